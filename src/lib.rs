@@ -1,0 +1,1 @@
+//! sprk: spark-shell as a native program.
