@@ -1,5 +1,12 @@
 //! sprk: spark-shell as a native program.
 
+pub mod codegen;
 pub mod diagnostic;
+pub mod ir;
+pub mod library;
+pub mod runtime;
 pub mod source;
 pub mod syntax;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use parking_lot::Mutex;
 
-use crate::runtime::{self, Class, Function, Global, Kind, RustFn, Site, Uses, Value, intern};
+use crate::runtime::{Class, Function, Global, Kind, RustFn, Site, Value, intern};
 
 /// What a [`Function`] or a lambda does. The receiver of a method is its first parameter.
 #[derive(Clone, Debug)]
@@ -92,7 +92,10 @@ pub enum Op {
     Call(&'static Function),
     /// Calls the method of this name and number of operands on the first operand. `likely` is the class that the
     /// receiver most probably has exactly, which spares the lookup and lets a small method be expanded in place.
-    Invoke { name: &'static str, likely: Option<&'static Class> },
+    Invoke {
+        name: &'static str,
+        likely: Option<&'static Class>,
+    },
     /// Calls the first operand, a function value, with the others.
     Apply,
     Rust(RustFn),
@@ -177,17 +180,6 @@ impl Label {
 impl Body {
     pub fn new(params: Vec<Local>, expr: Expr) -> Body {
         Body { params, expr, environment: None, library: false }
-    }
-}
-
-impl runtime::Body for Body {
-    fn uses(&self, uses: &mut Uses) {
-        self.expr.walk(&mut |expr| match expr {
-            Expr::Op(Op::Global(global) | Op::SetGlobal(global), ..) => uses.globals.push(*global),
-            Expr::Op(Op::Call(function), ..) => uses.functions.push(function),
-            Expr::Op(Op::Make(class) | Op::New(class), ..) => uses.classes.push(class),
-            _ => {}
-        });
     }
 }
 

@@ -1,0 +1,224 @@
+//! Arrays. Primitives of one kind are packed; anything else is a row of values.
+//!
+//! Compiled code reads inline elements without a lock or a count. That is sound because an inline reference is never
+//! overwritten: the first write that a plain store cannot do moves the array's content to a locked overlay.
+
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
+use std::{alloc, mem, ptr};
+
+use parking_lot::Mutex;
+
+use super::exception::{ARRAY_INDEX, NEGATIVE_ARRAY_SIZE, OUT_OF_MEMORY};
+use super::heap::{self, Header};
+use super::value::tag;
+use super::{Context, Kind, Result, Thrown, Value};
+
+/// The state of an array that has an overlay. Otherwise the state is the kind of the inline elements.
+const OVERLAID: u8 = 0xFF;
+
+#[repr(C)]
+struct Head {
+    header: Header,
+    len: usize,
+    overlay: OnceLock<Box<Mutex<Vec<Value>>>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Array<'a> {
+    head: &'a Head,
+    elements: *mut u8,
+}
+
+impl Value {
+    pub fn array(elements: Vec<Value>) -> Value {
+        let first = elements.first().map_or(Kind::Any, Value::kind);
+        let packed = first.is_primitive() && elements.iter().all(|element| element.tag == first as u64);
+        let kind = if packed { first } else { Kind::Any };
+        let array = allocate(kind, elements.len()).unwrap_or_else(|layout| alloc::handle_alloc_error(layout));
+        array.initialise(elements.into_iter())
+    }
+
+    /// `new Array(len)`, filled with one value.
+    pub fn filled_array(cx: &Context, len: i32, element: &Value) -> Result<Value> {
+        let len = usize::try_from(len).map_err(|_| NEGATIVE_ARRAY_SIZE.throw(cx, len.to_string()))?;
+        let kind = Some(element.kind()).filter(|kind| kind.is_primitive()).unwrap_or(Kind::Any);
+        let array = allocate(kind, len).map_err(|_| OUT_OF_MEMORY.throw(cx, format!("an array of {len} elements")))?;
+        let already = element.tag == kind as u64 && element.bits == 0;
+        Ok(array.initialise(std::iter::repeat_n(element.clone(), if already { 0 } else { len })))
+    }
+
+    fn initialise(self, elements: impl Iterator<Item = Value>) -> Value {
+        if let Some(array) = self.as_array() {
+            for (index, element) in (0..array.len()).zip(elements) {
+                // SAFETY: nobody else has the array yet, and the caller chose a kind that fits every element.
+                unsafe { array.write(index, element) };
+            }
+        }
+        self
+    }
+
+    #[inline]
+    pub fn as_array(&self) -> Option<Array<'_>> {
+        // SAFETY: the tag says that `allocate` made the object, which lives as long as this value.
+        (self.code() == tag::ARRAY).then(|| unsafe { Array::at(self.bits) })
+    }
+}
+
+fn size(kind: Kind, len: usize) -> usize {
+    size_of::<Head>() + len * Array::element_size(kind)
+}
+
+fn allocate(kind: Kind, len: usize) -> Result<Value, alloc::Layout> {
+    let layout = heap::layout(size(kind, len));
+    // SAFETY: the block is checked before it is written, and zeros are valid elements of every kind.
+    unsafe {
+        let head = alloc::alloc_zeroed(layout).cast::<Head>();
+        if head.is_null() {
+            return Err(layout);
+        }
+        head.write(Head { header: Header::new(kind as u8, kind as u16), len, overlay: OnceLock::new() });
+        Ok(Value { tag: (tag::ARRAY | tag::COUNTED).into(), bits: head as u64 })
+    }
+}
+
+/// # Safety
+/// The object must be an array on which no count remains.
+pub(super) unsafe fn destroy(object: u64) {
+    // SAFETY: the head gives the kind and number of the inline elements.
+    unsafe {
+        let array = Array::at(object);
+        let (kind, len) = (array.kind(), array.len());
+        if kind == Kind::Any {
+            ptr::drop_in_place(ptr::slice_from_raw_parts_mut(array.elements.cast::<Value>(), len));
+        }
+        ptr::drop_in_place(object as *mut Head);
+        alloc::dealloc(object as *mut u8, heap::layout(size(kind, len)));
+    }
+}
+
+impl<'a> Array<'a> {
+    pub(crate) const LEN_OFFSET: usize = mem::offset_of!(Head, len);
+    pub(crate) const ELEMENTS_OFFSET: usize = size_of::<Head>();
+
+    pub(crate) fn element_size(kind: Kind) -> usize {
+        match kind {
+            Kind::Bool | Kind::Byte => 1,
+            Kind::Char | Kind::Short => 2,
+            Kind::Int | Kind::Float => 4,
+            Kind::Long | Kind::Double => 8,
+            Kind::Any | Kind::Unit => size_of::<Value>(),
+        }
+    }
+
+    /// # Safety
+    /// The object must be an array that outlives the result.
+    #[inline]
+    unsafe fn at(object: u64) -> Array<'a> {
+        // SAFETY: the caller's promise.
+        Array { head: unsafe { &*(object as *const Head) }, elements: (object as usize + Self::ELEMENTS_OFFSET) as _ }
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.head.len
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The primitive that the array was made of, or `Any`.
+    #[inline]
+    pub fn kind(self) -> Kind {
+        Kind::from_tag(self.head.header.extra as u8)
+    }
+
+    #[inline]
+    fn overlay(self) -> Option<&'a Mutex<Vec<Value>>> {
+        (self.head.header.state.load(Acquire) == OVERLAID).then(|| &**self.head.overlay.wait())
+    }
+
+    #[inline]
+    pub fn get(self, index: usize) -> Option<Value> {
+        match self.overlay() {
+            Some(overlay) => overlay.lock().get(index).cloned(),
+            // SAFETY: the index is in bounds.
+            None => (index < self.len()).then(|| unsafe { self.read(index) }),
+        }
+    }
+
+    /// `None` if the index is out of bounds.
+    pub fn set(self, index: usize, element: Value) -> Option<()> {
+        if index >= self.len() {
+            return None;
+        }
+        if self.kind().is_primitive() && element.kind() == self.kind() && self.overlay().is_none() {
+            // SAFETY: the index is in bounds, and the element is a primitive of the array's kind.
+            unsafe { self.write(index, element) };
+        } else {
+            let overlay = self.head.overlay.get_or_init(|| Box::new(Mutex::new(self.to_vec())));
+            self.head.header.state.store(OVERLAID, Release);
+            let _dropped_after_unlocking = mem::replace(&mut overlay.lock()[index], element);
+        }
+        Some(())
+    }
+
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + 'a {
+        (0..self.len()).map(move |index| self.get(index).unwrap_or_default())
+    }
+
+    pub fn to_vec(self) -> Vec<Value> {
+        self.iter().collect()
+    }
+
+    pub fn out_of_bounds(self, cx: &Context, index: i32) -> Thrown {
+        ARRAY_INDEX.throw(cx, format!("Index {index} out of bounds for length {}", self.len()))
+    }
+
+    /// # Safety
+    /// The index must be in bounds.
+    #[inline]
+    unsafe fn read(self, index: usize) -> Value {
+        let kind = self.kind();
+        // SAFETY: the elements have the array's kind. Primitives may change meanwhile, so they are read atomically.
+        unsafe {
+            let bits = match kind {
+                Kind::Any | Kind::Unit => return (*self.elements.cast::<Value>().add(index)).clone(),
+                Kind::Bool | Kind::Byte => self.cell::<AtomicU8>(index).load(Relaxed) as i8 as u64,
+                Kind::Char => self.cell::<AtomicU16>(index).load(Relaxed).into(),
+                Kind::Short => self.cell::<AtomicU16>(index).load(Relaxed) as i16 as u64,
+                Kind::Int => self.cell::<AtomicU32>(index).load(Relaxed) as i32 as u64,
+                Kind::Float => self.cell::<AtomicU32>(index).load(Relaxed).into(),
+                Kind::Long | Kind::Double => self.cell::<AtomicU64>(index).load(Relaxed),
+            };
+            Value::scalar(kind, bits)
+        }
+    }
+
+    /// # Safety
+    /// The index must be in bounds. The element must be of the array's primitive kind, or the array must be new.
+    #[inline]
+    unsafe fn write(self, index: usize, element: Value) {
+        let bits = element.bits;
+        // SAFETY: the caller's promise.
+        unsafe {
+            match Self::element_size(self.kind()) {
+                1 => self.cell::<AtomicU8>(index).store(bits as u8, Relaxed),
+                2 => self.cell::<AtomicU16>(index).store(bits as u16, Relaxed),
+                4 => self.cell::<AtomicU32>(index).store(bits as u32, Relaxed),
+                8 => self.cell::<AtomicU64>(index).store(bits, Relaxed),
+                _ => self.elements.cast::<Value>().add(index).write(element),
+            }
+        }
+    }
+
+    /// # Safety
+    /// The index must be in bounds, and `T` must have the size of an element.
+    #[inline]
+    unsafe fn cell<T>(self, index: usize) -> &'a T {
+        // SAFETY: the caller's promise.
+        unsafe { &*self.elements.cast::<T>().add(index) }
+    }
+}

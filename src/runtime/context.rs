@@ -1,0 +1,229 @@
+//! What running code has around it: the driver's or one task's globals, console and limits.
+
+use std::any::Any;
+use std::cell::OnceCell;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::{hash, mem, ptr};
+
+use parking_lot::Mutex;
+
+use super::exception::STACK_OVERFLOW;
+use super::kernel::Fuser;
+use super::value::tag;
+use super::{Result, Thrown, Value, intern, text};
+use crate::source::Span;
+
+/// The stack that every thread needs on which programs are checked, compiled or run. Pages are touched only when used.
+pub const STACK_SIZE: usize = 512 << 20;
+
+/// How much of it a program may use. The rest is for compiling at the deepest call.
+const PROGRAM_STACK: usize = 64 << 20;
+
+/// Where the program called the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub span: Span,
+    /// The name of the method, as the program wrote it.
+    pub method: &'static str,
+}
+
+impl Site {
+    pub const BUILTIN: Site = Site { span: Span::BUILTIN, method: "" };
+}
+
+/// A top-level binding.
+#[derive(Clone, Copy, Debug)]
+pub struct Global {
+    pub name: &'static str,
+    /// Assigned more than once.
+    pub mutable: bool,
+    /// Arrives in a task as null.
+    pub transient: bool,
+    pub(crate) index: usize,
+}
+
+impl Global {
+    pub fn new(name: &str, mutable: bool) -> Global {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Global { name: intern(name), mutable, transient: false, index: NEXT.fetch_add(1, Ordering::Relaxed) }
+    }
+
+    pub fn transient(self) -> Global {
+        Global { transient: true, ..self }
+    }
+}
+
+impl PartialEq for Global {
+    fn eq(&self, other: &Global) -> bool {
+        self.index == other.index
+    }
+}
+
+impl Eq for Global {}
+
+impl hash::Hash for Global {
+    fn hash<H: hash::Hasher>(&self, state: &mut H) {
+        self.index.hash(state);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Out,
+    Err,
+}
+
+/// Where `println` goes.
+pub trait Console: Send + Sync {
+    /// An error, such as [`Thrown::Exit`] for a closed pipe, ends the program.
+    fn write(&self, stream: Stream, text: &str) -> Result<()>;
+}
+
+type Globals = Arc<Mutex<Vec<Value>>>;
+
+/// What the driver and all its tasks have in common.
+pub struct Shared {
+    /// Set it to stop all running code with [`Thrown::Interrupted`]; clear it before the next input.
+    pub interrupt: Arc<AtomicBool>,
+    pub(super) fuser: &'static dyn Fuser,
+    host: OnceLock<Box<dyn Any + Send + Sync>>,
+    driver_globals: Globals,
+}
+
+impl Shared {
+    /// Gives builtins their engine. Only the first call counts.
+    pub fn set_host(&self, host: impl Any + Send + Sync) {
+        self.host.get_or_init(|| Box::new(host));
+    }
+
+    pub fn host<T: Any>(&self) -> Option<&T> {
+        self.host.get()?.downcast_ref()
+    }
+}
+
+/// The state of the driver or of one task. It stays on the thread that made it, whose stack must be [`STACK_SIZE`].
+#[repr(C)]
+pub struct Context {
+    // Compiled code reads these by offset.
+    pub(crate) stack_limit: usize,
+    pub(crate) interrupt: *const AtomicBool,
+    pub(crate) globals_start: *const Value,
+    pub(crate) globals_len: usize,
+    pub(crate) site: &'static Site,
+    /// The id of the [`Pass`](super::pipeline::Pass) whose function is running, kept only while `tracks_passes` is set.
+    pub pass: u64,
+
+    pub tracks_passes: bool,
+    pub console: Arc<dyn Console>,
+    /// The engine's record of the running task.
+    pub task: Option<Arc<dyn Any + Send + Sync>>,
+    pub(crate) pending: Option<Thrown>,
+    shared: Arc<Shared>,
+    globals: Globals,
+    /// What immutable globals held before they were set again. Compiled code may still be borrowing it.
+    retired: Vec<Value>,
+}
+
+impl Context {
+    pub fn driver(console: Arc<dyn Console>, interrupt: Arc<AtomicBool>, fuser: &'static dyn Fuser) -> Context {
+        let globals = Globals::default();
+        let shared = Shared { interrupt, fuser, host: OnceLock::new(), driver_globals: globals.clone() };
+        Context::new(Arc::new(shared), console, globals)
+    }
+
+    /// A context with globals of its own, which a [`Parcel`](super::Parcel) fills. The driver must wait while it runs.
+    pub fn for_task(shared: Arc<Shared>, console: Arc<dyn Console>) -> Context {
+        Context::new(shared, console, Globals::default())
+    }
+
+    fn new(shared: Arc<Shared>, console: Arc<dyn Console>, globals: Globals) -> Context {
+        thread_local!(static LIMIT: OnceCell<usize> = const { OnceCell::new() });
+        Context {
+            stack_limit: LIMIT.with(|limit| *limit.get_or_init(|| stack_position().saturating_sub(PROGRAM_STACK))),
+            interrupt: Arc::as_ptr(&shared.interrupt),
+            globals_start: ptr::null(),
+            globals_len: 0,
+            site: &Site::BUILTIN,
+            pass: 0,
+            tracks_passes: false,
+            console,
+            task: None,
+            pending: None,
+            shared,
+            globals,
+            retired: Vec::new(),
+        }
+    }
+
+    pub fn shared(&self) -> &Arc<Shared> {
+        &self.shared
+    }
+
+    /// The call that a builtin is serving. Read it before running the program's code, which changes it.
+    pub fn site(&self) -> Site {
+        *self.site
+    }
+
+    pub fn print(&self, stream: Stream, text: &str) -> Result<()> {
+        self.console.write(stream, &text::printable(text))
+    }
+
+    /// Fails after Ctrl-C, and when the stack is nearly full. Long loops and recursions in Rust must call it.
+    #[inline]
+    pub fn poll(&self) -> Result<()> {
+        if self.shared.interrupt.load(Ordering::Relaxed) {
+            Err(Thrown::Interrupted)
+        } else if stack_position() < self.stack_limit {
+            Err(STACK_OVERFLOW.throw(self, Value::NULL))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Null until it is set.
+    pub fn global(&self, global: Global) -> Value {
+        read(&self.globals, global).unwrap_or_default()
+    }
+
+    /// For a global that this context has not set. A task can reach one that its closures do not mention, through a method
+    /// of one of its records; it then gets its copy now.
+    pub(crate) fn inherit_global(&mut self, global: Global) -> Result<Value> {
+        let Some(value) = read(&self.shared.driver_globals, global).filter(|_| !global.transient) else {
+            return Ok(Value::NULL);
+        };
+        let copy = value.copy_if_mutable(self)?;
+        self.set_global(global, copy.clone());
+        Ok(copy)
+    }
+
+    pub fn set_global(&mut self, global: Global, value: Value) {
+        let mut table = self.globals.lock();
+        if table.len() <= global.index {
+            table.resize_with(global.index + 1, || Value::plain(tag::UNSET));
+        }
+        let old = mem::replace(&mut table[global.index], value);
+        (self.globals_start, self.globals_len) = (table.as_mut_ptr(), table.len());
+        drop(table);
+        if !global.mutable && old.is_counted() {
+            self.retired.push(old);
+        }
+    }
+}
+
+impl Drop for Context {
+    /// The engine can be reached from globals and holds [`Shared`], so they must go explicitly.
+    fn drop(&mut self) {
+        let _dropped_after_unlocking = mem::take(&mut *self.globals.lock());
+    }
+}
+
+fn read(globals: &Globals, global: Global) -> Option<Value> {
+    globals.lock().get(global.index).filter(|value| value.code() != tag::UNSET).cloned()
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    ptr::from_ref(&marker) as usize
+}

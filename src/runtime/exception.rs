@@ -1,0 +1,150 @@
+//! Throwing, and the exception classes that the runtime itself needs.
+
+use std::sync::OnceLock;
+
+use super::{Class, Context, Field, Function, Kind, RustFn, Value};
+use crate::rust_fn;
+use crate::source::Span;
+
+pub type Result<T, E = Thrown> = std::result::Result<T, E>;
+
+/// Why code ended early. `catch` and `Try` take only the first; `finally` runs for it and for `Leave`.
+#[derive(Clone, Debug)]
+pub enum Thrown {
+    /// An instance of `Throwable`.
+    Exception(Value),
+    /// Ctrl-C.
+    Interrupted,
+    /// `sys.exit`.
+    Exit(i32),
+    /// The task's attempt was ended from outside, as by an injected fault.
+    Killed,
+    /// A `return` from inside a lambda: a pair of the key of its label and its value.
+    Leave(Value),
+}
+
+/// The fields of every `Throwable`.
+pub const MESSAGE: usize = 0;
+pub const CAUSE: usize = 1;
+const PLACE: usize = 2;
+
+/// A built-in exception class. Declare more as statics where they are thrown.
+pub struct Exception {
+    name: &'static str,
+    parent: Option<&'static Exception>,
+    class: OnceLock<&'static Class>,
+}
+
+impl Exception {
+    pub const fn new(name: &'static str, parent: &'static Exception) -> Exception {
+        Exception { name, parent: Some(parent), class: OnceLock::new() }
+    }
+
+    pub fn class(&self) -> &'static Class {
+        self.class.get_or_init(|| {
+            let mut class = Class::new(self.name);
+            class.parent = self.parent.map(Exception::class);
+            if class.parent.is_some() { class.leak() } else { define_throwable(class) }
+        })
+    }
+
+    /// The message is a string or null.
+    #[cold]
+    pub fn throw(&self, cx: &Context, message: impl Into<Value>) -> Thrown {
+        self.throw_caused(cx, message, Value::NULL)
+    }
+
+    #[cold]
+    pub fn throw_caused(&self, cx: &Context, message: impl Into<Value>, cause: Value) -> Thrown {
+        Thrown::exception(cx, Value::instance(self.class(), [message.into(), cause]))
+    }
+}
+
+fn define_throwable(mut class: Class) -> &'static Class {
+    let message = rust_fn!(|cx, this: super::Instance| this.get(MESSAGE));
+    let cause = rust_fn!(|cx, this: super::Instance| this.get(CAUSE));
+    let to_string = rust_fn!(|cx, this: &Value| match this.invoke(cx, "getMessage", [])? {
+        message if message.is_null() => this.class_name(),
+        message => format!("{}: {}", this.class_name(), message.to_text(cx)?),
+    });
+    class.traits.push("Serializable");
+    let fields = [Field::var("message", Kind::Any), Field::var("cause", Kind::Any), Field::var("place", Kind::Long)];
+    let class = class.leak().define_fields(fields);
+    for (name, body) in [("getMessage", message), ("getCause", cause), ("toString", to_string)] {
+        class.add_method(name, Function::rust(name, 1, body));
+    }
+    class
+}
+
+impl Thrown {
+    /// `throw value`. The first throw fixes the exception's place.
+    pub fn exception(cx: &Context, value: Value) -> Thrown {
+        let Some(instance) = value.as_instance().filter(|_| value.is_instance_of(THROWABLE.class())) else {
+            return class_cast(cx, &value, THROWABLE.name);
+        };
+        let span = cx.site().span;
+        if place(&value).is_none() && !span.is_builtin() {
+            instance.set(PLACE, (i64::from(span.start) << 32 | i64::from(span.end)).into());
+        }
+        Thrown::Exception(value)
+    }
+}
+
+/// Where in the program an exception was first thrown.
+pub fn place(exception: &Value) -> Option<Span> {
+    let bits = exception.as_instance().filter(|_| exception.is_instance_of(THROWABLE.class()))?.get(PLACE).bits;
+    (bits != 0).then_some(Span::new((bits >> 32) as u32, bits as u32))
+}
+
+/// For a value that is not of the class that was needed. Null gives a `NullPointerException`.
+#[cold]
+pub fn class_cast(cx: &Context, value: &Value, expected: &str) -> Thrown {
+    if value.is_null() {
+        return NULL_POINTER.throw(cx, Value::NULL);
+    }
+    CLASS_CAST.throw(cx, format!("class {} cannot be cast to class {expected}", value.class_name()))
+}
+
+/// Throws for the value that no case matched.
+pub const MATCH_ERROR: RustFn = RustFn(|cx, args| {
+    let message = match &args[0] {
+        value if value.is_null() => "null".to_string(),
+        value => format!("{} (of class {})", value.to_text(cx)?, value.class_name()),
+    };
+    Err(MATCH.throw(cx, message))
+});
+
+pub static THROWABLE: Exception = Exception { name: "java.lang.Throwable", parent: None, class: OnceLock::new() };
+
+macro_rules! exceptions {
+    ($($name:ident = $class:literal: $parent:ident;)*) => {
+        $(pub static $name: Exception = Exception::new($class, &$parent);)*
+    };
+}
+
+exceptions! {
+    ERROR = "java.lang.Error": THROWABLE;
+    VIRTUAL_MACHINE = "java.lang.VirtualMachineError": ERROR;
+    INTERNAL = "java.lang.InternalError": VIRTUAL_MACHINE;
+    OUT_OF_MEMORY = "java.lang.OutOfMemoryError": VIRTUAL_MACHINE;
+    STACK_OVERFLOW = "java.lang.StackOverflowError": VIRTUAL_MACHINE;
+    ASSERTION = "java.lang.AssertionError": ERROR;
+    EXCEPTION = "java.lang.Exception": THROWABLE;
+    IO = "java.io.IOException": EXCEPTION;
+    NOT_SERIALIZABLE = "java.io.NotSerializableException": IO;
+    SPARK = "org.apache.spark.SparkException": EXCEPTION;
+    RUNTIME = "java.lang.RuntimeException": EXCEPTION;
+    ARITHMETIC = "java.lang.ArithmeticException": RUNTIME;
+    CLASS_CAST = "java.lang.ClassCastException": RUNTIME;
+    ILLEGAL_ARGUMENT = "java.lang.IllegalArgumentException": RUNTIME;
+    NUMBER_FORMAT = "java.lang.NumberFormatException": ILLEGAL_ARGUMENT;
+    ILLEGAL_STATE = "java.lang.IllegalStateException": RUNTIME;
+    INDEX = "java.lang.IndexOutOfBoundsException": RUNTIME;
+    ARRAY_INDEX = "java.lang.ArrayIndexOutOfBoundsException": INDEX;
+    STRING_INDEX = "java.lang.StringIndexOutOfBoundsException": INDEX;
+    MATCH = "scala.MatchError": RUNTIME;
+    NEGATIVE_ARRAY_SIZE = "java.lang.NegativeArraySizeException": RUNTIME;
+    NO_SUCH_ELEMENT = "java.util.NoSuchElementException": RUNTIME;
+    NULL_POINTER = "java.lang.NullPointerException": RUNTIME;
+    UNSUPPORTED = "java.lang.UnsupportedOperationException": RUNTIME;
+}

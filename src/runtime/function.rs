@@ -1,0 +1,251 @@
+//! Functions, and calling them from Rust.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
+use std::{fmt, hash, mem, ptr, slice};
+
+use super::exception::{INTERNAL, class_cast};
+use super::value::{Raw, tag};
+use super::{Class, Context, Global, Result, Thrown, Value, View, intern};
+
+/// Every function is called this way. `closure` is the object of a lambda. Arguments are borrowed; the result is owned,
+/// or else [`Raw::THROWN`].
+pub(crate) type Entry = unsafe extern "C" fn(&mut Context, &'static Function, closure: u64, args: *const Value) -> Raw;
+
+/// The body of a builtin.
+#[derive(Clone, Copy, Debug)]
+pub struct RustFn(pub fn(&mut Context, &[Value]) -> Result<Value>);
+
+/// What a function does, in a form that the runtime need not know.
+pub trait Body: Any + Send + Sync {
+    fn uses(&self, uses: &mut Uses);
+
+    /// Called at most once, at the first call.
+    fn compile(&self, function: &'static Function) -> Code;
+}
+
+/// Machine code for one function. Only the code generator can make it.
+pub struct Code(pub(crate) Entry);
+
+/// What a body mentions directly. A task takes along the globals that its functions can reach.
+#[derive(Debug, Default)]
+pub struct Uses {
+    pub globals: Vec<Global>,
+    pub functions: Vec<&'static Function>,
+    pub classes: Vec<&'static Class>,
+}
+
+/// Lives as long as the process. It is declared first and defined later, so that it can be recursive.
+#[repr(C)]
+pub struct Function {
+    pub(crate) entry: AtomicPtr<()>,
+    /// The number of parameters, a method's receiver included.
+    pub arity: usize,
+    pub name: &'static str,
+    body: OnceLock<Box<dyn Body>>,
+    uses: OnceLock<Uses>,
+    code: OnceLock<Code>,
+}
+
+impl Function {
+    pub fn new(name: &str, arity: usize) -> &'static Function {
+        Box::leak(Box::new(Function {
+            entry: AtomicPtr::new(compile_and_call as *mut ()),
+            arity,
+            name: intern(name),
+            body: OnceLock::new(),
+            uses: OnceLock::new(),
+            code: OnceLock::new(),
+        }))
+    }
+
+    /// For a method of a built-in class.
+    pub fn rust(name: &str, arity: usize, body: RustFn) -> &'static Function {
+        let function = Function::new(name, arity);
+        function.define(body);
+        function
+    }
+
+    pub fn define(&self, body: impl Body) {
+        assert!(self.body.set(Box::new(body)).is_ok(), "{} was defined twice", self.name);
+    }
+
+    pub fn body<T: Body>(&self) -> Option<&T> {
+        (&**self.body.get()? as &dyn Any).downcast_ref()
+    }
+
+    pub fn uses(&self) -> &Uses {
+        self.uses.get_or_init(|| {
+            let mut uses = Uses::default();
+            self.body.get().inspect(|body| body.uses(&mut uses));
+            uses
+        })
+    }
+
+    /// Not for the code of a lambda, which is called through [`Value::apply`].
+    pub fn call(&'static self, cx: &mut Context, args: &[Value]) -> Result<Value> {
+        self.enter(cx, 0, args)
+    }
+
+    #[inline]
+    fn enter(&'static self, cx: &mut Context, closure: u64, args: &[Value]) -> Result<Value> {
+        assert_eq!(args.len(), self.arity, "the number of arguments of {}", self.name);
+        // SAFETY: the entry is always an `Entry`, which reads `arity` arguments and returns an owned value.
+        unsafe {
+            let entry: Entry = mem::transmute(self.entry.load(Ordering::Acquire));
+            let result = entry(cx, self, closure, args.as_ptr());
+            if result.tag == u64::from(tag::THROWN) { Err(cx.take_pending()) } else { Ok(result.owned()) }
+        }
+    }
+}
+
+unsafe extern "C" fn compile_and_call(
+    cx: &mut Context,
+    function: &'static Function,
+    closure: u64,
+    args: *const Value,
+) -> Raw {
+    let compiled = guarded(cx, |_| {
+        let body = function.body.get().unwrap_or_else(|| panic!("{} has no body", function.name));
+        function.entry.store(function.code.get_or_init(|| body.compile(function)).0 as *mut (), Ordering::Release);
+        Ok(Value::UNIT)
+    });
+    // SAFETY: the caller's arguments are passed on unchanged.
+    function.code.get().map_or(compiled, |code| unsafe { code.0(cx, function, closure, args) })
+}
+
+impl Body for RustFn {
+    fn uses(&self, _: &mut Uses) {}
+
+    fn compile(&self, _: &'static Function) -> Code {
+        unsafe extern "C" fn entry(cx: &mut Context, function: &'static Function, _: u64, args: *const Value) -> Raw {
+            // SAFETY: an entry is given `arity` arguments.
+            let args = unsafe { slice::from_raw_parts(args, function.arity) };
+            guarded(cx, |cx| function.body::<RustFn>().expect("a Rust body").0(cx, args))
+        }
+        Code(entry)
+    }
+}
+
+/// Runs Rust on behalf of compiled code, through which a panic cannot unwind: it becomes an `InternalError`.
+#[inline]
+pub(crate) fn guarded(cx: &mut Context, work: impl FnOnce(&mut Context) -> Result<Value>) -> Raw {
+    let thrown = match catch_unwind(AssertUnwindSafe(|| work(cx))) {
+        Ok(Ok(value)) => return value.into_raw(),
+        Ok(Err(thrown)) => thrown,
+        Err(panic) => bug(cx, panic),
+    };
+    cx.pending = Some(thrown);
+    Raw::THROWN
+}
+
+#[cold]
+fn bug(cx: &Context, panic: Box<dyn Any + Send>) -> Thrown {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    INTERNAL.throw(cx, format!("this is a bug in sprk: {}", message.unwrap_or("a panic")))
+}
+
+impl Context {
+    #[cold]
+    pub(crate) fn take_pending(&mut self) -> Thrown {
+        self.pending.take().expect("compiled code reports what it throws")
+    }
+}
+
+/// Lends values as a slice without touching their counts.
+#[inline]
+fn lend<T, const N: usize>(values: [&Value; N], borrower: impl FnOnce(&[Value]) -> T) -> T {
+    let words = values.map(Value::raw);
+    // SAFETY: `Raw` has the layout of `Value`, and the originals outlive the call.
+    borrower(unsafe { slice::from_raw_parts(words.as_ptr().cast(), N) })
+}
+
+impl Value {
+    /// Calls a function value: a lambda, or anything with an `apply` method.
+    #[inline]
+    pub fn apply<const N: usize>(&self, cx: &mut Context, args: [&Value; N]) -> Result<Value> {
+        lend(args, |args| self.apply_slice(cx, args))
+    }
+
+    /// Calls a predicate.
+    #[inline]
+    pub fn test<const N: usize>(&self, cx: &mut Context, args: [&Value; N]) -> Result<bool> {
+        self.apply(cx, args)?.get(cx)
+    }
+
+    #[inline]
+    pub fn apply_slice(&self, cx: &mut Context, args: &[Value]) -> Result<Value> {
+        match self.lambda() {
+            Some(code) if code.arity == args.len() => code.enter(cx, self.bits, args),
+            _ => self.invoke_slice(cx, "apply", args),
+        }
+    }
+
+    /// The code of a lambda.
+    #[inline]
+    pub fn lambda(&self) -> Option<&'static Function> {
+        self.as_instance()?.class().code
+    }
+
+    /// Calls a method by name.
+    pub fn invoke<const N: usize>(&self, cx: &mut Context, name: &str, args: [&Value; N]) -> Result<Value> {
+        lend(args, |args| self.invoke_slice(cx, name, args))
+    }
+
+    pub fn invoke_slice(&self, cx: &mut Context, name: &str, args: &[Value]) -> Result<Value> {
+        let found = match self.view() {
+            View::Instance(instance) => match instance.class().method(name, args.len() + 1) {
+                Some(method) => Some(match args {
+                    [] => method.call(cx, slice::from_ref(self))?,
+                    [a] => lend([self, a], |all| method.call(cx, all))?,
+                    [a, b] => lend([self, a, b], |all| method.call(cx, all))?,
+                    _ => method.call(cx, &[slice::from_ref(self), args].concat())?,
+                }),
+                None => None,
+            },
+            View::Native(native) => native.invoke(cx, self, name, args)?,
+            _ => None,
+        };
+        found.map_or_else(|| self.invoke_universal(cx, name, args), Ok)
+    }
+
+    /// The methods that values have without defining them.
+    fn invoke_universal(&self, cx: &mut Context, name: &str, args: &[Value]) -> Result<Value> {
+        Ok(match (name, args, self.view()) {
+            (.., View::Null) => return Err(class_cast(cx, self, name)),
+            ("toString", [], _) => self.to_text(cx)?.into(),
+            ("hashCode", [], _) => self.hash_code(cx)?.into(),
+            ("equals", [other], _) => self.java_equals(cx, other)?.into(),
+            ("apply", [index], View::Array(array)) => {
+                let index: i32 = index.get(cx)?;
+                array.get(index as usize).ok_or_else(|| array.out_of_bounds(cx, index))?
+            }
+            ("apply", _, _) if self.lambda().is_some_and(|code| code.arity == args.len()) => {
+                self.apply_slice(cx, args)?
+            }
+            _ => return Err(class_cast(cx, self, &format!("with a method {name}"))),
+        })
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Function) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+impl Eq for Function {}
+
+impl hash::Hash for Function {
+    fn hash<H: hash::Hasher>(&self, state: &mut H) {
+        ptr::hash(self, state);
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

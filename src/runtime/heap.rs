@@ -1,0 +1,150 @@
+//! Counted objects: their header, and their end.
+
+use std::alloc::{self, Layout};
+use std::cell::{Cell, RefCell};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, AtomicU32, Ordering, fence};
+
+use super::value::{Raw, tag};
+use super::{array, instance, native, text};
+
+#[repr(C, align(8))]
+pub(crate) struct Header {
+    count: AtomicU32,
+    /// Guards an instance's mutable references.
+    locked: AtomicBool,
+    /// A string: whether it is ASCII. An array: how its elements are held now.
+    pub state: AtomicU8,
+    /// An instance: its number of fields. An array: the kind of its inline elements.
+    pub extra: u16,
+}
+
+pub(crate) const HEADER_SIZE: usize = size_of::<Header>();
+pub(crate) const STATE_OFFSET: usize = std::mem::offset_of!(Header, state);
+
+static LIVE: AtomicIsize = AtomicIsize::new(0);
+
+/// How many counted objects exist. Only builds with debug assertions keep count.
+pub fn live_objects() -> Option<isize> {
+    cfg!(debug_assertions).then(|| LIVE.load(Ordering::Relaxed))
+}
+
+#[inline]
+pub(crate) fn note_live(change: isize) {
+    if cfg!(debug_assertions) {
+        LIVE.fetch_add(change, Ordering::Relaxed);
+    }
+}
+
+impl Header {
+    #[inline]
+    pub fn new(state: u8, extra: u16) -> Header {
+        note_live(1);
+        Header { count: AtomicU32::new(1), locked: AtomicBool::new(false), state: AtomicU8::new(state), extra }
+    }
+
+    #[inline]
+    pub fn retain(&self) {
+        let before = self.count.fetch_add(1, Ordering::Relaxed);
+        debug_assert!(before != 0, "an object was used after it was freed");
+    }
+
+    /// Runs a few instructions that must not be interleaved. Threads meet here only in programs with a data race.
+    #[inline]
+    pub fn locked<T>(&self, work: impl FnOnce() -> T) -> T {
+        while self.locked.swap(true, Ordering::Acquire) {
+            std::thread::yield_now();
+        }
+        let result = work();
+        self.locked.store(false, Ordering::Release);
+        result
+    }
+}
+
+#[inline]
+pub(crate) fn layout(size: usize) -> Layout {
+    // SAFETY: sizes come from objects that fit in memory, far below `isize::MAX`.
+    unsafe { Layout::from_size_align_unchecked(size, 8) }
+}
+
+/// An object of `size` bytes, of which only the header is written.
+#[inline]
+pub(crate) fn allocate(size: usize, header: Header) -> *mut u8 {
+    // SAFETY: the size is not zero, as it includes the header, and the block is checked before it is written.
+    unsafe {
+        let object = alloc::alloc(layout(size));
+        if object.is_null() {
+            alloc::handle_alloc_error(layout(size));
+        }
+        object.cast::<Header>().write(header);
+        object
+    }
+}
+
+/// # Safety
+/// The words must be a counted value whose count the caller gives up.
+pub(crate) unsafe extern "C" fn release(tag: u64, bits: u64) {
+    // SAFETY: the caller's count keeps the object alive until here.
+    let count = unsafe { &(*(bits as *const Header)).count };
+    debug_assert!(count.load(Ordering::Relaxed) != 0, "an object was freed twice");
+    // The only owner needs no atomic write: nobody else can raise the count.
+    if count.load(Ordering::Relaxed) == 1 || count.fetch_sub(1, Ordering::Release) == 1 {
+        fence(Ordering::Acquire);
+        if cfg!(debug_assertions) {
+            count.store(0, Ordering::Relaxed);
+        }
+        note_live(-1);
+        // SAFETY: that was the last count.
+        unsafe {
+            match tag as u8 & !(tag::COUNTED | tag::SOME) {
+                tag::STR => text::destroy(bits),
+                _ => destroy_with_parts(Raw { tag, bits }),
+            }
+        }
+    }
+}
+
+/// Objects nested deeper than this wait in a list, so that dropping a long chain cannot overflow the stack.
+const MAX_DEPTH: u32 = 64;
+
+thread_local! {
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+    static ANY_WAITING: Cell<bool> = const { Cell::new(false) };
+    static WAITING: RefCell<Vec<Raw>> = const { RefCell::new(Vec::new()) };
+}
+
+/// # Safety
+/// No count on the object may remain.
+#[inline]
+unsafe fn destroy_with_parts(object: Raw) {
+    let depth = DEPTH.get();
+    if depth == MAX_DEPTH {
+        ANY_WAITING.set(true);
+        return WAITING.with_borrow_mut(|waiting| waiting.push(object));
+    }
+    DEPTH.set(depth + 1);
+    // SAFETY: the caller's promise, which also holds for everything in the list.
+    unsafe {
+        destroy(object);
+        if depth == 0 && ANY_WAITING.get() {
+            while let Some(next) = WAITING.with_borrow_mut(Vec::pop) {
+                destroy(next);
+            }
+            ANY_WAITING.set(false);
+        }
+    }
+    DEPTH.set(depth);
+}
+
+/// # Safety
+/// No count on the object may remain.
+#[inline]
+unsafe fn destroy(object: Raw) {
+    // SAFETY: the tag says which module made the object.
+    unsafe {
+        match object.tag as u8 & !(tag::COUNTED | tag::SOME) {
+            tag::ARRAY => array::destroy(object.bits),
+            tag::NATIVE => native::destroy(object),
+            _ => instance::destroy(object.bits),
+        }
+    }
+}

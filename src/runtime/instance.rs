@@ -1,0 +1,146 @@
+//! Objects with a [`Class`]: a header, then one value for each field.
+
+use std::{alloc, mem, ptr};
+
+use super::heap::{self, HEADER_SIZE, Header};
+use super::value::tag;
+use super::{Class, Value, tuple_class};
+
+#[derive(Clone, Copy)]
+pub struct Instance<'a> {
+    value: &'a Value,
+}
+
+/// An object whose fields are all null.
+#[inline]
+pub(crate) fn allocate(fields: usize) -> *mut u8 {
+    let object = heap::allocate(HEADER_SIZE + fields * size_of::<Value>(), Header::new(0, fields as u16));
+    // SAFETY: the object has room for the fields, and zeros are null.
+    unsafe { ptr::write_bytes(slot(object as u64, 0), 0, fields) };
+    object
+}
+
+#[inline]
+fn slot(object: u64, index: usize) -> *mut Value {
+    (object as usize + HEADER_SIZE + index * size_of::<Value>()) as *mut Value
+}
+
+/// # Safety
+/// The object must come from [`allocate`], and no count on it may remain.
+#[inline]
+pub(super) unsafe fn destroy(object: u64) {
+    // SAFETY: the header gives the number of fields, each of which is a value.
+    unsafe {
+        let fields = usize::from((*(object as *const Header)).extra);
+        ptr::drop_in_place(ptr::slice_from_raw_parts_mut(slot(object, 0), fields));
+        alloc::dealloc(object as *mut u8, heap::layout(HEADER_SIZE + fields * size_of::<Value>()));
+    }
+}
+
+pub(super) fn nested(content: Value) -> Value {
+    let object = allocate(1) as u64;
+    // SAFETY: the object is new, and has this field.
+    unsafe { slot(object, 0).write(content) };
+    Value { tag: (tag::NESTED | tag::COUNTED).into(), bits: object }
+}
+
+pub(super) fn nested_content(value: &Value) -> &Value {
+    assert_eq!(value.code(), tag::SOME | tag::NESTED);
+    // SAFETY: `nested` made the object, and nothing changes it.
+    unsafe { &*slot(value.bits, 0) }
+}
+
+impl Value {
+    /// An instance with these first fields. Those left over start as the zero of their kind.
+    #[inline]
+    pub fn instance(class: &'static Class, values: impl IntoIterator<Item = Value>) -> Value {
+        let fields = class.fields();
+        let instance = Value { tag: class.tag() | u64::from(tag::COUNTED), bits: allocate(fields.len()) as u64 };
+        let mut values = values.into_iter();
+        for (index, field) in fields.iter().enumerate() {
+            let value = field.admit(values.next().unwrap_or_default());
+            // SAFETY: the object is new, and has this field.
+            unsafe { slot(instance.bits, index).write(value) };
+        }
+        instance
+    }
+
+    pub fn tuple(values: impl IntoIterator<Item = Value, IntoIter: ExactSizeIterator>) -> Value {
+        let values = values.into_iter();
+        Value::instance(tuple_class(values.len()), values)
+    }
+
+    #[inline]
+    pub fn as_instance(&self) -> Option<Instance<'_>> {
+        (self.code() == tag::INSTANCE).then_some(Instance { value: self })
+    }
+
+    #[inline]
+    pub fn as_tuple(&self) -> Option<&[Value]> {
+        self.as_instance().filter(|instance| instance.class().is_tuple())?.frozen_fields()
+    }
+
+    #[inline]
+    pub fn as_pair(&self) -> Option<(&Value, &Value)> {
+        match self.as_tuple()? {
+            [key, value] => Some((key, value)),
+            _ => None,
+        }
+    }
+
+    /// Whether this is an instance of the class or of a descendant.
+    pub fn is_instance_of(&self, class: &Class) -> bool {
+        self.as_instance().is_some_and(|instance| instance.class().descends_from(class))
+    }
+}
+
+impl<'a> Instance<'a> {
+    #[inline]
+    pub fn class(self) -> &'static Class {
+        // SAFETY: an instance's tag comes from `Class::tag`, and classes are never freed.
+        unsafe { &*((self.value.tag >> 8) as *const Class) }
+    }
+
+    #[inline]
+    fn header(self) -> &'a Header {
+        // SAFETY: an instance is on the heap.
+        unsafe { self.value.header() }
+    }
+
+    /// # Panics
+    /// If the class has no such field.
+    #[inline]
+    pub fn get(self, index: usize) -> Value {
+        let field = &self.class().fields()[index];
+        // SAFETY: the field exists. A reference that can change is read under the lock that `set` takes.
+        let read = || unsafe { (*slot(self.value.bits, index)).clone() };
+        if field.is_guarded() { self.header().locked(read) } else { read() }
+    }
+
+    /// Assigns to a mutable field, or initialises an immutable one.
+    ///
+    /// # Panics
+    /// If the class has no such field, or the field is a primitive of another kind.
+    pub fn set(self, index: usize, value: Value) {
+        let field = &self.class().fields()[index];
+        let value = field.admit(value);
+        // SAFETY: the field exists, and readers of a mutable reference take the same lock.
+        let old = self.header().locked(|| unsafe { slot(self.value.bits, index).replace(value) });
+        if !field.mutable {
+            // Compiled code borrows immutable fields. Only a `val` that overrides another is written twice.
+            mem::forget(old);
+        }
+    }
+
+    pub fn fields(self) -> impl ExactSizeIterator<Item = Value> + 'a {
+        (0..self.header().extra.into()).map(move |index| self.get(index))
+    }
+
+    /// The fields, without counting, if none of them can change.
+    #[inline]
+    pub fn frozen_fields(self) -> Option<&'a [Value]> {
+        // SAFETY: the header gives the number of fields, and what an immutable field held is never freed before it.
+        let all = || unsafe { std::slice::from_raw_parts(slot(self.value.bits, 0), self.header().extra.into()) };
+        (!self.class().is_mutable()).then(all)
+    }
+}

@@ -1,0 +1,199 @@
+//! The one way to go through anything, and Scala's lazy `Iterator` on top of it.
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::exception::{ILLEGAL_STATE, NO_SUCH_ELEMENT, class_cast};
+use super::{Context, Native, Result, Shipping, Value, View, text};
+
+pub trait Pull: Send {
+    /// After the end it goes on giving `None`.
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>>;
+
+    /// Whether there is another element, if that can be told without computing it. `map` must answer this, since Scala's
+    /// `hasNext` does not run the function.
+    fn has_next(&mut self, _cx: &mut Context) -> Result<Option<bool>> {
+        Ok(None)
+    }
+}
+
+impl dyn Pull {
+    /// Polls for Ctrl-C as it goes.
+    pub fn for_each(
+        &mut self,
+        cx: &mut Context,
+        mut visit: impl FnMut(&mut Context, Value) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(element) = self.next(cx)? {
+            cx.poll()?;
+            visit(cx, element)?;
+        }
+        Ok(())
+    }
+
+    pub fn collect(&mut self, cx: &mut Context) -> Result<Vec<Value>> {
+        let mut all = Vec::new();
+        self.for_each(cx, |cx, element| {
+            let grown = all.try_reserve(1);
+            grown.map_err(|_| {
+                super::exception::OUT_OF_MEMORY.throw(cx, "a collection grew past the memory available")
+            })?;
+            all.push(element);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}
+
+pub fn pull_fn(next: impl FnMut(&mut Context) -> Result<Option<Value>> + Send + 'static) -> Box<dyn Pull> {
+    struct FromFn<F>(F);
+    impl<F: FnMut(&mut Context) -> Result<Option<Value>> + Send> Pull for FromFn<F> {
+        fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+            self.0(cx)
+        }
+    }
+    Box::new(FromFn(next))
+}
+
+pub fn pull_values(values: impl IntoIterator<Item = Value, IntoIter: Send + 'static>) -> Box<dyn Pull> {
+    let mut values = values.into_iter().fuse();
+    pull_fn(move |_| Ok(values.next()))
+}
+
+impl Value {
+    /// The elements of a collection, an iterator, an array, an option or a string, or of an instance that has
+    /// `iterator`, or `hasNext` and `next`.
+    pub fn iterate(&self, cx: &mut Context) -> Result<Box<dyn Pull>> {
+        let pull = match self.view() {
+            View::None | View::Some(_) => Some(pull_values(self.some_value())),
+            View::Str(text) => Some(pull_values(text::units(text).map(Value::from).collect::<Vec<_>>())),
+            View::Array(_) => {
+                let array = self.clone();
+                Some(pull_values((0..).map_while(move |index| array.as_array()?.get(index))))
+            }
+            View::Native(native) => native.iterate(cx, self)?,
+            View::Instance(instance) if instance.class().method("hasNext", 1).is_some() => {
+                Some(Box::new(Methods(self.clone())) as Box<dyn Pull>)
+            }
+            View::Instance(_) => Some(self.invoke(cx, "iterator", [])?.iterate(cx)?),
+            _ => None,
+        };
+        pull.ok_or_else(|| class_cast(cx, self, "scala.collection.IterableOnce"))
+    }
+
+    /// Goes through the elements, without an iterator where that is possible.
+    #[inline]
+    pub fn for_each(&self, cx: &mut Context, mut visit: impl FnMut(&mut Context, &Value) -> Result<()>) -> Result<()> {
+        if let Some(elements) = self.as_dyn().and_then(Native::as_slice) {
+            elements.iter().try_for_each(|element| visit(cx, element))
+        } else if let Some(array) = self.as_array() {
+            array.iter().try_for_each(|element| visit(cx, &element))
+        } else {
+            self.iterate(cx)?.for_each(cx, |cx, element| visit(cx, &element))
+        }
+    }
+
+    pub fn to_vec(&self, cx: &mut Context) -> Result<Vec<Value>> {
+        match (self.as_dyn().and_then(Native::as_slice), self.as_array()) {
+            (Some(elements), _) => Ok(elements.to_vec()),
+            (_, Some(array)) => Ok(array.to_vec()),
+            _ => self.iterate(cx)?.collect(cx),
+        }
+    }
+}
+
+/// A program's own iterator.
+struct Methods(Value);
+
+impl Pull for Methods {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+        if self.has_next(cx)? == Some(true) { self.0.invoke(cx, "next", []).map(Some) } else { Ok(None) }
+    }
+
+    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
+        self.0.invoke(cx, "hasNext", [])?.get(cx).map(Some)
+    }
+}
+
+/// A Scala `Iterator`.
+pub struct Iter(Mutex<Position>);
+
+struct Position {
+    source: Box<dyn Pull>,
+    peeked: Option<Value>,
+}
+
+impl Iter {
+    pub fn new(source: Box<dyn Pull>) -> Iter {
+        Iter(Mutex::new(Position { source, peeked: None }))
+    }
+
+    /// The lock is held while the program's functions run, so it is never waited for.
+    #[inline]
+    fn position(&self, cx: &Context) -> Result<MutexGuard<'_, Position>> {
+        cx.poll()?;
+        self.0.try_lock().ok_or_else(|| ILLEGAL_STATE.throw(cx, "the iterator is already being read"))
+    }
+
+    #[inline]
+    pub fn next(&self, cx: &mut Context) -> Result<Option<Value>> {
+        let mut position = self.position(cx)?;
+        position.peeked.take().map_or_else(|| position.source.next(cx), |peeked| Ok(Some(peeked)))
+    }
+
+    pub fn has_next(&self, cx: &mut Context) -> Result<bool> {
+        let mut position = self.position(cx)?;
+        if position.peeked.is_none() {
+            if let Some(known) = position.source.has_next(cx)? {
+                return Ok(known);
+            }
+            position.peeked = position.source.next(cx)?;
+        }
+        Ok(position.peeked.is_some())
+    }
+
+    /// The next element, left in place.
+    pub fn peek(&self, cx: &mut Context) -> Result<Option<Value>> {
+        let next = self.next(cx)?;
+        self.position(cx)?.peeked = next.clone();
+        Ok(next)
+    }
+}
+
+impl Native for Iter {
+    fn class_name(&self) -> &str {
+        "scala.collection.AbstractIterator"
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        Ok(Some("<iterator>".into()))
+    }
+
+    fn iterate(&self, _: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(Box::new(Advance(this.clone()))))
+    }
+
+    fn invoke(&self, cx: &mut Context, _: &Value, name: &str, _: &[Value]) -> Result<Option<Value>> {
+        Ok(match name {
+            "hasNext" => Some(self.has_next(cx)?.into()),
+            "next" => Some(self.next(cx)?.ok_or_else(|| NO_SUCH_ELEMENT.throw(cx, "next on empty iterator"))?),
+            _ => None,
+        })
+    }
+
+    fn shipping(&self) -> Shipping {
+        Shipping::Refused
+    }
+}
+
+/// Reads an [`Iter`] that the program may read too.
+struct Advance(Value);
+
+impl Pull for Advance {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+        self.0.get::<&Iter>(cx)?.next(cx)
+    }
+
+    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
+        self.0.get::<&Iter>(cx)?.has_next(cx).map(Some)
+    }
+}

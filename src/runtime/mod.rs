@@ -1,0 +1,44 @@
+//! Values, strings, collections and numbers as the JVM has them, and what compiled code needs around it.
+//!
+//! Everything that is exported is safe to use from any thread, whatever the program does.
+
+mod array;
+mod class;
+mod context;
+mod convert;
+pub mod decimal;
+mod equality;
+pub mod exception;
+mod function;
+pub(crate) mod heap;
+mod instance;
+mod iter;
+pub mod kernel;
+pub mod murmur;
+mod native;
+mod parcel;
+pub mod pipeline;
+mod rows;
+mod shape;
+mod show;
+pub(crate) mod table;
+pub mod text;
+pub(crate) mod value;
+
+pub use array::Array;
+pub use class::{Class, Field, Shipping, intern, tuple_class};
+pub use context::{Console, Context, Global, STACK_SIZE, Shared, Site, Stream};
+pub use convert::FromValue;
+pub use exception::{MATCH_ERROR, Result, Thrown};
+pub use function::{Body, Code, Function, RustFn, Uses};
+pub(crate) use function::{Entry, guarded};
+pub use heap::live_objects;
+pub use instance::Instance;
+pub use iter::{Iter, Pull, pull_fn, pull_values};
+pub use native::{Native, Structure};
+pub use parcel::{Packer, Parcel, Unpacked};
+pub use rows::Rows;
+pub use shape::{Layout, Shape};
+pub use show::CONCAT;
+pub use table::Groups;
+pub use value::{Kind, Value, View};

@@ -1,0 +1,136 @@
+//! Objects written in Rust: collections, big numbers, RDDs.
+
+use std::any::{Any, TypeId};
+use std::cmp::Ordering;
+use std::ptr;
+
+use super::heap::Header;
+use super::value::{Raw, tag};
+use super::{Context, Pull, Result, Shipping, Value};
+
+/// Make one with `Value::from`, and get it back with [`Value::as_native`]. One that can change keeps its content behind a
+/// lock, which it must not hold while the program's code runs.
+pub trait Native: Any + Send + Sync {
+    /// What `getClass.getName` gives.
+    fn class_name(&self) -> &str;
+
+    /// `toString`. `None` gives the JVM's `Class@hash`.
+    fn show(&self, _cx: &mut Context) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// `equals`, for an object other than this one. With a primitive on its left, `==` asks the right.
+    fn equals(&self, _cx: &mut Context, _other: &Value) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// `hashCode`. `None` gives one from its identity.
+    fn hash(&self, _cx: &mut Context) -> Result<Option<i32>> {
+        Ok(None)
+    }
+
+    /// The natural order, if there is one.
+    fn compare(&self, _cx: &mut Context, _other: &Value) -> Result<Option<Ordering>> {
+        Ok(None)
+    }
+
+    /// The elements, if it is a collection. `this` is the value that holds it.
+    fn iterate(&self, _cx: &mut Context, _this: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(None)
+    }
+
+    /// The elements, if they lie side by side and cannot change. Loops over them then need no iterator.
+    fn as_slice(&self) -> Option<&[Value]> {
+        None
+    }
+
+    /// A method looked up by name: `apply` when it is used as a function, and the library's virtual members.
+    /// `None` if there is no such method.
+    fn invoke(&self, _cx: &mut Context, _this: &Value, _name: &str, _args: &[Value]) -> Result<Option<Value>> {
+        Ok(None)
+    }
+
+    fn shipping(&self) -> Shipping {
+        Shipping::Copied
+    }
+
+    /// What a copy for a task is made of. `None` if it neither holds values nor changes.
+    fn structure(&self) -> Option<Structure> {
+        None
+    }
+
+    /// Roughly the bytes that it holds, apart from its parts.
+    fn size(&self) -> usize {
+        size_of_val(self)
+    }
+}
+
+pub struct Structure {
+    pub parts: Vec<Value>,
+    pub mutable: bool,
+    /// Makes an object like the original, which is the second argument, from copies of the parts.
+    pub rebuild: fn(&mut Context, &Value, Vec<Value>) -> Result<Value>,
+}
+
+#[repr(C)]
+struct Object<T> {
+    header: Header,
+    content: T,
+}
+
+/// What a native value's tag points to.
+struct Descriptor {
+    type_id: TypeId,
+    content: fn(u64) -> *const dyn Native,
+    destroy: unsafe fn(u64),
+}
+
+fn content<T>(object: u64) -> *const T {
+    (object as usize + std::mem::offset_of!(Object<T>, content)) as *const T
+}
+
+fn descriptor(tag: u64) -> &'static Descriptor {
+    // SAFETY: callers pass the tag of a native value, which `From` below made from a static descriptor.
+    unsafe { &*((tag >> 8) as *const Descriptor) }
+}
+
+impl<T: Native> From<T> for Value {
+    #[inline]
+    fn from(native: T) -> Value {
+        let descriptor: &'static Descriptor = &const {
+            Descriptor {
+                type_id: TypeId::of::<T>(),
+                content: |object| content::<T>(object),
+                // SAFETY: the object is the box made below.
+                destroy: |object| drop(unsafe { Box::from_raw(object as *mut Object<T>) }),
+            }
+        };
+        let object = Box::into_raw(Box::new(Object { header: Header::new(0, 0), content: native }));
+        Value {
+            tag: (ptr::from_ref(descriptor) as u64) << 8 | u64::from(tag::NATIVE | tag::COUNTED),
+            bits: object as u64,
+        }
+    }
+}
+
+/// # Safety
+/// The object must be a native one on which no count remains.
+pub(super) unsafe fn destroy(object: Raw) {
+    // SAFETY: the caller's promise.
+    unsafe { (descriptor(object.tag).destroy)(object.bits) }
+}
+
+impl Value {
+    #[inline]
+    pub fn as_native<T: Native>(&self) -> Option<&T> {
+        let is = self.code() == tag::NATIVE && descriptor(self.tag).type_id == TypeId::of::<T>();
+        // SAFETY: the descriptor says that the object holds a `T`, which lives as long as this value.
+        is.then(|| unsafe { &*content::<T>(self.bits) })
+    }
+
+    #[inline]
+    pub fn as_dyn(&self) -> Option<&dyn Native> {
+        // SAFETY: the descriptor is that of the object, which lives as long as this value.
+        (self.code() == tag::NATIVE).then(|| unsafe { &*(descriptor(self.tag).content)(self.bits) })
+    }
+}

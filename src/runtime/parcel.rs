@@ -1,0 +1,273 @@
+//! What serialising a closure means, without the bytes: each task gets its own copy of everything mutable that the closure
+//! can reach, aliases kept. What cannot change is shared.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::exception::NOT_SERIALIZABLE;
+use super::{Class, Context, Function, Global, Result, Shipping, Value, View};
+
+/// The engine's say in packing.
+pub trait Packer {
+    /// Whether the object is one that the engine follows: an accumulator or a broadcast.
+    fn follows(&self, object: &Value) -> bool;
+
+    /// What tasks get in place of such an object. It is asked once for each.
+    fn replace(&mut self, cx: &mut Context, object: &Value) -> Result<Value>;
+}
+
+/// Values and the globals that they use, as they were when they were packed.
+pub struct Parcel {
+    contents: Unpacked,
+    globals: Vec<(Global, Value)>,
+    /// The objects in it that a task needs its own copy of.
+    changing: HashMap<usize, bool>,
+    /// The followed objects, in the order in which they were found.
+    pub followed: Vec<Value>,
+}
+
+pub struct Unpacked {
+    pub roots: Vec<Value>,
+    /// This task's copy of the replacement of each of [`Parcel::followed`].
+    pub replacements: Vec<Value>,
+}
+
+impl Parcel {
+    /// Throws `NotSerializableException`, whose message names the way to the object.
+    pub fn pack(cx: &mut Context, roots: &[Value], packer: &mut dyn Packer) -> Result<Parcel> {
+        let mut survey = Survey { packer: Some(packer), ships: true, ..Survey::default() };
+        survey.roots(cx, roots)?;
+        let Survey { mut changing, followed, globals, .. } = survey;
+
+        let mut copier = Copier { changing: &changing, copies: HashMap::new() };
+        let mut replacements = Vec::new();
+        for object in &followed {
+            let replacement = packer.replace(cx, object)?;
+            copier.copies.extend(object.identity().map(|identity| (identity, replacement.clone())));
+            replacements.push(replacement);
+        }
+        let contents = Unpacked { roots: copier.copy_all(cx, roots)?, replacements };
+        let globals = copier.copy_globals(cx, &globals)?;
+
+        // Only copies and replacements are new to this second survey.
+        changing.retain(|_, changes| !*changes);
+        let mut survey = Survey { changing, ..Survey::default() };
+        for value in contents.roots.iter().chain(&contents.replacements).chain(globals.iter().map(|(_, value)| value)) {
+            survey.visit(cx, value)?;
+        }
+        Ok(Parcel { contents, globals, changing: survey.changing, followed })
+    }
+
+    /// Fails as packing would, and gives the followed objects that the roots reach. It copies and replaces nothing.
+    pub fn check(cx: &mut Context, roots: &[Value], packer: &dyn Packer) -> Result<Vec<Value>> {
+        let mut survey = Survey { packer: Some(packer), ships: true, ..Survey::default() };
+        survey.roots(cx, roots)?;
+        Ok(survey.followed)
+    }
+
+    /// Sets the task's globals, and gives its copies.
+    pub fn unpack(&self, cx: &mut Context) -> Result<Unpacked> {
+        let mut copier = Copier { changing: &self.changing, copies: HashMap::new() };
+        for (global, value) in copier.copy_globals(cx, &self.globals)? {
+            cx.set_global(global, value);
+        }
+        let roots = copier.copy_all(cx, &self.contents.roots)?;
+        Ok(Unpacked { roots, replacements: copier.copy_all(cx, &self.contents.replacements)? })
+    }
+}
+
+impl Value {
+    /// A deep copy of whatever in the value can change. It runs none of the program's code but the hashing of keys.
+    pub fn copy_if_mutable(&self, cx: &mut Context) -> Result<Value> {
+        if is_leaf(self) {
+            return Ok(self.clone());
+        }
+        let mut survey = Survey::default();
+        survey.visit(cx, self)?;
+        Copier { changing: &survey.changing, copies: HashMap::new() }.copy(cx, self)
+    }
+
+    /// Whether anything in the value can change.
+    pub fn is_mutable(&self, cx: &mut Context) -> Result<bool> {
+        Ok(!is_leaf(self) && Survey::default().visit(cx, self)?)
+    }
+
+    /// Throws `NotSerializableException` if the value could not be sent as data, as a record or a result.
+    pub fn check_serializable(&self, cx: &mut Context) -> Result<()> {
+        if is_leaf(self) { Ok(()) } else { Survey { ships: true, ..Survey::default() }.visit(cx, self).map(drop) }
+    }
+}
+
+/// Primitives, strings, and tuples of them: the bulk of large data, which needs no bookkeeping.
+#[inline]
+fn is_leaf(value: &Value) -> bool {
+    let simple = |value: &Value| value.identity().is_none() || value.as_str().is_some();
+    simple(value) || value.as_tuple().is_some_and(|fields| fields.iter().all(simple))
+}
+
+#[derive(Default)]
+struct Survey<'a> {
+    packer: Option<&'a dyn Packer>,
+    /// Whether objects that are not serialisable are an error.
+    ships: bool,
+    changing: HashMap<usize, bool>,
+    /// Keeps surveyed objects alive, so that no address in `changing` is used again.
+    seen: Vec<Value>,
+    followed: Vec<Value>,
+    globals: Vec<(Global, Value)>,
+    known_globals: HashSet<Global>,
+    known_classes: HashSet<&'static Class>,
+    known_functions: HashSet<&'static Function>,
+    functions: Vec<&'static Function>,
+    /// The variables and fields that lead to the object being visited.
+    path: Vec<&'static str>,
+}
+
+impl Survey<'_> {
+    fn roots(&mut self, cx: &mut Context, roots: &[Value]) -> Result<()> {
+        roots.iter().try_for_each(|root| self.visit(cx, root).map(drop))?;
+        while let Some(function) = self.functions.pop() {
+            let uses = function.uses();
+            uses.functions.iter().for_each(|function| self.function(function));
+            uses.classes.iter().for_each(|class| self.class(class));
+            for &global in uses.globals.iter().filter(|global| !global.transient) {
+                if self.known_globals.insert(global) {
+                    let value = cx.global(global);
+                    self.visit_named(cx, global.name, &value)?;
+                    self.globals.push((global, value));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn function(&mut self, function: &'static Function) {
+        if self.known_functions.insert(function) {
+            self.functions.push(function);
+        }
+    }
+
+    fn class(&mut self, class: &'static Class) {
+        if self.packer.is_some() && self.known_classes.insert(class) {
+            class
+                .code
+                .into_iter()
+                .chain(class.methods().map(|(_, method)| method))
+                .for_each(|code| self.function(code));
+            class.supers().for_each(|class| self.class(class));
+        }
+    }
+
+    fn visit_named(&mut self, cx: &mut Context, name: &'static str, value: &Value) -> Result<bool> {
+        self.path.push(name);
+        let changes = self.visit(cx, value);
+        self.path.pop();
+        changes
+    }
+
+    /// Whether the value needs copying.
+    fn visit(&mut self, cx: &mut Context, value: &Value) -> Result<bool> {
+        if let Some(content) = value.some_value() {
+            return self.visit(cx, &content);
+        }
+        let Some(identity) = value.identity().filter(|_| !is_leaf(value)) else { return Ok(false) };
+        if let Some(&changes) = self.changing.get(&identity) {
+            return Ok(changes);
+        }
+        cx.poll()?;
+        // An object that is met again before it is finished lies on a cycle, and is copied.
+        self.changing.insert(identity, true);
+        self.seen.push(value.clone());
+        let followed = self.packer.is_some_and(|packer| packer.follows(value));
+        if followed {
+            self.followed.push(value.clone());
+        }
+        let changes = self.visit_parts(cx, value)? | followed;
+        self.changing.insert(identity, changes);
+        Ok(changes)
+    }
+
+    fn visit_parts(&mut self, cx: &mut Context, value: &Value) -> Result<bool> {
+        let shipping = match value.view() {
+            View::Instance(instance) => instance.class().shipping,
+            View::Native(native) => native.shipping(),
+            _ => Shipping::Copied,
+        };
+        if shipping == Shipping::Refused && self.ships {
+            return Err(NOT_SERIALIZABLE.throw(cx, self.refusal(value)));
+        }
+        if shipping == Shipping::Static {
+            return Ok(false);
+        }
+        let (mut changes, parts) = match value.view() {
+            View::Instance(instance) => {
+                self.class(instance.class());
+                let mut changes = false;
+                for (field, part) in instance.class().fields().iter().zip(instance.fields()) {
+                    changes |= field.mutable | (field.transient || self.visit_named(cx, field.name, &part)?);
+                }
+                return Ok(changes);
+            }
+            View::Array(array) if array.kind().is_primitive() => return Ok(true),
+            View::Array(array) => (true, array.to_vec()),
+            View::Native(native) => native.structure().map_or((false, Vec::new()), |it| (it.mutable, it.parts)),
+            _ => return Ok(false),
+        };
+        for part in &parts {
+            changes |= self.visit(cx, part)?;
+        }
+        Ok(changes)
+    }
+
+    fn refusal(&self, value: &Value) -> String {
+        let class = value.class_name();
+        if self.path.is_empty() { class } else { format!("{class}, held by `{}`", self.path.join(".")) }
+    }
+}
+
+struct Copier<'a> {
+    changing: &'a HashMap<usize, bool>,
+    copies: HashMap<usize, Value>,
+}
+
+impl Copier<'_> {
+    fn copy_all(&mut self, cx: &mut Context, values: &[Value]) -> Result<Vec<Value>> {
+        values.iter().map(|value| self.copy(cx, value)).collect()
+    }
+
+    fn copy_globals(&mut self, cx: &mut Context, globals: &[(Global, Value)]) -> Result<Vec<(Global, Value)>> {
+        globals.iter().map(|(global, value)| Ok((*global, self.copy(cx, value)?))).collect()
+    }
+
+    fn copy(&mut self, cx: &mut Context, value: &Value) -> Result<Value> {
+        if let Some(content) = value.some_value() {
+            return self.copy(cx, &content).map(Value::some);
+        }
+        let changes = |identity: &usize| !is_leaf(value) && self.changing.get(identity) == Some(&true);
+        let Some(identity) = value.identity().filter(changes) else { return Ok(value.clone()) };
+        if let Some(copy) = self.copies.get(&identity) {
+            return Ok(copy.clone());
+        }
+        cx.poll()?;
+        let copy = match value.view() {
+            View::Instance(instance) => {
+                // Known before it is filled, since its fields may lead back to it.
+                let copy = Value::instance(instance.class(), []);
+                self.copies.insert(identity, copy.clone());
+                for (index, _) in instance.class().fields().iter().enumerate().filter(|(_, field)| !field.transient) {
+                    let part = self.copy(cx, &instance.get(index))?;
+                    copy.as_instance().inspect(|copy| copy.set(index, part));
+                }
+                copy
+            }
+            View::Array(array) => Value::array(self.copy_all(cx, &array.to_vec())?),
+            _ => match value.as_dyn().and_then(|native| native.structure()) {
+                Some(structure) => {
+                    let parts = self.copy_all(cx, &structure.parts)?;
+                    (structure.rebuild)(cx, value, parts)?
+                }
+                None => value.clone(),
+            },
+        };
+        Ok(self.copies.entry(identity).or_insert(copy).clone())
+    }
+}

@@ -1,0 +1,180 @@
+//! Strings. They are UTF-8, so files are read without transcoding; Scala sees them as UTF-16 through [`units`].
+//!
+//! Half of a surrogate pair, which `substring` can make and UTF-8 cannot hold, is kept as one of the last 2,048 code
+//! points of the private plane 16.
+
+use std::sync::atomic::Ordering;
+use std::{alloc, ptr, slice, str};
+
+use super::Value;
+use super::heap::{self, HEADER_SIZE, Header};
+use super::value::tag;
+
+const MAX_SHORT: usize = 15;
+const BYTES_OFFSET: usize = HEADER_SIZE + 8;
+const FIRST_SURROGATE: u32 = 0xD800;
+const FIRST_STAND_IN: u32 = 0x10_F800;
+
+impl From<&str> for Value {
+    #[inline]
+    fn from(text: &str) -> Value {
+        let value = store(text);
+        if value.is_ascii() || !has_stand_ins(text) { value } else { rejoined(text) }
+    }
+}
+
+/// Concatenation can bring the halves of a pair together again.
+#[cold]
+fn rejoined(text: &str) -> Value {
+    store(&from_units(units(text)))
+}
+
+#[inline]
+fn store(text: &str) -> Value {
+    let bytes = text.as_bytes();
+    if bytes.len() <= MAX_SHORT {
+        let words = (load_short(bytes) << 8) | u128::from(tag::SHORT_STR + bytes.len() as u8);
+        return Value { tag: words as u64, bits: (words >> 64) as u64 };
+    }
+    let object = heap::allocate(BYTES_OFFSET + bytes.len(), Header::new(bytes.is_ascii().into(), 0));
+    // SAFETY: the object has room for the length and the bytes.
+    unsafe {
+        object.add(HEADER_SIZE).cast::<usize>().write(bytes.len());
+        ptr::copy_nonoverlapping(bytes.as_ptr(), object.add(BYTES_OFFSET), bytes.len());
+    }
+    Value { tag: (tag::STR | tag::COUNTED).into(), bits: object as u64 }
+}
+
+/// Up to 16 bytes as a little-endian number, by two overlapping loads: a `memcpy` call costs several times more.
+#[inline]
+fn load_short(bytes: &[u8]) -> u128 {
+    let len = bytes.len();
+    if let (Some(first), Some(last)) = (bytes.first_chunk::<8>(), bytes.last_chunk::<8>()) {
+        u128::from(u64::from_le_bytes(*first)) | u128::from(u64::from_le_bytes(*last)) << (8 * (len - 8))
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
+        u128::from(u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << (8 * (len - 4)))
+    } else if len > 0 {
+        let byte = |at: usize| u32::from(bytes[at]) << (8 * at);
+        u128::from(byte(0) | byte(len / 2) | byte(len - 1))
+    } else {
+        0
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        // SAFETY: both forms were copied from a `str`, and the bytes live as long as this value.
+        unsafe {
+            let (start, len) = match self.code() {
+                code @ tag::SHORT_STR..tag::STR => (ptr::from_ref(self).cast::<u8>().add(1), (code & 15).into()),
+                tag::STR => ((self.bits as *const u8).add(BYTES_OFFSET), heap_len(self.bits)),
+                _ => return None,
+            };
+            Some(str::from_utf8_unchecked(slice::from_raw_parts(start, len)))
+        }
+    }
+
+    /// Whether this is a string in which bytes and UTF-16 units coincide. It takes constant time.
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        match self.code() {
+            tag::SHORT_STR..tag::STR => (self.tag | self.bits) & 0x8080_8080_8080_8080 == 0,
+            // SAFETY: a long string is on the heap.
+            tag::STR => unsafe { self.header() }.state.load(Ordering::Relaxed) != 0,
+            _ => false,
+        }
+    }
+}
+
+/// # Safety
+/// The object must be a string.
+#[inline]
+unsafe fn heap_len(object: u64) -> usize {
+    // SAFETY: the length follows the header.
+    unsafe { (object as *const u8).add(HEADER_SIZE).cast::<usize>().read() }
+}
+
+/// # Safety
+/// The object must be a string on which no count remains.
+#[inline]
+pub(super) unsafe fn destroy(object: u64) {
+    // SAFETY: this is the size that `store` asked for.
+    unsafe { alloc::dealloc(object as *mut u8, heap::layout(BYTES_OFFSET + heap_len(object))) }
+}
+
+fn has_stand_ins(text: &str) -> bool {
+    memchr::memchr(0xF4, text.as_bytes()).is_some()
+}
+
+/// The UTF-16 units that the JVM would hold.
+pub fn units(text: &str) -> impl DoubleEndedIterator<Item = u16> + Clone + '_ {
+    text.chars().flat_map(|c| {
+        let mut pair = [0; 2];
+        let len = match u32::from(c).checked_sub(FIRST_STAND_IN) {
+            Some(offset) => {
+                pair[0] = (FIRST_SURROGATE + offset) as u16;
+                1
+            }
+            None => c.encode_utf16(&mut pair).len(),
+        };
+        pair.into_iter().take(len)
+    })
+}
+
+pub fn from_units(units: impl IntoIterator<Item = u16>) -> String {
+    char::decode_utf16(units).map(|c| c.unwrap_or_else(|half| char_of(half.unpaired_surrogate()))).collect()
+}
+
+/// One UTF-16 unit as it is kept in a string.
+pub fn char_of(unit: u16) -> char {
+    char::from_u32(unit.into())
+        .or_else(|| char::from_u32(u32::from(unit) - FIRST_SURROGATE + FIRST_STAND_IN))
+        .unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+/// The text as the JVM writes it out: half a pair becomes `?`.
+pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
+    if !has_stand_ins(text) {
+        return text.into();
+    }
+    char::decode_utf16(units(text)).map(|c| c.unwrap_or('?')).collect::<String>().into()
+}
+
+/// `String.hashCode`.
+pub fn hash(text: &str) -> i32 {
+    let step = |hash: i32, unit: u16| hash.wrapping_mul(31).wrapping_add(unit.into());
+    if text.is_ascii() { text.bytes().map(u16::from).fold(0, step) } else { units(text).fold(0, step) }
+}
+
+/// The order of `String.compareTo`, which is that of UTF-16 units.
+pub fn compare(left: &str, right: &str) -> std::cmp::Ordering {
+    // Below U+E000, whose first byte is 0xEE, the two encodings sort alike.
+    match left.bytes().zip(right.bytes()).find(|(a, b)| a != b) {
+        Some((a, b)) if a.max(b) < 0x80 => a.cmp(&b),
+        Some(_) => units(left).cmp(units(right)),
+        None => left.len().cmp(&right.len()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strings_of_every_length_come_back_unchanged() {
+        let text = "abcdefghijklmnopqrstuvwxyzé";
+        for end in (0..=text.len()).filter(|end| text.is_char_boundary(*end)) {
+            let value = Value::from(&text[..end]);
+            assert_eq!(value.as_str(), Some(&text[..end]));
+            assert_eq!(value.is_ascii(), text[..end].is_ascii());
+        }
+    }
+
+    #[test]
+    fn the_halves_of_a_pair_survive_apart_and_rejoin() {
+        let halves: Vec<String> = units("😀").map(|unit| from_units([unit])).collect();
+        assert_eq!(printable(&halves[0]), "?");
+        assert_eq!(Value::from(halves.concat()).as_str(), Some("😀"));
+    }
+}
