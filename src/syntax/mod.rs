@@ -1,8 +1,41 @@
 //! Text to tree, "is this input complete?", and the other spellings that tutorials contain.
+//!
+//! ```text
+//! scan (tokens) → layout (line ends, brackets) → grammar/sprk.pest → build (the tree)
+//! ```
 
 pub mod ast;
+mod build;
+mod explain;
+mod layout;
+mod scan;
 
+use pest::Parser;
+use pest::error::{ErrorVariant, InputLocation};
+use pest::iterators::Pairs;
+
+use self::build::Builder;
+pub use self::build::MAX_CHAIN;
+use self::explain::Explainer;
+use self::grammar::{Grammar, Rule};
+use self::layout::Fault;
+pub use self::layout::MAX_NESTING;
+pub use self::scan::{KEYWORDS, Token, TokenKind, tokens};
 use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/sprk.pest"]
+    pub struct Grammar;
+}
+
+/// The size of the largest input, in bytes.
+pub const MAX_INPUT: usize = 16 << 20;
+
+/// Code nested deeper than this is parsed on a stack of its own, whatever thread asks.
+const SHALLOW_NESTING: usize = 16;
+const STACK_PER_LEVEL: usize = 256 << 10;
 
 /// One input, parsed. Every span points into the text as the user wrote it.
 #[derive(Clone, Debug)]
@@ -12,4 +45,77 @@ pub struct Program {
     pub notes: Vec<Diagnostic>,
     /// The input in today's spelling, line for line.
     pub modern_text: String,
+}
+
+/// Parses `text`, whose first byte has the offset `base`.
+pub fn parse(text: &str, base: u32) -> Result<Vec<ast::Stmt>, Diagnostic> {
+    read(Rule::program, text, base, |builder, pairs| builder.statements(pairs)).map_err(|failure| failure.diagnostic)
+}
+
+/// Parses a declaration of the builtin library.
+pub fn parse_builtin(text: &str) -> Result<Vec<ast::Stmt>, Diagnostic> {
+    parse(text, Span::BUILTIN_BASE)
+}
+
+/// Parses a type that the builtin library names, such as `RDD[(K, V)]`.
+pub fn parse_builtin_type(text: &str) -> Result<ast::Type, Diagnostic> {
+    read(Rule::lone_type, text, Span::BUILTIN_BASE, |builder, mut pairs| {
+        builder.ty(pairs.next().expect("the grammar requires a type"))
+    })
+    .map_err(|failure| failure.diagnostic)
+}
+
+/// False if `text` stops in the middle of something, so that the prompt should ask for another line.
+pub fn is_complete(text: &str) -> bool {
+    !read(Rule::program, text, 0, |_, _| Ok(())).is_err_and(|failure| failure.unfinished)
+}
+
+struct Failure {
+    diagnostic: Diagnostic,
+    /// Whether more text could mend it.
+    unfinished: bool,
+}
+
+fn read<T: Send>(
+    rule: Rule,
+    text: &str,
+    base: u32,
+    build: impl FnOnce(&mut Builder, Pairs<Rule>) -> Result<T, Diagnostic> + Send,
+) -> Result<T, Failure> {
+    if text.len() > MAX_INPUT {
+        let message = format!("the input is larger than {} MiB", MAX_INPUT >> 20);
+        return Err(Failure { diagnostic: Diagnostic::error(Span::new(base, base), message), unfinished: false });
+    }
+    let tokens = tokens(text);
+    let explainer = Explainer { text, base, tokens: &tokens };
+    let layout = layout::layout(text, &tokens).map_err(|fault| {
+        let unfinished = match &fault {
+            Fault::Unclosed { found, .. } => found.is_none(),
+            Fault::Token(token) => matches!(token.kind, TokenKind::UnclosedComment | TokenKind::UnclosedLongString),
+            Fault::Unopened(_) | Fault::TooDeep(_) => false,
+        };
+        Failure { diagnostic: explainer.fault(&fault), unfinished }
+    })?;
+    let run = || match Grammar::parse(rule, &layout.text) {
+        Ok(pairs) => build(&mut Builder::new(base), pairs).map_err(|diagnostic| {
+            let foreign = diagnostic.span().and_then(|span| explainer.foreign((span.start - base) as usize));
+            Failure { diagnostic: foreign.unwrap_or(diagnostic), unfinished: false }
+        }),
+        Err(error) => {
+            let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+            let expected = match &error.variant {
+                ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
+                ErrorVariant::CustomError { .. } => &[],
+            };
+            let unfinished = at == layout.text.len() && explainer.foreign(at).is_none();
+            Err(Failure { diagnostic: explainer.mismatch(at, expected), unfinished })
+        }
+    };
+    if layout.nesting <= SHALLOW_NESTING {
+        return run();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(layout.nesting * STACK_PER_LEVEL).spawn_scoped(scope, run);
+        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

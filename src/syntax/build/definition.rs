@@ -1,0 +1,241 @@
+//! Statements: definitions and imports.
+
+use super::{Builder, Built, Pair, Parts};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::Rule;
+use crate::syntax::ast::{
+    Binding, Class, ClassKind, Def, Expr, Ident, Import, Initial, Modifier, Modifiers, Param, ParamList, Parent,
+    Pattern, Selector, Stmt, StmtKind, Type, TypeAlias, TypeKind, Val,
+};
+
+impl Builder {
+    pub fn statements<'a>(&mut self, pairs: impl Iterator<Item = Pair<'a>>) -> Built<Vec<Stmt>> {
+        let outer = self.placeholders.len();
+        let mut statements = Vec::new();
+        for pair in pairs {
+            let span = self.span(&pair);
+            match pair.as_rule() {
+                Rule::EOI => {}
+                Rule::package => self.package(pair, &mut statements)?,
+                Rule::command => statements.push(Stmt { kind: StmtKind::Command(pair.as_str().into()), span }),
+                Rule::import => {
+                    for imported in pair.into_inner().skip(1) {
+                        statements.push(Stmt { kind: StmtKind::Import(self.import(imported)?), span });
+                    }
+                }
+                Rule::definition => {
+                    statements.extend(self.definition(pair)?.into_iter().map(|kind| Stmt { kind, span }))
+                }
+                _ => statements.push(Stmt { kind: StmtKind::Expr(self.expr(pair)?), span }),
+            }
+            if let Some(unbound) = self.placeholders.get(outer) {
+                return Err(Diagnostic::error(unbound.name.span, "this `_` is not part of a function")
+                    .with_hint("name the parameter instead, as in `x => x`"));
+            }
+        }
+        Ok(statements)
+    }
+
+    /// A script has no packages, so what one holds is defined in its place.
+    fn package(&mut self, pair: Pair, statements: &mut Vec<Stmt>) -> Built<()> {
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::OBJECT => return Err(Diagnostic::unsupported(self.span(&part), "package objects")),
+                Rule::body => statements.extend(self.statements(part.into_inner())?),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn import(&mut self, pair: Pair) -> Built<Import> {
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        let mut path: Vec<_> = parts.repeated(Rule::name).map(|name| self.ident(&name)).collect();
+        let mut selectors: Vec<_> = parts.0.map(|selector| self.selector(selector)).collect();
+        if selectors.is_empty() {
+            selectors.extend(path.pop().map(|name| match name.text.as_str() {
+                "*" => Selector::Wildcard(name.span),
+                _ => Selector::Name { name, rename: None },
+            }));
+        }
+        if path.is_empty() {
+            return Err(Diagnostic::error(span, "an import names a package and a member, as in `import scala.math._`"));
+        }
+        Ok(Import { path, selectors })
+    }
+
+    fn selector(&self, pair: Pair) -> Selector {
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        let Some(name) = parts.optional(Rule::name).map(|name| self.ident(&name)) else {
+            return Selector::Wildcard(span);
+        };
+        match parts.after(Rule::ARROW) {
+            Some(rename) if rename.as_rule() == Rule::UNDERSCORE => Selector::Hide(name),
+            rename => Selector::Name { name, rename: rename.map(|rename| self.ident(&rename)) },
+        }
+    }
+
+    fn definition(&mut self, pair: Pair) -> Built<Vec<StmtKind>> {
+        let mut parts = Parts::of(pair);
+        let modifiers = self.modifiers(parts.required());
+        let definition = parts.required();
+        let (rule, span) = (definition.as_rule(), self.span(&definition));
+        let mut parts = Parts::of(definition);
+        let keyword = parts.required().as_rule();
+        if let (Some(implicit), Rule::DEF | Rule::CLASS) = (modifiers.span_of(Modifier::Implicit), keyword) {
+            return Err(Diagnostic::unsupported(implicit, "user-defined implicit methods and classes"));
+        }
+        Ok(vec![match rule {
+            Rule::val => return self.vals(modifiers, binding(keyword), parts, span),
+            Rule::def => StmtKind::Def(Box::new(self.def(modifiers, parts)?)),
+            Rule::class => StmtKind::Class(Box::new(self.class(modifiers, keyword, parts)?)),
+            _ => {
+                let (name, type_params) = (self.ident(&parts.required()), self.type_params(&mut parts)?);
+                let ty = parts.after(Rule::EQUALS).ok_or_else(|| Diagnostic::unsupported(span, "abstract types"))?;
+                StmtKind::TypeAlias(Box::new(TypeAlias { name, type_params, ty: self.ty(ty)? }))
+            }
+        }])
+    }
+
+    fn modifiers(&self, pair: Pair) -> Modifiers {
+        let mut modifiers = Modifiers::default();
+        for part in pair.into_inner() {
+            let keyword = match (part.as_rule(), part.as_str()) {
+                (Rule::annotation, _) => {
+                    let path = part.into_inner().nth(1);
+                    modifiers.annotations.extend(path.and_then(|path| self.path(path).pop()));
+                    continue;
+                }
+                (Rule::qualifier, _) => {
+                    if !Parts::of(part).has(Rule::THIS) {
+                        modifiers.keywords.pop();
+                    }
+                    continue;
+                }
+                (_, "abstract") => Modifier::Abstract,
+                (_, "case") => Modifier::Case,
+                (_, "final") => Modifier::Final,
+                (_, "implicit") => Modifier::Implicit,
+                (_, "lazy") => Modifier::Lazy,
+                (_, "override") => Modifier::Override,
+                (_, "private") => Modifier::Private,
+                (_, "protected") => Modifier::Protected,
+                _ => Modifier::Sealed,
+            };
+            modifiers.keywords.push((keyword, self.span(&part)));
+        }
+        modifiers
+    }
+
+    fn vals(&mut self, modifiers: Modifiers, binding: Binding, mut parts: Parts, span: Span) -> Built<Vec<StmtKind>> {
+        let patterns = parts.repeated(Rule::bound_pattern).map(|pattern| self.defining_pattern(pattern));
+        let mut patterns = patterns.collect::<Built<Vec<_>>>()?;
+        let ty = parts.after(Rule::COLON).map(|ty| self.ty(ty)).transpose()?;
+        let value = match parts.after(Rule::EQUALS) {
+            Some(value) if value.as_str().trim_end() == "_" && binding == Binding::Var && ty.is_some() => Initial::Zero,
+            Some(value) => Initial::Value(self.expr(value)?),
+            None if ty.is_some() => Initial::Abstract,
+            None => return Err(Diagnostic::error(span, "this definition needs `=` and a value")),
+        };
+        let mut vals = vec![Val { modifiers, binding, pattern: patterns.remove(0), ty, value }];
+        for pattern in patterns {
+            vals.push(Val { pattern, ..vals[0].clone() });
+        }
+        Ok(vals.into_iter().map(|val| StmtKind::Val(Box::new(val))).collect())
+    }
+
+    fn def(&mut self, modifiers: Modifiers, mut parts: Parts) -> Built<Def> {
+        let name = self.ident(&parts.required());
+        let (type_params, param_lists) = (self.type_params(&mut parts)?, self.param_lists(&mut parts)?);
+        let mut result = parts.after(Rule::COLON).map(|ty| self.ty(ty)).transpose()?;
+        let body = match (parts.after(Rule::EQUALS), parts.optional(Rule::block)) {
+            (Some(body), _) if body.as_rule() == Rule::MACRO => {
+                return Err(Diagnostic::unsupported(self.span(&body), "macros"));
+            }
+            (Some(body), _) => Some(self.expr(body)?),
+            (None, Some(block)) => {
+                let place = Span::new(self.span(&block).start, self.span(&block).start);
+                if result.is_some() {
+                    return Err(Diagnostic::error(place, "expected `=` before the body of the method"));
+                }
+                if name.text != "this" {
+                    let path = vec![Ident { text: "Unit".into(), span: place }];
+                    result = Some(Type { kind: TypeKind::Named { path, args: Vec::new() }, span: place });
+                }
+                Some(self.block(block)?)
+            }
+            (None, None) => None,
+        };
+        Ok(Def { modifiers, name, type_params, param_lists, result, body })
+    }
+
+    fn param_lists(&mut self, parts: &mut Parts) -> Built<Vec<ParamList>> {
+        let list = |pair: Pair| {
+            let span = self.span(&pair);
+            let mut parts = Parts::of(pair);
+            let implicit = parts.has(Rule::IMPLICIT);
+            Ok(ParamList { implicit, params: parts.0.map(|param| self.param(param)).collect::<Built<_>>()?, span })
+        };
+        parts.repeated(Rule::param_list).map(list).collect()
+    }
+
+    fn param(&mut self, pair: Pair) -> Built<Param> {
+        let mut parts = Parts::of(pair);
+        let modifiers = self.modifiers(parts.required());
+        let keyword = parts.optional(Rule::VAL).or_else(|| parts.optional(Rule::VAR));
+        let name = self.ident(&parts.required());
+        parts.required();
+        let ty = self.ty(parts.required())?;
+        let default = parts.after(Rule::EQUALS).map(|value| self.expr(value)).transpose()?;
+        Ok(Param { modifiers, binding: keyword.map(|keyword| binding(keyword.as_rule())), name, ty, default })
+    }
+
+    fn class(&mut self, modifiers: Modifiers, keyword: Rule, mut parts: Parts) -> Built<Class> {
+        let kind = match keyword {
+            Rule::CLASS => ClassKind::Class,
+            Rule::TRAIT => ClassKind::Trait,
+            _ => ClassKind::Object,
+        };
+        let (name, type_params) = (self.ident(&parts.required()), self.type_params(&mut parts)?);
+        parts.has(Rule::modifier);
+        parts.has(Rule::qualifier);
+        let param_lists = self.param_lists(&mut parts)?;
+        if let Some(list) = param_lists.first().filter(|_| kind != ClassKind::Class) {
+            return Err(Diagnostic::error(list.span, "only a class can have parameters"));
+        }
+        parts.has(Rule::EXTENDS);
+        let parents = self.parents(&mut parts)?;
+        let body = self.statements(parts.optional(Rule::body).into_iter().flat_map(Pair::into_inner))?;
+        Ok(Class { modifiers, kind, name, type_params, param_lists, parents, body })
+    }
+
+    pub(super) fn parents(&mut self, parts: &mut Parts) -> Built<Vec<Parent>> {
+        let mut parents = Vec::new();
+        while let Some(parent) = parts.optional(Rule::parent).or_else(|| parts.after(Rule::WITH)) {
+            let span = self.span(&parent);
+            let mut inner = Parts::of(parent);
+            let ty = self.ty(inner.required())?;
+            parents.push(Parent {
+                ty,
+                arg_lists: inner.0.map(|list| self.arguments(list)).collect::<Built<_>>()?,
+                span,
+            });
+        }
+        Ok(parents)
+    }
+}
+
+fn binding(keyword: Rule) -> Binding {
+    if keyword == Rule::VAR { Binding::Var } else { Binding::Val }
+}
+
+/// `val pattern = value`
+pub(super) fn value_definition(pattern: Pattern, value: Expr) -> Stmt {
+    let span = pattern.span.to(value.span);
+    let val =
+        Val { modifiers: Modifiers::default(), binding: Binding::Val, pattern, ty: None, value: Initial::Value(value) };
+    Stmt { kind: StmtKind::Val(Box::new(val)), span }
+}

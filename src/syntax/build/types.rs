@@ -1,0 +1,111 @@
+//! Types and type parameters.
+
+use super::{Builder, Built, Pair, Parts};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Rule;
+use crate::syntax::ast::{Type, TypeKind, TypeParam, Variance};
+
+impl Builder {
+    pub fn ty(&mut self, pair: Pair) -> Built<Type> {
+        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let mut parts = Parts::of(pair.clone());
+        let kind = match rule {
+            Rule::ty => {
+                let first = parts.required();
+                if let Some(keyword) = parts.optional(Rule::FOR_SOME) {
+                    return Err(Diagnostic::unsupported(self.span(&keyword), "existential types"));
+                }
+                let Some(result) = parts.after(Rule::ARROW) else { return self.ty(first) };
+                TypeKind::Function { params: self.function_params(first)?, result: Box::new(self.ty(result)?) }
+            }
+            Rule::param_type => {
+                let by_name = parts.has(Rule::ARROW);
+                let ty = self.ty(parts.required())?;
+                match (by_name, parts.has(Rule::STAR)) {
+                    (false, false) => return Ok(ty),
+                    (true, false) => TypeKind::ByName(Box::new(ty)),
+                    (false, true) => TypeKind::Repeated(Box::new(ty)),
+                    (true, true) => return Err(Diagnostic::error(span, "a by-name parameter cannot be repeated")),
+                }
+            }
+            Rule::compound_type | Rule::tuple_type => {
+                let mut types = self.types(pair)?;
+                match types.len() {
+                    0 => return Err(Diagnostic::error(span, "`()` is not a type").with_hint("write `Unit`")),
+                    1 => return Ok(types.remove(0)),
+                    _ if rule == Rule::tuple_type => TypeKind::Tuple(types),
+                    _ => TypeKind::Compound(types),
+                }
+            }
+            Rule::named_type => {
+                let path = self.path(parts.required());
+                let is_singleton = parts.has(Rule::TYPE);
+                let args = parts.optional(Rule::type_args).map(|args| self.types(args)).transpose()?;
+                if parts.has(Rule::HASH) {
+                    return Err(Diagnostic::unsupported(span, "type projections"));
+                }
+                if is_singleton {
+                    TypeKind::Singleton(path)
+                } else {
+                    TypeKind::Named { path, args: args.unwrap_or_default() }
+                }
+            }
+            Rule::wildcard_type => {
+                parts.required();
+                parts.has(Rule::lower_bound);
+                TypeKind::Wildcard { upper: self.bound(&mut parts, Rule::upper_bound)?.map(Box::new) }
+            }
+            _ => return Err(Diagnostic::unsupported(span, "structural types")),
+        };
+        Ok(Type { kind, span })
+    }
+
+    pub(super) fn types(&mut self, pair: Pair) -> Built<Vec<Type>> {
+        pair.into_inner().filter(|part| part.as_rule() != Rule::WITH).map(|part| self.ty(part)).collect()
+    }
+
+    /// `(A, B) => C` has two parameters, and `((A, B)) => C` has one.
+    fn function_params(&mut self, compound: Pair) -> Built<Vec<Type>> {
+        let mut parts = Parts::of(compound.clone());
+        match parts.optional(Rule::tuple_type) {
+            Some(list) if parts.0.len() == 0 => self.types(list),
+            _ => Ok(vec![self.ty(compound)?]),
+        }
+    }
+
+    fn bound(&mut self, parts: &mut Parts, rule: Rule) -> Built<Option<Type>> {
+        parts.optional(rule).map(|bound| self.ty(Parts::of(bound).required())).transpose()
+    }
+
+    pub(super) fn type_params(&mut self, parts: &mut Parts) -> Built<Vec<TypeParam>> {
+        let params = parts.optional(Rule::type_params).into_iter().flat_map(Pair::into_inner);
+        params.map(|param| self.type_param(param)).collect()
+    }
+
+    fn type_param(&mut self, pair: Pair) -> Built<TypeParam> {
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        parts.repeated(Rule::annotation).for_each(drop);
+        let variance = match parts.optional(Rule::variance).map(|sign| sign.as_str()) {
+            Some("+") => Variance::Covariant,
+            Some(_) => Variance::Contravariant,
+            None => Variance::Invariant,
+        };
+        let name = self.ident(&parts.required());
+        if parts.has(Rule::type_params) {
+            return Err(Diagnostic::unsupported(span, "higher-kinded types"));
+        }
+        let (lower, upper) = (self.bound(&mut parts, Rule::lower_bound)?, self.bound(&mut parts, Rule::upper_bound)?);
+        if parts.has(Rule::VIEW) {
+            return Err(Diagnostic::unsupported(span, "view bounds"));
+        }
+        let bounds = std::iter::from_fn(|| parts.after(Rule::COLON));
+        Ok(TypeParam {
+            name,
+            variance,
+            lower,
+            upper,
+            context_bounds: bounds.map(|ty| self.ty(ty)).collect::<Built<_>>()?,
+        })
+    }
+}
