@@ -18,6 +18,7 @@ pub mod murmur;
 mod native;
 mod parcel;
 pub mod pipeline;
+pub mod random;
 mod rows;
 mod shape;
 mod show;

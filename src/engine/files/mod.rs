@@ -1,0 +1,24 @@
+//! Local text files, found, split, read and written as Hadoop does it for Spark.
+
+mod paths;
+mod read;
+mod splits;
+mod write;
+
+use std::io;
+use std::path::Path;
+
+pub use paths::{InputFile, list, resolve, uri};
+pub use read::Lines;
+pub use splits::{Split, by_bytes, by_files};
+pub use write::Output;
+
+use crate::runtime::exception::{Exception, IO};
+use crate::runtime::{Context, Thrown};
+
+pub static INVALID_INPUT: Exception = Exception::new("org.apache.hadoop.mapred.InvalidInputException", &IO);
+pub static ALREADY_EXISTS: Exception = Exception::new("org.apache.hadoop.mapred.FileAlreadyExistsException", &IO);
+
+fn failure(cx: &Context, path: &Path, error: io::Error) -> Thrown {
+    IO.throw(cx, format!("{}: {error}", uri(path)))
+}
