@@ -1,29 +1,62 @@
 //! Typed tree to machine code.
+//!
+//! A function is compiled at its first call, and a stage when its first task runs. [`passes`] simplify the tree, and
+//! [`emit`] turns it into Cranelift's instructions.
+
+mod emit;
+mod helpers;
+mod machine;
+mod passes;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+use parking_lot::Mutex;
 
 use crate::ir::{Body, Expr, Op};
 use crate::runtime::kernel::{Fuser, Kernel, Plan};
 use crate::runtime::{self, Code, Function, Uses};
+use passes::Flat;
 
-/// Compiles with Cranelift.
+/// Fuses stages with Cranelift.
 pub struct Jit;
 
 impl Fuser for Jit {
-    fn fuse(&self, _: &Plan) -> Kernel {
-        unimplemented!()
+    fn fuse(&self, plan: &Plan) -> Kernel {
+        static KERNELS: LazyLock<Mutex<HashMap<Plan, Kernel>>> = LazyLock::new(Mutex::default);
+        let mut kernels = KERNELS.lock();
+        kernels.get(plan).copied().unwrap_or_else(|| *kernels.entry(plan.clone()).or_insert(emit::kernel(plan)))
     }
 }
 
 impl runtime::Body for Body {
     fn uses(&self, uses: &mut Uses) {
-        self.expr.walk(&mut |expr| match expr {
-            Expr::Op(Op::Global(global) | Op::SetGlobal(global), ..) => uses.globals.push(*global),
-            Expr::Op(Op::Call(function), ..) => uses.functions.push(function),
-            Expr::Op(Op::Make(class) | Op::New(class), ..) => uses.classes.push(class),
-            _ => {}
-        });
+        add_uses(&self.expr, uses);
     }
 
-    fn compile(&self, _: &'static Function) -> Code {
-        unimplemented!()
+    fn compile(&self, function: &'static Function) -> Code {
+        emit::function(function.name, &passes::flatten(function))
     }
+}
+
+impl runtime::Body for Flat {
+    fn uses(&self, uses: &mut Uses) {
+        add_uses(&self.expr, uses);
+    }
+
+    fn compile(&self, function: &'static Function) -> Code {
+        emit::function(function.name, self)
+    }
+}
+
+fn add_uses(expr: &Expr, uses: &mut Uses) {
+    expr.walk(&mut |expr| match expr {
+        Expr::Op(Op::Global(global) | Op::SetGlobal(global), ..) => uses.globals.push(*global),
+        Expr::Op(Op::Call(function), ..) => uses.functions.push(function),
+        Expr::Op(Op::Make(class) | Op::New(class), ..) => uses.classes.push(class),
+        Expr::Const(lambda) => uses.functions.extend(lambda.lambda()),
+        _ => {}
+    });
 }

@@ -101,6 +101,10 @@ pub enum Op {
     Rust(RustFn),
     /// Gathers the locals that a local class needs, to be stored in each instance before its constructor runs.
     Environment(&'static Environment),
+    /// Made by the generator: whether the operand is an instance of this very class.
+    IsExactly(&'static Class),
+    /// Made by the generator: gives its second operand, or the value of a non-local `return` whose key is the first.
+    Landing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -169,6 +169,13 @@ impl<'a> Array<'a> {
         (0..self.len()).map(move |index| self.get(index).unwrap_or_default())
     }
 
+    /// The elements, if they are inline values. Later writes do not show in the slice.
+    pub fn inline_values(self) -> Option<&'a [Value]> {
+        // SAFETY: such elements are never overwritten.
+        let values = || unsafe { std::slice::from_raw_parts(self.elements.cast(), self.len()) };
+        (self.kind() == Kind::Any && self.overlay().is_none()).then(values)
+    }
+
     pub fn to_vec(self) -> Vec<Value> {
         self.iter().collect()
     }

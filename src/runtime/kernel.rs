@@ -1,8 +1,9 @@
 //! The contract between a [`Pipeline`](super::pipeline::Pipeline) and the code generator, which makes it one loop.
 
+use super::exception::OUT_OF_MEMORY;
 use super::table::Table;
 use super::value::Raw;
-use super::{Class, Context, Kind, Layout, Pull, Rows, Shape, Value};
+use super::{Class, Context, Kind, Layout, Pull, Result, Rows, Shape, Value};
 
 pub trait Fuser: Send + Sync {
     /// The same plan gives the same kernel, compiled once.
@@ -50,10 +51,12 @@ pub enum Sink {
     },
 }
 
+/// Gives `()` or [`Raw::THROWN`].
+pub(crate) type KernelEntry = unsafe extern "C" fn(&mut Context, *mut Run) -> Raw;
+
 #[derive(Clone, Copy)]
 pub struct Kernel {
-    /// Gives `()` or [`Raw::THROWN`].
-    pub(crate) entry: unsafe extern "C" fn(&mut Context, *mut Run) -> Raw,
+    pub(crate) entry: KernelEntry,
     /// Of the rows that it stores or combines.
     pub(crate) output: &'static Layout,
 }
@@ -83,14 +86,17 @@ pub(crate) struct Run {
 
 impl Run {
     /// Takes in the rows that the kernel wrote, and makes room for this many more.
-    pub fn reserve(&mut self, rows: usize) {
+    pub fn reserve(&mut self, cx: &Context, rows: usize) -> Result<()> {
         let (width, words) = (self.rows.layout.width, &mut self.rows.words);
         if !self.cursor.is_null() {
             // SAFETY: the kernel moves the cursor only past whole rows that it wrote, within the capacity.
             unsafe { words.set_len(self.cursor.offset_from_unsigned(words.as_ptr())) };
         }
-        words.reserve(rows * width);
+        words
+            .try_reserve(rows * width)
+            .map_err(|_| OUT_OF_MEMORY.throw(cx, "a partition grew past the memory available"))?;
         self.cursor = words.as_mut_ptr().wrapping_add(words.len());
         self.limit = words.as_mut_ptr().wrapping_add(words.capacity() / width * width);
+        Ok(())
     }
 }

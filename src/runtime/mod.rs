@@ -11,7 +11,7 @@ mod equality;
 pub mod exception;
 mod function;
 pub(crate) mod heap;
-mod instance;
+pub(crate) mod instance;
 mod iter;
 pub mod kernel;
 pub mod murmur;

@@ -220,7 +220,8 @@ impl Survey<'_> {
 
     fn refusal(&self, value: &Value) -> String {
         let class = value.class_name();
-        if self.path.is_empty() { class } else { format!("{class}, held by `{}`", self.path.join(".")) }
+        let path: Vec<&str> = self.path.iter().copied().filter(|name| !name.is_empty()).collect();
+        if path.is_empty() { class } else { format!("{class}, held by `{}`", path.join(".")) }
     }
 }
 

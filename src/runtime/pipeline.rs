@@ -192,7 +192,7 @@ impl Pipeline {
             }
             (Sink::Store { .. }, _) if steps.iter().all(|step| step.operator == Operator::Map) => {
                 // The size is known, but not that the job will get there.
-                run.reserve(pieces.iter().map(|(_, _, len)| *len as usize).sum::<usize>().min(1 << 24));
+                run.reserve(cx, pieces.iter().map(|(_, _, len)| *len as usize).sum::<usize>().min(1 << 24))?;
             }
             _ => {}
         }
@@ -201,7 +201,7 @@ impl Pipeline {
             // SAFETY: the run is laid out as the plan says, and everything that it points to outlives the call.
             unsafe { (kernel.entry)(cx, &mut run) }.tag != u64::from(tag::THROWN)
         });
-        run.reserve(0);
+        run.reserve(cx, 0)?;
         cx.pass = passes[steps.len()];
         observers.iter().for_each(|(before, pass)| pass.report(counts[*before], finished));
         if finished { Ok((run, counts[steps.len()])) } else { Err(cx.take_pending()) }

@@ -1,0 +1,239 @@
+//! A stage as one loop: its source, its steps with their lambdas expanded, and its sink.
+
+use std::mem::{self, offset_of};
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, InstBuilder, StackSlotData, StackSlotKind};
+use cranelift_frontend::Variable;
+
+use super::sinks::Sink;
+use super::{Binding, Emitter, Operand, Ref, Register, Unit, VALUE_SIZE, WORD};
+use crate::codegen::helpers::{self, Window};
+use crate::codegen::machine;
+use crate::codegen::passes::Flat;
+use crate::runtime::kernel::{Callee, Kernel, KernelEntry, Operator, Plan, Run, Source};
+use crate::runtime::value::tag;
+use crate::runtime::{Context, Kind, Shape};
+
+pub fn kernel(plan: &Plan) -> Kernel {
+    // The shape of a sink's state shows only once the code that updates it is emitted. If it is wider than was assumed,
+    // the loop is emitted again.
+    let mut state = None;
+    loop {
+        let mut unit = Unit::new(2);
+        let (mut e, params) = unit.start();
+        let mut stage = Stage { plan, run: params[1], counters: Vec::new() };
+        let sink = stage.emit(&mut e, state.take());
+        if sink.wider.is_some() {
+            state = sink.wider;
+            continue;
+        }
+        e.finish(|e| stage.report_counts(e));
+        // SAFETY: the code has the two parameters and two results of a kernel.
+        let entry = unsafe { mem::transmute::<*const u8, KernelEntry>(machine::load("a stage", unit.function)) };
+        return Kernel { entry, output: sink.output.layout() };
+    }
+}
+
+struct Stage<'p> {
+    plan: &'p Plan,
+    run: Register,
+    /// Of the records out of the source, and out of each step. A `map` shares the one before it.
+    counters: Vec<Variable>,
+}
+
+/// A function of the stage, with what it captured loaded ahead of the loop.
+pub struct Step {
+    body: Option<(&'static Flat, Vec<Binding>)>,
+    function: Ref,
+    pass: Option<Register>,
+}
+
+impl Stage<'_> {
+    fn emit(&mut self, e: &mut Emitter, state: Option<Shape>) -> Sink {
+        let operators = self.plan.steps.iter().map(|(operator, _)| Some(*operator));
+        for operator in [None].into_iter().chain(operators) {
+            let shared = self.counters.last().copied().filter(|_| operator == Some(Operator::Map));
+            self.counters.push(shared.unwrap_or_else(|| e.variable_from_zero()));
+        }
+        let (run, tracks, count) = (self.run, self.plan.tracks_passes, self.plan.steps.len());
+        let prepare =
+            |e: &mut Emitter, index: usize, callee| e.prepare(run, index, tracks.then_some(index.min(count)), callee);
+        let steps: Vec<Step> =
+            self.plan.steps.iter().enumerate().map(|(index, (_, callee))| prepare(e, index, *callee)).collect();
+        let mut sink = Sink::open(e, run, &self.plan.sink, state, |e, index, callee| prepare(e, count + index, callee));
+
+        let (mut next, done) = (e.b.create_block(), e.b.create_block());
+        let first = self.source(e, next, done);
+        let last = steps
+            .iter()
+            .enumerate()
+            .try_fold(first, |record, (index, step)| self.step(e, index, step, record, &mut next));
+        if last.and_then(|record| sink.add(e, record)).is_some() {
+            e.jump(next, &[]);
+        }
+        if sink.wider.is_none() {
+            e.b.switch_to_block(done);
+            sink.close(e);
+            let unit = e.boxed(&Operand::Unit);
+            e.leave(unit);
+        }
+        sink
+    }
+
+    /// Starts the loop at `head`, and gives its record.
+    fn source(&self, e: &mut Emitter, head: Block, done: Block) -> Operand {
+        let [start, step, len] =
+            [offset_of!(Run, start), offset_of!(Run, step), offset_of!(Run, len)].map(|at| e.load(WORD, self.run, at));
+        let position = e.b.declare_var(WORD);
+        e.b.def_var(position, start);
+        e.jump(head, &[]);
+        e.b.switch_to_block(head);
+        e.poll();
+
+        let advance = |e: &mut Emitter, stride: Register| {
+            let (count, here) = (e.b.use_var(self.counters[0]), e.b.use_var(position));
+            let more = e.b.ins().icmp(IntCC::UnsignedLessThan, count, len);
+            e.require(more, done);
+            let following = e.b.ins().iadd(here, stride);
+            e.b.def_var(position, following);
+            here
+        };
+        let record = match self.plan.source {
+            Source::Range(kind) => {
+                let here = advance(e, step);
+                Operand::Scalar(kind, e.primitive_in(kind, here))
+            }
+            Source::Rows(layout) => {
+                let stride = e.word(layout.width as u64 * 8);
+                let row = advance(e, stride);
+                e.load_row(&layout.shape, row, 0)
+            }
+            Source::Pull => {
+                let owned = e.try_call(helpers::next_record as _, &[self.run]);
+                Operand::Ref(e.record_or(owned, done))
+            }
+        };
+        e.increment(self.counters[0]);
+        record
+    }
+
+    /// `next` is where the following record comes from. A `flatMap` changes it for the steps after it.
+    fn step(&self, e: &mut Emitter, index: usize, step: &Step, record: Operand, next: &mut Block) -> Option<Operand> {
+        let result = match self.plan.steps[index].0 {
+            Operator::Map => {
+                let unused =
+                    index + 1 == self.plan.steps.len() && self.plan.sink == crate::runtime::kernel::Sink::Discard;
+                return e.run_step(step, vec![record], if unused { Kind::Unit } else { Kind::Any });
+            }
+            Operator::Filter => {
+                let keep = e.run_step(step, vec![record.lent()], Kind::Bool)?;
+                let keep = e.scalar(&keep, Kind::Bool);
+                e.require(keep, *next);
+                record
+            }
+            Operator::FlatMap => match e.run_step(step, vec![record], Kind::Any)? {
+                Operand::Maybe(present, content) => {
+                    e.require(present, *next);
+                    Operand::clone(&content)
+                }
+                collection => e.each_element(step, &collection, next),
+            },
+        };
+        e.increment(self.counters[index + 1]);
+        Some(result)
+    }
+
+    fn report_counts(&self, e: &mut Emitter) {
+        let counts = e.load(WORD, self.run, offset_of!(Run, counts));
+        for (index, counter) in self.counters.iter().enumerate() {
+            let (before, more) = (e.load(WORD, counts, index * 8), e.b.use_var(*counter));
+            let total = e.b.ins().iadd(before, more);
+            e.store(total, counts, index * 8);
+        }
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn variable_from_zero(&mut self) -> Variable {
+        let (variable, zero) = (self.b.declare_var(WORD), self.word(0));
+        self.b.def_var(variable, zero);
+        variable
+    }
+
+    fn increment(&mut self, counter: Variable) {
+        let count = self.b.use_var(counter);
+        let count = self.b.ins().iadd_imm_u(count, 1);
+        self.b.def_var(counter, count);
+    }
+
+    /// Keeps a record from a helper, or goes to `done` if there are no more.
+    fn record_or(&mut self, owned: Ref, done: Block) -> Ref {
+        let end = self.is(owned.tag, tag::UNSET.into());
+        self.divert(end, done);
+        self.temporary(owned)
+    }
+
+    fn prepare(&mut self, run: Register, index: usize, pass: Option<usize>, callee: Callee) -> Step {
+        let functions = self.load(WORD, run, offset_of!(Run, functions));
+        let function = self.load_ref(functions, index * VALUE_SIZE);
+        let pass = pass.map(|index| {
+            let passes = self.load(WORD, run, offset_of!(Run, passes));
+            self.load(WORD, passes, index * 8)
+        });
+        let body = callee.and_then(|class| class.code?.body::<Flat>()).map(|flat| {
+            self.bind_captures(flat, function.bits);
+            (flat, flat.captures.iter().map(|local| self.locals[&local.id].clone()).collect())
+        });
+        Step { body, function, pass }
+    }
+
+    fn enter_pass(&mut self, step: &Step) {
+        if let Some(pass) = step.pass {
+            self.store(pass, self.cx, offset_of!(Context, pass));
+        }
+    }
+
+    pub(super) fn run_step(&mut self, step: &Step, mut arguments: Vec<Operand>, want: Kind) -> Option<Operand> {
+        self.enter_pass(step);
+        if let Some((flat, captured)) = &step.body {
+            self.locals.extend(flat.captures.iter().map(|local| local.id).zip(captured.iter().cloned()));
+            return self.body(flat, arguments, want);
+        }
+        arguments.insert(0, Operand::Ref(step.function));
+        let owned = self.call_rust(helpers::APPLY, &arguments);
+        Some(self.accept(owned, want))
+    }
+
+    /// Starts an inner loop, which goes to `next` at its end and is `next` from here on.
+    fn each_element(&mut self, step: &Step, collection: &Operand, next: &mut Block) -> Operand {
+        let window = self.b.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            size_of::<Window>() as u32,
+            3,
+        ));
+        let (collection, window) = (self.boxed(collection), self.b.ins().stack_addr(WORD, window, 0));
+        let iterator = self.try_call(helpers::open as _, &[collection.tag, collection.bits, window]);
+        self.keep(iterator);
+        let outer = mem::replace(next, self.b.create_block());
+        self.jump(*next, &[]);
+        self.b.switch_to_block(*next);
+
+        let in_place = |e: &mut Self, otherwise| {
+            let [start, end] = [offset_of!(Window, start), offset_of!(Window, end)].map(|at| e.load(WORD, window, at));
+            let more = e.b.ins().icmp(IntCC::NotEqual, start, end);
+            e.require(more, otherwise);
+            let following = e.b.ins().iadd_imm_u(start, VALUE_SIZE as i64);
+            e.store(following, window, offset_of!(Window, start));
+            e.load_ref(start, 0).registers()
+        };
+        let [tag, bits] = self.fast_or_slow(in_place, |e| {
+            let finished = e.is(iterator.tag, tag::UNIT.into());
+            e.divert(finished, outer);
+            e.enter_pass(step);
+            let owned = e.try_call(helpers::advance as _, &iterator.registers());
+            e.record_or(owned, outer).registers()
+        });
+        Operand::Ref(Ref::borrowed(tag, bits))
+    }
+}

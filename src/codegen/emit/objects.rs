@@ -1,0 +1,220 @@
+//! Instances and options: making, testing, comparing and taking apart.
+
+use std::rc::Rc;
+
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::condcodes::IntCC;
+
+use super::{Emitter, Operand, Ref, Register, VALUE_SIZE};
+use crate::codegen::helpers;
+use crate::ir::Binary;
+use crate::runtime::heap::HEADER_SIZE;
+use crate::runtime::value::tag;
+use crate::runtime::{Class, Kind, Shape};
+
+/// Of a record or an option that is kept in registers. Without a limit, nesting could double the size at each step.
+const MAX_PARTS: usize = 32;
+
+fn field_offset(index: usize) -> usize {
+    HEADER_SIZE + index * VALUE_SIZE
+}
+
+impl Emitter<'_> {
+    pub(super) fn make(&mut self, class: &'static Class, mut fields: Vec<Operand>) -> Operand {
+        fields.extend(class.fields()[fields.len()..].iter().map(|field| self.literal(&field.kind.zero())));
+        self.in_registers_if(Shape::flattens(class), Operand::Record(class, fields.into()))
+    }
+
+    pub(super) fn some(&mut self, content: Operand) -> Operand {
+        let present = self.truth(true);
+        self.in_registers_if(true, Operand::Maybe(present, Rc::new(content)))
+    }
+
+    fn in_registers_if(&mut self, allowed: bool, operand: Operand) -> Operand {
+        if allowed && operand.size() <= MAX_PARTS { operand } else { Operand::Ref(self.boxed(&operand)) }
+    }
+
+    /// The result is owned.
+    pub(super) fn allocate(&mut self, class: &'static Class, fields: &[Operand]) -> Ref {
+        let count = self.word(fields.len() as u64);
+        let object = self.call(helpers::allocate as _, &[count]).tag;
+        for (index, field) in fields.iter().enumerate() {
+            let owned = self.take(field);
+            self.store_ref(owned, object, field_offset(index));
+        }
+        Ref::borrowed(self.word(class.tag() | u64::from(tag::COUNTED)), object)
+    }
+
+    /// The tag without the bit that says whether the value is counted.
+    pub(super) fn plain_tag(&mut self, value: Ref) -> Register {
+        self.b.ins().band_imm_s(value.tag, !i64::from(tag::COUNTED))
+    }
+
+    fn has_class(&mut self, value: Ref, class: &'static Class) -> Register {
+        if let Some(known) = self.constant(value.tag) {
+            return self.truth(known as u64 & !u64::from(tag::COUNTED) == class.tag());
+        }
+        let plain = self.plain_tag(value);
+        self.is(plain, class.tag())
+    }
+
+    pub(super) fn is_instance(&mut self, operand: &Operand, class: &'static Class, exactly: bool) -> Register {
+        match *operand {
+            Operand::Record(own, _) => self.truth(if exactly { own == class } else { own.descends_from(class) }),
+            Operand::Ref(value) if exactly || class.is_tuple() => self.has_class(value, class),
+            Operand::Ref(value) => {
+                let exact = |e: &mut Self, otherwise| {
+                    let exact = e.has_class(value, class);
+                    e.require(exact, otherwise);
+                    [exact]
+                };
+                self.fast_or_slow(exact, |e| {
+                    let class = e.address(class);
+                    let answer = e.call(helpers::is_instance as _, &[value.tag, value.bits, class]).tag;
+                    [e.is(answer, 1)]
+                })[0]
+            }
+            _ => self.truth(false),
+        }
+    }
+
+    /// Throws unless the operand is an instance of the class.
+    fn cast(&mut self, operand: &Operand, class: &'static Class) -> Ref {
+        let value = self.boxed(operand);
+        let exact = self.has_class(value, class);
+        if self.constant(exact) != Some(1) {
+            let (otherwise, done) = (self.cold_block(), self.b.create_block());
+            self.b.ins().brif(exact, done, &[], otherwise, &[]);
+            self.b.switch_to_block(otherwise);
+            let address = self.address(class);
+            self.try_call(helpers::cast as _, &[value.tag, value.bits, address]);
+            // Nothing extends a tuple, and a call that does not come back costs the code around it no registers.
+            self.jump(if class.is_tuple() { self.handler } else { done }, &[]);
+            self.b.switch_to_block(done);
+        }
+        value
+    }
+
+    pub(super) fn load_field(&mut self, object: Register, index: usize, kind: Kind) -> Operand {
+        match kind {
+            Kind::Any => Operand::Ref(self.load_ref(object, field_offset(index))),
+            _ => self.load_scalar(kind, object, field_offset(index) + 8),
+        }
+    }
+
+    pub(super) fn field(&mut self, operand: &Operand, class: &'static Class, index: usize, want: Kind) -> Operand {
+        if let Operand::Record(own, fields) = operand
+            && own.descends_from(class)
+        {
+            return fields[index].clone();
+        }
+        let (object, field) = (self.cast(operand, class), &class.fields()[index]);
+        if !field.is_guarded() {
+            return self.load_field(object.bits, index, field.kind);
+        }
+        let index = self.word(index as u64);
+        let owned = self.call(helpers::get_field as _, &[object.tag, object.bits, index]);
+        self.accept(owned, want)
+    }
+
+    pub(super) fn set_field(
+        &mut self,
+        operand: &Operand,
+        class: &'static Class,
+        index: usize,
+        value: &Operand,
+    ) -> Operand {
+        let (object, field) = (self.cast(operand, class), &class.fields()[index]);
+        let owned = self.take(value);
+        if field.is_guarded() {
+            let index = self.word(index as u64);
+            self.call(helpers::set_field as _, &[object.tag, object.bits, index, owned.tag, owned.bits]);
+        } else if field.kind.is_primitive() {
+            self.store(owned.bits, object.bits, field_offset(index) + 8);
+        } else {
+            // A constructor is writing over null. Anything else that was there may be borrowed, so it is never released.
+            self.store_ref(owned, object.bits, field_offset(index));
+        }
+        Operand::Unit
+    }
+
+    pub(super) fn is_some(&mut self, operand: &Operand) -> Register {
+        match operand {
+            Operand::Maybe(present, _) => *present,
+            Operand::Ref(value) if let Some(known) = self.constant(value.tag) => {
+                self.truth(known as u8 & tag::SOME != 0)
+            }
+            Operand::Ref(value) => {
+                let bit = self.b.ins().band_imm_u(value.tag, i64::from(tag::SOME));
+                self.b.ins().icmp_imm_u(IntCC::NotEqual, bit, 0)
+            }
+            _ => self.truth(false),
+        }
+    }
+
+    pub(super) fn some_value(&mut self, operand: &Operand) -> Operand {
+        if let Operand::Maybe(_, content) = operand {
+            return Operand::clone(content);
+        }
+        let value = self.boxed(operand);
+        let direct = |e: &mut Self, nested| {
+            let plain = e.plain_tag(value);
+            let is_nested = e.is(plain, (tag::SOME | tag::NESTED).into());
+            e.divert(is_nested, nested);
+            [e.b.ins().band_imm_s(value.tag, !i64::from(tag::SOME)), value.bits]
+        };
+        let [tag, bits] = self.fast_or_slow(direct, |e| e.load_ref(value.bits, field_offset(0)).registers());
+        Operand::Ref(Ref::borrowed(tag, bits))
+    }
+
+    pub(super) fn same(&mut self, a: &Operand, b: &Operand) -> Register {
+        for (first, second) in [(a, b), (b, a)] {
+            let Operand::Ref(literal) = second else { continue };
+            match (first, self.constant(literal.tag).map(|tag| tag as u8)) {
+                (Operand::Maybe(present, _), Some(tag::NONE)) => {
+                    return self.unary(crate::ir::Unary::Not, Kind::Bool, *present);
+                }
+                (Operand::Ref(value), Some(code @ (tag::NULL | tag::NONE))) => return self.is(value.tag, code.into()),
+                (_, Some(tag::NULL | tag::NONE)) => return self.truth(false),
+                _ => {}
+            }
+        }
+        let (a, b) = (self.boxed(a), self.boxed(b));
+        self.same_words(a, b)
+    }
+
+    fn same_words(&mut self, a: Ref, b: Ref) -> Register {
+        let (a_tag, b_tag) = (self.plain_tag(a), self.plain_tag(b));
+        let (tags, bits) = (self.b.ins().bxor(a_tag, b_tag), self.b.ins().bxor(a.bits, b.bits));
+        let difference = self.b.ins().bor(tags, bits);
+        self.is(difference, 0)
+    }
+
+    pub(super) fn equals(&mut self, a: &Operand, b: &Operand) -> Register {
+        if let (Operand::Scalar(kind, a), Operand::Scalar(other, b)) = (a, b)
+            && kind == other
+        {
+            let equal = self.binary(Binary::Eq, *kind, *a, *b);
+            return self.scalar(&equal, Kind::Bool);
+        }
+        let (a, b) = (self.boxed(a), self.boxed(b));
+        // Unless one is an object, or they may be numbers that are equal in different forms, the words decide.
+        let by_words = |e: &mut Self, otherwise| {
+            let either = e.b.ins().bor(a.tag, b.tag);
+            let kinds = e.b.ins().band_imm_u(either, i64::from(tag::HEAP | tag::SOME | tag::SHORT_STR));
+            let text = e.is(kinds, tag::SHORT_STR.into());
+            let (same_tag, low) = (
+                e.b.ins().icmp(IntCC::Equal, a.tag, b.tag),
+                e.b.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, either, i64::from(tag::LONG)),
+            );
+            let whole = e.b.ins().band(same_tag, low);
+            let decided = e.b.ins().bor(text, whole);
+            e.require(decided, otherwise);
+            [e.same_words(a, b)]
+        };
+        self.fast_or_slow(by_words, |e| {
+            let answer = e.call_rust(helpers::EQUALS, &[Operand::Ref(a), Operand::Ref(b)]);
+            [e.primitive_in(Kind::Bool, answer.bits)]
+        })[0]
+    }
+}

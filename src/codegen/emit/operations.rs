@@ -1,0 +1,169 @@
+//! Strict operations: their operands, calls and globals.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
+
+use super::{Binding, Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
+use crate::codegen::helpers::{self, Dispatch};
+use crate::ir::{Binary, Expr, Op};
+use crate::runtime::value::tag;
+use crate::runtime::{Context, Function, Global, Kind, Site};
+
+/// The kind that an operation needs at a position.
+fn operand_kind(op: Op, position: usize) -> Kind {
+    match (op, position) {
+        (Op::Binary(Binary::Shl | Binary::Shr | Binary::UnsignedShr, _), 1) | (Op::ArrayGet | Op::ArraySet(_), 1) => {
+            Kind::Int
+        }
+        (Op::Binary(_, kind) | Op::Unary(_, kind) | Op::Convert(kind, _) | Op::Unbox(kind), _)
+        | (Op::ArraySet(kind), 2) => kind,
+        (Op::Make(class), index) => class.fields()[index].kind,
+        (Op::SetField(class, index, _), 1) => class.fields()[index].kind,
+        _ => Kind::Any,
+    }
+}
+
+/// Whether the result may point into an operand.
+fn lends(op: Op) -> bool {
+    matches!(op, Op::Make(_) | Op::Some | Op::SomeValue | Op::Field(..) | Op::ArrayGet | Op::Unbox(_))
+}
+
+impl<'a> Emitter<'a> {
+    pub(super) fn operation(&mut self, op: Op, operands: &'a [Expr], site: Site, want: Kind) -> Option<Operand> {
+        // A `var` needs no copy if nothing can assign to it while it is in use.
+        let quiet =
+            operands.iter().rposition(|operand| !matches!(operand, Expr::Const(_) | Expr::Local(_))).unwrap_or(0);
+        let mut all = Vec::with_capacity(operands.len());
+        for (position, operand) in operands.iter().enumerate() {
+            let kind = operand_kind(op, position);
+            self.site = site;
+            all.push(match operand {
+                Expr::Local(local)
+                    if position >= quiet
+                        && (!lends(op) || want != Kind::Any)
+                        && let Some(Binding::Reference(slot)) = self.locals.get(&local.id) =>
+                {
+                    let value = self.peek(*slot);
+                    self.coerce(Operand::Ref(value), kind)
+                }
+                _ => self.expr(operand, kind)?,
+            });
+        }
+        self.site = site;
+        self.operate(op, all, want)
+    }
+
+    fn operate(&mut self, op: Op, mut all: Vec<Operand>, want: Kind) -> Option<Operand> {
+        let truth = |register| Operand::Scalar(Kind::Bool, register);
+        Some(match op {
+            Op::Binary(operator, kind) => {
+                let (left, right) = (self.scalar(&all[0], kind), self.scalar(&all[1], operand_kind(op, 1)));
+                self.binary(operator, kind, left, right)
+            }
+            Op::Unary(operator, kind) => {
+                let register = self.scalar(&all[0], kind);
+                Operand::Scalar(kind, self.unary(operator, kind, register))
+            }
+            Op::Convert(from, to) => {
+                let register = self.scalar(&all[0], from);
+                Operand::Scalar(to, self.convert(from, to, register))
+            }
+            Op::Unbox(_) => all.swap_remove(0),
+            Op::Equals => truth(self.equals(&all[0], &all[1])),
+            Op::Same => truth(self.same(&all[0], &all[1])),
+            Op::IsInstance(class) => truth(self.is_instance(&all[0], class, false)),
+            Op::IsExactly(class) => truth(self.is_instance(&all[0], class, true)),
+            Op::Make(class) => self.make(class, all),
+            Op::New(class) => {
+                let class = self.address(class);
+                let owned = self.call(helpers::new_instance as _, &[class]);
+                self.accept(owned, want)
+            }
+            Op::Field(class, index) => self.field(&all[0], class, index, want),
+            Op::SetField(class, index, _) => self.set_field(&all[0], class, index, &all[1]),
+            Op::Some => self.some(all.swap_remove(0)),
+            Op::IsSome => truth(self.is_some(&all[0])),
+            Op::SomeValue => self.some_value(&all[0]),
+            Op::ArrayLength => self.array_length(&all[0]),
+            Op::ArrayGet => self.array_get(&all, want),
+            Op::ArraySet(_) => self.array_set(&all),
+            Op::Global(global) => self.global(global, want),
+            Op::SetGlobal(global) => self.set_global(global, &all[0]),
+            Op::Throw => {
+                self.throw(helpers::THROW, &all);
+                return None;
+            }
+            Op::Call(function) => self.call_function(function, &all, want),
+            Op::Invoke { name, .. } => {
+                let dispatch = self.address(Box::leak(Box::new(Dispatch { name, known: Default::default() })));
+                let arguments = [dispatch, self.arguments(&all), self.word(all.len() as u64)];
+                let owned = self.try_call(helpers::invoke as _, &arguments);
+                self.accept(owned, want)
+            }
+            Op::Apply => return self.operate(Op::Rust(helpers::APPLY), all, want),
+            Op::Rust(body) => {
+                let owned = self.call_rust(body, &all);
+                self.accept(owned, want)
+            }
+            Op::Environment(_) | Op::Landing => unreachable!("{op:?} is not a strict operation"),
+        })
+    }
+
+    fn call_function(&mut self, function: &'static Function, operands: &[Operand], want: Kind) -> Operand {
+        assert_eq!(operands.len(), function.arity, "the number of arguments of {}", function.name);
+        const { assert!(offset_of!(Function, entry) == 0) };
+        let (arguments, address) = (self.arguments(operands), self.address(function));
+        let entry = self.b.ins().atomic_load(WORD, MemFlagsData::trusted(), address);
+        let result = self.call_address(entry, &[self.cx, address, address, arguments]);
+        let owned = self.pass_on_throw(result);
+        self.accept(owned, want)
+    }
+
+    /// The address of the context's table, which is long enough for the global or else goes to `absent`.
+    fn globals(&mut self, global: Global, absent: Block) -> Register {
+        let len = self.load(WORD, self.cx, offset_of!(Context, globals_len));
+        let present = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, len, global.index as i64);
+        self.require(present, absent);
+        self.load(WORD, self.cx, offset_of!(Context, globals_start))
+    }
+
+    fn global(&mut self, global: Global, want: Kind) -> Operand {
+        let own = |e: &mut Self, absent| {
+            let table = e.globals(global, absent);
+            let value = e.load_ref(table, global.index * VALUE_SIZE);
+            let unset = e.is(value.tag, tag::UNSET.into());
+            e.divert(unset, absent);
+            value.registers()
+        };
+        let [tag, bits] = self.fast_or_slow(own, |e| {
+            let global = e.address(Box::leak(Box::new(global)));
+            e.try_call(helpers::inherit_global as _, &[global]).registers()
+        });
+        let value = Ref::borrowed(tag, bits);
+        if global.mutable { self.snapshot(value, want) } else { Operand::Ref(value) }
+    }
+
+    fn set_global(&mut self, global: Global, value: &Operand) -> Operand {
+        let owned = self.take(value);
+        let in_general = |e: &mut Self| {
+            let global = e.address(Box::leak(Box::new(global)));
+            e.call(helpers::set_global as _, &[e.cx, global, owned.tag, owned.bits]);
+            []
+        };
+        let in_place = |e: &mut Self, otherwise| {
+            let table = e.globals(global, otherwise);
+            let old = e.load(WORD, table, global.index * VALUE_SIZE);
+            let same_kind = e.b.ins().icmp(IntCC::Equal, old, owned.tag);
+            e.require(same_kind, otherwise);
+            e.store(owned.bits, table, global.index * VALUE_SIZE + 8);
+            []
+        };
+        match value {
+            Operand::Scalar(..) if global.mutable => self.fast_or_slow(in_place, in_general),
+            _ => in_general(self),
+        };
+        Operand::Unit
+    }
+}

@@ -1,0 +1,253 @@
+//! The Rust that compiled code calls. Every argument is one word, and a value is two arguments.
+//!
+//! # Safety
+//! Each function takes the live values, valid pointers and argument counts that the emitter passes it. Values are borrowed
+//! unless their name says otherwise; a result is owned, or [`Raw::THROWN`].
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::{mem, ptr, slice};
+
+use crate::runtime::exception::{ARITHMETIC, class_cast};
+use crate::runtime::kernel::Run;
+use crate::runtime::value::{Raw, tag};
+use crate::runtime::{
+    Array, Class, Context, Function, Global, Iter, Kind, Native, Result, RustFn, Thrown, Value, guarded,
+};
+use crate::rust_fn;
+
+pub const APPLY: RustFn = RustFn(|cx, args| args[0].apply_slice(cx, &args[1..]));
+pub const EQUALS: RustFn = rust_fn!(|cx, a: &Value, b: &Value| a.equals(cx, b)?);
+pub const STOP: RustFn = RustFn(|cx, _| Err(cx.poll().err().unwrap_or(Thrown::Interrupted)));
+pub const THROW: RustFn = RustFn(|cx, args| Err(Thrown::exception(cx, args[0].clone())));
+pub const DIVIDE_BY_ZERO: RustFn = RustFn(|cx, _| Err(ARITHMETIC.throw(cx, "/ by zero")));
+pub const ARRAY_LENGTH: RustFn = rust_fn!(|cx, array: Array| array.len() as i32);
+pub const ARRAY_GET: RustFn =
+    rust_fn!(|cx, array: Array, index: i32| array.get(index as usize).ok_or_else(|| array.out_of_bounds(cx, index))?);
+pub const ARRAY_SET: RustFn = rust_fn!(|cx, array: Array, index: i32, element: Value| {
+    array.set(index as usize, element).ok_or_else(|| array.out_of_bounds(cx, index))?
+});
+
+pub const LEAVE: RustFn = RustFn(|_, args| Err(Thrown::Leave(Value::tuple(args.to_vec()))));
+pub const FRESH_KEY: RustFn = RustFn(|_, _| {
+    static NEXT: AtomicI64 = AtomicI64::new(0);
+    Ok(NEXT.fetch_add(1, Ordering::Relaxed).into())
+});
+
+// These four run with something thrown, and throw it on if it is not for them.
+
+pub const CATCH: RustFn = RustFn(|cx, _| match cx.take_pending() {
+    Thrown::Exception(exception) => Ok(exception),
+    other => Err(other),
+});
+
+pub const LAND: RustFn = RustFn(|cx, args| match cx.take_pending() {
+    Thrown::Leave(pair) => match pair.as_pair() {
+        Some((key, value)) if key.same(&args[0]) => Ok(value.clone()),
+        _ => Err(Thrown::Leave(pair)),
+    },
+    other => Err(other),
+});
+
+/// Holds what was thrown while a `finally` runs. An exception is never a pair.
+pub const SUSPEND: RustFn = RustFn(|cx, _| match cx.take_pending() {
+    Thrown::Exception(held) | Thrown::Leave(held) => Ok(held),
+    other => Err(other),
+});
+
+pub const RESUME: RustFn = RustFn(|_, args| match args[0].as_pair() {
+    Some(_) => Err(Thrown::Leave(args[0].clone())),
+    None => Err(Thrown::Exception(args[0].clone())),
+});
+
+pub unsafe extern "C" fn call_rust(cx: &mut Context, body: *const (), args: *const Value, len: usize) -> Raw {
+    // SAFETY: the emitter passes the function of a `RustFn`.
+    let (body, args) = unsafe {
+        (
+            RustFn(mem::transmute::<*const (), fn(&mut Context, &[Value]) -> Result<Value>>(body)),
+            slice::from_raw_parts(args, len),
+        )
+    };
+    guarded(cx, |cx| body.0(cx, args))
+}
+
+/// One call by name, with the methods that it has found so far.
+pub struct Dispatch {
+    pub name: &'static str,
+    pub known: [OnceLock<(&'static Class, &'static Function)>; 4],
+}
+
+impl Dispatch {
+    fn method(&self, class: &'static Class, arity: usize) -> Option<&'static Function> {
+        for entry in &self.known {
+            match entry.get() {
+                Some((known, method)) if *known == class => return Some(method),
+                Some(_) => {}
+                None => return class.method(self.name, arity).inspect(|method| _ = entry.set((class, method))),
+            }
+        }
+        class.method(self.name, arity)
+    }
+}
+
+pub unsafe extern "C" fn invoke(cx: &mut Context, dispatch: &Dispatch, args: *const Value, len: usize) -> Raw {
+    // SAFETY: see the module's note.
+    let args = unsafe { slice::from_raw_parts(args, len) };
+    guarded(cx, |cx| match args[0].as_instance().and_then(|receiver| dispatch.method(receiver.class(), len)) {
+        Some(method) => method.call(cx, args),
+        None => args[0].invoke_slice(cx, dispatch.name, &args[1..]),
+    })
+}
+
+/// Throws for a value that is not of the kind.
+pub unsafe extern "C" fn bad_unbox(cx: &mut Context, tag: u64, bits: u64, kind: u64) -> Raw {
+    // SAFETY: see the module's note.
+    let value = unsafe { Raw { tag, bits }.borrowed() };
+    guarded(cx, |cx| Err(class_cast(cx, &value, Kind::from_tag(kind as u8).class_name())))
+}
+
+pub unsafe extern "C" fn some(owned_tag: u64, owned_bits: u64) -> Raw {
+    // SAFETY: see the module's note.
+    Value::some(unsafe { Raw { tag: owned_tag, bits: owned_bits }.owned() }).into_raw()
+}
+
+pub unsafe extern "C" fn is_instance(tag: u64, bits: u64, class: &Class) -> u64 {
+    // SAFETY: see the module's note.
+    unsafe { Raw { tag, bits }.borrowed() }.is_instance_of(class).into()
+}
+
+pub unsafe extern "C" fn cast(cx: &mut Context, tag: u64, bits: u64, class: &Class) -> Raw {
+    // SAFETY: see the module's note.
+    let value = unsafe { Raw { tag, bits }.borrowed() };
+    guarded(
+        cx,
+        |cx| if value.is_instance_of(class) { Ok(Value::UNIT) } else { Err(class_cast(cx, &value, class.name)) },
+    )
+}
+
+pub extern "C" fn allocate(fields: usize) -> *mut u8 {
+    crate::runtime::instance::allocate(fields)
+}
+
+pub extern "C" fn new_instance(class: &'static Class) -> Raw {
+    Value::instance(class, []).into_raw()
+}
+
+pub unsafe extern "C" fn get_field(tag: u64, bits: u64, index: usize) -> Raw {
+    // SAFETY: see the module's note.
+    unsafe { Raw { tag, bits }.borrowed() }
+        .as_instance()
+        .map(|instance| instance.get(index))
+        .unwrap_or_default()
+        .into_raw()
+}
+
+pub unsafe extern "C" fn set_field(tag: u64, bits: u64, index: usize, owned_tag: u64, owned_bits: u64) {
+    // SAFETY: see the module's note.
+    let (object, value) = unsafe { (Raw { tag, bits }.borrowed(), Raw { tag: owned_tag, bits: owned_bits }.owned()) };
+    if let Some(instance) = object.as_instance() {
+        instance.set(index, value);
+    }
+}
+
+/// The result is borrowed from the context's table.
+pub extern "C" fn inherit_global(cx: &mut Context, global: &Global) -> Raw {
+    // SAFETY: the table holds another count on the value, so this one can go.
+    unsafe { guarded(cx, |cx| cx.inherit_global(*global)).owned() }.raw()
+}
+
+pub unsafe extern "C" fn set_global(cx: &mut Context, global: &Global, owned_tag: u64, owned_bits: u64) {
+    // SAFETY: see the module's note.
+    cx.set_global(*global, unsafe { Raw { tag: owned_tag, bits: owned_bits }.owned() });
+}
+
+pub unsafe extern "C" fn clear_slots(slots: *mut Value, len: usize) {
+    // SAFETY: the frame has this many slots, which hold nothing yet.
+    unsafe { ptr::write_bytes(slots, 0, len) }
+}
+
+pub unsafe extern "C" fn release_slots(slots: *mut Value, len: usize) {
+    // SAFETY: each slot is empty or owns its value, and the frame is being left.
+    unsafe { ptr::drop_in_place(ptr::slice_from_raw_parts_mut(slots, len)) }
+}
+
+/// Java's `%` on floating-point numbers, passed as the bits of doubles.
+pub extern "C" fn remainder(dividend: u64, divisor: u64) -> u64 {
+    (f64::from_bits(dividend) % f64::from_bits(divisor)).to_bits()
+}
+
+// For kernels. The end of some records is `UNSET`.
+
+fn or_end(record: Result<Option<Value>>) -> Result<Value> {
+    record.map(|record| record.unwrap_or(Value::plain(tag::UNSET)))
+}
+
+pub extern "C" fn next_record(cx: &mut Context, run: &mut Run) -> Raw {
+    guarded(cx, |cx| or_end(run.pull.as_mut().map_or(Ok(None), |pull| pull.next(cx))))
+}
+
+/// Elements that a `flatMap` can read in place.
+#[repr(C)]
+pub struct Window {
+    pub start: *const Value,
+    pub end: *const Value,
+    /// The content of a `Some`, borrowed.
+    only: Raw,
+}
+
+/// Sets the window and gives `()`, or else gives an iterator.
+pub unsafe extern "C" fn open(cx: &mut Context, tag: u64, bits: u64, window: *mut Window) -> Raw {
+    // SAFETY: the window is in the kernel's frame, and the kernel keeps the collection alive while it reads from it.
+    unsafe {
+        let collection = Raw { tag, bits }.borrowed();
+        let elements = if let Some(content) = collection.some_value() {
+            (*window).only = content.raw();
+            Some(slice::from_raw_parts((&raw const (*window).only).cast(), 1))
+        } else if let Some(array) = collection.as_array() {
+            array.inline_values()
+        } else {
+            collection.as_dyn().and_then(Native::as_slice).or(collection.is_none().then_some(&[]))
+        };
+        let range = elements.unwrap_or_default().as_ptr_range();
+        ((*window).start, (*window).end) = (range.start, range.end);
+        guarded(cx, |cx| match elements {
+            Some(_) => Ok(Value::UNIT),
+            None if collection.as_native::<Iter>().is_some() => Ok(Value::clone(&collection)),
+            None => Ok(Iter::new(collection.iterate(cx)?).into()),
+        })
+    }
+}
+
+pub unsafe extern "C" fn advance(cx: &mut Context, tag: u64, bits: u64) -> Raw {
+    // SAFETY: see the module's note.
+    let iterator = unsafe { Raw { tag, bits }.borrowed() };
+    guarded(cx, |cx| or_end(iterator.get::<&Iter>(cx)?.next(cx)))
+}
+
+pub extern "C" fn grow_rows(cx: &mut Context, run: &mut Run) -> Raw {
+    guarded(cx, |cx| run.reserve(cx, 64).map(Value::from))
+}
+
+pub unsafe extern "C" fn set_state(run: &mut Run, owned_tag: u64, owned_bits: u64) {
+    // SAFETY: see the module's note.
+    run.state = unsafe { Raw { tag: owned_tag, bits: owned_bits }.owned() };
+}
+
+/// Gives a `Boolean`'s tag if the row is new and a `Long`'s if not, and the row's address.
+fn found(
+    run: &mut Run,
+    find: impl FnOnce(&mut crate::runtime::table::Table) -> Result<(usize, bool)>,
+) -> Result<Value> {
+    let table = run.table.as_mut().expect("a combining kernel has a table");
+    let (position, new) = find(table)?;
+    Ok(Value::scalar(if new { Kind::Bool } else { Kind::Long }, table.row_pointer(position) as u64))
+}
+
+pub extern "C" fn find_word(cx: &mut Context, run: &mut Run, word: u64) -> Raw {
+    guarded(cx, |_| found(run, |table| Ok(table.find_word(word))))
+}
+
+pub unsafe extern "C" fn find_key(cx: &mut Context, run: &mut Run, key: *const u64, width: usize) -> Raw {
+    // SAFETY: the kernel wrote a key in the layout that it gave the table.
+    guarded(cx, |cx| found(run, |table| unsafe { table.find(cx, slice::from_raw_parts(key, width)) }))
+}
