@@ -1,0 +1,313 @@
+//! One list of arguments: names, defaults, repetition, and the order in which they are evaluated.
+
+use super::builtins::faulty;
+use super::call::{Call, Callee, Instance};
+use super::scope::ScopeKind;
+use super::symbols::{DefaultValue, Fallback, MethodId, Param, ParamList, Passing, Target};
+use super::ty::Type;
+use super::{Checker, Fault, Outcome, Typed, count};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Body, Expr, Op};
+use crate::runtime::{Function, collections};
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind};
+
+pub struct Args {
+    pub args: Vec<Arg>,
+    /// The whole call, up to the end of this list.
+    pub span: Span,
+}
+
+pub struct Arg {
+    /// For `name = value`: the name, and the whole as an assignment.
+    pub name: Option<(&'static str, &'static ast::Expr)>,
+    pub value: ArgValue,
+    /// `xs: _*`
+    pub is_splat: bool,
+    pub span: Span,
+}
+
+/// Each argument is checked once, however many overloads look at it.
+pub enum ArgValue {
+    Written(&'static ast::Expr),
+    Method(Box<Callee>),
+    /// `f(a, b)` for a method of one parameter.
+    Tuple(Vec<Arg>),
+    Typed(Typed),
+}
+
+impl Arg {
+    pub fn written(expr: &'static ast::Expr) -> Arg {
+        let (name, value) = match &expr.kind {
+            // In brackets of its own it is an assignment.
+            ExprKind::Assign { target, value } if target.span.start == expr.span.start => match &target.kind {
+                ExprKind::Name(name) => (Some((name.as_str(), expr)), &**value),
+                _ => (None, expr),
+            },
+            _ => (None, expr),
+        };
+        let (is_splat, value) =
+            if let ExprKind::Splat(values) = &value.kind { (true, &**values) } else { (false, value) };
+        Arg { name, value: ArgValue::Written(value), is_splat, span: value.span }
+    }
+
+    pub fn new(value: ArgValue, span: Span) -> Arg {
+        Arg { name: None, value, is_splat: false, span }
+    }
+
+    pub fn take(&mut self) -> ArgValue {
+        std::mem::replace(&mut self.value, ArgValue::Tuple(Vec::new()))
+    }
+}
+
+impl Args {
+    pub fn written(args: &'static [ast::Expr], span: Span) -> Args {
+        Args { args: args.iter().map(Arg::written).collect(), span }
+    }
+
+    pub fn typed(args: Vec<Typed>, span: Span) -> Args {
+        Args { args: args.into_iter().map(|arg| Arg::new(ArgValue::Typed(arg), span)).collect(), span }
+    }
+
+    pub fn make_tuple(&mut self) {
+        let span = self.args.iter().map(|arg| arg.span).reduce(Span::to).unwrap_or(self.span);
+        self.args = vec![Arg::new(ArgValue::Tuple(std::mem::take(&mut self.args)), span)];
+    }
+
+    /// The position of the parameter that each argument is for.
+    pub fn arrange(&self, params: &[Param], method: &str) -> Result<Vec<usize>, Box<Diagnostic>> {
+        let error = |span, message: String| Box::new(Diagnostic::error(span, message));
+        let repeated = params.len().checked_sub(1).filter(|last| params[*last].passing == Passing::Repeated);
+        let mut positions: Vec<usize> = Vec::new();
+        let mut in_order = true;
+        for (index, arg) in self.args.iter().enumerate() {
+            let position = match arg.name {
+                Some((name, whole)) => params.iter().position(|param| param.name == name).ok_or_else(|| {
+                    let message = format!("`{method}` has no parameter `{name}`");
+                    Box::new(error(whole.span, message).with_suggestion(name, params.iter().map(|param| param.name)))
+                })?,
+                None if !in_order => {
+                    return Err(error(
+                        arg.span,
+                        "an argument without a name cannot follow one that is out of place".into(),
+                    ));
+                }
+                None if index < params.len() => index,
+                None => repeated.ok_or_else(|| {
+                    let (wanted, given) = (count(params.len(), "argument"), self.args.len());
+                    error(arg.span, format!("`{method}` takes {wanted}, but was given {given}"))
+                })?,
+            };
+            in_order &= arg.name.is_none() || position == index;
+            if arg.is_splat && (Some(position) != repeated || self.args.len() > params.len()) {
+                return Err(error(arg.span, "`: _*` can only give all the values of a repeated parameter".into()));
+            }
+            if Some(position) != repeated && positions.contains(&position) {
+                return Err(error(arg.span, format!("`{}` is given twice", params[position].name)));
+            }
+            positions.push(position);
+        }
+        let is_missing = |(position, param): &(usize, &Param)| {
+            param.default.is_none() && Some(*position) != repeated && !positions.contains(position)
+        };
+        match params.iter().enumerate().find(is_missing) {
+            Some((_, Param { name: "", .. })) => {
+                Err(error(self.span, format!("this function takes {}", count(params.len(), "argument"))))
+            }
+            Some((_, param)) => Err(error(self.span, format!("`{method}` needs an argument for `{}`", param.name))),
+            None => Ok(positions),
+        }
+    }
+}
+
+/// The operands of a call so far, and the statements that have to run before them.
+pub struct Operands {
+    pub prelude: Vec<Expr>,
+    pub receiver: Option<Typed>,
+    pub values: Vec<Typed>,
+}
+
+impl Operands {
+    pub fn new(receiver: Option<Typed>) -> Operands {
+        Operands { prelude: Vec::new(), receiver, values: Vec::new() }
+    }
+
+    /// Moves the operands into locals, so that they can be used again, or later.
+    fn keep(&mut self) {
+        for operand in self.receiver.iter_mut().chain(&mut self.values) {
+            operand.keep(&mut self.prelude);
+        }
+    }
+
+    /// The statements that evaluate the operands so far.
+    pub fn evaluate_now(&mut self) -> Vec<Expr> {
+        self.keep();
+        std::mem::take(&mut self.prelude)
+    }
+}
+
+impl Checker {
+    /// An argument, converted to the expected type if it can be.
+    pub(super) fn argument(&mut self, arg: &mut Arg, expected: Type) -> Outcome<Typed> {
+        let value = match arg.take() {
+            ArgValue::Written(expr) => self.infer(expr, if arg.is_splat { Type::Unknown } else { expected })?,
+            ArgValue::Method(callee) => self.value(*callee, arg.span, expected)?,
+            ArgValue::Tuple(elements) => self.tuple(elements, expected, arg.span)?,
+            ArgValue::Typed(value) => value,
+        };
+        if arg.is_splat && self.library_args(value.ty, "Seq").is_none() {
+            return self.send(value, "toSeq", Vec::new(), arg.span);
+        }
+        self.convert(value, expected, arg.span)
+    }
+
+    /// The type that each argument has to have.
+    pub(super) fn formals(
+        &mut self,
+        instance: &Instance,
+        params: &[Param],
+        args: &Args,
+        positions: &[usize],
+    ) -> Outcome<Vec<Type>> {
+        let types: Vec<Type> = params.iter().map(|param| self.formal(instance, param.ty)).collect();
+        let formal = |(arg, position): (&Arg, &usize)| match arg.is_splat {
+            true => self.library_type("Seq", &[types[*position]]),
+            false => Ok(types[*position]),
+        };
+        args.args.iter().zip(positions).map(formal).collect()
+    }
+
+    pub(super) fn pass_arguments(
+        &mut self,
+        call: &Call,
+        instance: &Instance,
+        list: &'static ParamList,
+        mut args: Args,
+        is_last: bool,
+        operands: &mut Operands,
+    ) -> Outcome<()> {
+        let positions = match args.arrange(&list.params, call.name) {
+            Ok(positions) => positions,
+            Err(error) => return Err(error.with_hint(self.show_method(&instance.candidate, false)).into()),
+        };
+        let mut formals = self.formals(instance, &list.params, &args, &positions)?;
+        let mut values = Vec::new();
+        for ((arg, formal), expected) in
+            args.args.iter_mut().zip(&formals).zip(self.expectations(&instance.type_args, &formals))
+        {
+            let value = self.argument(arg, expected)?;
+            if !self.attempt(&instance.type_args, |checker| checker.weakly_conforms(value.ty, *formal)) {
+                return Err(self.mismatch(value.ty, expected, arg.span));
+            }
+            values.push(value);
+        }
+        let omitted = list.params.iter().enumerate().filter(|(position, _)| !positions.contains(position));
+        let omitted: Vec<(usize, &'static Param)> = omitted.filter(|(_, param)| param.default.is_some()).collect();
+        let mut defaults = Vec::new();
+        for (_, param) in &omitted {
+            let (value, formal) =
+                (self.default_argument(instance, param, operands, args.span)?, self.formal(instance, param.ty));
+            self.attempt(&instance.type_args, |checker| checker.weakly_conforms(value.ty, formal));
+            defaults.push(value);
+            formals.push(formal);
+        }
+        let is_mentioned = |var: &&Type| is_last || formals.iter().any(|formal| formal.contains(&|part| part == **var));
+        let vars: Vec<Type> = instance.type_args.iter().filter(is_mentioned).copied().collect();
+        self.solve(&vars, is_last);
+
+        let is_reordered = !positions.is_sorted();
+        if is_reordered {
+            operands.keep();
+        }
+        let mut passed: Vec<Vec<Typed>> = vec![Vec::new(); list.params.len()];
+        for (((value, arg), formal), position) in values.into_iter().zip(&args.args).zip(&formals).zip(positions) {
+            let mut value = self.adapt(value, self.approximate(*formal), arg.span)?;
+            if is_reordered && list.params[position].passing != Passing::ByName {
+                value.keep(&mut operands.prelude);
+            }
+            passed[position].push(value);
+        }
+        for ((position, _), value) in omitted.iter().zip(defaults) {
+            passed[*position].push(value);
+        }
+        let has_splat = args.args.iter().any(|arg| arg.is_splat);
+        for (param, mut values) in list.params.iter().zip(passed) {
+            operands.values.push(match param.passing {
+                Passing::Repeated if !has_splat => {
+                    let elements = values.into_iter().map(|value| value.code).collect();
+                    Typed::op(Op::Rust(collections::VARARGS), elements, Type::ANY, args.span)
+                }
+                Passing::ByName => {
+                    Typed::new(Expr::Lambda(Box::new(Body::new(Vec::new(), values.remove(0).code))), Type::ANY)
+                }
+                _ => values.remove(0),
+            });
+        }
+        Ok(())
+    }
+
+    fn default_argument(
+        &mut self,
+        instance: &Instance,
+        param: &'static Param,
+        operands: &mut Operands,
+        span: Span,
+    ) -> Outcome<Typed> {
+        let method = instance.candidate.method;
+        if let Some(Fallback::Member(member)) = param.default {
+            operands.keep();
+            return self.read(member, operands.receiver.clone(), span);
+        }
+        match self.default_value(method, param)? {
+            DefaultValue::Constant(value) => Ok(value),
+            DefaultValue::Computed(function, ty) => {
+                operands.keep();
+                let receiver = operands.receiver.iter().filter(|_| self.default_takes_receiver(method));
+                let inputs = receiver.chain(&operands.values).map(|operand| operand.code.clone()).collect();
+                let ty = self.instantiated(ty, &instance.candidate, &[], &[]);
+                let is_generic = ty.contains(&|part| instance.signature.type_params.contains(&part));
+                Ok(Typed::op(Op::Call(function), inputs, if is_generic { Type::Unknown } else { ty }, span))
+            }
+        }
+    }
+
+    fn default_takes_receiver(&self, method: MethodId) -> bool {
+        self.takes_receiver(method)
+            && self[method].name != "this"
+            && !matches!(self[method].target, Target::Constructor(_))
+    }
+
+    pub(super) fn default_value(&mut self, method: MethodId, param: &'static Param) -> Outcome<DefaultValue> {
+        if let Some((_, value)) = self[method].defaults.iter().find(|(name, _)| *name == param.name) {
+            return Ok(value.clone());
+        }
+        let (Some(Fallback::Written(expr)), signature) = (param.default, self.signature(method)?) else {
+            return Err(Fault::REPORTED);
+        };
+        let earlier = signature.lists.iter().take_while(|list| list.params.iter().all(|own| own.name != param.name));
+        let earlier: Vec<&ParamList> = earlier.collect();
+        let has_receiver = self.default_takes_receiver(method);
+        let arity = usize::from(has_receiver) + earlier.iter().map(|list| list.params.len()).sum::<usize>();
+        let function = Function::new(param.name, arity);
+        // A default may call its own method.
+        let slot = self[method].defaults.len();
+        self[method].defaults.push((param.name, DefaultValue::Computed(function, param.ty)));
+
+        let unknowns = vec![Type::Unknown; signature.type_params.len()];
+        let checked = self.in_method(method, has_receiver, &earlier, ScopeKind::Deferred, |checker| {
+            checker.expr(expr, param.ty.substitute(signature.type_params, &unknowns))
+        });
+        let (params, value) = match (checked, self[method].target) {
+            (Ok(checked), _) => checked,
+            (Err(fault), Target::Library(member, _)) => return Err(faulty(member.signature, fault)),
+            (Err(fault), _) => return Err(fault),
+        };
+        self[method].defaults[slot].1 = match value.code {
+            Expr::Const(_) => DefaultValue::Constant(value.clone()),
+            _ => DefaultValue::Computed(function, value.ty),
+        };
+        let body = Body { library: expr.span.is_builtin(), ..Body::new(params, value.code) };
+        self.define_function(function, self[method].owner.filter(|_| has_receiver), body);
+        Ok(self[method].defaults[slot].1.clone())
+    }
+}

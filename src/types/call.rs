@@ -1,0 +1,382 @@
+//! Calls: arguments are matched with parameters list by list, and each list settles the type arguments that it mentions.
+
+use std::collections::VecDeque;
+
+use super::arguments::{Arg, ArgValue, Args, Operands};
+use super::members::Candidate;
+use super::symbols::{ClassId, ParamList, Passing, Signature, Target, VariableId};
+use super::ty::Type;
+use super::{Checker, Outcome, Typed, count, fail};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Body, Expr, Local};
+use crate::runtime::Site;
+use crate::source::Span;
+use crate::syntax::ast::{self, CallStyle, ExprKind};
+
+/// What a name or a selection stands for, before any arguments are looked at. The spans are those of the name.
+pub enum Callee {
+    Value(Typed),
+    Variable(VariableId, Option<Typed>, Span),
+    Methods(Call),
+    Operator(Typed, &'static str, Span),
+}
+
+pub struct Call {
+    pub receiver: Option<Typed>,
+    pub name: &'static str,
+    pub span: Span,
+    pub candidates: Vec<Candidate>,
+    pub type_args: Option<Vec<Type>>,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Normal,
+    /// Through `super` in this class.
+    Super(ClassId),
+    /// Through `super` in this trait, whose parent depends on where it is mixed in.
+    TraitSuper(ClassId),
+    /// A constructor of the library, perhaps inherited, that makes an instance of this class.
+    New(ClassId),
+    /// A constructor that fills in the receiver.
+    Initialize,
+}
+
+impl Call {
+    pub fn new(receiver: Option<Typed>, name: &'static str, span: Span, candidates: Vec<Candidate>) -> Call {
+        Call { receiver, name, span, candidates, type_args: None, mode: Mode::Normal }
+    }
+}
+
+/// A candidate with a type argument, given or to be inferred, for each type parameter.
+pub struct Instance {
+    pub candidate: Candidate,
+    pub signature: &'static Signature,
+    pub type_args: Vec<Type>,
+}
+
+impl Checker {
+    /// Any expression that is a name, a selection or an application.
+    pub(super) fn application(&mut self, expr: &'static ast::Expr, expected: Type) -> Outcome<Typed> {
+        let (mut head, mut lists) = (expr, VecDeque::new());
+        while let ExprKind::Apply { function, args } = &head.kind {
+            lists.push_front(Args::written(args, head.span));
+            head = function;
+        }
+        let callee = match &head.kind {
+            ExprKind::Select { receiver, name, style: CallStyle::PatternFilter } => {
+                let collection = self.infer(receiver, Type::Unknown)?;
+                if lists.front().is_some_and(|args| self.is_needless_filter(collection.ty, args)) {
+                    return Ok(collection);
+                }
+                self.select(collection, &name.text, name.span)?
+            }
+            ExprKind::This(None) if !lists.is_empty() && self.is_in_auxiliary_constructor() => {
+                self.other_constructor(head.span)?
+            }
+            _ => self.callee(head)?,
+        };
+        self.apply(callee, lists, head.span, expected)
+    }
+
+    pub(super) fn callee(&mut self, expr: &'static ast::Expr) -> Outcome<Callee> {
+        match &expr.kind {
+            ExprKind::Name(name) => self.lookup(name, expr.span),
+            ExprKind::Select { receiver, name, style } => {
+                if let ExprKind::Super(parent) = &receiver.kind {
+                    return self.select_super(
+                        parent.as_ref().map(|parent| parent.text.as_str()),
+                        &name.text,
+                        name.span,
+                    );
+                }
+                let receiver = self.infer(receiver, Type::Unknown)?;
+                let falls_back = *style == CallStyle::Synthetic && name.text == "withFilter";
+                let is_strict = falls_back && self.find_member(receiver.ty, "withFilter")?.is_none();
+                self.select(receiver, if is_strict { "filter" } else { &name.text }, name.span)
+            }
+            ExprKind::TypeApply { function, args } => {
+                let (callee, args) = (self.callee(function)?, self.resolve_types(args)?);
+                let mut call = match (callee, &args[..]) {
+                    (Callee::Operator(value, name @ ("isInstanceOf" | "asInstanceOf"), _), [ty]) => {
+                        return self.instance_operator(value, name, *ty, expr.span).map(Callee::Value);
+                    }
+                    (Callee::Methods(call), _) => call,
+                    (other, _) => {
+                        let value = self.value(other, function.span, Type::Unknown)?;
+                        let Callee::Methods(call) = self.select_apply(value, function.span)? else {
+                            return fail(expr.span, "this takes no type arguments");
+                        };
+                        call
+                    }
+                };
+                call.type_args = Some(args);
+                Ok(Callee::Methods(call))
+            }
+            _ => self.infer(expr, Type::Unknown).map(Callee::Value),
+        }
+    }
+
+    pub(super) fn select_apply(&mut self, value: Typed, span: Span) -> Outcome<Callee> {
+        if self.find_member(value.ty, "apply")?.is_none() && !self.is_lacking(value.ty, "apply") {
+            let (shown, object) = (self.show(value.ty), self.object_name(value.ty));
+            return Err(match object {
+                Some(name) => Diagnostic::error(span, format!("`{name}` has no `apply` method"))
+                    .with_hint(format!("an instance of a class is made with `new {name}(…)`")),
+                None => Diagnostic::error(span, format!("a value of type `{shown}` takes no arguments")),
+            }
+            .into());
+        }
+        self.select(value, "apply", span)
+    }
+
+    fn object_name(&self, ty: Type) -> Option<&'static str> {
+        match ty {
+            Type::Module(module) => Some(module.get().name),
+            _ => ty
+                .class()
+                .filter(|id| self[*id].user.as_ref().is_some_and(|user| user.instance.is_some()))
+                .map(|id| self[id].name),
+        }
+    }
+
+    pub(super) fn value(&mut self, callee: Callee, span: Span, expected: Type) -> Outcome<Typed> {
+        self.apply(callee, VecDeque::new(), span, expected)
+    }
+
+    /// `f _`
+    pub(super) fn method_value(&mut self, callee: Callee, span: Span, expected: Type) -> Outcome<Typed> {
+        match callee {
+            Callee::Methods(call) => self.call(call, &mut VecDeque::new(), span, expected, true),
+            other => self.value(other, span, expected),
+        }
+    }
+
+    /// A call that the checker makes up.
+    pub(super) fn send(&mut self, receiver: Typed, name: &'static str, args: Vec<Typed>, span: Span) -> Outcome<Typed> {
+        let callee = self.select(receiver, name, span)?;
+        let lists = (!args.is_empty()).then(|| Args::typed(args, span));
+        self.apply(callee, lists.into_iter().collect(), span, Type::Unknown)
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        mut callee: Callee,
+        mut lists: VecDeque<Args>,
+        mut span: Span,
+        expected: Type,
+    ) -> Outcome<Typed> {
+        loop {
+            let spans: Vec<Span> = lists.iter().map(|args| args.span).collect();
+            let is_apply = matches!(&callee, Callee::Methods(call) if call.name == "apply");
+            let value = match callee {
+                Callee::Value(value) => value,
+                Callee::Variable(id, receiver, span) => self.read(id, receiver, span)?,
+                Callee::Methods(call) => self.call(call, &mut lists, span, expected, false)?,
+                Callee::Operator(receiver, name, name_span) => self.operator(receiver, name, name_span, &mut lists)?,
+            };
+            if lists.is_empty() {
+                return Ok(value);
+            }
+            match spans[..spans.len() - lists.len()].last() {
+                Some(last) => span = *last,
+                None if is_apply => return fail(span, "this `apply` takes no arguments"),
+                None => {}
+            }
+            callee = self.select_apply(value, span)?;
+        }
+    }
+
+    pub(super) fn instantiate(&mut self, candidate: Candidate, call: &Call) -> Outcome<Instance> {
+        let signature = self.signature(candidate.method)?;
+        let params = signature.type_params;
+        let type_args = match &call.type_args {
+            None => self.fresh_vars(params, |checker, bound| checker.instantiated(bound, &candidate, &[], &[])),
+            Some(given) if given.len() != params.len() => {
+                return fail(call.span, format!("`{}` takes {}", call.name, count(params.len(), "type argument")));
+            }
+            Some(given) => {
+                for (param, arg) in params.iter().zip(given) {
+                    let Type::Param(id) = *param else { continue };
+                    let (lower, upper) = self.bounds(id);
+                    let [lower, upper] =
+                        [lower, upper].map(|bound| self.instantiated(bound, &candidate, params, given));
+                    if !self.conforms(lower, *arg) || !self.conforms(*arg, upper) {
+                        let [arg, lower, upper] = [*arg, lower, upper].map(|ty| self.show(ty));
+                        return fail(
+                            call.span,
+                            format!("the type argument `{arg}` is not between `{lower}` and `{upper}`"),
+                        );
+                    }
+                }
+                given.clone()
+            }
+        };
+        Ok(Instance { candidate, signature, type_args })
+    }
+
+    pub(super) fn formal(&mut self, instance: &Instance, ty: Type) -> Type {
+        self.instantiated(ty, &instance.candidate, instance.signature.type_params, &instance.type_args)
+    }
+
+    /// Lets the expected type guide inference, if the result can have that type at all.
+    pub(super) fn expect_result(&mut self, instance: &Instance, result: Type, expected: Type) {
+        if expected != Type::UNIT {
+            self.attempt(&instance.type_args, |checker| checker.conforms(result, expected));
+        }
+    }
+
+    /// Takes as many of `lists` as the method has. With too few, or if `as_function`, it gives a function of the rest.
+    fn call(
+        &mut self,
+        mut call: Call,
+        lists: &mut VecDeque<Args>,
+        mut span: Span,
+        mut expected: Type,
+        as_function: bool,
+    ) -> Outcome<Typed> {
+        let candidate = self.choose(&mut call, lists, expected, as_function)?;
+        let instance = self.instantiate(candidate, &call)?;
+        let (signature, method) = (instance.signature, candidate.method);
+        let result = self.result_type(method, call.span)?;
+        let result = self.formal(&instance, result);
+        let explicit = signature.explicit().len();
+        // Java's methods, and those that override them, may be written with or without `()`.
+        let is_lenient = self[method].span.is_builtin() || self[method].has(ast::Modifier::Override);
+        if explicit == 0
+            && is_lenient
+            && result.as_function().is_none()
+            && lists.front().is_some_and(|args| args.args.is_empty())
+        {
+            span = lists.pop_front().map_or(span, |args| args.span);
+        }
+        let passes_evidence =
+            lists.len() > explicit && signature.lists.get(explicit).is_some_and(|list| self.is_passable(list));
+        let written = explicit + usize::from(passes_evidence);
+        if lists.len() > written {
+            expected = Type::Unknown;
+        }
+
+        let mut operands = Operands::new(call.receiver.take());
+        let mut functions: Vec<(Vec<Expr>, Vec<Local>, Vec<Type>)> = Vec::new();
+        for (index, list) in signature.lists[..written].iter().enumerate() {
+            let wants_thunk = as_function
+                || expected.as_function().is_some_and(|(params, _)| params.is_empty())
+                    && result.as_function().is_none();
+            let args = match lists.pop_front() {
+                Some(args) => args,
+                None if list.params.is_empty() && !wants_thunk => Args::typed(Vec::new(), span),
+                None if as_function || !functions.is_empty() || expected.as_function().is_some() => {
+                    let (types, rest) = self.function_params(&instance, list, expected, span)?;
+                    let locals: Vec<Local> = types.iter().map(|ty| Local::new("argument", ty.kind(), false)).collect();
+                    let args = locals.iter().zip(&types).map(|(local, ty)| Typed::new(Expr::Local(*local), *ty));
+                    let args = Args::typed(args.collect(), span);
+                    expected = rest;
+                    functions.push((operands.evaluate_now(), locals, types));
+                    args
+                }
+                None => {
+                    let error = Diagnostic::error(call.span, format!("`{}` needs its arguments", call.name));
+                    return Err(error.with_hint(self.show_method(&candidate, false)).into());
+                }
+            };
+            span = args.span;
+            if index + 1 == written {
+                self.expect_result(&instance, result, expected);
+            }
+            self.pass_arguments(&call, &instance, list, args, index + 1 == written, &mut operands)?;
+        }
+        if written == 0 {
+            self.expect_result(&instance, result, expected);
+            self.solve(&instance.type_args, true);
+        }
+        for param in signature.lists[written..].iter().flat_map(|list| &list.params) {
+            let ty = self.formal(&instance, param.ty);
+            let evidence = self.evidence(self.solved(ty).settled(), call.span);
+            operands.values.push(
+                evidence.map_err(|fault| fault.amend(|error| error.with_hint(format!("`{}` needs it", call.name))))?,
+            );
+        }
+
+        let site = Site { span, method: call.name };
+        let value = self.emit(method, call.mode, operands.receiver, operands.values, self.solved(result), site)?;
+        let mut value = value.after(operands.prelude);
+        if as_function && written == 0 {
+            functions.push((Vec::new(), Vec::new(), Vec::new()));
+        }
+        if !functions.is_empty() {
+            value = self.convert(value, expected, span)?;
+        }
+        for (prelude, locals, types) in functions.into_iter().rev() {
+            let code = Expr::Lambda(Box::new(Body::new(locals, value.code)));
+            value = Typed::new(code, Type::function(&types, value.ty)).after(prelude);
+        }
+        Ok(value)
+    }
+
+    /// The library asks for a `ClassTag` in places where Scala has one at hand, so arguments there are for the result.
+    fn is_passable(&self, list: &ParamList) -> bool {
+        list.params.iter().any(|param| !param.span.is_builtin() || !self.is_library(param.ty, "ClassTag"))
+    }
+
+    /// The parameter types and the expected result of the function that stands for a method's missing list.
+    fn function_params(
+        &mut self,
+        instance: &Instance,
+        list: &ParamList,
+        expected: Type,
+        span: Span,
+    ) -> Outcome<(Vec<Type>, Type)> {
+        super::resolve::within_arity(&list.params, span)?;
+        let is_repeated = list.params.last().is_some_and(|param| param.passing == Passing::Repeated);
+        let function = expected.as_function().filter(|(params, _)| is_repeated || params.len() == list.params.len());
+        if let Some((params, result)) = function.filter(|(params, _)| params.iter().all(|param| param.is_known())) {
+            return Ok((params.iter().map(|param| param.settled()).collect(), result));
+        }
+        let mut types = Vec::new();
+        for param in &list.params {
+            let ty = self.formal(instance, param.ty);
+            types.push(self.approximate(ty).substitute(&[Type::Unknown], &[Type::NOTHING]));
+        }
+        Ok((types, function.map_or(Type::Unknown, |(_, result)| result)))
+    }
+
+    /// Whether the callee is a method that cannot be called without arguments.
+    pub(super) fn needs_arguments(&mut self, callee: &Callee) -> Outcome<bool> {
+        let Callee::Methods(call) = callee else { return Ok(false) };
+        for candidate in &call.candidates {
+            if self.signature(candidate.method)?.explicit().iter().all(|list| list.params.is_empty()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Scala filters before a pattern in a `for` only if the pattern could fail.
+    fn is_needless_filter(&mut self, collection: Type, args: &Args) -> bool {
+        let [Arg { value: ArgValue::Written(ast::Expr { kind: ExprKind::Cases(cases), .. }), .. }] = &args.args[..]
+        else {
+            return false;
+        };
+        let Ok(Some(super::members::Member::Methods(candidates))) = self.find_member(collection, "foreach") else {
+            return false;
+        };
+        let Some(param) = self.signature(candidates[0].method).ok().and_then(|signature| signature.params().next())
+        else {
+            return false;
+        };
+        let function = self.instantiated(param.ty, &candidates[0], &[], &[]);
+        matches!(function.as_function(), Some(([element], _)) if self.always_matches(&cases[0].pattern, *element))
+    }
+
+    /// Whether the first operand of the method is its receiver.
+    pub(super) fn takes_receiver(&self, method: super::symbols::MethodId) -> bool {
+        match self[method].target {
+            Target::Library(_, owner) if self[method].name == "this" => self.library_runtime_class(owner).is_some(),
+            Target::Library(_, owner) => !matches!(owner, Type::Module(_)),
+            Target::Program => self[method].owner.is_some(),
+            Target::Constructor(_) | Target::Copy(_) | Target::Apply => true,
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The code for a call whose method and operands are settled.
+
+use super::call::Mode;
+use super::symbols::{ClassId, MethodId, Target};
+use super::ty::Type;
+use super::{Checker, Fault, Outcome, Typed, fail};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Expr, Local, Op};
+use crate::library::{self, Member, Runtime};
+use crate::runtime::{Class, Kind, Site, Value, intern};
+use crate::rust_fn;
+use crate::syntax::ast::Modifier;
+
+impl Checker {
+    pub(super) fn emit(
+        &mut self,
+        method: MethodId,
+        mode: Mode,
+        receiver: Option<Typed>,
+        args: Vec<Typed>,
+        ty: Type,
+        site: Site,
+    ) -> Outcome<Typed> {
+        let receiver_type = receiver.as_ref().map_or(Type::ANY, |receiver| receiver.ty);
+        let mut operands: Vec<Expr> = args.into_iter().map(|arg| arg.code).collect();
+        let (op, takes_receiver) = match (self[method].target, mode) {
+            (Target::Constructor(class) | Target::Copy(class), Mode::Normal) => {
+                // The receiver of `copy` has been evaluated if anything is taken from it.
+                let effects = receiver.filter(|_| matches!(self[method].target, Target::Copy(_))).map(|it| it.code);
+                let made = self.construct(class, method, operands, site)?;
+                return Ok(Typed::new(made, ty).after(effects.into_iter().collect()));
+            }
+            (Target::Library(member, _), Mode::New(class)) if self.takes_receiver(method) => {
+                let op = self.library_op(method, member, receiver_type)?;
+                let runtime = self.runtime_class(class).ok_or(Fault::REPORTED)?;
+                return Ok(Typed::new(initialized(runtime, Vec::new(), op, operands, site), ty));
+            }
+            (_, Mode::TraitSuper(class)) => {
+                let call = (self.dispatch_name(method)?, operands.len() + 1);
+                self.user_mut(class).super_calls.push(call);
+                (Op::Invoke { name: super_name(class, call.0), likely: None }, true)
+            }
+            (Target::Library(member, _), Mode::Super(class)) => {
+                match self.inherited_op(class, member.name(), operands.len() + 1) {
+                    Some(op) => (op, true),
+                    None => (self.library_op(method, member, receiver_type)?, true),
+                }
+            }
+            (Target::Library(member, _), _) => {
+                (self.library_op(method, member, receiver_type)?, self.takes_receiver(method))
+            }
+            (Target::Apply, _) => (Op::Apply, true),
+            (_, _) => (self.program_op(method, mode, receiver_type)?, self.takes_receiver(method)),
+        };
+        if takes_receiver {
+            operands.insert(0, receiver.ok_or(Fault::REPORTED)?.code);
+        }
+        let ty = if mode == Mode::Initialize { Type::UNIT } else { ty.without_wildcard() };
+        Ok(Typed::new(Expr::Op(op, operands, site).with_kind(ty.kind(), site), ty))
+    }
+
+    fn library_op(&mut self, method: MethodId, member: &'static Member, receiver: Type) -> Outcome<Op> {
+        Ok(match member.body {
+            library::Body::Rust(body) => Op::Rust(body),
+            library::Body::Op(op) => match op() {
+                Op::ArraySet(_) => Op::ArraySet(receiver.args().first().map_or(Kind::Any, |element| element.kind())),
+                op => op,
+            },
+            library::Body::Virtual => Op::Invoke { name: member.name(), likely: self.likely_class(receiver) },
+            library::Body::Scala => {
+                self.check_method(method)?;
+                Op::Call(self[method].function.ok_or(Fault::REPORTED)?)
+            }
+        })
+    }
+
+    /// A later input may extend any class that is not final, so only such a class's methods are known here.
+    fn program_op(&mut self, method: MethodId, mode: Mode, receiver: Type) -> Outcome<Op> {
+        let is_fixed = mode != Mode::Normal || !self.is_overridable(method) || self.is_final(receiver);
+        match self[method].function.filter(|_| is_fixed) {
+            Some(function) => Ok(Op::Call(function)),
+            None => Ok(Op::Invoke { name: self.dispatch_name(method)?, likely: self.likely_class(receiver) }),
+        }
+    }
+
+    pub(super) fn is_overridable(&self, method: MethodId) -> bool {
+        let method = &self[method];
+        method.owner.is_some_and(|owner| !self.user(owner).is_final())
+            && method.access.is_inherited()
+            && !method.has(Modifier::Final)
+    }
+
+    pub(super) fn is_final(&self, ty: Type) -> bool {
+        ty.class().and_then(|class| self[class].user.as_ref()).is_some_and(|user| user.is_final())
+    }
+
+    pub(super) fn likely_class(&mut self, receiver: Type) -> Option<&'static Class> {
+        let class =
+            receiver.class().filter(|class| self[*class].user.as_ref().is_some_and(|user| !user.is_abstract()))?;
+        self.runtime_class(class)
+    }
+
+    /// What `super.name` runs where the library's member would look at the receiver's class again.
+    pub(super) fn inherited_op(&mut self, class: ClassId, name: &str, arity: usize) -> Option<Op> {
+        let ancestors = self.class_ancestors(class);
+        let parent = ancestors.iter().find_map(|ancestor| self.library_runtime_class(*ancestor));
+        let inherited = parent.and_then(|parent| parent.method(name, arity)).map(Op::Call);
+        inherited.or(match name {
+            "equals" => Some(Op::Same),
+            "hashCode" => Some(Op::Rust(rust_fn!(|cx, this: &Value| this.identity_hash()))),
+            "toString" => Some(Op::Rust(rust_fn!(|cx, this: &Value| {
+                let mut text = String::new();
+                this.show_identity(cx, &mut text)?;
+                text
+            }))),
+            _ => None,
+        })
+    }
+
+    pub(super) fn library_runtime_class(&self, ty: Type) -> Option<&'static Class> {
+        match self.declaration(ty.class()?)?.runtime {
+            Runtime::Class(class) => Some(class()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn runtime_class(&mut self, class: ClassId) -> Option<&'static Class> {
+        match self[class].user {
+            Some(_) => Some(self.layout(class).class),
+            None => self.library_runtime_class(self.own_type(class)),
+        }
+    }
+
+    /// A new instance of a class of the program.
+    fn construct(
+        &mut self,
+        class: ClassId,
+        constructor: MethodId,
+        mut operands: Vec<Expr>,
+        site: Site,
+    ) -> Outcome<Expr> {
+        let (layout, user) = (self.layout(class), self.user(class));
+        if user.is_abstract() {
+            return fail(site.span, format!("`{}` is abstract, so it cannot be made", self[class].name));
+        }
+        if layout.environment.is_some() && self.outwards().all(|place| place.scope != user.place.scope) {
+            return Err(
+                Diagnostic::unsupported(site.span, "making an inner class from outside the class around it").into()
+            );
+        }
+        let is_primary = self[constructor].syntax.is_none();
+        if layout.is_plain && is_primary {
+            operands
+                .extend(layout.environment.map(|environment| Expr::Op(Op::Environment(environment), Vec::new(), site)));
+            return Ok(Expr::Op(Op::Make(layout.class), operands, site));
+        }
+        let function =
+            self[if is_primary { user.constructors[0] } else { constructor }].function.ok_or(Fault::REPORTED)?;
+        Ok(initialized(layout.class, self.environments(class, site), Op::Call(function), operands, site))
+    }
+
+    /// For the class and each ancestor that captures locals: the store of them in an instance, less that instance.
+    pub(super) fn environments(&mut self, class: ClassId, site: Site) -> Vec<(Op, Expr)> {
+        let mut stores = Vec::new();
+        for ancestor in self.class_ancestors(class).iter().filter_map(|ancestor| ancestor.class()) {
+            let Some(layout) = self[ancestor].user.is_some().then(|| self.layout(ancestor)) else { continue };
+            let store = Op::SetField(layout.class, layout.environment_field(), Kind::Any);
+            stores
+                .extend(layout.environment.map(|locals| (store, Expr::Op(Op::Environment(locals), Vec::new(), site))));
+        }
+        stores
+    }
+}
+
+fn initialized(
+    class: &'static Class,
+    stores: Vec<(Op, Expr)>,
+    constructor: Op,
+    mut operands: Vec<Expr>,
+    site: Site,
+) -> Expr {
+    let instance = Local::new("instance", Kind::Any, false);
+    let mut code = vec![Expr::Let(instance, Box::new(Expr::Op(Op::New(class), Vec::new(), site)))];
+    code.extend(stores.into_iter().map(|(store, value)| Expr::Op(store, vec![Expr::Local(instance), value], site)));
+    operands.insert(0, Expr::Local(instance));
+    code.extend([Expr::Op(constructor, operands, site), Expr::Local(instance)]);
+    Expr::Block(code)
+}
+
+/// The method that a trait's `super.name` calls. Each class that mixes the trait in defines it.
+pub(super) fn super_name(class: ClassId, name: &str) -> &'static str {
+    intern(&format!("super {} {name}", class.0))
+}

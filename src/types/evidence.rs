@@ -1,0 +1,171 @@
+//! Implicit parameters. Only orderings, `Numeric` and `ClassTag` may be implicit.
+
+use super::call::Callee;
+use super::scope::{ScopeKind, Symbol};
+use super::symbols::{Progress, Source};
+use super::ty::Type;
+use super::{Checker, Outcome, Typed, fail};
+use crate::diagnostic::Diagnostic;
+use crate::ir::Expr;
+use crate::runtime::{Kind, intern};
+use crate::source::Span;
+use crate::syntax::ast::Selector;
+
+const NUMERIC: [&str; 3] = ["Numeric", "Integral", "Fractional"];
+
+/// An implicit definition, and the value of which it is a member.
+type Implicit = (Symbol, Option<Typed>);
+
+impl Checker {
+    pub(super) fn require_evidence_type(&mut self, ty: Type, span: Span) -> Outcome<()> {
+        let mut kinds = NUMERIC.iter().chain(&["Ordering", "ClassTag"]);
+        if span.is_builtin() || kinds.any(|name| self.library_args(ty, name).is_some()) {
+            return Ok(());
+        }
+        let error = Diagnostic::unsupported(span, "user-defined implicits and type classes");
+        Err(error.with_label(span, "only an `Ordering`, a `Numeric` or a `ClassTag` may be implicit").into())
+    }
+
+    pub(super) fn evidence(&mut self, ty: Type, span: Span) -> Outcome<Typed> {
+        if let Some(value) = self.implicit_value(ty, span)? {
+            return Ok(value);
+        }
+        let subject = ty.args().first().copied().unwrap_or(Type::ANY);
+        let (shown, zero) = (self.show(subject), subject.kind().zero());
+        let code = if self.is_library(ty, "Ordering") {
+            self.ordering(subject, span)?
+        } else if self.is_library(ty, "ClassTag") {
+            if matches!(subject, Type::Param(_)) && !self.in_library() {
+                let error = Diagnostic::error(span, format!("there is no `ClassTag` for `{shown}`"));
+                return Err(error.with_hint(format!("declare it as `[{shown}: scala.reflect.ClassTag]`")).into());
+            }
+            Expr::constant(zero)
+        } else if NUMERIC.iter().any(|name| self.is_library(ty, name)) {
+            let nought = Typed::new(Expr::constant(0), Type::INT);
+            match ["BigInt", "BigDecimal"].into_iter().find(|name| self.is_library(subject, name)) {
+                Some(name) => self.send_to(name, "apply", vec![nought], span)?.code,
+                None if subject.is_numeric() => Expr::constant(zero),
+                None if subject == Type::NOTHING => Expr::constant(Kind::Int.zero()),
+                None => return fail(span, format!("`{shown}` is not a type of numbers")),
+            }
+        } else {
+            return Err(Diagnostic::unsupported(span, format!("finding an implicit `{}`", self.show(ty))).into());
+        };
+        Ok(Typed::new(code, ty))
+    }
+
+    fn ordering(&mut self, subject: Type, span: Span) -> Outcome<Expr> {
+        if self.has_natural_order(subject, span)? {
+            return Ok(self.send_to("Ordering", "natural", Vec::new(), span)?.code);
+        }
+        let Some((name, parts)) = self.ordered_parts(subject) else {
+            let error = Diagnostic::error(span, format!("`{}` has no order", self.show(subject)));
+            return Err(error.with_hint("sort by a field, or pass one such as `Ordering.by(…)`").into());
+        };
+        let mut orderings = Vec::new();
+        for part in parts {
+            let ty = self.library_type("Ordering", &[*part])?;
+            orderings.push(self.evidence(ty, span)?);
+        }
+        Ok(self.send_to("Ordering", name, orderings, span)?.code)
+    }
+
+    /// For a type that is ordered by its parts: the member of `Ordering` that does so, and those parts.
+    fn ordered_parts(&mut self, ty: Type) -> Option<(&'static str, &'static [Type])> {
+        let elements = ty.as_tuple().filter(|elements| elements.len() < 10);
+        let tuple = elements.map(|elements| (intern(&format!("Tuple{}", elements.len())), elements));
+        tuple.or_else(|| Some(("Option", self.library_args(ty, "Option")?)))
+    }
+
+    fn has_natural_order(&mut self, ty: Type, span: Span) -> Outcome<bool> {
+        if let Some((_, parts)) = self.ordered_parts(ty) {
+            for part in parts {
+                let ordering = self.library_type("Ordering", &[*part])?;
+                if self.implicit_value(ordering, span)?.is_some() || !self.has_natural_order(*part, span)? {
+                    return Ok(false);
+                }
+            }
+            return Ok(true);
+        }
+        let mut ordered = ["String", "Comparable", "Ordered", "BigInt", "BigDecimal"].iter();
+        Ok(ty.is_primitive() || ty == Type::NOTHING || ordered.any(|name| self.library_args(ty, name).is_some()))
+    }
+
+    /// The nearest implicit definition that has the type, or else one in the companion of its subject.
+    fn implicit_value(&mut self, ty: Type, span: Span) -> Outcome<Option<Typed>> {
+        for (symbol, receiver) in self.implicits(ty, span)? {
+            let (name, is_busy) = match symbol {
+                Symbol::Variable(id) => (
+                    self[id].name,
+                    matches!(self[id].source, Source::Value(value) if self[value].progress == Progress::Running),
+                ),
+                Symbol::Method(id) => (self[id].name, self[id].body == Progress::Running),
+                _ => continue,
+            };
+            if is_busy || self.searches.contains(&(symbol, ty)) || self.searches.len() > super::ty::MAX_ARITY {
+                continue;
+            }
+            let callee = match (symbol, receiver) {
+                (Symbol::Variable(id), receiver) => Callee::Variable(id, receiver, span),
+                (_, Some(receiver)) => self.select(receiver, name, span)?,
+                (_, None) => self.refer(symbol, name, span)?,
+            };
+            self.searches.push((symbol, ty));
+            let value = self.value(callee, span, ty);
+            self.searches.pop();
+            if let Some(value) = value.ok().filter(|value| self.serves_as(value.ty, ty)) {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A `Numeric` is passed as a zero, so it cannot stand in for the `Ordering` that it is in Scala.
+    fn serves_as(&mut self, found: Type, wanted: Type) -> bool {
+        self.conforms(found, wanted)
+            && (!self.is_library(wanted, "Ordering") || self.library_args(found, "Numeric").is_none())
+    }
+
+    fn implicits(&mut self, ty: Type, span: Span) -> Outcome<Vec<Implicit>> {
+        let mut found = Vec::new();
+        for place in self.outwards().collect::<Vec<_>>() {
+            let scope = &self[place.scope];
+            let in_order = matches!(scope.kind, ScopeKind::Top | ScopeKind::Block);
+            let this = if let ScopeKind::Class(class) = scope.kind { Some(self.this_of(class)) } else { None };
+            let own = scope.implicits.iter().rev().filter(|(position, _)| !in_order || *position < place.position);
+            found.extend(own.map(|(_, symbol)| (*symbol, this.clone())));
+            for (_, import) in scope.imports.iter().filter(|(position, _)| *position < place.position) {
+                let Progress::Done(Some(prefix)) = &self[*import].prefix else { continue };
+                let is_imported = |name: &str| {
+                    let takes =
+                        |selector: &Selector| matches!(selector, Selector::Name { name: own, .. } if own.text == name);
+                    self[*import]
+                        .syntax
+                        .selectors
+                        .iter()
+                        .any(|selector| takes(selector) || matches!(selector, Selector::Wildcard(_)))
+                };
+                found.extend(self.implicit_members(prefix).filter(|(symbol, _)| match *symbol {
+                    Symbol::Variable(id) => is_imported(self[id].name),
+                    Symbol::Method(id) => is_imported(self[id].name),
+                    _ => false,
+                }));
+            }
+        }
+        for ancestor in ty.args().first().map(|subject| self.ancestors(*subject)).unwrap_or_default() {
+            let companion = ancestor.class().and_then(|class| self[class].user.as_ref()?.companion);
+            let Some(user) = companion.map(|companion| self.user(companion)) else { continue };
+            if let Some(instance) = user.instance.filter(|_| !self[user.scope].implicits.is_empty()) {
+                let owner = self[instance].owner.map(|owner| self.this_of(owner));
+                let object = self.read(instance, owner, span)?;
+                found.extend(self.implicit_members(&object));
+            }
+        }
+        Ok(found)
+    }
+
+    fn implicit_members(&self, object: &Typed) -> impl Iterator<Item = Implicit> {
+        let user = object.ty.class().and_then(|class| self[class].user.as_ref());
+        user.into_iter().flat_map(|user| &self[user.scope].implicits).map(|(_, symbol)| (*symbol, Some(object.clone())))
+    }
+}

@@ -1,0 +1,301 @@
+//! The members of a type, and which of them a program may see.
+
+use super::call::{Call, Callee, Mode};
+use super::catalog::ModuleId;
+use super::operators;
+use super::scope::{Place, Symbol};
+use super::symbols::{Access, ClassId, Method, MethodId, Param, ParamList, Passing, Signature, Target, VariableId};
+use super::ty::{Type, Types, list};
+use super::{Checker, Outcome, Typed};
+use crate::ir::Op;
+use crate::runtime::tuple_class;
+use crate::source::Span;
+
+/// What a name selects from a type.
+pub enum Member {
+    Module(ModuleId),
+    /// One that the checker knows by itself.
+    Operator,
+    Element(usize),
+    Variable(VariableId),
+    Methods(Vec<Candidate>),
+    /// A member of what this method converts the receiver to.
+    Converted(&'static str),
+}
+
+/// One definition of a name.
+#[derive(Clone, Copy)]
+pub enum Found {
+    Variable(VariableId),
+    Method(Candidate),
+}
+
+/// A method, and what its owner's type parameters stand for.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub method: MethodId,
+    pub from: Types,
+    pub to: Types,
+    pub receiver: Type,
+}
+
+impl Candidate {
+    pub fn plain(method: MethodId) -> Candidate {
+        Candidate { method, from: &[], to: &[], receiver: Type::ANY }
+    }
+}
+
+impl Checker {
+    pub(super) fn select(&mut self, receiver: Typed, name: &'static str, span: Span) -> Outcome<Callee> {
+        match self.find_member(receiver.ty, name)? {
+            Some(member) => self.attach(receiver, member, name, span),
+            // Anything can be put before a string.
+            None if name == "+" => Ok(Callee::Operator(receiver, name, span)),
+            None if matches!(name, "tupled" | "curried") && self.case_class_of(receiver.ty).is_some() => {
+                let apply = self.select(receiver, "apply", span)?;
+                let function = self.method_value(apply, span, Type::Unknown)?;
+                self.select(function, name, span)
+            }
+            None => Err(self.unknown_member(receiver.ty, name, span)),
+        }
+    }
+
+    pub(super) fn attach(
+        &mut self,
+        receiver: Typed,
+        member: Member,
+        name: &'static str,
+        span: Span,
+    ) -> Outcome<Callee> {
+        Ok(match member {
+            Member::Module(module) => Callee::Value(Typed::module(module)),
+            Member::Operator => Callee::Operator(receiver, name, span),
+            Member::Element(index) => Callee::Value(self.element(receiver, index, span)),
+            Member::Variable(id) => Callee::Variable(id, Some(receiver), span),
+            Member::Methods(candidates) => Callee::Methods(Call::new(Some(receiver), name, span, candidates)),
+            Member::Converted(conversion) => {
+                let converted = self.send(receiver, conversion, Vec::new(), span)?;
+                self.select(converted, name, span)?
+            }
+        })
+    }
+
+    pub(super) fn element(&mut self, tuple: Typed, index: usize, span: Span) -> Typed {
+        let elements = self.upper_bound(tuple.ty).args();
+        Typed::op(
+            Op::Field(tuple_class(elements.len()), index),
+            vec![tuple.code],
+            elements[index].without_wildcard(),
+            span,
+        )
+    }
+
+    pub(super) fn find_member(&mut self, ty: Type, name: &'static str) -> Outcome<Option<Member>> {
+        let (ty, bound) = (ty.settled(), self.upper_bound(ty));
+        if operators::is_operator(bound, name) || name == "+" && self.is_library(bound, "String") {
+            return Ok(Some(Member::Operator));
+        }
+        let position = name.strip_prefix('_').and_then(|digits| digits.parse::<usize>().ok()?.checked_sub(1));
+        if let Some(index) = position.filter(|index| bound.as_tuple().is_some_and(|all| *index < all.len())) {
+            return Ok(Some(Member::Element(index)));
+        }
+        let mut found = self.definitions(ty, name)?;
+        found.retain(|found| self.is_accessible(*found));
+        if let Some(member) = self.without_overridden(found)? {
+            return Ok(Some(member));
+        }
+        let (conversion, converted) = match bound {
+            Type::Module(module) => return Ok(module.child(name).map(Member::Module)),
+            Type::BYTE | Type::SHORT | Type::CHAR => ("toInt", Type::INT),
+            _ => match self.library_args(bound, "Option") {
+                Some(args) if name != "apply" && name != "+" => ("toList", self.library_type("Iterable", args)?),
+                _ => return Ok(None),
+            },
+        };
+        Ok(self.find_member(converted, name)?.map(|_| Member::Converted(conversion)))
+    }
+
+    fn without_overridden(&mut self, found: Vec<Found>) -> Outcome<Option<Member>> {
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for definition in found {
+            match definition {
+                Found::Variable(id) if candidates.is_empty() => return Ok(Some(Member::Variable(id))),
+                Found::Variable(_) => {}
+                Found::Method(candidate) => {
+                    let mut is_overridden = false;
+                    for nearer in &candidates {
+                        // The library may declare a member twice on purpose: the first that fits wins.
+                        let is_programs = !self[nearer.method].span.is_builtin();
+                        is_overridden |= is_programs && self.matches(Found::Method(*nearer), definition)?;
+                    }
+                    candidates.extend((!is_overridden).then_some(candidate));
+                }
+            }
+        }
+        Ok((!candidates.is_empty()).then_some(Member::Methods(candidates)))
+    }
+
+    /// The types whose members a value has, nearest first.
+    pub(super) fn member_sources(&mut self, ty: Type) -> Vec<Type> {
+        let mut ancestors = self.ancestors(ty);
+        if let Some(collection) = ancestors.first().and_then(|own| self.acts_as(*own)) {
+            let mut borrowed = self.ancestors(collection);
+            borrowed.retain(|ty| ancestors.iter().all(|own| own.class() != ty.class()));
+            let universal = ancestors.len() - 2;
+            ancestors.splice(universal..universal, borrowed);
+        }
+        ancestors
+    }
+
+    /// Every definition of a name in a type, nearest first.
+    pub(super) fn definitions(&mut self, ty: Type, name: &'static str) -> Outcome<Vec<Found>> {
+        if let Type::Module(module) = ty {
+            let methods = self.library_methods(module, true, name)?;
+            return Ok(methods.into_iter().map(|(method, _)| Found::Method(Candidate::plain(method))).collect());
+        }
+        let mut found = Vec::new();
+        for source in self.member_sources(ty) {
+            self.own_definitions(ty, source, name, &mut found)?;
+        }
+        Ok(found)
+    }
+
+    pub(super) fn own_definitions(
+        &mut self,
+        receiver: Type,
+        source: Type,
+        name: &'static str,
+        found: &mut Vec<Found>,
+    ) -> Outcome<()> {
+        let Type::Class(class, args) = source else { return Ok(()) };
+        let args = list(&args.iter().map(|arg| arg.without_wildcard()).collect::<Vec<_>>());
+        let from = self[class].params;
+        let of_class = |method| Found::Method(Candidate { method, from, to: args, receiver });
+        if let Some(user) = &self[class].user {
+            let own = self[user.scope].terms.get(name).into_iter().flatten();
+            found.extend(own.filter_map(|(_, symbol)| match *symbol {
+                Symbol::Variable(id) => Some(Found::Variable(id)),
+                // `copy` has type parameters of its own, which it shares with its class.
+                Symbol::Method(id) if matches!(self[id].target, Target::Copy(_)) => {
+                    Some(Found::Method(Candidate::plain(id)))
+                }
+                Symbol::Method(id) => Some(of_class(id)),
+                _ => None,
+            }));
+        }
+        if name == "apply" && source.as_function().is_some() {
+            found.push(of_class(self.function_apply(class)));
+        }
+        let Some(module) = self[class].module else { return Ok(()) };
+        for (method, owner) in self.library_methods(module, false, name)? {
+            let seen = if source == Type::ANY { receiver } else { source.with_args(args) };
+            let to = match owner.ty {
+                Type::Param(_) => Some(vec![seen]),
+                _ if owner.ty.args() == owner.variables && args.len() == owner.variables.len() => Some(args.to_vec()),
+                _ => self.solve_for(owner.variables, Type::NOTHING, |checker, vars| {
+                    checker.conforms(seen, owner.ty.substitute(owner.variables, vars))
+                }),
+            };
+            found.extend(
+                to.map(|to| Found::Method(Candidate { method, from: owner.variables, to: list(&to), receiver })),
+            );
+        }
+        Ok(())
+    }
+
+    fn function_apply(&mut self, class: ClassId) -> MethodId {
+        if let Some(method) = self.function_applies.get(&class) {
+            return *method;
+        }
+        let (inputs, result) = self.own_type(class).as_function().unwrap_or((&[], Type::ANY));
+        let param =
+            |ty: &Type| Param { name: "", span: Span::BUILTIN, ty: *ty, passing: Passing::Value, default: None };
+        let lists = vec![ParamList { implicit: false, params: inputs.iter().map(param).collect() }];
+        let signature = Signature { type_params: &[], lists, result: Some(result), place: Place::LIBRARY };
+        let signature = Some(&*Box::leak(Box::new(signature)));
+        let method =
+            self.add(Method { signature, ..Method::new("apply", Span::BUILTIN, Place::LIBRARY, Target::Apply) });
+        self.function_applies.insert(class, method);
+        method
+    }
+
+    pub(super) fn is_accessible(&mut self, found: Found) -> bool {
+        let (access, owner) = match found {
+            Found::Variable(id) => (self[id].access, self[id].owner),
+            Found::Method(candidate) => (self[candidate.method].access, self[candidate.method].owner),
+        };
+        let Some(owner) = owner.filter(|_| access != Access::Public) else {
+            return access == Access::Public || self.in_library();
+        };
+        let enclosing: Vec<ClassId> = self.enclosing_classes().collect();
+        enclosing.into_iter().any(|class| {
+            class == owner
+                || access != Access::Parameter && self.user(class).companion == Some(owner)
+                || access == Access::Protected && self.extends(class, owner)
+        })
+    }
+
+    /// Replaces `this.type`, `This` and `CC`.
+    pub(super) fn seen_from(&mut self, ty: Type, receiver: Type) -> Type {
+        ty.map(&mut |part| match part {
+            Type::Receiver => Some(receiver),
+            Type::This => Some(self.rebuilt(receiver, None)),
+            Type::Rebuilt(args) => {
+                let args: Vec<Type> = args.iter().map(|arg| self.seen_from(*arg, receiver)).collect();
+                Some(self.rebuilt(receiver, Some(list(&args))))
+            }
+            _ => None,
+        })
+    }
+
+    /// A type from a method's signature, with arguments for the method's type parameters and for its owner's.
+    pub(super) fn instantiated(&mut self, ty: Type, candidate: &Candidate, params: Types, args: &[Type]) -> Type {
+        let ty = ty.substitute(&[params, candidate.from].concat(), &[args, candidate.to].concat());
+        self.seen_from(ty, candidate.receiver)
+    }
+
+    /// The type of a variable as a member of `receiver`.
+    pub(super) fn member_variable_type(&mut self, id: VariableId, receiver: Type) -> Outcome<Type> {
+        let ty = self.variable_type(id)?;
+        let Some(owner) = self[id].owner else { return Ok(ty) };
+        let args = self.base_type(receiver.settled(), owner).map(Type::args).unwrap_or_default();
+        Ok(ty.substitute(self[owner].params, &args.iter().map(|arg| arg.without_wildcard()).collect::<Vec<_>>()))
+    }
+
+    /// Whether two definitions take the same arguments, so that one overrides the other.
+    pub(super) fn matches(&mut self, a: Found, b: Found) -> Outcome<bool> {
+        let type_params = if let Found::Method(a) = a { self.signature(a.method)?.type_params } else { &[] };
+        let [a, b] = [a, b].map(|found| -> Outcome<Vec<Type>> {
+            let Found::Method(candidate) = found else { return Ok(Vec::new()) };
+            let signature = self.signature(candidate.method)?;
+            let params = signature.explicit().iter().flat_map(|list| &list.params);
+            let shared = signature.type_params.len().min(type_params.len());
+            let (own, others) = (&signature.type_params[..shared], &type_params[..shared]);
+            Ok(params.map(|param| self.instantiated(param.ty, &candidate, own, others)).collect())
+        });
+        let (a, b) = (a?, b?);
+        Ok(a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| self.is_same(a, b)))
+    }
+
+    /// `super.name`
+    pub(super) fn select_super(&mut self, parent: Option<&str>, name: &'static str, span: Span) -> Outcome<Callee> {
+        let Some(class) = self.enclosing_classes().next() else { return super::fail(span, "`super` needs a class") };
+        let this = self.this_of(class);
+        let is_chosen = |checker: &Checker, ty: &Type| ty.class().is_some_and(|id| parent == Some(checker[id].name));
+        let ancestors = self.ancestors(this.ty).split_off(1);
+        let chosen = ancestors.iter().find(|ty| is_chosen(self, ty)).copied();
+        let mut found = Vec::new();
+        for source in chosen.map_or(ancestors, |parent| self.ancestors(parent)) {
+            self.own_definitions(this.ty, source, name, &mut found)?;
+        }
+        let is_trait = self.user(class).is_trait() && chosen.is_none();
+        found.retain(|found| self.is_accessible(*found) && (is_trait || !self.is_abstract(*found)));
+        match self.without_overridden(found)? {
+            Some(Member::Methods(candidates)) => {
+                let mode = if is_trait { Mode::TraitSuper(class) } else { Mode::Super(class) };
+                Ok(Callee::Methods(Call { mode, ..Call::new(Some(this), name, span, candidates) }))
+            }
+            _ => super::fail(span, format!("no parent of `{}` has a method `{name}` with a body", self[class].name)),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The choice among methods of one name: by the shape of the arguments, then by their types.
+
+use std::collections::VecDeque;
+
+use super::arguments::{Arg, ArgValue, Args};
+use super::call::{Call, Instance};
+use super::members::Candidate;
+use super::ty::{MAX_ARITY, Type};
+use super::{Checker, Fault, Outcome, Typed};
+use crate::diagnostic::Diagnostic;
+use crate::ir::Expr;
+use crate::syntax::ast::ExprKind;
+
+/// The most alternatives that a message lists.
+const LISTED: usize = 6;
+
+/// A candidate that the arguments have not ruled out yet.
+struct Trial {
+    instance: Instance,
+    formals: Vec<Type>,
+    converts: bool,
+}
+
+impl Checker {
+    pub(super) fn choose(
+        &mut self,
+        call: &mut Call,
+        lists: &mut VecDeque<Args>,
+        expected: Type,
+        as_function: bool,
+    ) -> Outcome<Candidate> {
+        let mut all = Vec::new();
+        for candidate in &call.candidates {
+            all.push((*candidate, self.signature(candidate.method)?));
+        }
+        let takes_type_args = |count: usize| call.type_args.as_ref().is_none_or(|args| args.len() == count);
+        if all.iter().any(|(_, signature)| takes_type_args(signature.type_params.len())) {
+            all.retain(|(_, signature)| takes_type_args(signature.type_params.len()));
+        }
+        let bare = all.iter().find(|(_, signature)| signature.explicit().is_empty()).map(|(candidate, _)| *candidate);
+        let expected = if lists.len() > 1 { Type::Unknown } else { expected };
+
+        let mut probe;
+        let (args, expected) = match (lists.front_mut(), expected.as_function()) {
+            (Some(args), _) => (args, expected),
+            (None, Some((params, result))) if bare.is_none() && all.len() > 1 => {
+                probe = Args::typed(params.iter().map(|ty| Typed::new(Expr::UNIT, *ty)).collect(), call.span);
+                (&mut probe, result)
+            }
+            (None, _) => {
+                let takes_none = |(_, signature): &&(_, &super::symbols::Signature)| {
+                    signature.lists.first().is_some_and(|list| list.params.is_empty() != as_function)
+                };
+                return Ok(bare.or(all.iter().find(takes_none).map(|(candidate, _)| *candidate)).unwrap_or(all[0].0));
+            }
+        };
+
+        let with_lists: Vec<_> =
+            all.iter().filter_map(|(candidate, signature)| Some((*candidate, signature.explicit().first()?))).collect();
+        for arg in &mut args.args {
+            let Some((name, whole)) = arg.name else { continue };
+            let is_param = all.iter().any(|(_, signature)| signature.params().any(|param| param.name == name));
+            if !is_param
+                && matches!(self.try_lookup(name, whole.span)?, Some(super::call::Callee::Variable(id, ..)) if self[id].mutable)
+            {
+                *arg = Arg::new(ArgValue::Written(whole), whole.span);
+            }
+        }
+        let fitting = |args: &Args| -> Vec<_> {
+            let arranged =
+                with_lists.iter().map(|(candidate, list)| (*candidate, *list, args.arrange(&list.params, call.name)));
+            arranged.filter_map(|(candidate, list, positions)| Some((candidate, list, positions.ok()?))).collect()
+        };
+        let mut fits = fitting(args);
+        let is_plain = (2..=MAX_ARITY).contains(&args.args.len())
+            && args.args.iter().all(|arg| arg.name.is_none() && !arg.is_splat);
+        let could_be_tuple =
+            |ty: Type| ty.as_tuple().is_some() || matches!(ty, Type::Param(_) | Type::ANY | Type::ANY_REF);
+        if fits.is_empty()
+            && is_plain
+            && with_lists.iter().any(|(_, list)| matches!(list.params[..], [only] if could_be_tuple(only.ty)))
+        {
+            args.make_tuple();
+            fits = fitting(args);
+        }
+        match (&fits[..], &with_lists[..], bare) {
+            ([(only, ..)], ..) | ([], [(only, _)], None) => return Ok(*only),
+            ([], _, Some(bare)) => return Ok(bare),
+            ([], ..) => return Err(self.no_overload(call, format!("no `{}` takes these arguments", call.name), args)),
+            _ => {}
+        }
+        // A method that needs no defaults comes before one that does.
+        fits.sort_by_key(|(candidate, list, positions)| {
+            !self[candidate.method].span.is_builtin() && list.params.len() > positions.len()
+        });
+
+        let mut trials = Vec::new();
+        for (candidate, list, positions) in fits {
+            let instance = self.instantiate(candidate, call)?;
+            if let Some(result) = instance.signature.result.filter(|_| instance.signature.explicit().len() == 1) {
+                let result = self.formal(&instance, result);
+                self.expect_result(&instance, result, expected);
+            }
+            let formals = self.formals(&instance, &list.params, args, &positions)?;
+            trials.push(Trial { instance, formals, converts: false });
+        }
+        self.narrow(call, &mut trials, args)?;
+        if trials.iter().any(|trial| !trial.converts) {
+            trials.retain(|trial| !trial.converts);
+        }
+        Ok(self.most_specific(&trials))
+    }
+
+    /// Checks arguments until one candidate is left. Functions come last, when their parameter types are best known.
+    fn narrow(&mut self, call: &Call, trials: &mut Vec<Trial>, args: &mut Args) -> Outcome<()> {
+        let mut order: Vec<(bool, usize)> = Vec::new();
+        for (index, arg) in args.args.iter_mut().enumerate() {
+            if let ArgValue::Written(expr) = arg.value
+                && matches!(expr.kind, ExprKind::Name(_) | ExprKind::Select { .. })
+            {
+                arg.value = ArgValue::Method(Box::new(self.callee(expr)?));
+            }
+            let arity = match &arg.value {
+                ArgValue::Written(expr) => match &expr.kind {
+                    ExprKind::Lambda { params, .. } => Some(Some(params.len())),
+                    ExprKind::Cases(_) => Some(None),
+                    _ => None,
+                },
+                ArgValue::Method(callee) => self.needs_arguments(callee)?.then_some(None),
+                _ => None,
+            };
+            if let Some(arity) = arity {
+                let fits = |checker: &Checker, trial: &Trial| match trial.formals[index].as_function() {
+                    Some((params, _)) => arity.is_none_or(|arity| arity == params.len()),
+                    None => arity.is_none() && checker.is_library(trial.formals[index], "PartialFunction"),
+                };
+                if trials.iter().any(|trial| fits(self, trial)) {
+                    trials.retain(|trial| fits(self, trial));
+                }
+            }
+            order.push((arity.is_some(), index));
+        }
+        order.sort();
+
+        for (is_function, index) in order {
+            let guess = |trial: &Trial| self.expectations(&trial.instance.type_args, &trial.formals[index..=index])[0];
+            let guesses: Vec<Type> = trials.iter().map(guess).collect();
+            let expected = guesses.iter().copied().reduce(Type::common).unwrap_or(Type::Unknown);
+            let inputs = |ty: Type| ty.args().split_last().map(|(_, inputs)| inputs);
+            if trials.len() == 1
+                || is_function && inputs(expected) != inputs(guesses[0]) && !has_typed_params(&args.args[index])
+            {
+                trials.truncate(1);
+                break;
+            }
+            let value = self.argument(&mut args.args[index], expected)?;
+            let found = value.ty;
+            args.args[index].value = ArgValue::Typed(value);
+            trials.retain_mut(|Trial { instance, formals, converts }| {
+                self.attempt(&instance.type_args, |checker| checker.weakly_conforms(found, formals[index])) || {
+                    *converts = true;
+                    self.view(found, formals[index]).is_some()
+                }
+            });
+            if trials.is_empty() && guesses.iter().all(|guess| *guess == expected) {
+                return Err(self.mismatch(found, expected, args.args[index].span));
+            }
+            if trials.is_empty() {
+                let message = format!("no `{}` takes an argument of type `{}` here", call.name, self.show(found));
+                return Err(self.no_overload(call, message, args));
+            }
+        }
+        Ok(())
+    }
+
+    /// The library lists its overloads in order of preference; a program's are compared.
+    fn most_specific(&mut self, trials: &[Trial]) -> Candidate {
+        let is_programs = !self[trials[0].instance.candidate.method].span.is_builtin();
+        let mut is_best = |trial: &&Trial| {
+            let pairs = trials.iter().flat_map(|other| trial.formals.iter().zip(&other.formals));
+            pairs.into_iter().all(|(own, other)| {
+                let own = self.approximate(*own).substitute(&[Type::Unknown], &[Type::ANY]);
+                own.widens_to(*other) || self.conforms(own, self.approximate(*other))
+            })
+        };
+        trials.iter().find(|trial| is_programs && is_best(trial)).unwrap_or(&trials[0]).instance.candidate
+    }
+
+    fn no_overload(&mut self, call: &Call, message: String, args: &Args) -> Fault {
+        let span = args.args.iter().map(|arg| arg.span).reduce(crate::source::Span::to).unwrap_or(args.span);
+        let mut error = Diagnostic::error(span, message);
+        for candidate in call.candidates.iter().take(LISTED) {
+            let signature = self.show_method(candidate, false);
+            if !error.hints.contains(&signature) {
+                error.hints.push(signature);
+            }
+        }
+        error.into()
+    }
+}
+
+fn has_typed_params(arg: &Arg) -> bool {
+    let ArgValue::Written(expr) = arg.value else { return false };
+    matches!(&expr.kind, ExprKind::Lambda { params, .. } if params.iter().all(|param| param.ty.is_some()))
+}

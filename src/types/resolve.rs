@@ -1,0 +1,340 @@
+//! Types, signatures and imports as they are written.
+
+use super::catalog::{CATALOG, ModuleId};
+use super::scope::{Place, ScopeKind, Symbol};
+use super::symbols::{
+    Alias, AliasId, Fallback, ImportId, MethodId, Param, ParamList, Passing, Progress, Signature, Target, TypeParam,
+};
+use super::ty::{MAX_ARITY, Type, Types, list};
+use super::{Checker, Fault, Outcome, Typed, count, fail};
+use crate::diagnostic::Diagnostic;
+use crate::runtime::intern;
+use crate::source::Span;
+use crate::syntax::ast::{self, Ident, Selector, TypeKind};
+
+impl Checker {
+    pub(super) fn resolve_type(&mut self, ty: &'static ast::Type) -> Outcome<Type> {
+        match &ty.kind {
+            TypeKind::Named { path, args } => {
+                let args = self.resolve_types(args)?;
+                if let ([name], true) = (&path[..], self.in_library())
+                    && matches!(name.text.as_str(), "This" | "CC")
+                {
+                    return Ok(self.in_body(if args.is_empty() { Type::This } else { Type::Rebuilt(list(&args)) }));
+                }
+                let symbol = self.type_symbol(path)?;
+                self.apply_type(symbol, &args, &path[path.len() - 1].text, ty.span)
+            }
+            TypeKind::Tuple(parts) => Ok(Type::tuple(&self.resolve_types(within_arity(parts, ty.span)?)?)),
+            TypeKind::Function { params, result } => {
+                Ok(Type::function(&self.resolve_types(within_arity(params, ty.span)?)?, self.resolve_type(result)?))
+            }
+            TypeKind::Wildcard { upper } => {
+                let upper = upper.as_ref().map_or(Ok(Type::ANY), |upper| self.resolve_type(upper))?;
+                Ok(Type::Wildcard(list(&[upper])))
+            }
+            TypeKind::Compound(parts) => Ok(Type::And(list(&self.resolve_types(parts)?))),
+            TypeKind::Singleton(path) if path[0].text != "this" => Ok(self.path_value(path)?.ty),
+            TypeKind::Singleton(_) if self.in_library() => Ok(self.in_body(Type::Receiver)),
+            TypeKind::Singleton(_) => Ok(self.this(None, ty.span)?.ty),
+            TypeKind::ByName(_) => Err(Diagnostic::unsupported(ty.span, "a by-name type here").into()),
+            TypeKind::Repeated(_) => fail(ty.span, "only the last parameter of a method may be repeated"),
+        }
+    }
+
+    pub(super) fn resolve_types(&mut self, types: &'static [ast::Type]) -> Outcome<Vec<Type>> {
+        types.iter().map(|ty| self.resolve_type(ty)).collect()
+    }
+
+    /// In the body of a member of the library, `This` and its kin are those of the declared receiver.
+    fn in_body(&mut self, ty: Type) -> Type {
+        let receiver = self.outwards().find_map(|place| match self[place.scope].kind {
+            ScopeKind::Receiver(receiver, _) => Some(receiver),
+            _ => None,
+        });
+        receiver.map_or(ty, |receiver| self.seen_from(ty, receiver))
+    }
+
+    fn apply_type(&mut self, symbol: Symbol, args: &[Type], name: &str, span: Span) -> Outcome<Type> {
+        let (params, ty): (Types, Type) = match symbol {
+            Symbol::Class(class) => (self[class].params, self.own_type(class)),
+            Symbol::Alias(alias) => (self[alias].params, self.alias_type(alias)?),
+            Symbol::Param(_) if !args.is_empty() => {
+                return Err(Diagnostic::unsupported(span, "higher-kinded types").into());
+            }
+            Symbol::Param(ty) => (&[], ty),
+            Symbol::Variable(_) | Symbol::Method(_) => return Err(Fault::REPORTED),
+        };
+        if params.len() != args.len() {
+            let error = Diagnostic::error(span, format!("`{name}` takes {}", count(params.len(), "type argument")));
+            let hint = format!("write it as `{name}[{}]`, with a type for each", self.show_list(params, ", "));
+            return Err(if params.is_empty() { error } else { error.with_hint(hint) }.into());
+        }
+        Ok(if let Symbol::Class(_) = symbol { ty.with_args(args) } else { ty.substitute(params, args) })
+    }
+
+    pub(super) fn type_symbol(&mut self, path: &'static [Ident]) -> Outcome<Symbol> {
+        let Some((name, prefix)) = path.split_last() else { return Err(Fault::REPORTED) };
+        if prefix.is_empty() {
+            return self
+                .lookup_type(&name.text, name.span)?
+                .ok_or_else(|| self.unknown_name(&name.text, name.span, true));
+        }
+        if let Some(module) = CATALOG.find(&dotted(path)).filter(|_| self.in_library())
+            && let Some(symbol) = self.declared_type(module)?
+        {
+            return Ok(symbol);
+        }
+        let prefix = self.path_value(prefix)?.ty;
+        self.member_type(prefix, &name.text)?.ok_or_else(|| self.unknown_member(prefix, &name.text, name.span))
+    }
+
+    pub(super) fn lookup_type(&mut self, name: &'static str, span: Span) -> Outcome<Option<Symbol>> {
+        let (mut next, mut outermost) = (Some(self.place), self.place);
+        while let Some(place) = next {
+            let kind = self[place.scope].kind;
+            let defined = self[place.scope].types.get(name).and_then(|all| self.visible(place, all));
+            if defined.is_none() || kind == ScopeKind::Top {
+                for (import, source, is_named) in self.imports_of(place, defined.map(|(position, _)| position), name) {
+                    let prefix = self.import_prefix(import)?;
+                    match prefix.as_ref().map(|prefix| self.member_type(prefix.ty, source)).transpose()?.flatten() {
+                        Some(symbol) => return Ok(Some(symbol)),
+                        None if is_named => self.refuse_if_foreign(import, prefix, source, span)?,
+                        None => {}
+                    }
+                }
+            }
+            let symbol = match (defined, kind) {
+                (None, ScopeKind::Class(class)) => self.member_type(self.own_type(class), name)?,
+                _ => defined.map(|(_, symbol)| symbol),
+            };
+            if symbol.is_some() {
+                return Ok(symbol);
+            }
+            (outermost, next) = (place, self[place.scope].parent);
+        }
+        let module = if self.in_library() { CATALOG.find(name) } else { CATALOG.in_scope(name) };
+        let module = if name == "Object" { CATALOG.find("AnyRef") } else { module };
+        let declared = module.map(|module| self.declared_type(module)).transpose()?.flatten();
+        Ok(declared.or_else(|| Some(self.ahead(outermost, self[outermost.scope].types.get(name)?)?.1)))
+    }
+
+    pub(super) fn member_type(&mut self, prefix: Type, name: &str) -> Outcome<Option<Symbol>> {
+        if let Type::Module(module) = prefix {
+            let is_object = module == ModuleId::JAVA_LANG && name == "Object";
+            let child = if is_object { CATALOG.find("AnyRef") } else { module.child(name) };
+            return child.map_or(Ok(None), |child| self.declared_type(child));
+        }
+        let ancestors = self.ancestors(prefix);
+        let users = ancestors.iter().filter_map(|ancestor| self[ancestor.class()?].user.as_ref());
+        Ok(users.filter_map(|user| self[user.scope].types.get(name)).map(|all| all[0].1).next())
+    }
+
+    /// The value of `a.b.c`.
+    fn path_value(&mut self, path: &'static [Ident]) -> Outcome<Typed> {
+        let first = self.lookup(&path[0].text, path[0].span)?;
+        let mut value = self.value(first, path[0].span, Type::Unknown)?;
+        for name in &path[1..] {
+            let member = self.select(value, &name.text, name.span)?;
+            value = self.value(member, path[0].span.to(name.span), Type::Unknown)?;
+        }
+        Ok(value)
+    }
+
+    pub(super) fn parent_type(&mut self, parent: &'static ast::Parent) -> Outcome<Type> {
+        match self.resolve_type(&parent.ty)? {
+            ty @ Type::Class(..) => Ok(ty),
+            _ => fail(parent.ty.span, "only a class or a trait can be extended"),
+        }
+    }
+
+    pub(super) fn enter_type_params(&mut self, outer: Place, written: &'static [ast::TypeParam]) -> (Types, Place) {
+        if written.is_empty() {
+            return (&[], outer);
+        }
+        let place = self.new_scope(outer, ScopeKind::Plain);
+        let mut params = Vec::new();
+        for syntax in written {
+            let (name, variance) = (syntax.name.text.as_str(), syntax.variance);
+            let param = TypeParam { name, variance, syntax: Some((syntax, place)), bounds: Progress::Waiting };
+            let param = Type::Param(self.add(param));
+            self.define(place, name, syntax.name.span, Symbol::Param(param));
+            params.push(param);
+        }
+        (list(&params), place)
+    }
+
+    pub(super) fn new_alias(&mut self, syntax: &'static ast::TypeAlias) -> AliasId {
+        let (params, place) = self.enter_type_params(self.place, &syntax.type_params);
+        self.add(Alias { syntax, params, place, ty: Progress::Waiting })
+    }
+
+    pub(super) fn alias_type(&mut self, id: AliasId) -> Outcome<Type> {
+        let Alias { syntax, place, ty, .. } = self[id];
+        match ty {
+            Progress::Done(ty) => return Ok(ty),
+            Progress::Failed => return Err(Fault::REPORTED),
+            Progress::Running => return fail(syntax.name.span, format!("`{}` is defined by itself", syntax.name.text)),
+            Progress::Waiting => self[id].ty = Progress::Running,
+        }
+        let ty = self.at(place, |checker| checker.resolve_type(&syntax.ty));
+        let ty = self.report(ty);
+        self[id].ty = ty.map_or(Progress::Failed, Progress::Done);
+        ty.ok_or(Fault::REPORTED)
+    }
+
+    /// What an import takes its names from; `None` for a package that sprk lacks. Programs are full of imports that
+    /// they never use, so such a one is refused only where it is needed.
+    pub(super) fn import_prefix(&mut self, id: ImportId) -> Outcome<Option<Typed>> {
+        match &self[id].prefix {
+            Progress::Done(prefix) => return Ok(prefix.clone()),
+            Progress::Waiting => self[id].prefix = Progress::Running,
+            _ => return Err(Fault::REPORTED),
+        }
+        let path = &self[id].syntax.path;
+        let prefix = self.at(self[id].place, |checker| {
+            if checker.try_lookup(&path[0].text, path[0].span)?.is_none() && super::refuse::is_root(&path[0].text) {
+                return Ok(None);
+            }
+            for length in 1..path.len() {
+                let outer = checker.path_value(&path[..length])?.ty;
+                if checker.is_foreign(outer, &path[length].text)? {
+                    return Ok(None);
+                }
+            }
+            checker.path_value(path).map(Some)
+        });
+        let prefix = self.report(prefix);
+        self[id].prefix = prefix.clone().map_or(Progress::Failed, Progress::Done);
+        prefix.ok_or(Fault::REPORTED)
+    }
+
+    pub(super) fn check_import(&mut self, id: ImportId) -> Outcome<()> {
+        let Some(prefix) = self.import_prefix(id)? else { return Ok(()) };
+        for selector in &self[id].syntax.selectors {
+            let (Selector::Name { name, .. } | Selector::Hide(name)) = selector else { continue };
+            if !self.has_name(prefix.ty, &name.text)? && !self.is_foreign(prefix.ty, &name.text)? {
+                return Err(self.unknown_member(prefix.ty, &name.text, name.span));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_name(&mut self, prefix: Type, name: &'static str) -> Outcome<bool> {
+        Ok(self.find_member(prefix, name)?.is_some() || self.member_type(prefix, name)?.is_some())
+    }
+
+    pub(super) fn signature(&mut self, id: MethodId) -> Outcome<&'static Signature> {
+        if let Some(signature) = self[id].signature {
+            return Ok(signature);
+        }
+        if self[id].body == Progress::Failed {
+            return Err(Fault::REPORTED);
+        }
+        let signature = self.at(self[id].place, |checker| checker.resolve_signature(id));
+        let signature = if self[id].span.is_builtin() { signature } else { self.once(id, signature) }?;
+        Ok(self[id].signature.insert(Box::leak(Box::new(signature))))
+    }
+
+    /// Reports the error in a method of the program, so that its callers need not.
+    pub(super) fn once<T>(&mut self, id: MethodId, outcome: Outcome<T>) -> Outcome<T> {
+        self.report(outcome).ok_or_else(|| {
+            self[id].body = Progress::Failed;
+            Fault::REPORTED
+        })
+    }
+
+    fn resolve_signature(&mut self, id: MethodId) -> Outcome<Signature> {
+        let Some(def) = self[id].syntax else { return self.class_signature(id) };
+        let (type_params, place) = self.enter_type_params(self.place, &def.type_params);
+        self.place = place;
+        let lists = self.resolve_lists(&def.param_lists, &def.type_params, type_params)?;
+        let (type_params, result) = match self[id].target {
+            Target::Constructor(class) => (self[class].params, Some(self.own_type(class))),
+            Target::Library(_, owner) if def.name.text == "this" => (owner.args(), Some(owner)),
+            _ => (type_params, def.result.as_ref().map(|result| self.resolve_type(result)).transpose()?),
+        };
+        let is_abstract = def.body.is_none() && !self.in_library();
+        Ok(Signature { type_params, lists, result: result.or(is_abstract.then_some(Type::UNIT)), place })
+    }
+
+    /// The signature of a primary constructor or of `copy`.
+    fn class_signature(&mut self, id: MethodId) -> Outcome<Signature> {
+        let (Target::Constructor(class) | Target::Copy(class)) = self[id].target else { return Err(Fault::REPORTED) };
+        let (syntax, mut type_params) = (self.user(class).syntax, self[class].params);
+        let mut lists = self.resolve_lists(&syntax.param_lists, &syntax.type_params, type_params)?;
+        if lists.first().is_none_or(|list| list.implicit) {
+            lists.insert(0, ParamList { implicit: false, params: Vec::new() });
+        }
+        if let Target::Copy(_) = self[id].target {
+            for (param, member) in lists[0].params.iter_mut().zip(&self.user(class).params) {
+                param.default = Some(Fallback::Member(*member));
+            }
+            type_params = self[class].params;
+        }
+        Ok(Signature { type_params, lists, result: Some(self.own_type(class)), place: self.place })
+    }
+
+    /// Context bounds become implicit parameters, after all that are written.
+    fn resolve_lists(
+        &mut self,
+        written: &'static [ast::ParamList],
+        written_types: &'static [ast::TypeParam],
+        type_params: Types,
+    ) -> Outcome<Vec<ParamList>> {
+        let mut lists = Vec::new();
+        for list in written {
+            let params = list.params.iter().map(|param| self.resolve_param(param, list)).collect::<Outcome<_>>()?;
+            lists.push(ParamList { implicit: list.implicit, params });
+        }
+        let bounds =
+            written_types.iter().zip(type_params).flat_map(|(a, b)| a.context_bounds.iter().map(move |a| (a, b)));
+        for (index, (bound, param)) in bounds.enumerate() {
+            let TypeKind::Named { path, .. } = &bound.kind else {
+                return fail(bound.span, "this is not a context bound");
+            };
+            let symbol = self.type_symbol(path)?;
+            let ty = self.apply_type(symbol, &[*param], &dotted(path), bound.span)?;
+            self.require_evidence_type(ty, bound.span)?;
+            if lists.last().is_none_or(|list| !list.implicit) {
+                lists.push(ParamList { implicit: true, params: Vec::new() });
+            }
+            let evidence =
+                Param { name: evidence_name(index), span: bound.span, ty, passing: Passing::Value, default: None };
+            lists.last_mut().into_iter().for_each(|list| list.params.push(evidence));
+        }
+        Ok(lists)
+    }
+
+    fn resolve_param(&mut self, param: &'static ast::Param, list: &ast::ParamList) -> Outcome<Param> {
+        let is_last = list.params.last().is_some_and(|last| std::ptr::eq(last, param));
+        let (passing, written) = match &param.ty.kind {
+            TypeKind::ByName(ty) => (Passing::ByName, &**ty),
+            TypeKind::Repeated(ty) if is_last => (Passing::Repeated, &**ty),
+            _ => (Passing::Value, &param.ty),
+        };
+        let ty = self.resolve_type(written)?;
+        if list.implicit {
+            self.require_evidence_type(ty, param.name.span.to(param.ty.span))?;
+        }
+        let default = param.default.as_ref().map(Fallback::Written);
+        Ok(Param { name: &param.name.text, span: param.name.span, ty, passing, default })
+    }
+}
+
+pub(super) fn evidence_name(index: usize) -> &'static str {
+    intern(&format!("evidence {}", index + 1))
+}
+
+pub(super) fn dotted(path: &[Ident]) -> String {
+    path.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(".")
+}
+
+pub(super) fn within_arity<T>(parts: &[T], span: Span) -> Outcome<&[T]> {
+    match parts.len() {
+        ..=MAX_ARITY => Ok(parts),
+        length => {
+            fail(span, format!("a tuple or a function may have {MAX_ARITY} parts at most, and this has {length}"))
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Types and signatures as text: in full as spark-shell echoes them, or briefly for messages.
+
+use super::Checker;
+use super::members::Candidate;
+use super::scope::{ScopeKind, Symbol};
+use super::symbols::{ClassId, Param, Passing};
+use super::ty::Type;
+use crate::syntax::ast::{self, TypeKind};
+
+/// The classes that spark-shell names without their package.
+const UNQUALIFIED: [&str; 12] = [
+    "List",
+    "Seq",
+    "IndexedSeq",
+    "Iterable",
+    "Iterator",
+    "Option",
+    "Some",
+    "Array",
+    "Either",
+    "PartialFunction",
+    "Product",
+    "Ordering",
+];
+
+/// A type that a program builds can be far larger than the program.
+const LONGEST: usize = 2_000;
+
+impl Checker {
+    pub(super) fn show(&self, ty: Type) -> String {
+        let mut text = String::new();
+        self.write_type(&mut text, ty, false);
+        text
+    }
+
+    pub(super) fn show_in_full(&self, ty: Type) -> String {
+        let mut text = String::new();
+        self.write_type(&mut text, ty, true);
+        text
+    }
+
+    pub(super) fn show_list(&self, types: &[Type], separator: &str) -> String {
+        types.iter().map(|ty| self.show(*ty)).collect::<Vec<_>>().join(separator)
+    }
+
+    fn write_list(&self, out: &mut String, brackets: [&str; 3], types: &[Type], full: bool) {
+        out.push_str(brackets[0]);
+        for (index, ty) in types.iter().enumerate() {
+            out.push_str(if index > 0 { brackets[1] } else { "" });
+            self.write_type(out, *ty, full);
+        }
+        out.push_str(brackets[2]);
+    }
+
+    fn write_type(&self, out: &mut String, ty: Type, full: bool) {
+        if out.len() > LONGEST {
+            return out.push('…');
+        }
+        let arguments = ["[", if full { "," } else { ", " }, "]"];
+        if let Some((params, result)) = ty.as_function() {
+            let is_bare = matches!(params, [only] if only.as_function().is_none() && only.as_tuple().is_none());
+            self.write_list(out, if is_bare { ["", "", " => "] } else { ["(", ", ", ") => "] }, params, full);
+            let brackets = if result.as_function().is_some() { ["(", "", ")"] } else { [""; 3] };
+            return self.write_list(out, brackets, &[result], full);
+        }
+        match self.shallow(ty) {
+            Type::Class(_, elements @ [_, _, ..]) if self.shallow(ty).as_tuple().is_some() => {
+                self.write_list(out, ["(", ", ", ")"], elements, full);
+            }
+            Type::Class(class, args) => {
+                out.push_str(&self.class_name(class, full));
+                if !args.is_empty() {
+                    self.write_list(out, arguments, args, full);
+                }
+            }
+            Type::Param(param) => out.push_str(self[param].name),
+            Type::Module(module) => out.push_str(&format!("{}.type", module.path())),
+            Type::And(parts) => self.write_list(out, ["", " with ", ""], parts, full),
+            Type::Wildcard([Type::ANY]) => out.push('_'),
+            Type::Wildcard(upper) => self.write_list(out, ["_ <: ", "", ""], upper, full),
+            Type::Var(_) | Type::Unknown => out.push('?'),
+            Type::Undecided => out.push_str("Nothing"),
+            Type::Receiver => out.push_str("this.type"),
+            Type::This => out.push_str("This"),
+            Type::Rebuilt(args) => self.write_list(out, ["CC[", ", ", "]"], args, full),
+        }
+    }
+
+    fn class_name(&self, class: ClassId, full: bool) -> String {
+        let name = self[class].name;
+        if let Some(user) = &self[class].user {
+            let outer = match self[user.place.scope].kind {
+                ScopeKind::Class(outer) if full => format!("{}.", self[outer].name),
+                _ => String::new(),
+            };
+            return format!("{outer}{name}{}", if user.instance.is_some() { ".type" } else { "" });
+        }
+        let (Some(module), Some(declaration)) = (self[class].module, self.declaration(class)) else {
+            return name.into();
+        };
+        let is_bare = declaration.predefined && (UNQUALIFIED.contains(&name) || declaration.package == "java.lang");
+        let has_namesake = || super::catalog::CATALOG.in_scope(name).is_some_and(|other| other != module);
+        match full {
+            _ if is_bare || module.built_in().is_some() => name.into(),
+            true => module.path(),
+            false if has_namesake() => {
+                format!("{}.{name}", declaration.package.trim_start_matches("scala.collection."))
+            }
+            false => name.into(),
+        }
+    }
+
+    /// A declared type, under the program's own alias if it is written with one.
+    pub(super) fn show_written(&mut self, written: &'static ast::Type, ty: Type) -> String {
+        let TypeKind::Named { path, args } = &written.kind else { return self.show_in_full(ty) };
+        let parts: Vec<String> =
+            args.iter().map(|arg| self.resolve_type(arg).map_or("?".into(), |ty| self.show_written(arg, ty))).collect();
+        let name = match self.type_symbol(path) {
+            Ok(Symbol::Alias(alias)) if !self[alias].syntax.name.span.is_builtin() => super::resolve::dotted(path),
+            // Written this way, these are Predef's aliases.
+            Ok(Symbol::Class(class)) if path.len() == 1 && self.declaration(class).is_some_and(|ty| ty.predefined) => {
+                path[0].text.clone()
+            }
+            Ok(Symbol::Class(class)) if ty.as_tuple().is_none() && ty.as_function().is_none() => {
+                self.class_name(class, true)
+            }
+            _ => return self.show_in_full(ty),
+        };
+        if parts.is_empty() { name } else { format!("{name}[{}]", parts.join(",")) }
+    }
+
+    /// `def name[A](x: A): A`, as a member of the candidate's receiver.
+    pub(super) fn show_method(&mut self, candidate: &Candidate, full: bool) -> String {
+        let mut text = format!("def {}", self[candidate.method].name);
+        let Ok(signature) = self.signature(candidate.method) else { return text };
+        let syntax = self[candidate.method].syntax.filter(|_| full);
+        let show = |checker: &mut Checker, ty: Type, written: Option<&'static ast::Type>| {
+            let ty = checker.instantiated(ty, candidate, &[], &[]);
+            match written {
+                Some(written) => checker.at(signature.place, |checker| checker.show_written(written, ty)),
+                None if full => checker.show_in_full(ty),
+                None => checker.show(ty),
+            }
+        };
+        if !signature.type_params.is_empty() {
+            text += &format!("[{}]", self.show_list(signature.type_params, ", "));
+        }
+        let mut written = syntax.iter().flat_map(|def| &def.param_lists).flat_map(|list| &list.params);
+        for list in if full { &signature.lists } else { signature.explicit() } {
+            let describe = |Param { name, ty, passing, default, .. }: &Param| {
+                let ty = show(self, *ty, written.next().map(|param| &param.ty));
+                let (before, after) = match passing {
+                    Passing::ByName => ("=> ", ""),
+                    Passing::Repeated => ("", "*"),
+                    Passing::Value => ("", if default.is_some() && !full { " = …" } else { "" }),
+                };
+                let name = if name.is_empty() { String::new() } else { format!("{}: ", name.replace(' ', "$")) };
+                format!("{name}{before}{ty}{after}")
+            };
+            let params: Vec<String> = list.params.iter().map(describe).collect();
+            text += &format!("({}{})", if list.implicit { "implicit " } else { "" }, params.join(", "));
+        }
+        if let Some(result) = self.known_result(candidate.method) {
+            text += &format!(": {}", show(self, result, syntax.and_then(|def| def.result.as_ref())));
+        }
+        text
+    }
+}
