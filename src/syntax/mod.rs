@@ -9,6 +9,8 @@ mod build;
 mod explain;
 mod layout;
 mod scan;
+mod spellings;
+pub mod walk;
 
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
@@ -21,6 +23,8 @@ use self::grammar::{Grammar, Rule};
 use self::layout::Fault;
 pub use self::layout::MAX_NESTING;
 pub use self::scan::{KEYWORDS, Token, TokenKind, tokens};
+use self::spellings::{Origins, inputs_only};
+pub use self::spellings::{Reader, main_call};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
@@ -49,7 +53,8 @@ pub struct Program {
 
 /// Parses `text`, whose first byte has the offset `base`.
 pub fn parse(text: &str, base: u32) -> Result<Vec<ast::Stmt>, Diagnostic> {
-    read(Rule::program, text, base, |builder, pairs| builder.statements(pairs)).map_err(|failure| failure.diagnostic)
+    read(Rule::program, text, base, |pairs| Builder::new(base, Origins::default()).statements(pairs))
+        .map_err(|failure| failure.diagnostic)
 }
 
 /// Parses a declaration of the builtin library.
@@ -59,15 +64,15 @@ pub fn parse_builtin(text: &str) -> Result<Vec<ast::Stmt>, Diagnostic> {
 
 /// Parses a type that the builtin library names, such as `RDD[(K, V)]`.
 pub fn parse_builtin_type(text: &str) -> Result<ast::Type, Diagnostic> {
-    read(Rule::lone_type, text, Span::BUILTIN_BASE, |builder, mut pairs| {
-        builder.ty(pairs.next().expect("the grammar requires a type"))
+    read(Rule::lone_type, text, Span::BUILTIN_BASE, |mut pairs| {
+        Builder::new(Span::BUILTIN_BASE, Origins::default()).ty(pairs.next().expect("the grammar requires a type"))
     })
     .map_err(|failure| failure.diagnostic)
 }
 
 /// False if `text` stops in the middle of something, so that the prompt should ask for another line.
 pub fn is_complete(text: &str) -> bool {
-    !read(Rule::program, text, 0, |_, _| Ok(())).is_err_and(|failure| failure.unfinished)
+    !read(Rule::program, &inputs_only(text), 0, |_| Ok(())).is_err_and(|failure| failure.unfinished)
 }
 
 struct Failure {
@@ -80,7 +85,7 @@ fn read<T: Send>(
     rule: Rule,
     text: &str,
     base: u32,
-    build: impl FnOnce(&mut Builder, Pairs<Rule>) -> Result<T, Diagnostic> + Send,
+    build: impl FnOnce(Pairs<Rule>) -> Result<T, Diagnostic> + Send,
 ) -> Result<T, Failure> {
     if text.len() > MAX_INPUT {
         let message = format!("the input is larger than {} MiB", MAX_INPUT >> 20);
@@ -97,8 +102,9 @@ fn read<T: Send>(
         Failure { diagnostic: explainer.fault(&fault), unfinished }
     })?;
     let run = || match Grammar::parse(rule, &layout.text) {
-        Ok(pairs) => build(&mut Builder::new(base), pairs).map_err(|diagnostic| {
-            let foreign = diagnostic.span().and_then(|span| explainer.foreign((span.start - base) as usize));
+        Ok(pairs) => build(pairs).map_err(|diagnostic| {
+            let place = diagnostic.span().map(|span| text.floor_char_boundary((span.start - base) as usize));
+            let foreign = place.and_then(|at| explainer.foreign(at));
             Failure { diagnostic: foreign.unwrap_or(diagnostic), unfinished: false }
         }),
         Err(error) => {

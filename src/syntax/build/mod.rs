@@ -10,6 +10,7 @@ mod types;
 
 use super::Rule;
 use super::ast::{CallStyle, Expr, ExprKind, Ident, LambdaParam};
+use super::spellings::Origins;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
@@ -21,6 +22,7 @@ type Built<T> = Result<T, Diagnostic>;
 
 pub(super) struct Builder {
     base: u32,
+    origins: Origins,
     /// The `_`s that no enclosing expression has yet turned into parameters.
     placeholders: Vec<LambdaParam>,
     fresh_names: usize,
@@ -29,14 +31,15 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(base: u32) -> Self {
-        Self { base, placeholders: Vec::new(), fresh_names: 0, links: 0 }
+    pub fn new(base: u32, origins: Origins) -> Self {
+        Self { base, origins, placeholders: Vec::new(), fresh_names: 0, links: 0 }
     }
 
     fn span(&self, pair: &Pair) -> Span {
         // pest includes the space that it skipped while looking for an optional part.
-        let start = self.base + pair.as_span().start() as u32;
-        Span::new(start, start + pair.as_str().trim_end_matches([' ', '\n', '\u{0C}']).len() as u32)
+        let start = pair.as_span().start();
+        let written = self.origins.of(start..start + pair.as_str().trim_end_matches([' ', '\n', '\u{0C}']).len());
+        Span::new(self.base + written.start as u32, self.base + written.end as u32)
     }
 
     fn ident(&self, pair: &Pair) -> Ident {

@@ -1,0 +1,46 @@
+//! Short forms, and what older tutorials contain.
+//!
+//! Each form is an edit of the text. The edited text is what gets parsed and run, here and on real Spark alike, and
+//! its spans are led back to what the user wrote.
+
+mod edits;
+mod entry;
+mod forms;
+mod scope;
+mod transcript;
+
+use std::collections::{HashMap, HashSet};
+
+pub(super) use self::edits::Origins;
+pub use self::entry::main_call;
+use self::scope::Meaning;
+pub(super) use self::transcript::inputs_only;
+use super::build::Builder;
+use super::{Program, Rule, parse, read};
+use crate::diagnostic::Diagnostic;
+
+/// Reads the inputs of one session.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    /// The top-level names.
+    names: HashMap<String, Meaning>,
+    /// The notes that have been given.
+    noted: HashSet<&'static str>,
+}
+
+impl Reader {
+    /// Parses `text`, whose first byte has the offset `base`. `defined` knows the names from earlier inputs.
+    pub fn read(&mut self, text: &str, base: u32, defined: &dyn Fn(&str) -> bool) -> Result<Program, Diagnostic> {
+        let text = inputs_only(text);
+        let statements = parse(&text, base)?;
+        let (edits, notes) = forms::find(self, &text, base, &statements, defined);
+        if edits.is_empty() {
+            return Ok(Program { statements, notes, modern_text: text.into_owned() });
+        }
+        let (modern_text, origins) = edits::apply(&text, edits);
+        let statements = read(Rule::program, &modern_text, base, |pairs| Builder::new(base, origins).statements(pairs));
+        // The edited text has no place in the sources.
+        let statements = statements.map_err(|failure| Diagnostic { labels: Vec::new(), ..failure.diagnostic })?;
+        Ok(Program { statements, notes, modern_text })
+    }
+}
