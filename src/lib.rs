@@ -2,6 +2,7 @@
 
 pub mod codegen;
 pub mod diagnostic;
+pub mod events;
 pub mod ir;
 pub mod library;
 pub mod runtime;
