@@ -1,0 +1,114 @@
+//! Where entries come from: the line editor, or a pipe.
+
+use std::io::{self, BufRead, IsTerminal};
+use std::sync::Arc;
+
+use super::editor::{Advisor, Editor};
+use super::journal::continues;
+use super::link::{Link, Mark};
+use super::printer::Printer;
+use crate::syntax::is_complete;
+
+/// What is being read.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Reading {
+    /// As many lines as make a whole entry.
+    #[default]
+    Code,
+    /// Lines until Ctrl-D.
+    Paste,
+    Line,
+    Key,
+}
+
+pub enum Reply {
+    Text(String),
+    Interrupted,
+    End,
+}
+
+pub enum Input {
+    Terminal {
+        editor: Box<Editor>,
+        link: Option<Arc<Link>>,
+    },
+    /// Anything that is not a terminal able to move its cursor. `prompts` says whether a person is typing all the same.
+    Plain {
+        printer: Arc<Printer>,
+        prompts: bool,
+    },
+}
+
+/// Whether the terminal can hold a line editor, or the pane.
+pub fn is_capable_terminal() -> bool {
+    let dumb = std::env::var("TERM").is_ok_and(|term| matches!(term.as_str(), "dumb" | "emacs" | "cons25"));
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !dumb
+}
+
+impl Input {
+    pub fn open(advisor: Box<dyn Advisor>, printer: Arc<Printer>, link: Option<Arc<Link>>) -> io::Result<Input> {
+        if !is_capable_terminal() {
+            return Ok(Input::Plain { printer, prompts: io::stdin().is_terminal() });
+        }
+        Ok(Input::Terminal { editor: Box::new(Editor::new(advisor, printer).map_err(io::Error::other)?), link })
+    }
+
+    pub fn is_typed(&self) -> bool {
+        !matches!(self, Input::Plain { prompts: false, .. })
+    }
+
+    /// `invitation` is shown, faint, until something is typed.
+    pub fn read(&mut self, prompt: &str, reading: Reading, invitation: &'static str) -> io::Result<Reply> {
+        match self {
+            Input::Terminal { editor, link } => {
+                link.iter().try_for_each(|link| link.mark(Mark::Editing))?;
+                let reply = editor.read(prompt, reading, invitation).map_err(io::Error::other)?;
+                link.iter().try_for_each(|link| link.mark(Mark::Output))?;
+                Ok(reply)
+            }
+            Input::Plain { printer, prompts } => read_plain(reading, |first| {
+                if *prompts {
+                    printer.prompt(if first { prompt } else { "    | " });
+                }
+            }),
+        }
+    }
+}
+
+fn read_plain(reading: Reading, prompt: impl Fn(bool)) -> io::Result<Reply> {
+    let mut entry = String::new();
+    loop {
+        prompt(entry.is_empty());
+        let mut line = Vec::new();
+        if io::stdin().lock().read_until(b'\n', &mut line)? == 0 {
+            return Ok(if entry.is_empty() { Reply::End } else { Reply::Text(entry) });
+        }
+        entry += &String::from_utf8_lossy(&line);
+        let more = reading == Reading::Paste || reading == Reading::Code && is_unfinished(&entry);
+        if !more {
+            return Ok(Reply::Text(entry.trim_end_matches(['\r', '\n']).to_owned()));
+        }
+    }
+}
+
+/// Whether Enter should start another line. Two blank lines give up, as in Scala's own prompt.
+pub fn wants_more(entry: &str) -> bool {
+    let blank_lines = entry.rsplit('\n').take_while(|line| line.trim().is_empty()).count();
+    is_unfinished(entry) && (blank_lines < 2 || entry.matches("\"\"\"").count() % 2 == 1)
+}
+
+fn is_unfinished(entry: &str) -> bool {
+    if continues(entry) { !is_complete(&format!("last{entry}")) } else { !is_complete(entry) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_open_entry_wants_more_until_two_blank_lines() {
+        assert!(wants_more("f(") && wants_more("  .map { x =>") && wants_more("f(\n  "));
+        assert!(!wants_more("f(1)") && !wants_more(".count()") && !wants_more("f(\n\n  "));
+        assert!(wants_more("\"\"\"a\n\n\n"));
+    }
+}

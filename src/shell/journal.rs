@@ -1,0 +1,122 @@
+//! The statements that have run: what a leading dot continues, and what `:save` writes.
+
+use std::collections::HashSet;
+
+use crate::source::{Sources, Span};
+use crate::syntax::ast::{CallStyle, Expr, ExprKind, StmtKind};
+use crate::syntax::{self, TokenKind, tokens};
+
+#[derive(Default)]
+pub struct Journal {
+    steps: Vec<Step>,
+}
+
+struct Step {
+    span: Span,
+    result: Option<Named>,
+    /// Whether it stands for a leading dot after the step before.
+    rebinds: bool,
+}
+
+/// The name that a statement's value got.
+#[derive(Clone)]
+pub struct Named {
+    pub name: String,
+    /// `val` or `var`, if the statement itself gave the name.
+    pub keyword: Option<&'static str>,
+}
+
+/// Whether the entry starts with a dot that is not part of a number.
+pub fn continues(entry: &str) -> bool {
+    entry.trim_start().strip_prefix('.').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+impl Journal {
+    pub fn record(&mut self, span: Span, result: Option<Named>, rebinds: bool) {
+        self.steps.push(Step { span, result, rebinds });
+    }
+
+    /// What goes before a leading dot, and whether that binds the last name again.
+    pub fn lead(&self) -> Option<(String, bool)> {
+        if let Some(Named { name, keyword: Some(keyword) }) = &self.steps.last()?.result {
+            return Some((format!("{keyword} {name} = {name}"), true));
+        }
+        self.steps.iter().rev().find_map(|step| Some((step.result.as_ref()?.name.clone(), false)))
+    }
+
+    /// A script that does what the statements did. A script names no results, so those in use get a `val`.
+    pub fn script(&self, sources: &Sources) -> String {
+        let codes: Vec<String> = self.steps.iter().map(|step| written(step.span, sources)).collect();
+        let mentioned: HashSet<&str> =
+            codes.iter().flat_map(|code| code.split(|c: char| !c.is_alphanumeric())).collect();
+        let mut statements: Vec<String> = Vec::new();
+        for (step, code) in self.steps.iter().zip(&codes) {
+            let chained = statements.last().filter(|_| step.rebinds).and_then(|earlier| chain(earlier, code));
+            if chained.is_some() {
+                statements.pop();
+            }
+            statements.push(match (chained, &step.result) {
+                (Some(chained), _) => chained,
+                (_, Some(Named { name, keyword: None })) if mentioned.contains(name.as_str()) => {
+                    format!("val {name} = {code}")
+                }
+                // A block would be read as an argument of the line before.
+                _ if code.starts_with('{') => format!("\n{code}"),
+                _ => code.clone(),
+            });
+        }
+        statements.into_iter().map(|statement| statement + "\n").collect()
+    }
+}
+
+/// The text of a statement, without the margin of a pasted transcript.
+fn written(span: Span, sources: &Sources) -> String {
+    let text = sources.text(span).unwrap_or_default();
+    match sources.input_span(span).filter(|_| text.contains('\n') && text.contains('|')) {
+        Some(input) => {
+            let code = syntax::inputs_only(sources.text(input).unwrap_or_default());
+            code[(span.start - input.start) as usize..][..text.len()].to_owned()
+        }
+        None => text.to_owned(),
+    }
+}
+
+/// Joins `val a = b` and `val a = a.c` as `val a = b.c`.
+fn chain(earlier: &str, later: &str) -> Option<String> {
+    let statements = syntax::parse(earlier, 0).ok()?;
+    let StmtKind::Val(definition) = &statements.first()?.kind else { return None };
+    let text = |span: Span| &earlier[span.start as usize..span.end as usize];
+    let value = definition.value.as_ref()?;
+    let receiver = match &definition.ty {
+        Some(ty) => format!("(({}): {})", text(value.span), text(ty.span)),
+        None if takes_a_dot(value) => text(value.span).to_owned(),
+        None => format!("({})", text(value.span)),
+    };
+    let tokens = tokens(later);
+    let dot =
+        tokens.iter().position(|token| token.kind == TokenKind::Punctuation && &later[token.range.clone()] == ".")?;
+    let head = &later[..tokens[dot.checked_sub(1)?].range.start];
+    Some(format!("{head}{receiver}\n  {}", &later[tokens[dot].range.start..]))
+}
+
+fn takes_a_dot(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Apply { function, .. } | ExprKind::TypeApply { function, .. } => takes_a_dot(function),
+        ExprKind::Select { style, .. } => *style == CallStyle::Dot,
+        ExprKind::Name(_) | ExprKind::Literal(_) => true,
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chain_keeps_the_meaning_of_its_first_line() {
+        let chained = |earlier| chain(earlier, "val a = a.map(f)").unwrap();
+        assert_eq!(chained("val a = b.c(1)"), "val a = b.c(1)\n  .map(f)");
+        assert_eq!(chained("val a = 1 to 3"), "val a = (1 to 3)\n  .map(f)");
+        assert_eq!(chained("val a: Seq[Long] = Seq(1)"), "val a = ((Seq(1)): Seq[Long])\n  .map(f)");
+    }
+}

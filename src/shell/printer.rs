@@ -1,0 +1,107 @@
+//! All that the shell and its programs print, and the line of progress that must give way to it.
+
+use std::io::{self, IsTerminal};
+
+use parking_lot::Mutex;
+use ratatui::style::Style;
+use ratatui::text::Line;
+
+use super::text::printable;
+use super::theme::{self, paint};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::runtime::{self, Console, Stream};
+use crate::session::Stdio;
+use crate::source::Sources;
+
+const ERASE_LINE: &str = "\r\x1b[K";
+
+#[derive(Default)]
+pub struct Printer {
+    row: Mutex<Row>,
+}
+
+/// What the terminal's last row holds.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Row {
+    #[default]
+    Nothing,
+    Text,
+    Progress,
+}
+
+impl Console for Printer {
+    fn write(&self, stream: Stream, text: &str) -> runtime::Result<()> {
+        let mut row = self.row.lock();
+        if *row == Row::Progress {
+            Stdio.write(Stream::Err, ERASE_LINE)?;
+        }
+        *row = match text.chars().last() {
+            Some('\n') => Row::Nothing,
+            None if *row != Row::Text => Row::Nothing,
+            _ => Row::Text,
+        };
+        Stdio.write(stream, text)
+    }
+}
+
+impl Printer {
+    /// Prints a line of a command's answer or of a lesson.
+    pub fn line(&self, text: &str) {
+        self.send(Stream::Out, &format!("{text}\n"));
+    }
+
+    /// The text, made printable, in a style if standard output can show one.
+    pub fn styled(&self, text: &str, style: Style) -> String {
+        let text = printable(text);
+        if is_styled(Stream::Out) { paint(&text, style) } else { text.into_owned() }
+    }
+
+    pub fn code(&self, code: &str) -> String {
+        if is_styled(Stream::Out) { super::editor::highlight(code, None) } else { code.to_owned() }
+    }
+
+    pub fn prompt(&self, prompt: &str) {
+        self.send(Stream::Err, prompt);
+    }
+
+    pub fn report(&self, diagnostic: &Diagnostic, sources: &Sources) {
+        self.send(Stream::Err, &diagnostic.render(sources, is_styled(Stream::Err) && theme::wants_colour()));
+    }
+
+    /// Reports something that has no place in any input.
+    pub fn remark(&self, severity: Severity, message: impl Into<String>) {
+        self.report(&Diagnostic::new(severity, message), &Sources::default());
+    }
+
+    /// Draws over the last progress, or erases it. A row that a program has started is left alone.
+    pub fn progress(&self, line: Option<Line>) {
+        let mut row = self.row.lock();
+        if *row == Row::Text || *row == Row::Nothing && line.is_none() {
+            return;
+        }
+        *row = if line.is_some() { Row::Progress } else { Row::Nothing };
+        let painted: String = line.iter().flatten().map(|span| paint(&span.content, span.style)).collect();
+        Stdio.write(Stream::Err, &format!("{ERASE_LINE}{painted}")).ok();
+    }
+
+    /// Ends a row that a program left open, which the next prompt would erase.
+    pub fn finish_row(&self) {
+        if *self.row.lock() == Row::Text {
+            self.send(Stream::Out, "\n");
+        }
+    }
+
+    /// A closed stream is dealt with when a program next prints, or when input ends.
+    fn send(&self, stream: Stream, text: &str) {
+        self.write(stream, text).ok();
+    }
+}
+
+/// Whether the stream is a terminal that obeys escape codes.
+pub fn is_styled(stream: Stream) -> bool {
+    let terminal = match stream {
+        Stream::Out => io::stdout().is_terminal(),
+        Stream::Err => io::stderr().is_terminal(),
+    };
+    terminal && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
