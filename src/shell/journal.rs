@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::source::{Sources, Span};
-use crate::syntax::ast::{CallStyle, Expr, ExprKind, StmtKind};
+use crate::syntax::ast::{CallStyle, Expr, ExprKind, Initial, StmtKind};
 use crate::syntax::{self, TokenKind, tokens};
 
 #[derive(Default)]
@@ -86,7 +86,7 @@ fn chain(earlier: &str, later: &str) -> Option<String> {
     let statements = syntax::parse(earlier, 0).ok()?;
     let StmtKind::Val(definition) = &statements.first()?.kind else { return None };
     let text = |span: Span| &earlier[span.start as usize..span.end as usize];
-    let value = definition.value.as_ref()?;
+    let Initial::Value(value) = &definition.value else { return None };
     let receiver = match &definition.ty {
         Some(ty) => format!("(({}): {})", text(value.span), text(ty.span)),
         None if takes_a_dot(value) => text(value.span).to_owned(),
@@ -102,7 +102,7 @@ fn chain(earlier: &str, later: &str) -> Option<String> {
 fn takes_a_dot(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Apply { function, .. } | ExprKind::TypeApply { function, .. } => takes_a_dot(function),
-        ExprKind::Select { style, .. } => *style == CallStyle::Dot,
+        ExprKind::Select { style, .. } => *style == CallStyle::Dotted,
         ExprKind::Name(_) | ExprKind::Literal(_) => true,
         _ => false,
     }

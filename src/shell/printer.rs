@@ -6,13 +6,14 @@ use parking_lot::Mutex;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
-use super::text::printable;
+use super::text::{printable, wrap};
 use super::theme::{self, paint};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::runtime::{self, Console, Stream};
 use crate::session::Stdio;
 use crate::source::Sources;
 
+const TEXT_WIDTH: usize = 100;
 const ERASE_LINE: &str = "\r\x1b[K";
 
 #[derive(Default)]
@@ -56,6 +57,14 @@ impl Printer {
         if is_styled(Stream::Out) { paint(&text, style) } else { text.into_owned() }
     }
 
+    /// Running text, wrapped between words to the terminal's width.
+    pub fn paragraph(&self, text: &str) -> String {
+        let columns =
+            columns().filter(|_| is_styled(Stream::Out)).map_or(TEXT_WIDTH, |columns| columns.min(TEXT_WIDTH));
+        let rows = wrap(&Line::from(printable(text)), columns, true);
+        rows.iter().map(Line::to_string).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn code(&self, code: &str) -> String {
         if is_styled(Stream::Out) { super::editor::highlight(code, None) } else { code.to_owned() }
     }
@@ -95,6 +104,11 @@ impl Printer {
     fn send(&self, stream: Stream, text: &str) {
         self.write(stream, text).ok();
     }
+}
+
+/// The terminal's width.
+pub fn columns() -> Option<usize> {
+    crossterm::terminal::window_size().ok().map(|size| usize::from(size.columns)).filter(|&columns| columns > 0)
 }
 
 /// Whether the stream is a terminal that obeys escape codes.

@@ -26,8 +26,10 @@ pub fn highlight(code: &str, cursor: Option<usize>) -> String {
 fn style(kind: TokenKind, text: &str) -> Style {
     match kind {
         TokenKind::Keyword => theme::KEYWORD,
-        TokenKind::Number | TokenKind::Text => theme::LITERAL,
-        TokenKind::Comment => theme::FAINT,
+        TokenKind::Number | TokenKind::String | TokenKind::UnclosedString | TokenKind::UnclosedLongString => {
+            theme::LITERAL
+        }
+        TokenKind::Comment | TokenKind::UnclosedComment => theme::FAINT,
         TokenKind::Command => theme::HEADING,
         TokenKind::Invalid => theme::WRONG,
         TokenKind::Name if text.starts_with(char::is_uppercase) => theme::TYPE,

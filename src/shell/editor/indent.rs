@@ -1,6 +1,7 @@
 //! Indents the lines of an entry as they are typed.
 
-use crate::syntax::{TokenKind, tokens};
+use crate::shell::cursor::open_brackets;
+use crate::syntax::tokens;
 
 /// Continued lines start with this, which puts them under the first, after the prompt.
 pub const MARGIN: &str = "      ";
@@ -41,18 +42,6 @@ pub fn without_margin(entry: &str) -> String {
     plain
 }
 
-/// The code with a margin before each continued line, other than those inside a string.
-pub fn with_margin(code: &str) -> String {
-    let mut indented = String::new();
-    let mut done = 0;
-    for token in tokens(code) {
-        indented += &code[done..token.range.start].replace('\n', &format!("\n{MARGIN}"));
-        indented += &code[token.range.clone()];
-        done = token.range.end;
-    }
-    indented
-}
-
 /// Whether a line break here would be part of a string or a comment.
 fn ends_in_text(before: &str) -> bool {
     tokens(&format!("{before}\n.")).last().is_some_and(|token| token.range.start < before.len())
@@ -60,14 +49,9 @@ fn ends_in_text(before: &str) -> bool {
 
 /// How many lines have left a bracket open. `map(x => {` opens two, and counts once.
 fn depth(before: &str) -> usize {
-    let mut open_lines = Vec::new();
-    for token in tokens(before) {
-        match token.kind {
-            TokenKind::Open => open_lines.push(before[..token.range.start].rfind('\n')),
-            TokenKind::Close => drop(open_lines.pop()),
-            _ => {}
-        }
-    }
+    let tokens = tokens(before);
+    let line = |index: usize| before[..tokens[index].range.start].rfind('\n');
+    let mut open_lines: Vec<_> = open_brackets(&tokens).into_iter().map(line).collect();
     open_lines.dedup();
     open_lines.len()
 }
@@ -88,7 +72,7 @@ mod tests {
     fn a_string_is_never_indented() {
         assert_eq!(new_line("f(\"\"\"a"), "\n");
         let code = "f(\n  \"\"\"a\n       b\"\"\"\n)";
-        assert_eq!(with_margin(code), "f(\n        \"\"\"a\n       b\"\"\"\n      )");
-        assert_eq!(without_margin(&with_margin(code)), code);
+        let typed = "f(\n        \"\"\"a\n       b\"\"\"\n      )";
+        assert_eq!(without_margin(typed), code);
     }
 }

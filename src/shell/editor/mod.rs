@@ -22,9 +22,10 @@ use rustyline::{
 };
 
 pub use self::highlight::highlight;
-pub use self::indent::with_margin;
-use super::input::{Mode, Reply, wants_more};
+use super::input::{Reading, Reply, wants_more};
+use super::printer::Printer;
 use super::theme::{self, paint};
+use crate::diagnostic::Severity;
 
 const HISTORY_ENTRIES: usize = 2000;
 
@@ -40,20 +41,21 @@ pub struct Editor {
     editor: rustyline::Editor<Helper, FileHistory>,
     keys: Arc<Mutex<Keys>>,
     history: Option<PathBuf>,
+    printer: Arc<Printer>,
 }
 
 /// What the key handler and the helper tell each other.
 #[derive(Default)]
 struct Keys {
-    mode: Mode,
-    /// The key that ended a read in `Mode::Key`.
+    reading: Reading,
+    /// The key that ended a read in `Reading::Key`.
     pressed: Option<KeyEvent>,
     /// A closing bracket with the indentation that it should have, and where that starts.
     closing: Option<(usize, String)>,
 }
 
 impl Editor {
-    pub fn new(advisor: Box<dyn Advisor>) -> rustyline::Result<Editor> {
+    pub fn new(advisor: Box<dyn Advisor>, printer: Arc<Printer>) -> rustyline::Result<Editor> {
         let config = Config::builder()
             .max_history_size(HISTORY_ENTRIES)?
             .completion_type(CompletionType::List)
@@ -67,7 +69,7 @@ impl Editor {
         let mut editor = rustyline::Editor::with_config(config)?;
         editor.set_helper(Some(Helper { advisor, keys: keys.clone(), invitation: "", finished: Cell::new(false) }));
         editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(Handler(keys.clone()))));
-        let mut editor = Editor { editor, keys, history: None };
+        let mut editor = Editor { editor, keys, history: None, printer };
         editor.keep_history(|editor| {
             let file = editor.history.insert(history::file()?);
             editor.editor.load_history(file)
@@ -76,19 +78,19 @@ impl Editor {
     }
 
     /// `invitation` is shown, faint, until something is typed.
-    pub fn read(&mut self, prompt: &str, mode: Mode, invitation: &'static str) -> rustyline::Result<Reply> {
-        *self.keys.lock() = Keys { mode, ..Keys::default() };
+    pub fn read(&mut self, prompt: &str, reading: Reading, invitation: &'static str) -> rustyline::Result<Reply> {
+        *self.keys.lock() = Keys { reading, ..Keys::default() };
         if let Some(helper) = self.editor.helper_mut() {
             helper.invitation = invitation;
         }
-        let style = if mode == Mode::Key { theme::PLAIN } else { theme::HEADING };
+        let style = if reading == Reading::Key { theme::PLAIN } else { theme::HEADING };
         let text = match self.editor.readline(&(prompt, paint(prompt, style))) {
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => return Ok(Reply::Interrupted),
             Err(ReadlineError::Eof) => return Ok(Reply::End),
             Err(error) => return Err(error),
         };
-        if mode == Mode::Code && !text.trim().is_empty() {
+        if reading == Reading::Code && !text.trim().is_empty() {
             // Written before the entry runs, so that it survives whatever the entry does.
             self.editor.add_history_entry(text.trim_end())?;
             self.keep_history(|editor| {
@@ -107,7 +109,7 @@ impl Editor {
     fn keep_history(&mut self, step: impl FnOnce(&mut Editor) -> rustyline::Result<()>) {
         if let Err(error) = step(self) {
             self.history = None;
-            super::report::warning(&format!("history will not be kept: {error}"));
+            self.printer.remark(Severity::Warning, format!("history will not be kept: {error}"));
         }
     }
 }
@@ -121,17 +123,17 @@ impl ConditionalEventHandler for Handler {
         let (entry, before) = (context.line(), &context.line()[..context.pos()]);
         let enter =
             matches!(key, KeyEvent(KeyCode::Enter, Modifiers::NONE) | KeyEvent(KeyCode::Char('J'), Modifiers::CTRL));
-        match (keys.mode, key) {
-            (Mode::Key, KeyEvent(code, Modifiers::NONE)) if code != KeyCode::BracketedPasteStart => {
+        match (keys.reading, key) {
+            (Reading::Key, KeyEvent(code, Modifiers::NONE)) if code != KeyCode::BracketedPasteStart => {
                 keys.pressed = Some(key);
                 Some(Cmd::AcceptLine)
             }
-            (Mode::Paste, _) if enter => Some(Cmd::Newline),
-            (Mode::Paste, KeyEvent(KeyCode::Char('D'), Modifiers::CTRL)) => Some(Cmd::AcceptLine),
-            (Mode::Code, _) if (enter && wants_more(entry)) || key == KeyEvent(KeyCode::Enter, Modifiers::ALT) => {
+            (Reading::Paste, _) if enter => Some(Cmd::Newline),
+            (Reading::Paste, KeyEvent(KeyCode::Char('D'), Modifiers::CTRL)) => Some(Cmd::AcceptLine),
+            (Reading::Code, _) if (enter && wants_more(entry)) || key == KeyEvent(KeyCode::Enter, Modifiers::ALT) => {
                 Some(Cmd::Insert(1, indent::new_line(before)))
             }
-            (Mode::Code, KeyEvent(KeyCode::Char(bracket @ (')' | ']' | '}')), Modifiers::NONE)) => {
+            (Reading::Code, KeyEvent(KeyCode::Char(bracket @ (')' | ']' | '}')), Modifiers::NONE)) => {
                 // Completion is the one command of rustyline's that replaces text and leaves the cursor after it.
                 let (start, indentation) = indent::before_closing(before)?;
                 keys.closing = Some((start, format!("{indentation}{bracket}")));
@@ -151,8 +153,8 @@ struct Helper {
 }
 
 impl Helper {
-    fn mode(&self) -> Mode {
-        self.keys.lock().mode
+    fn reading(&self) -> Reading {
+        self.keys.lock().reading
     }
 }
 
@@ -169,7 +171,7 @@ impl Completer for Helper {
         let starts_line = entry[..cursor].rsplit_once('\n').is_some_and(|(_, line)| line.trim().is_empty());
         Ok(match closing {
             Some((start, text)) => only(start, text),
-            None if starts_line || self.mode() != Mode::Code => only(cursor, "  ".to_owned()),
+            None if starts_line || self.reading() != Reading::Code => only(cursor, "  ".to_owned()),
             None => self.advisor.complete(entry, cursor),
         })
     }
@@ -201,7 +203,7 @@ impl Hinter for Helper {
     type Hint = Suggestion;
 
     fn hint(&self, entry: &str, cursor: usize, context: &Context) -> Option<Suggestion> {
-        let code = self.mode() == Mode::Code;
+        let code = self.reading() == Reading::Code;
         if code {
             self.advisor.typed(entry, cursor);
         }
@@ -214,9 +216,9 @@ impl Hinter for Helper {
 
 impl Highlighter for Helper {
     fn highlight<'l>(&self, entry: &'l str, cursor: usize) -> Cow<'l, str> {
-        match self.mode() {
-            Mode::Code | Mode::Paste => highlight(entry, (!self.finished.get()).then_some(cursor)).into(),
-            Mode::Line | Mode::Key => super::text::printable(entry),
+        match self.reading() {
+            Reading::Code | Reading::Paste => highlight(entry, (!self.finished.get()).then_some(cursor)).into(),
+            Reading::Line | Reading::Key => super::text::printable(entry),
         }
     }
 

@@ -4,6 +4,7 @@ use crate::syntax::is_complete;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Lesson {
+    pub name: String,
     pub title: String,
     pub steps: Vec<Step>,
 }
@@ -25,9 +26,9 @@ pub struct Claim {
 }
 
 impl Lesson {
-    pub fn parse(script: &str) -> Lesson {
-        let mut lines = script.lines().filter(|line| !line.starts_with("#!")).peekable();
-        let title = lines.next_if(|line| line.starts_with("//")).map_or("", |line| line[2..].trim()).to_owned();
+    pub fn parse(name: &str, script: &str) -> Lesson {
+        let mut lines = script.trim_start_matches('\u{feff}').lines().filter(|line| !line.starts_with("#!")).peekable();
+        let title = lines.next_if(|line| line.starts_with("//")).map_or(name, |line| line[2..].trim()).to_owned();
         let mut steps = Vec::new();
         let mut step = Step::default();
         let mut in_paragraph = false;
@@ -51,7 +52,7 @@ impl Lesson {
             in_paragraph = comment.is_some_and(|text| !text.is_empty());
         }
         steps.extend((step != Step::default()).then_some(step));
-        Lesson { title, steps }
+        Lesson { name: name.to_owned(), title, steps }
     }
 }
 
@@ -77,12 +78,13 @@ mod tests {
     #[test]
     fn a_comment_between_statements_starts_a_step() {
         let lesson = Lesson::parse(
+            "a",
             "// Title\n\n// One\n// line.\n//\n// Two.\nf {\n// inner\n}\n// ask: a.value is 1\n\n// The end.\n",
         );
         let claims = vec![Claim { expression: "a.value".into(), value: "1".into(), asked: true }];
         let first =
             Step { paragraphs: vec!["One line.".into(), "Two.".into()], code: "f {\n// inner\n}\n\n".into(), claims };
         let last = Step { paragraphs: vec!["The end.".into()], ..Step::default() };
-        assert_eq!(lesson, Lesson { title: "Title".into(), steps: vec![first, last] });
+        assert_eq!(lesson, Lesson { name: "a".into(), title: "Title".into(), steps: vec![first, last] });
     }
 }

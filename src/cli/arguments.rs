@@ -1,0 +1,144 @@
+//! The commands and their options.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::engine::Settings;
+use crate::shell::Options;
+
+const STATUSES: &str = "Exit status: 0 done, 1 the script failed, 2 it was rejected or the call was wrong, \
+                        3 findings (check, --strict).";
+
+/// spark-shell as a native program, with lineage and accumulators live in a side pane.
+///
+/// Without a command, it starts the shell.
+#[derive(Parser)]
+#[command(name = "sprk", version, args_conflicts_with_subcommands = true, after_help = STATUSES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub prompt: Prompt,
+    #[command(flatten)]
+    pub spark: Spark,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a script. `sprk FILE` does the same
+    #[command(override_usage = "sprk run [OPTIONS] FILE [ARG]...\n       sprk run [OPTIONS] -e CODE [ARG]...")]
+    Run(Run),
+    /// Find errors and accumulator mistakes, without running anything
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Write the safe fixes into the files
+        #[arg(long)]
+        fix: bool,
+    },
+    /// Step through a lesson; without a name, list them
+    Learn {
+        /// A lesson's name, or a file of your own
+        lesson: Option<String>,
+        #[command(flatten)]
+        prompt: Prompt,
+        #[command(flatten)]
+        spark: Spark,
+    },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// Run this code instead of a file
+    #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    pub code: Option<String>,
+    /// Print each result, as the prompt does
+    #[arg(long)]
+    pub echo: bool,
+    /// The script (- for standard input), then the arguments of its main. Put -- before any that start with a dash
+    #[arg(value_name = "FILE", required_unless_present = "code", allow_negative_numbers = true)]
+    pub words: Vec<String>,
+    #[command(flatten)]
+    pub spark: Spark,
+}
+
+#[derive(Args)]
+pub struct Prompt {
+    /// Load a file before the first prompt, as :load does
+    #[arg(short = 'i', value_name = "FILE")]
+    pub load: Vec<PathBuf>,
+    /// The same, before any -i and without showing results
+    #[arg(short = 'I', value_name = "FILE")]
+    pub preload: Vec<PathBuf>,
+    /// Use the whole terminal for the prompt
+    #[arg(long)]
+    pub no_pane: bool,
+    /// The socket of the process that draws this shell beside the pane.
+    #[arg(long, hide = true)]
+    pub hosted: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Spark {
+    /// local, local[N], local[*] or local[N,F]: N threads, and F attempts at each task [default: local[*]]
+    #[arg(long, help_heading = "Spark")]
+    master: Option<String>,
+    /// Set a Spark property
+    #[arg(short, long, value_name = "KEY=VALUE", value_parser = property, help_heading = "Spark")]
+    conf: Vec<(String, String)>,
+    /// The application's name
+    #[arg(long, help_heading = "Spark")]
+    name: Option<String>,
+    /// The memory to work in, such as 512m or 4g
+    #[arg(long, value_name = "SIZE", help_heading = "Spark")]
+    driver_memory: Option<String>,
+    /// How many executors the partitions are spread over, for :lose [default: 2]
+    #[arg(long, value_name = "N", help_heading = "Spark")]
+    executors: Option<std::num::NonZeroUsize>,
+    /// Do not warn of accumulators that were counted wrongly
+    #[arg(short, long, help_heading = "Ledger")]
+    quiet: bool,
+    /// Exit with status 3 if an accumulator was counted wrongly
+    #[arg(long, help_heading = "Ledger")]
+    pub strict: bool,
+    /// Write each accumulator's value, counted-once value and findings as JSON
+    #[arg(long, value_name = "FILE", help_heading = "Ledger")]
+    pub ledger: Option<PathBuf>,
+}
+
+impl Spark {
+    pub fn options(&self) -> Result<Options, String> {
+        let mut settings = Settings::default();
+        let named = [
+            ("spark.master", self.master.clone()),
+            ("spark.app.name", self.name.clone()),
+            ("spark.driver.memory", self.driver_memory.clone()),
+            ("spark.executor.instances", self.executors.map(|count| count.to_string())),
+        ];
+        let named = named.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        for (key, value) in self.conf.iter().cloned().chain(named) {
+            settings.set(&key, &value)?;
+        }
+        Ok(Options { settings, quiet: self.quiet, hosted: None })
+    }
+}
+
+fn property(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as spark.default.parallelism=4")?;
+    Ok((key.to_owned(), value.to_owned()))
+}
+
+/// Makes `sprk FILE ARG...`, which is what a `#!` line runs, into `sprk run -- FILE ARG...`.
+pub fn with_implied_run(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_script = |word: &OsString| {
+        let is_other =
+            word.as_encoded_bytes().starts_with(b"-") || Arguments::command().find_subcommand(word).is_some();
+        !is_other && (Path::new(word).is_file() || Path::new(word).extension().is_some())
+    };
+    if words.get(1).is_some_and(is_script) {
+        words.splice(1..1, ["run".into(), "--".into()]);
+    }
+    words
+}

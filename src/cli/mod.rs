@@ -1,0 +1,96 @@
+//! The command line: what each command does, and the status that it ends with.
+
+mod arguments;
+mod check;
+
+use std::io;
+use std::path::Path;
+
+use clap::Parser;
+
+use self::arguments::{Arguments, Command, Prompt, Run, Spark};
+use crate::diagnostic::Severity;
+use crate::session::{Mode, Outcome, on_large_stack};
+use crate::shell::{self, Lesson, Options, Printer, Script, Shell};
+
+const FAILED: u8 = 1;
+const WRONG_CALL: u8 = 2;
+const FINDINGS: u8 = 3;
+
+/// Why sprk could not do what was asked.
+enum Refusal {
+    WrongCall(String),
+    Io(io::Error),
+}
+
+impl From<String> for Refusal {
+    fn from(message: String) -> Refusal {
+        Refusal::WrongCall(message)
+    }
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Refusal {
+        Refusal::Io(error)
+    }
+}
+
+/// Does what the process's arguments ask, and gives its exit status.
+pub fn main() -> u8 {
+    let arguments = Arguments::parse_from(arguments::with_implied_run(std::env::args_os().collect()));
+    let done = on_large_stack(|| match arguments.command {
+        None => converse(&arguments.prompt, &arguments.spark, None),
+        Some(Command::Run(arguments)) => run(arguments),
+        Some(Command::Check { files, fix }) => Ok(check::files(&files, fix)),
+        Some(Command::Learn { lesson: None, .. }) => {
+            Printer::default().line(&shell::list_lessons());
+            Ok(0)
+        }
+        Some(Command::Learn { lesson: Some(name), prompt, spark }) => {
+            converse(&prompt, &spark, Some(Lesson::find(&name)?))
+        }
+    });
+    done.unwrap_or_else(|refusal| {
+        let (message, status) = match refusal {
+            Refusal::WrongCall(message) => (message, WRONG_CALL),
+            Refusal::Io(error) => (error.to_string(), FAILED),
+        };
+        Printer::default().remark(Severity::Error, message);
+        status
+    })
+}
+
+fn converse(prompt: &Prompt, spark: &Spark, lesson: Option<Lesson>) -> Result<u8, Refusal> {
+    let options = Options { hosted: prompt.hosted.clone(), ..spark.options()? };
+    let silent = prompt.preload.iter().map(|file| (file, false));
+    let files = silent.chain(prompt.load.iter().map(|file| (file, true)));
+    let scripts = files.map(|(file, echo)| Ok((Script::read(file)?, Mode { echo, ..Mode::default() })));
+    let scripts = scripts.collect::<Result<Vec<_>, String>>()?;
+    if prompt.hosted.is_none() && !prompt.no_pane && shell::is_capable_terminal() {
+        return Ok(shell::host()?);
+    }
+    let (shell, outcome) = shell::converse(Shell::start(options)?, &scripts, lesson)?;
+    finish(shell, outcome, spark)
+}
+
+fn run(arguments: Run) -> Result<u8, Refusal> {
+    let Run { code, echo, mut words, spark } = arguments;
+    let script = match code {
+        Some(text) => Script { name: "<code>".to_owned(), text },
+        None => Script::read(Path::new(&words.remove(0)))?,
+    };
+    let mut shell = Shell::start(spark.options()?)?;
+    let outcome = shell.run(&script, &Mode { echo, rebinds: false, main_args: Some(words) });
+    finish(shell, outcome, &spark)
+}
+
+fn finish(mut shell: Shell, outcome: Outcome, spark: &Spark) -> Result<u8, Refusal> {
+    if outcome == Outcome::Rejected {
+        return Ok(WRONG_CALL);
+    }
+    let findings = shell.settle(outcome);
+    if let Some(file) = &spark.ledger {
+        shell::write_file(file, &shell.ledger_json()).map_err(io::Error::other)?;
+    }
+    Ok(if spark.strict && findings && outcome.status() == 0 { FINDINGS } else { outcome.status() })
+}

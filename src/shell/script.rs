@@ -1,0 +1,61 @@
+//! Reads and writes the user's files, with messages that name the cause.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::source::CONSOLE;
+use crate::syntax::MAX_INPUT;
+
+/// Code, and the name that errors give for it.
+pub struct Script {
+    pub name: String,
+    pub text: String,
+}
+
+impl Script {
+    pub fn typed(text: impl Into<String>) -> Script {
+        Script { name: CONSOLE.to_owned(), text: text.into() }
+    }
+
+    /// The file `-` is standard input.
+    pub fn read(file: &Path) -> Result<Script, String> {
+        let (name, source): (_, io::Result<Box<dyn Read>>) = match file.to_str() {
+            Some("-") => ("<stdin>".to_owned(), Ok(Box::new(io::stdin()))),
+            _ => (file.display().to_string(), fs::File::open(file).map(|file| Box::new(file) as _)),
+        };
+        let mut bytes = Vec::new();
+        let read = source.and_then(|source| source.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes));
+        let text = read.map_err(|error| cause(&error)).and_then(|_| decode(bytes));
+        Ok(Script { text: text.map_err(|cause| format!("cannot read {name}: {cause}"))?, name })
+    }
+}
+
+fn decode(bytes: Vec<u8>) -> Result<String, String> {
+    if bytes.len() > MAX_INPUT {
+        return Err(format!("a script may not be larger than {} MiB", MAX_INPUT >> 20));
+    }
+    String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16; save it as UTF-8".to_owned(),
+        bytes => {
+            let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.utf8_error().valid_up_to()]).count();
+            format!("line {line} is not UTF-8; save the file as UTF-8")
+        }
+    })
+}
+
+pub fn write_file(file: &Path, text: &str) -> Result<(), String> {
+    fs::write(file, text).map_err(|error| format!("cannot write {}: {}", file.display(), cause(&error)))
+}
+
+/// A command's argument as a path. It may be quoted, and `~/` is the home directory.
+pub fn path(argument: &str) -> PathBuf {
+    let unquoted = ['"', '\''].into_iter().find_map(|quote| argument.strip_prefix(quote)?.strip_suffix(quote));
+    let path = unquoted.unwrap_or(argument);
+    path.strip_prefix("~/").and_then(|rest| Some(env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+}
+
+fn cause(error: &io::Error) -> String {
+    let message = error.to_string();
+    message.split(" (os error").next().unwrap_or(&message).to_lowercase()
+}
