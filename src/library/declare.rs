@@ -154,3 +154,15 @@ pub const fn hidden(signature: &'static str, body: Body) -> Member {
 macro_rules! rust {
     ($($closure:tt)*) => { $crate::library::Body::Rust($crate::rust_fn!($($closure)*)) };
 }
+
+/// A list of members, each written `signature => body, summary, code => result;`, or `signature => body;` if private.
+#[macro_export]
+macro_rules! members {
+    ($($signature:expr => $body:expr $(, $summary:expr, $code:expr => $result:expr)?;)*) => {
+        &[$($crate::members!(@one $signature, $body $(, $summary, $code, $result)?)),*]
+    };
+    (@one $signature:expr, $body:expr) => { $crate::library::hidden($signature, $body) };
+    (@one $signature:expr, $body:expr, $summary:expr, $code:expr, $result:expr) => {
+        $crate::library::member($signature, $summary, ($code, $result), $body)
+    };
+}

@@ -1,7 +1,15 @@
 //! Every builtin type and method, each declared once.
 
 mod declare;
+mod standard;
 
 pub use declare::{Body, Member, Members, Runtime, Topic, Type, hidden, member};
 
-pub static TOPICS: &[&Topic] = &[];
+pub static TOPICS: &[&Topic] = &[
+    &standard::basics::TOPIC,
+    &standard::option::TOPIC,
+    &standard::outcome::TOPIC,
+    &standard::functions::TOPIC,
+    &standard::order::TOPIC,
+    &standard::exceptions::TOPIC,
+];

@@ -96,6 +96,11 @@ pub fn place(exception: &Value) -> Option<Span> {
     (bits != 0).then_some(Span::new((bits >> 32) as u32, bits as u32))
 }
 
+/// Whether `Try` and `NonFatal` let it pass.
+pub fn is_fatal(exception: &Value) -> bool {
+    [&VIRTUAL_MACHINE, &INTERRUPTED, &CONTROL].iter().any(|fatal| exception.is_instance_of(fatal.class()))
+}
+
 /// For a value that is not of the class that was needed. Null gives a `NullPointerException`.
 #[cold]
 pub fn class_cast(cx: &Context, value: &Value, expected: &str) -> Thrown {
@@ -129,8 +134,13 @@ exceptions! {
     OUT_OF_MEMORY = "java.lang.OutOfMemoryError": VIRTUAL_MACHINE;
     STACK_OVERFLOW = "java.lang.StackOverflowError": VIRTUAL_MACHINE;
     ASSERTION = "java.lang.AssertionError": ERROR;
+    NOT_IMPLEMENTED = "scala.NotImplementedError": ERROR;
+    CONTROL = "scala.util.control.ControlThrowable": THROWABLE;
+    BREAK = "scala.util.control.BreakControl": CONTROL;
     EXCEPTION = "java.lang.Exception": THROWABLE;
     IO = "java.io.IOException": EXCEPTION;
+    INTERRUPTED = "java.lang.InterruptedException": EXCEPTION;
+    FILE_NOT_FOUND = "java.io.FileNotFoundException": IO;
     NOT_SERIALIZABLE = "java.io.NotSerializableException": IO;
     SPARK = "org.apache.spark.SparkException": EXCEPTION;
     RUNTIME = "java.lang.RuntimeException": EXCEPTION;
@@ -138,6 +148,8 @@ exceptions! {
     CLASS_CAST = "java.lang.ClassCastException": RUNTIME;
     ILLEGAL_ARGUMENT = "java.lang.IllegalArgumentException": RUNTIME;
     NUMBER_FORMAT = "java.lang.NumberFormatException": ILLEGAL_ARGUMENT;
+    ILLEGAL_FORMAT = "java.util.IllegalFormatException": ILLEGAL_ARGUMENT;
+    PATTERN_SYNTAX = "java.util.regex.PatternSyntaxException": ILLEGAL_ARGUMENT;
     ILLEGAL_STATE = "java.lang.IllegalStateException": RUNTIME;
     INDEX = "java.lang.IndexOutOfBoundsException": RUNTIME;
     ARRAY_INDEX = "java.lang.ArrayIndexOutOfBoundsException": INDEX;

@@ -157,6 +157,14 @@ pub fn compare(left: &str, right: &str) -> std::cmp::Ordering {
     }
 }
 
+/// What `String.compareTo` returns: the difference of the first units that differ, or else of the lengths.
+pub fn difference(left: &str, right: &str) -> i32 {
+    match units(left).zip(units(right)).find(|(a, b)| a != b) {
+        Some((a, b)) => i32::from(a) - i32::from(b),
+        None => units(left).count() as i32 - units(right).count() as i32,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

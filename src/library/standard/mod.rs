@@ -1,0 +1,15 @@
+//! Scala's and Java's standard library, apart from the collections.
+
+pub mod basics;
+pub mod exceptions;
+pub mod functions;
+pub mod option;
+pub mod order;
+pub mod outcome;
+
+use super::{Member, Members};
+
+/// A table that lacks nothing worth naming.
+const fn table(of: &'static str, list: &'static [Member]) -> Members {
+    Members { of, list, lacking: "" }
+}
