@@ -1,3 +1,1 @@
-fn main() -> std::process::ExitCode {
-    sprk::cli::main().into()
-}
+fn main() {}
