@@ -36,12 +36,13 @@ impl Journal {
         self.steps.push(Step { span, result, rebinds });
     }
 
-    /// What goes before a leading dot, and whether that binds the last name again.
-    pub fn lead(&self) -> Option<(String, bool)> {
+    /// An entry that starts with a dot, with the last result put before it; and whether that binds its name again.
+    pub fn continued(&self, entry: &str) -> Option<(String, bool)> {
+        let chain = continues(entry).then(|| entry.trim_start())?;
         if let Some(Named { name, keyword: Some(keyword) }) = &self.steps.last()?.result {
-            return Some((format!("{keyword} {name} = {name}"), true));
+            return Some((format!("{keyword} {name} = {name}{chain}"), true));
         }
-        self.steps.iter().rev().find_map(|step| Some((step.result.as_ref()?.name.clone(), false)))
+        self.steps.iter().rev().find_map(|step| Some((step.result.as_ref()?.name.clone() + chain, false)))
     }
 
     /// A script that does what the statements did. A script names no results, so those in use get a `val`.

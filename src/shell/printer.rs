@@ -57,12 +57,11 @@ impl Printer {
         if is_styled(Stream::Out) { paint(&text, style) } else { text.into_owned() }
     }
 
-    /// Running text, wrapped between words to the terminal's width.
-    pub fn paragraph(&self, text: &str) -> String {
-        let columns =
-            columns().filter(|_| is_styled(Stream::Out)).map_or(TEXT_WIDTH, |columns| columns.min(TEXT_WIDTH));
-        let rows = wrap(&Line::from(printable(text)), columns, true);
-        rows.iter().map(Line::to_string).collect::<Vec<_>>().join("\n")
+    /// Running text, indented, and wrapped between words to the terminal's width.
+    pub fn paragraph(&self, text: &str, indent: usize) -> String {
+        let columns = columns().filter(|_| is_styled(Stream::Out)).unwrap_or(TEXT_WIDTH).clamp(2 * indent, TEXT_WIDTH);
+        let rows = wrap(&Line::from(printable(text)), columns - indent, true);
+        rows.iter().map(|row| format!("{:indent$}{row}", "")).collect::<Vec<_>>().join("\n")
     }
 
     pub fn code(&self, code: &str) -> String {

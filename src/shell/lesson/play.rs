@@ -51,7 +51,9 @@ impl Player<'_> {
             }
             self.printer.line("");
             self.say(&format!("Step {} of {}", index + 1, lesson.steps.len()), theme::FAINT);
-            step.paragraphs.iter().for_each(|paragraph| self.printer.line(&(self.printer.paragraph(paragraph) + "\n")));
+            step.paragraphs
+                .iter()
+                .for_each(|paragraph| self.printer.line(&(self.printer.paragraph(paragraph, 0) + "\n")));
             if !step.code.is_empty() || !step.claims.is_empty() {
                 self.step(step)?;
             }

@@ -1,0 +1,219 @@
+//! The `:` commands. The shell's own are in one table here; the ledger brings the others.
+
+mod help;
+
+pub use self::help::topics as help_topics;
+use super::replay::{self, Moment};
+use super::script::{self, Script};
+use super::{Desk, export, write_file};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ledger;
+use crate::session::{Command, Mode, Outcome, Session};
+
+/// A file that loads itself is stopped at this depth.
+const MAX_LOADS: usize = 32;
+const HISTORY_SHOWN: usize = 20;
+
+/// What a command leaves for the prompt, which has the keyboard.
+pub enum Request {
+    Paste,
+    Replay(Vec<Moment>),
+}
+
+/// What can be told of a command without running it.
+#[derive(Clone, Copy)]
+pub struct Description {
+    pub name: &'static str,
+    /// The argument, in brackets if it may be left out.
+    pub argument: &'static str,
+    pub summary: &'static str,
+}
+
+type Action = fn(&mut Desk, &mut Session, &str) -> Result<Outcome, Complaint>;
+
+const fn own(
+    name: &'static str,
+    argument: &'static str,
+    summary: &'static str,
+    action: Action,
+) -> (Description, Action) {
+    (Description { name, argument, summary }, action)
+}
+
+const OWN: &[(Description, Action)] = &[
+    own("help", "[NAME]", "list the commands, or explain a method, a type or a command", help::command),
+    own("quit", "", "leave, as Ctrl-D does", |_, _, _| Ok(Outcome::Exit(0))),
+    own("load", "FILE", "run a file, showing its results", load),
+    own("paste", "[FILE]", "take lines until Ctrl-D as one entry", paste),
+    own("type", "EXPR", "show an expression's type, without running it", type_of),
+    own("history", "[COUNT]", "show the last entries", history),
+    own("save", "FILE", "write what has run as a script", save),
+    own("reset", "", "forget every definition, RDD and accumulator", reset),
+    own("show", "[RDD]", "pin the pane to an RDD, or let it follow again", show),
+    own("step", "", "replay the last job, one key at a time", step),
+    own("export", "FILE", "write the lineage as .svg, .dot or .mmd", export),
+];
+
+/// spark-shell's commands that have no meaning here.
+const LACKING: &str =
+    "completions cp edit h? implicits imports javap kind line power replay require settings sh silent warnings";
+
+/// Why a command did nothing.
+pub struct Complaint(Vec<Diagnostic>);
+
+impl From<String> for Complaint {
+    fn from(message: String) -> Complaint {
+        Complaint(vec![Diagnostic::new(Severity::Error, message)])
+    }
+}
+
+impl From<Vec<Diagnostic>> for Complaint {
+    fn from(errors: Vec<Diagnostic>) -> Complaint {
+        Complaint(errors)
+    }
+}
+
+impl Description {
+    pub fn usage(&self) -> String {
+        format!(":{} {}", self.name, self.argument).trim_end().to_owned()
+    }
+}
+
+pub fn all() -> impl Iterator<Item = Description> {
+    let ledger = ledger::COMMANDS.iter();
+    let ledger =
+        ledger.map(|command| Description { name: command.name, argument: command.argument, summary: command.summary });
+    OWN.iter().map(|(description, _)| *description).chain(ledger)
+}
+
+/// The command meant. As in spark-shell, the start of a name will do where only one fits.
+pub fn identify(command: &Command) -> Result<Description, Diagnostic> {
+    let Command { name, argument, span } = *command;
+    let fitting: Vec<_> = all().filter(|known| known.name.starts_with(name)).collect();
+    let found = match fitting[..] {
+        [only] => only,
+        [] if LACKING.split(' ').any(|lacking| lacking == name) => {
+            return Err(Diagnostic::unsupported(span, format!("`:{name}`")));
+        }
+        [] => {
+            let error = Diagnostic::error(span, format!("there is no command `:{name}`"));
+            return Err(error.with_suggestion(name, all().map(|known| known.name)).with_hint(":help lists them"));
+        }
+        _ => {
+            let names: Vec<_> = fitting.iter().map(|known| format!(":{}", known.name)).collect();
+            return Err(Diagnostic::error(span, format!("`:{name}` could be {}", names.join(" or "))));
+        }
+    };
+    let problem = match (found.argument.chars().next(), argument.is_empty()) {
+        (None, false) => "takes no argument",
+        (Some(first), true) if first != '[' => "needs an argument",
+        _ => return Ok(found),
+    };
+    Err(Diagnostic::error(span, format!("`:{}` {problem}", found.name)).with_hint(format!("usage: {}", found.usage())))
+}
+
+pub fn run(desk: &mut Desk, session: &mut Session, command: &Command) -> Outcome {
+    let done = identify(command).map_err(|error| Complaint(vec![error])).and_then(|found| {
+        match OWN.iter().find(|(own, _)| own.name == found.name) {
+            Some((_, action)) => action(desk, session, command.argument),
+            None => of_ledger(desk, session, &Command { name: found.name, ..*command }),
+        }
+    });
+    done.unwrap_or_else(|Complaint(errors)| {
+        for error in errors {
+            // In a file, the place says which command it was.
+            let typed =
+                session.sources().location(command.span).is_none_or(|place| place.name == crate::source::CONSOLE);
+            let error = if typed || error.span().is_some() { error } else { error.with_label(command.span, "") };
+            desk.printer.report(&error, session.sources());
+        }
+        Outcome::Failed
+    })
+}
+
+fn of_ledger(desk: &mut Desk, session: &mut Session, command: &Command) -> Result<Outcome, Complaint> {
+    let answer = desk.ledger.command(session, command).transpose()?.unwrap_or_default();
+    desk.journal.record(command.span, None, false);
+    answer_with(desk, &answer)
+}
+
+fn answer_with(desk: &Desk, answer: &str) -> Result<Outcome, Complaint> {
+    if !answer.is_empty() {
+        desk.printer.line(answer.trim_end());
+    }
+    Ok(Outcome::Done)
+}
+
+fn load(desk: &mut Desk, session: &mut Session, file: &str) -> Result<Outcome, Complaint> {
+    if desk.modes.len() > MAX_LOADS {
+        return Err(format!("files are loaded more than {MAX_LOADS} deep: does {file} load itself?").into());
+    }
+    let echo = desk.modes.last().is_some_and(|mode| mode.echo);
+    Ok(desk.run(session, &Script::read(&script::path(file))?, &Mode { echo, ..Mode::default() }))
+}
+
+fn paste(desk: &mut Desk, session: &mut Session, file: &str) -> Result<Outcome, Complaint> {
+    if !file.is_empty() && file != "-raw" {
+        return load(desk, session, file);
+    }
+    // A file is read whole in any case.
+    if desk.is_typed() {
+        desk.request = Some(Request::Paste);
+    }
+    Ok(Outcome::Done)
+}
+
+fn type_of(desk: &mut Desk, session: &mut Session, expression: &str) -> Result<Outcome, Complaint> {
+    answer_with(desk, &session.type_of(expression)?)
+}
+
+fn history(desk: &mut Desk, _: &mut Session, count: &str) -> Result<Outcome, Complaint> {
+    let count = if count.is_empty() { Ok(HISTORY_SHOWN) } else { count.parse() };
+    let count = count.map_err(|_| "`:history` takes a number of entries".to_owned())?;
+    for (index, entry) in desk.history.iter().enumerate().skip(desk.history.len().saturating_sub(count)) {
+        desk.printer.line(&format!("{:4}  {}", index + 1, desk.printer.code(entry).replace('\n', "\n      ")));
+    }
+    Ok(Outcome::Done)
+}
+
+fn save(desk: &mut Desk, session: &mut Session, file: &str) -> Result<Outcome, Complaint> {
+    let file = script::path(file);
+    write_file(&file, &desk.journal.script(session.sources()))?;
+    answer_with(desk, &format!("Saved to {}", file.display()))
+}
+
+fn reset(desk: &mut Desk, _: &mut Session, _: &str) -> Result<Outcome, Complaint> {
+    if !desk.is_typed() {
+        return Err("`:reset` works only at the prompt".to_owned().into());
+    }
+    desk.wants_reset = true;
+    answer_with(desk, "Everything is forgotten.")
+}
+
+fn show(desk: &mut Desk, session: &mut Session, expression: &str) -> Result<Outcome, Complaint> {
+    let rdd = if expression.is_empty() { None } else { Some(ledger::rdd_named(session, expression)?) };
+    desk.monitor.pin(rdd);
+    desk.monitor.refresh(session);
+    match desk.link {
+        Some(_) => Ok(Outcome::Done),
+        None => answer_with(desk, &desk.monitor.as_text()),
+    }
+}
+
+fn step(desk: &mut Desk, _: &mut Session, _: &str) -> Result<Outcome, Complaint> {
+    let moments = replay::moments(&desk.ledger).ok_or_else(|| "no job has run yet: call an action first".to_owned())?;
+    if desk.is_typed() {
+        desk.request = Some(Request::Replay(moments));
+    } else {
+        moments.iter().for_each(|moment| desk.printer.line(&moment.caption));
+    }
+    Ok(Outcome::Done)
+}
+
+fn export(desk: &mut Desk, _: &mut Session, file: &str) -> Result<Outcome, Complaint> {
+    let file = script::path(file);
+    let write = export::writer(&file).ok_or_else(|| format!("the file's name must end in {}", export::EXTENSIONS))?;
+    let graph = desk.monitor.graph().ok_or_else(|| "there is no RDD to export yet".to_owned())?;
+    write_file(&file, &write(&graph))?;
+    answer_with(desk, &format!("Wrote {}", file.display()))
+}
