@@ -1,0 +1,189 @@
+//! Spark's execution model on one machine: lazy RDDs, stages cut at shuffles, tasks on a thread pool, caches, checkpoints
+//! and shared variables. It reports what it does as [events](crate::events), always on the driver's thread.
+
+pub mod accumulator;
+pub mod broadcast;
+mod cache;
+mod checkpoint;
+mod closure;
+mod debug_string;
+mod faults;
+pub mod files;
+mod partitioner;
+mod poisson;
+pub mod random;
+mod rdd;
+pub mod sampling;
+mod scheduler;
+mod settings;
+mod shuffle;
+pub mod slicing;
+mod store;
+pub mod wide;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, OnceLock, Weak};
+
+use parking_lot::Mutex;
+
+pub use cache::HeldPartition;
+pub use faults::MergeOrder;
+pub use partitioner::{Partitioner, RangeBounds};
+pub use rdd::{Dependency, Operation, Partition, PassThrough, Rdd, Recipe};
+pub use scheduler::{Job, Task};
+pub use settings::{Master, Settings, parse_bytes};
+
+use crate::events::{self, Event, RddId};
+use crate::runtime::exception::{Exception, ILLEGAL_STATE, SPARK};
+use crate::runtime::{Context, Result, Shared, Site};
+use crate::source::Sources;
+
+/// A `SparkException` that has an error condition. From a task, it reaches the driver as it is, without "Job aborted".
+pub static CLASSIFIED: Exception = Exception::new("org.apache.spark.SparkException", &SPARK);
+
+pub type Listener = Box<dyn FnMut(&Event) + Send>;
+
+pub struct Engine {
+    settings: Settings,
+    shared: Weak<Shared>,
+    sources: Mutex<Sources>,
+    listeners: Mutex<Vec<Listener>>,
+    ids: Ids,
+    rdds: Mutex<BTreeMap<RddId, Weak<Rdd>>>,
+    /// RDDs that have gone since that was last reported.
+    released: Arc<Mutex<Vec<RddId>>>,
+    persisted: Mutex<BTreeMap<RddId, Arc<Rdd>>>,
+    checkpoints: checkpoint::Directory,
+    store: Arc<store::Store>,
+    faults: Mutex<faults::Faults>,
+    accumulators: accumulator::Driver,
+    pool: OnceLock<rayon::ThreadPool>,
+    stopped: AtomicBool,
+}
+
+#[derive(Default)]
+struct Ids {
+    rdds: Counter,
+    jobs: Counter,
+    stages: Counter,
+    tasks: Counter,
+    accumulators: Counter,
+    broadcasts: Counter,
+}
+
+#[derive(Default)]
+struct Counter(AtomicUsize);
+
+impl Counter {
+    /// The first of this many new numbers.
+    fn take(&self, count: usize) -> usize {
+        self.0.fetch_add(count, Relaxed)
+    }
+}
+
+impl Engine {
+    /// Makes the engine of a driver. Threads and files come later, when a job needs them.
+    pub fn start(cx: &Context, settings: Settings) -> Arc<Engine> {
+        let engine = Arc::new(Engine {
+            store: store::Store::new(&settings),
+            settings,
+            shared: Arc::downgrade(cx.shared()),
+            sources: Mutex::default(),
+            listeners: Mutex::default(),
+            ids: Ids::default(),
+            rdds: Mutex::default(),
+            released: Arc::default(),
+            persisted: Mutex::default(),
+            checkpoints: checkpoint::Directory::default(),
+            faults: Mutex::default(),
+            accumulators: accumulator::Driver::default(),
+            pool: OnceLock::new(),
+            stopped: AtomicBool::new(false),
+        });
+        cx.shared().set_host(engine.clone());
+        engine
+    }
+
+    /// The engine, for code that runs on the driver. In a task it throws.
+    pub fn of(cx: &Context) -> Result<Arc<Engine>> {
+        let engine = cx.shared().host::<Arc<Engine>>().filter(|_| cx.task.is_none());
+        engine.cloned().ok_or_else(|| {
+            let advice = "Only the driver can transform an RDD or run an action, so neither can be done inside another";
+            CLASSIFIED.throw(cx, format!("This RDD lacks a SparkContext. {advice}."))
+        })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// A listener must not call the engine.
+    pub fn subscribe(&self, listener: Listener) {
+        self.listeners.lock().push(listener);
+    }
+
+    /// Give it every input, in order, so that it can say where a call is.
+    pub fn add_source(&self, name: &str, text: &str) {
+        self.sources.lock().add(name, text);
+    }
+
+    /// Reports what the driver has done by itself since the last event. Call it after each statement.
+    pub fn settle(&self) {
+        self.accumulators.report_adds(self);
+        let mut released = std::mem::take(&mut *self.released.lock());
+        released.sort_unstable();
+        for rdd in released {
+            self.rdds.lock().remove(&rdd);
+            self.emit(Event::RddReleased { rdd });
+        }
+    }
+
+    /// The RDD with this id, unless the program can no longer reach it.
+    pub fn rdd(&self, id: RddId) -> Option<Arc<Rdd>> {
+        self.rdds.lock().get(&id)?.upgrade()
+    }
+
+    /// Skips the ids of RDDs that Spark makes for its own use.
+    pub fn spend_ids(&self, count: usize) {
+        self.ids.rdds.take(count);
+    }
+
+    pub fn set_stopped(&self, stopped: bool) {
+        self.stopped.store(stopped, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    pub fn require_running(&self, cx: &Context) -> Result<()> {
+        if self.is_stopped() {
+            return Err(ILLEGAL_STATE.throw(cx, "Cannot call methods on a stopped SparkContext."));
+        }
+        Ok(())
+    }
+
+    /// Deletes its temporary files, whatever still refers to them. No job may run afterwards.
+    pub fn shut_down(&self) {
+        self.set_stopped(true);
+        self.checkpoints.remove_temporary();
+        self.persisted.lock().clear();
+        self.listeners.lock().clear();
+    }
+
+    fn emit(&self, event: Event) {
+        self.listeners.lock().iter_mut().for_each(|listener| listener(&event));
+    }
+
+    fn describe(&self, site: Site) -> events::Site {
+        let sources = self.sources.lock();
+        let location = sources.location(site.span);
+        let place = location.map_or("<unknown>:0".into(), |location| {
+            format!("{}:{}", location.name.rsplit('/').next().unwrap_or_default(), location.line)
+        });
+        let method = if site.method == "++" { "$plus$plus" } else { site.method };
+        events::Site { method: method.into(), place, span: location.map(|_| site.span) }
+    }
+}

@@ -1,0 +1,301 @@
+//! An RDD is its parents, and a way to compute a partition from theirs.
+
+use std::any::Any;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use super::cache::Cache;
+use super::checkpoint::Checkpoint;
+use super::shuffle::Shuffle;
+use super::{Engine, Partitioner, Task, closure};
+use crate::events::{self, AccumulatorId, Event, Parent, RddId, RddInfo};
+use crate::runtime::kernel::Operator;
+use crate::runtime::pipeline::{Input, Pass, Pipeline};
+use crate::runtime::{Context, Pull, Result, Site, Value};
+
+/// What one kind of RDD does. The defaults suit one that maps each partition of its parents to one of its own.
+pub trait Operation: Any + Send + Sync {
+    /// Runs in a task. It should describe the work and leave the records to the pipeline.
+    fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline>;
+
+    /// How many partitions it has, given how many its parents have. `None` if only [`Operation::prepare`] can tell.
+    fn partitions(&self, parents: &[usize]) -> Option<usize> {
+        parents.first().copied()
+    }
+
+    /// Runs on the driver when the partitions are first needed, after it has for the parents, and again if it failed.
+    fn prepare(&self, _cx: &mut Context, _parents: &[Arc<Rdd>]) -> Result<()> {
+        Ok(())
+    }
+
+    /// What computing a partition reads: the position of a parent, and a partition of it. Shuffled parents are ignored.
+    fn inputs(&self, parents: &[Arc<Rdd>], partition: usize) -> Vec<(usize, usize)> {
+        (0..parents.len()).map(|parent| (parent, partition)).collect()
+    }
+}
+
+/// Passes on the records of its only parent.
+pub struct PassThrough;
+
+impl Operation for PassThrough {
+    fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
+        partition.input(cx)
+    }
+}
+
+/// What an RDD is made from.
+pub struct Recipe {
+    /// `MapPartitionsRDD`
+    pub class: &'static str,
+    pub dependencies: Vec<Dependency>,
+    /// All of the program's values that the operation uses. Each task gets its own copies.
+    pub functions: Vec<Value>,
+    pub partitioner: Option<Partitioner>,
+    pub operation: Arc<dyn Operation>,
+}
+
+impl Recipe {
+    /// With narrow dependencies, no functions and no partitioner.
+    pub fn new(class: &'static str, parents: &[Arc<Rdd>], operation: impl Operation) -> Recipe {
+        let dependencies = parents.iter().cloned().map(Dependency::Narrow).collect();
+        Recipe { class, dependencies, functions: Vec::new(), partitioner: None, operation: Arc::new(operation) }
+    }
+
+    pub fn functions(self, functions: impl IntoIterator<Item = Value>) -> Recipe {
+        Recipe { functions: functions.into_iter().collect(), ..self }
+    }
+
+    pub fn partitioner(self, partitioner: Option<Partitioner>) -> Recipe {
+        Recipe { partitioner, ..self }
+    }
+}
+
+#[derive(Clone)]
+pub enum Dependency {
+    Narrow(Arc<Rdd>),
+    Shuffle(Arc<Shuffle>),
+}
+
+impl Dependency {
+    pub fn rdd(&self) -> &Arc<Rdd> {
+        match self {
+            Dependency::Narrow(rdd) => rdd,
+            Dependency::Shuffle(shuffle) => &shuffle.parent,
+        }
+    }
+
+    pub fn is_shuffle(&self) -> bool {
+        matches!(self, Dependency::Shuffle(_))
+    }
+}
+
+pub struct Rdd {
+    pub id: RddId,
+    pub class: &'static str,
+    pub site: events::Site,
+    pub partitioner: Option<Partitioner>,
+    pub(super) functions: Vec<Value>,
+    /// Those that its functions reached when it was made.
+    pub(super) accumulators: Vec<AccumulatorId>,
+    pub(super) lineage: Mutex<Arc<Lineage>>,
+    pub(super) cache: Mutex<Cache>,
+    pub(super) checkpoint: Mutex<Checkpoint>,
+    /// Whether the search for checkpoint marks that follows each job has been here.
+    pub(super) visited: AtomicBool,
+    name: Mutex<Option<String>>,
+    partitions: OnceLock<usize>,
+    prepared: OnceLock<usize>,
+    released: Arc<Mutex<Vec<RddId>>>,
+}
+
+/// The part of an RDD that a checkpoint replaces.
+pub(super) struct Lineage {
+    pub dependencies: Vec<Dependency>,
+    pub parents: Vec<Arc<Rdd>>,
+    pub operation: Arc<dyn Operation>,
+}
+
+impl Lineage {
+    pub fn new(dependencies: Vec<Dependency>, operation: Arc<dyn Operation>) -> Arc<Lineage> {
+        let parents = dependencies.iter().map(|dependency| dependency.rdd().clone()).collect();
+        Arc::new(Lineage { dependencies, parents, operation })
+    }
+
+    /// The partitions of narrow parents that computing this one reads.
+    pub fn inputs(&self, partition: usize) -> impl Iterator<Item = (&Arc<Rdd>, usize)> {
+        let inputs = self.operation.inputs(&self.parents, partition).into_iter();
+        inputs
+            .filter(|(parent, _)| !self.dependencies[*parent].is_shuffle())
+            .map(|(parent, partition)| (&self.parents[parent], partition))
+    }
+
+    fn partitions(&self) -> Option<usize> {
+        let known = |dependency: &Dependency| match dependency {
+            Dependency::Narrow(rdd) => rdd.partitions.get().copied(),
+            Dependency::Shuffle(shuffle) => Some(shuffle.reducers()),
+        };
+        self.operation.partitions(&self.dependencies.iter().map(known).collect::<Option<Vec<_>>>()?)
+    }
+}
+
+impl Engine {
+    /// Throws, as Spark does, if the functions could not be sent to a task.
+    pub fn create(&self, cx: &mut Context, site: Site, recipe: Recipe) -> Result<Arc<Rdd>> {
+        self.require_running(cx)?;
+        self.create_at(cx, self.describe(site), recipe)
+    }
+
+    pub(super) fn create_at(&self, cx: &mut Context, site: events::Site, recipe: Recipe) -> Result<Arc<Rdd>> {
+        let accumulators = closure::check(cx, self, &recipe.functions)?;
+        self.settle();
+        let lineage = Lineage::new(recipe.dependencies, recipe.operation);
+        let parent = |it: &Dependency| Parent { rdd: it.rdd().id, shuffled: it.is_shuffle() };
+        let info = RddInfo {
+            id: self.ids.rdds.take(1),
+            class: recipe.class.into(),
+            site: site.clone(),
+            parents: lineage.dependencies.iter().map(parent).collect(),
+            partitions: lineage.partitions(),
+            accumulators: accumulators.clone(),
+        };
+        let rdd = Arc::new(Rdd {
+            id: info.id,
+            class: recipe.class,
+            site,
+            partitioner: recipe.partitioner,
+            functions: recipe.functions,
+            accumulators,
+            lineage: Mutex::new(lineage),
+            cache: Mutex::default(),
+            checkpoint: Mutex::default(),
+            visited: AtomicBool::new(false),
+            name: Mutex::default(),
+            partitions: info.partitions.map_or_else(OnceLock::new, OnceLock::from),
+            prepared: OnceLock::new(),
+            released: self.released.clone(),
+        });
+        self.rdds.lock().insert(rdd.id, Arc::downgrade(&rdd));
+        self.accumulators.note_change();
+        self.emit(Event::RddCreated(info));
+        Ok(rdd)
+    }
+
+    pub fn set_name(&self, rdd: &Rdd, name: Option<String>) {
+        rdd.name.lock().clone_from(&name);
+        self.emit(Event::RddNamed { rdd: rdd.id, name });
+    }
+}
+
+impl Rdd {
+    pub fn name(&self) -> Option<String> {
+        self.name.lock().clone()
+    }
+
+    pub fn dependencies(&self) -> Vec<Dependency> {
+        self.lineage().dependencies.clone()
+    }
+
+    /// Its operation, if that is a `T`. A checkpoint replaces it.
+    pub fn operation<T: Operation>(&self) -> Option<Arc<T>> {
+        (self.lineage().operation.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+
+    pub(super) fn lineage(&self) -> Arc<Lineage> {
+        self.lineage.lock().clone()
+    }
+
+    /// The number of partitions. The first call settles them, which may list files.
+    pub fn partitions(&self, cx: &mut Context) -> Result<usize> {
+        if let Some(count) = self.prepared.get() {
+            return Ok(*count);
+        }
+        cx.poll()?;
+        let lineage = self.lineage();
+        for dependency in &lineage.dependencies {
+            if let Dependency::Narrow(parent) = dependency {
+                parent.partitions(cx)?;
+            }
+        }
+        lineage.operation.prepare(cx, &lineage.parents)?;
+        let count = lineage.partitions().expect("a prepared operation knows its partitions");
+        if self.partitions.set(count).is_ok() {
+            Engine::of(cx)?.emit(Event::RddPartitioned { rdd: self.id, partitions: count });
+        }
+        Ok(*self.prepared.get_or_init(|| count))
+    }
+
+    /// The number of partitions, or 0 if that is not known yet. It is known for every RDD that a job uses.
+    pub fn known_partitions(&self) -> usize {
+        self.partitions.get().copied().unwrap_or(0)
+    }
+
+    /// Starts a pass over a partition, from the cache if it is there. Only a task can.
+    pub fn iterate(self: &Arc<Rdd>, cx: &mut Context, partition: usize) -> Result<Pipeline> {
+        cx.poll()?;
+        Task::current(cx).expect("only tasks compute partitions").iterate(cx, self, partition)
+    }
+
+    /// Whether Spark would know of a place where the partition is best computed.
+    pub fn has_location(&self, partition: usize) -> bool {
+        let lineage = self.lineage();
+        self.is_cached(partition)
+            || matches!(&lineage.dependencies[..], [Dependency::Shuffle(shuffle)] if shuffle.has_records(partition))
+            || lineage.inputs(partition).any(|(parent, partition)| parent.has_location(partition))
+    }
+
+    /// `toString`: `MapPartitionsRDD[1] at map at <console>:1`.
+    pub fn label(&self) -> String {
+        let name = self.name().map_or_else(String::new, |name| name + " ");
+        format!("{name}{}[{}] at {} at {}", self.class, self.id, self.site.method, self.site.place)
+    }
+}
+
+impl Drop for Rdd {
+    fn drop(&mut self) {
+        self.released.lock().push(self.id);
+    }
+}
+
+/// One pass over one partition, as its [`Operation`] sees it.
+pub struct Partition<'a> {
+    pub index: usize,
+    pub parents: &'a [Arc<Rdd>],
+    /// This task's copies of [`Recipe::functions`].
+    pub functions: &'a [Value],
+    pub(super) dependencies: &'a [Dependency],
+    pub(super) pass: &'a Arc<Pass>,
+}
+
+impl Partition<'_> {
+    /// The same partition of the first parent.
+    pub fn input(&self, cx: &mut Context) -> Result<Pipeline> {
+        self.parents[0].iterate(cx, self.index)
+    }
+
+    /// Adds a step, whose adds to accumulators belong to this pass.
+    pub fn then(&self, pipeline: Pipeline, operator: Operator, function: &Value) -> Pipeline {
+        pipeline.then(operator, function.clone(), self.pass.clone())
+    }
+
+    /// Makes an iterator the partition's records. The adds made while it is read belong to this pass.
+    pub fn pull(&self, source: Box<dyn Pull>) -> Pipeline {
+        Pipeline::new(Input::Pull(Box::new(InPass { source, pass: self.pass.id })))
+    }
+}
+
+struct InPass {
+    source: Box<dyn Pull>,
+    pass: u64,
+}
+
+impl Pull for InPass {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+        cx.in_pass(self.pass, |cx| self.source.next(cx))
+    }
+
+    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
+        cx.in_pass(self.pass, |cx| self.source.has_next(cx))
+    }
+}

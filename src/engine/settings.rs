@@ -1,0 +1,118 @@
+//! What the command line decides about the engine.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub master: Master,
+    pub app_name: String,
+    pub conf: BTreeMap<String, String>,
+    /// How many executors `:lose` pretends that there are.
+    pub executors: usize,
+    /// In bytes. By default, half of what the machine has.
+    pub memory: Option<usize>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        let app_name = "Spark shell".into();
+        Settings { master: Master::default(), app_name, conf: BTreeMap::new(), executors: 2, memory: None }
+    }
+}
+
+impl Settings {
+    /// `spark.default.parallelism`, if it is set.
+    pub fn parallelism(&self) -> Option<usize> {
+        self.conf.get("spark.default.parallelism")?.parse().ok()
+    }
+
+    pub fn default_parallelism(&self) -> usize {
+        self.parallelism().unwrap_or_else(|| self.master.threads())
+    }
+
+    pub(super) fn executor_of(&self, partition: usize) -> usize {
+        partition % self.executors.max(1)
+    }
+}
+
+/// `local`, `local[N]`, `local[*]` or `local[N,F]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Master {
+    text: String,
+    /// `None` is one for each core.
+    threads: Option<usize>,
+    /// How often a task may fail before its job does.
+    pub attempts: u32,
+}
+
+impl Master {
+    pub fn threads(&self) -> usize {
+        static CORES: std::sync::LazyLock<usize> =
+            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.threads.unwrap_or_else(|| *CORES)
+    }
+}
+
+impl Default for Master {
+    fn default() -> Master {
+        Master { text: "local[*]".into(), threads: None, attempts: 1 }
+    }
+}
+
+impl fmt::Display for Master {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl FromStr for Master {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Master, String> {
+        let parse = || {
+            let inside = if text == "local" { "1" } else { text.strip_prefix("local[")?.strip_suffix(']')? };
+            let (threads, attempts) = inside.split_once(',').unwrap_or((inside, "1"));
+            let positive = |number: &str| number.trim().parse::<i32>().ok().filter(|number| *number > 0);
+            let threads = if threads.trim() == "*" { None } else { Some(positive(threads)? as usize) };
+            Some(Master { text: text.into(), threads, attempts: positive(attempts)? as u32 })
+        };
+        parse().ok_or_else(|| "sprk runs on this machine: use local, local[N], local[*] or local[N,ATTEMPTS]".into())
+    }
+}
+
+/// A size as the JVM writes it: `512m`, `2g`. A bare number is in mebibytes.
+pub fn parse_bytes(text: &str) -> Result<usize, String> {
+    let lower = text.to_ascii_lowercase();
+    let (digits, unit) = lower.split_at(lower.find(|c: char| !c.is_ascii_digit()).unwrap_or(lower.len()));
+    let shift = match unit {
+        "k" | "kb" => Some(10),
+        "" | "m" | "mb" => Some(20),
+        "g" | "gb" => Some(30),
+        "t" | "tb" => Some(40),
+        _ => None,
+    };
+    let bytes = digits.parse::<usize>().ok().zip(shift).and_then(|(number, shift)| number.checked_mul(1 << shift));
+    bytes.filter(|bytes| *bytes > 0).ok_or_else(|| "expected a size such as 512m or 2g".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_master_gives_threads_and_attempts() {
+        let read = |text: &str| text.parse::<Master>().ok().map(|master| (master.threads, master.attempts));
+        assert_eq!(read("local"), Some((Some(1), 1)));
+        assert_eq!(read("local[4, 3]"), Some((Some(4), 3)));
+        assert_eq!(read("local[*,2]"), Some((None, 2)));
+        assert_eq!(["local[0]", "local[2,0]", "local[", "yarn"].map(read), [None; 4]);
+    }
+
+    #[test]
+    fn a_size_has_a_unit() {
+        assert_eq!(["256m", "2G", "3"].map(|text| parse_bytes(text).ok()), [256 << 20, 2 << 30, 3 << 20].map(Some));
+        assert!(["", "m", "1.5g", "0m", "99999999999t"].iter().all(|text| parse_bytes(text).is_err()));
+    }
+}
