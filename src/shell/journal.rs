@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::source::{Sources, Span};
 use crate::syntax::ast::{CallStyle, Expr, ExprKind, Initial, StmtKind};
 use crate::syntax::{self, TokenKind, tokens};
+use crate::types::{Echo, Statement};
 
 #[derive(Default)]
 pub struct Journal {
@@ -19,11 +20,23 @@ struct Step {
 }
 
 /// The name that a statement's value got.
-#[derive(Clone)]
-pub struct Named {
-    pub name: String,
+struct Named {
+    name: String,
     /// `val` or `var`, if the statement itself gave the name.
-    pub keyword: Option<&'static str>,
+    keyword: Option<&'static str>,
+}
+
+impl Named {
+    /// `None` for a name inside a pattern, which does not stand for the whole value.
+    fn of(name: &str, code: &str) -> Option<Named> {
+        let keyword = ["val", "var"].into_iter().find(|&keyword| code.split_whitespace().next() == Some(keyword));
+        let whole = match keyword {
+            Some(keyword) => code[keyword.len()..].split([':', '=']).next()?.trim().trim_matches('`') == name,
+            None => name.strip_prefix("res").is_some_and(|number| number.parse::<usize>().is_ok()),
+        };
+        let name = if code.contains(&format!("`{name}`")) { format!("`{name}`") } else { name.to_owned() };
+        whole.then_some(Named { name, keyword })
+    }
 }
 
 /// Whether the entry starts with a dot that is not part of a number.
@@ -32,8 +45,16 @@ pub fn continues(entry: &str) -> bool {
 }
 
 impl Journal {
-    pub fn record(&mut self, span: Span, result: Option<Named>, rebinds: bool) {
-        self.steps.push(Step { span, result, rebinds });
+    pub fn record_command(&mut self, span: Span) {
+        self.steps.push(Step { span, result: None, rebinds: false });
+    }
+
+    pub fn record_statement(&mut self, statement: &Statement, sources: &Sources, rebinds: bool) {
+        let result = match &statement.echo[..] {
+            [Echo::Value { name, .. }] => Named::of(name, sources.text(statement.span).unwrap_or_default()),
+            _ => None,
+        };
+        self.steps.push(Step { span: statement.span, result, rebinds });
     }
 
     /// An entry that starts with a dot, with the last result put before it; and whether that binds its name again.

@@ -29,8 +29,7 @@ pub enum Turn {
 }
 
 /// Runs the scripts, plays the lesson, and then takes entries until there are no more.
-pub fn converse(mut shell: Shell, scripts: &[(Script, Mode)], lesson: Option<Lesson>) -> io::Result<(Shell, Outcome)> {
-    shell.desk.has_prompt = true;
+pub fn converse(shell: Shell, scripts: &[(Script, Mode)], lesson: Option<Lesson>) -> io::Result<(Shell, Outcome)> {
     let (printer, link) = (shell.desk.printer.clone(), shell.desk.link.clone());
     let shell = Rc::new(RefCell::new(shell));
     let input = Input::open(Box::new(ShellAdvisor::new(shell.clone())), printer, link)?;
@@ -40,8 +39,11 @@ pub fn converse(mut shell: Shell, scripts: &[(Script, Mode)], lesson: Option<Les
 
 impl Prompt {
     fn converse(&mut self, scripts: &[(Script, Mode)], lesson: Option<Lesson>) -> io::Result<Outcome> {
-        if self.input.is_typed() && lesson.is_none() {
-            self.greet();
+        if self.input.is_typed() {
+            self.shell.borrow().desk.watch.set_attended();
+            if lesson.is_none() {
+                self.greet();
+            }
         }
         for (script, mode) in scripts {
             if let exit @ Outcome::Exit(_) = self.shell.borrow_mut().run(script, mode) {

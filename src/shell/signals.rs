@@ -1,32 +1,76 @@
 //! Ctrl-C stops the running entry; a signal to end leaves no temporary files and no changed terminal.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 use std::thread;
 
-use nix::sys::termios::{SetArg, tcgetattr, tcsetattr};
+use nix::sys::termios::{SetArg, Termios, tcgetattr, tcsetattr};
+use parking_lot::Mutex;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-/// Calls `interrupt` at each Ctrl-C, and `clean_up` before a signal ends the process.
-pub fn watch(interrupt: impl Fn() + Send + 'static, clean_up: impl Fn() + Send + 'static) -> io::Result<()> {
-    let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
-    let modes = tcgetattr(io::stdin()).ok();
-    thread::spawn(move || {
-        for signal in &mut signals {
-            if signal == SIGINT {
-                interrupt();
-                continue;
+use crate::engine::Engine;
+use crate::session::Session;
+
+#[derive(Default)]
+pub struct Watch {
+    interrupt: Mutex<Arc<AtomicBool>>,
+    engine: Mutex<Weak<Engine>>,
+    running: AtomicBool,
+    attended: AtomicBool,
+}
+
+impl Watch {
+    pub fn start() -> io::Result<Arc<Watch>> {
+        let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+        let modes = tcgetattr(io::stdin()).ok();
+        let watch = Arc::new(Watch::default());
+        let watcher = watch.clone();
+        thread::spawn(move || {
+            if let Some(signal) = signals.forever().find(|&signal| signal != SIGINT || !watcher.interrupt()) {
+                watcher.clean_up();
+                modes.iter().filter(|_| watcher.attended.load(Ordering::Relaxed)).for_each(restore);
+                signal_hook::low_level::exit(128 + signal);
             }
-            clean_up();
-            // Only the line editor changes the modes. Failures mean that the terminal is gone.
-            if let Some(modes) = modes.as_ref().filter(|&modes| tcgetattr(io::stdin()).is_ok_and(|now| now != *modes)) {
-                tcsetattr(io::stdin(), SetArg::TCSANOW, modes).ok();
-                if io::stdout().is_terminal() {
-                    io::stdout().write_all(b"\x1b[?2004l\n").ok();
-                }
-            }
-            signal_hook::low_level::emulate_default_handler(signal).ok();
+        });
+        Ok(watch)
+    }
+
+    /// Makes this the session that signals act on.
+    pub fn guard(&self, session: &Session) {
+        self.clean_up();
+        *self.interrupt.lock() = session.interrupt();
+        *self.engine.lock() = Arc::downgrade(session.engine());
+    }
+
+    pub fn set_running(&self, running: bool) {
+        self.running.store(running, Ordering::Relaxed);
+    }
+
+    /// A person is typing, whom Ctrl-C must never cost the shell.
+    pub fn set_attended(&self) {
+        self.attended.store(true, Ordering::Relaxed);
+    }
+
+    /// Removes the session's temporary files.
+    pub fn clean_up(&self) {
+        self.engine.lock().upgrade().iter().for_each(|engine| engine.remove_temporary_files());
+    }
+
+    /// False if the process should end instead: nothing is running, or the last Ctrl-C has not stopped it.
+    fn interrupt(&self) -> bool {
+        let stops = self.running.load(Ordering::Relaxed) && !self.interrupt.lock().swap(true, Ordering::Relaxed);
+        stops || self.attended.load(Ordering::Relaxed)
+    }
+}
+
+/// Undoes what the line editor has set. Failures mean that the terminal is gone.
+fn restore(modes: &Termios) {
+    if tcgetattr(io::stdin()).is_ok_and(|now| now != *modes) {
+        tcsetattr(io::stdin(), SetArg::TCSANOW, modes).ok();
+        if io::stdout().is_terminal() {
+            io::stdout().write_all(b"\x1b[?2004l\n").ok();
         }
-    });
-    Ok(())
+    }
 }

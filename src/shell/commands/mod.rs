@@ -133,7 +133,7 @@ pub fn run(desk: &mut Desk, session: &mut Session, command: &Command) -> Outcome
 
 fn of_ledger(desk: &mut Desk, session: &mut Session, command: &Command) -> Result<Outcome, Complaint> {
     let answer = desk.ledger.command(session, command).transpose()?.unwrap_or_default();
-    desk.journal.record(command.span, None, false);
+    desk.journal.record_command(command.span);
     answer_with(desk, &answer)
 }
 

@@ -1,0 +1,220 @@
+//! Everything that a person sees: the prompt, its commands, the side pane and the lessons.
+//!
+//! ```text
+//! host (full screen) ⇄ prompt → Shell → Session → events → ledger → monitor → pane snapshots → host
+//! ```
+//!
+//! `sprk run` uses the same [`Shell`], without a prompt.
+
+mod advisor;
+mod commands;
+mod cursor;
+mod editor;
+mod export;
+mod host;
+mod input;
+mod journal;
+mod lesson;
+mod link;
+mod monitor;
+mod pane;
+mod printer;
+mod prompt;
+mod replay;
+mod script;
+mod signals;
+mod text;
+mod theme;
+
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use self::commands::Request;
+pub use self::commands::identify as identify_command;
+pub use self::host::run as host;
+pub use self::input::is_capable_terminal;
+use self::journal::Journal;
+pub use self::lesson::{Lesson, list as list_lessons};
+use self::link::Link;
+use self::monitor::Monitor;
+pub use self::printer::Printer;
+pub use self::prompt::converse;
+pub use self::script::{Script, write_file};
+use self::signals::Watch;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::engine::Settings;
+use crate::ledger::Ledger;
+use crate::session::{Command, Frontend, Mode, Outcome, Session};
+use crate::source::Sources;
+use crate::types::Statement;
+
+pub struct Options {
+    pub settings: Settings,
+    /// Keep the ledger's warnings back.
+    pub quiet: bool,
+    /// The socket of the host that draws the pane.
+    pub hosted: Option<PathBuf>,
+}
+
+pub struct Shell {
+    session: Session,
+    desk: Desk,
+}
+
+/// All of the shell but its session, which calls back into this while it runs.
+struct Desk {
+    options: Options,
+    printer: Arc<Printer>,
+    link: Option<Arc<Link>>,
+    watch: Arc<Watch>,
+    ledger: Ledger,
+    monitor: Monitor,
+    journal: Journal,
+    history: Vec<String>,
+    /// How each running input is being run: an entry or a script, then the files that it loads.
+    modes: Vec<Mode>,
+    /// Whether the first of them is an entry.
+    entered: bool,
+    request: Option<Request>,
+    wants_reset: bool,
+}
+
+impl Shell {
+    pub fn start(options: Options) -> io::Result<Shell> {
+        let printer = Arc::new(Printer::default());
+        let link = options.hosted.as_deref().map(Link::connect).transpose()?.map(Arc::new);
+        let watch = Watch::start()?;
+        let (session, ledger, monitor) = open(&options, &printer, &link, &watch);
+        let (journal, history, modes) = Default::default();
+        let (entered, request, wants_reset) = Default::default();
+        let desk = Desk {
+            options,
+            printer,
+            link,
+            watch,
+            ledger,
+            monitor,
+            journal,
+            history,
+            modes,
+            entered,
+            request,
+            wants_reset,
+        };
+        Ok(Shell { session, desk })
+    }
+
+    pub fn run(&mut self, script: &Script, mode: &Mode) -> Outcome {
+        self.desk.run(&mut self.session, script, mode)
+    }
+
+    /// Runs what was typed at the prompt.
+    fn enter(&mut self, entry: &str) -> Outcome {
+        self.desk.history.push(entry.to_owned());
+        let continued = self.desk.journal.continued(entry);
+        if continued.is_none() && journal::continues(entry) {
+            self.desk.printer.remark(Severity::Error, "a leading dot continues the last result, and there is none yet");
+            return Outcome::Rejected;
+        }
+        let (code, rebinds) = continued.unwrap_or((entry.to_owned(), false));
+        self.desk.entered = true;
+        let outcome = self.run(&Script::typed(code), &Mode { echo: true, rebinds, main_args: None });
+        let desk = &mut self.desk;
+        desk.entered = false;
+        if std::mem::take(&mut desk.wants_reset) {
+            (self.session, desk.ledger, desk.monitor) = open(&desk.options, &desk.printer, &desk.link, &desk.watch);
+            desk.journal = Journal::default();
+            desk.monitor.refresh(&mut self.session);
+        }
+        outcome
+    }
+
+    /// What `println` would show for the expression.
+    fn value_of(&mut self, expression: &str) -> Option<String> {
+        let value = self.session.evaluate(expression);
+        let report = |error: &Diagnostic| self.desk.printer.report(error, self.session.sources());
+        let value = value.map_err(|errors| errors.iter().for_each(report)).ok()?;
+        value.to_text(self.session.context()).ok()
+    }
+
+    /// Gives the ledger's last warnings, and says whether any finding stands.
+    pub fn settle(&mut self, outcome: Outcome) -> bool {
+        let warnings = self.desk.ledger.at_exit(&mut self.session);
+        // Adds that never ran are no news after a failure.
+        if outcome.status() == 0 {
+            self.desk.warn(&warnings, &self.session);
+        }
+        self.desk.ledger.has_findings()
+    }
+
+    pub fn ledger_json(&mut self) -> String {
+        self.desk.ledger.json(&mut self.session)
+    }
+}
+
+/// A new session, and those that follow its events.
+fn open(
+    options: &Options,
+    printer: &Arc<Printer>,
+    link: &Option<Arc<Link>>,
+    watch: &Watch,
+) -> (Session, Ledger, Monitor) {
+    let mut session = Session::new(printer.clone(), options.settings.clone());
+    let ledger = Ledger::attach(&mut session);
+    let monitor = Monitor::attach(&mut session, &ledger, printer.clone(), link.clone());
+    watch.guard(&session);
+    (session, ledger, monitor)
+}
+
+impl Desk {
+    fn run(&mut self, session: &mut Session, script: &Script, mode: &Mode) -> Outcome {
+        let depth = self.modes.len();
+        self.modes.push(mode.clone());
+        self.watch.set_running(true);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| session.run(&script.name, &script.text, mode, self)));
+        self.modes.truncate(depth);
+        self.watch.set_running(depth > 0);
+        self.monitor.refresh(session);
+        outcome.unwrap_or_else(|_| {
+            self.printer.remark(Severity::Error, "that is a fault in sprk, not in your code; please report it");
+            Outcome::Failed
+        })
+    }
+
+    /// Whether the running command was entered at the prompt, rather than read from a file.
+    fn is_typed(&self) -> bool {
+        self.entered && self.modes.len() == 1
+    }
+
+    fn warn(&self, warnings: &[Diagnostic], session: &Session) {
+        if !self.options.quiet {
+            warnings.iter().for_each(|warning| self.printer.report(warning, session.sources()));
+        }
+    }
+}
+
+impl Frontend for Desk {
+    fn report(&mut self, diagnostic: &Diagnostic, sources: &Sources) {
+        self.printer.report(diagnostic, sources);
+    }
+
+    fn command(&mut self, session: &mut Session, command: &Command) -> Outcome {
+        commands::run(self, session, command)
+    }
+
+    fn check_command(&mut self, command: &Command) -> Result<(), Diagnostic> {
+        commands::identify(command).map(drop)
+    }
+
+    fn after_statement(&mut self, session: &mut Session, finished: Option<&Statement>) {
+        if let Some(statement) = finished {
+            let rebinds = self.modes.last_mut().is_some_and(|mode| std::mem::take(&mut mode.rebinds));
+            self.journal.record_statement(statement, session.sources(), rebinds);
+            self.monitor.name_results(session, statement);
+        }
+        let warnings = self.ledger.after_statement(session);
+        self.warn(&warnings, session);
+    }
+}
