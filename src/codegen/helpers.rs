@@ -74,29 +74,21 @@ pub unsafe extern "C" fn call_rust(cx: &mut Context, body: *const (), args: *con
 /// One call by name, with the methods that it has found so far.
 pub struct Dispatch {
     pub name: &'static str,
-    pub known: [OnceLock<(&'static Class, &'static Function)>; 4],
+    pub arity: usize,
+    pub known: [OnceLock<(&'static Class, Option<&'static Function>)>; 8],
 }
 
-impl Dispatch {
-    fn method(&self, class: &'static Class, arity: usize) -> Option<&'static Function> {
-        for entry in &self.known {
-            match entry.get() {
-                Some((known, method)) if *known == class => return Some(method),
-                Some(_) => {}
-                None => return class.method(self.name, arity).inspect(|method| _ = entry.set((class, method))),
-            }
-        }
-        class.method(self.name, arity)
-    }
+pub extern "C" fn find_method(dispatch: &Dispatch, class: &'static Class) -> Option<&'static Function> {
+    let search = || class.method(dispatch.name, dispatch.arity);
+    let mut entries = dispatch.known.iter().map(|entry| entry.get_or_init(|| (class, search())));
+    entries.find(|(known, _)| *known == class).map_or_else(search, |(_, method)| *method)
 }
 
-pub unsafe extern "C" fn invoke(cx: &mut Context, dispatch: &Dispatch, args: *const Value, len: usize) -> Raw {
+/// For a receiver that has no compiled method of the name.
+pub unsafe extern "C" fn invoke(cx: &mut Context, dispatch: &Dispatch, args: *const Value) -> Raw {
     // SAFETY: see the module's note.
-    let args = unsafe { slice::from_raw_parts(args, len) };
-    guarded(cx, |cx| match args[0].as_instance().and_then(|receiver| dispatch.method(receiver.class(), len)) {
-        Some(method) => method.call(cx, args),
-        None => args[0].invoke_slice(cx, dispatch.name, &args[1..]),
-    })
+    let args = unsafe { slice::from_raw_parts(args, dispatch.arity) };
+    guarded(cx, |cx| args[0].invoke_slice(cx, dispatch.name, &args[1..]))
 }
 
 /// Throws for a value that is not of the kind.
@@ -116,13 +108,11 @@ pub unsafe extern "C" fn is_instance(tag: u64, bits: u64, class: &Class) -> u64 
     unsafe { Raw { tag, bits }.borrowed() }.is_instance_of(class).into()
 }
 
-pub unsafe extern "C" fn cast(cx: &mut Context, tag: u64, bits: u64, class: &Class) -> Raw {
+/// Throws for a value that is not an instance of the class.
+pub unsafe extern "C" fn bad_cast(cx: &mut Context, tag: u64, bits: u64, class: &Class) -> Raw {
     // SAFETY: see the module's note.
     let value = unsafe { Raw { tag, bits }.borrowed() };
-    guarded(
-        cx,
-        |cx| if value.is_instance_of(class) { Ok(Value::UNIT) } else { Err(class_cast(cx, &value, class.name)) },
-    )
+    guarded(cx, |cx| Err(class_cast(cx, &value, class.name)))
 }
 
 pub extern "C" fn allocate(fields: usize) -> *mut u8 {

@@ -36,10 +36,10 @@ pub fn load(name: &str, function: ir::Function) -> *const u8 {
     let Machine { module, context } = &mut *MACHINE.lock();
     context.clear();
     context.func = function;
-    let loaded = module.declare_anonymous_function(&context.func.signature).and_then(|id| {
-        module.define_function(id, context)?;
-        module.finalize_definitions()?;
-        Ok(module.get_finalized_function(id))
-    });
-    loaded.unwrap_or_else(|error| panic!("{name} did not compile: {error:?}"))
+    let id = module.declare_anonymous_function(&context.func.signature).expect("it has no name to clash");
+    if let Err(error) = module.define_function(id, context) {
+        panic!("{name} did not compile: {error:?}");
+    }
+    module.finalize_definitions().expect("memory can be made executable");
+    module.get_finalized_function(id)
 }

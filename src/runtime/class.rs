@@ -1,6 +1,6 @@
 //! Classes: the program's own, and those behind tuples, functions and exceptions.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{LazyLock, OnceLock};
 use std::{fmt, hash, ptr};
 
@@ -9,6 +9,11 @@ use parking_lot::Mutex;
 
 use super::value::tag;
 use super::{Function, Kind, Value, text};
+
+const SEATS: usize = 32;
+
+/// In a seat that several of a class's ancestors have.
+pub(crate) const CONTESTED: usize = 1;
 
 /// Lives as long as the process. Fields and methods are added after it is made, so that they can mention it.
 #[repr(C)]
@@ -27,6 +32,9 @@ pub struct Class {
     /// An `object`. A case object prints without brackets.
     pub singleton: bool,
     pub shipping: Shipping,
+    /// The address of itself and of each ancestor, at that one's `seat`, so that a type test is one load.
+    pub(crate) ancestors: [usize; SEATS],
+    pub(crate) seat: usize,
     tuple: bool,
     pub(super) name_hash: i32,
     fields: OnceLock<Fields>,
@@ -105,6 +113,8 @@ impl Class {
             case_arity: None,
             singleton: false,
             shipping: Shipping::Copied,
+            ancestors: [0; SEATS],
+            seat: 0,
             tuple: false,
             name_hash: 0,
             fields: OnceLock::new(),
@@ -113,9 +123,20 @@ impl Class {
         }
     }
 
-    pub fn leak(mut self) -> &'static Class {
-        self.name_hash = text::hash(self.simple_name());
-        Box::leak(Box::new(self))
+    pub fn leak(self) -> &'static Class {
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        let class = Box::leak(Box::new(self));
+        class.name_hash = text::hash(class.simple_name());
+        class.seat = MADE.fetch_add(1, Ordering::Relaxed) % SEATS;
+        let mut ancestors = [0; SEATS];
+        ancestors[class.seat] = ptr::from_ref(class) as usize;
+        for (seat, &ancestor) in class.supers().flat_map(|parent| parent.ancestors.iter().enumerate()) {
+            if ancestor != 0 && ancestor != ancestors[seat] {
+                ancestors[seat] = if ancestors[seat] == 0 { ancestor } else { CONTESTED };
+            }
+        }
+        class.ancestors = ancestors;
+        class
     }
 
     /// Gives the class its own fields, which follow its parent's. Call it once, after the parent's, before any code runs.
@@ -175,8 +196,12 @@ impl Class {
         self.mixins.iter().rev().copied().chain(self.parent)
     }
 
+    #[inline]
     pub fn descends_from(&self, ancestor: &Class) -> bool {
-        self == ancestor || self.supers().any(|class| class.descends_from(ancestor))
+        match self.ancestors[ancestor.seat] {
+            CONTESTED => self == ancestor || self.supers().any(|class| class.descends_from(ancestor)),
+            seated => seated == ptr::from_ref(ancestor) as usize,
+        }
     }
 
     pub fn has_trait(&self, name: &str) -> bool {

@@ -31,6 +31,7 @@ pub mod text;
 pub(crate) mod value;
 
 pub use array::Array;
+pub(crate) use class::CONTESTED;
 pub use class::{Class, Field, Shipping, intern, tuple_class};
 pub use context::{Console, Context, Global, STACK_SIZE, Shared, Site, Stream};
 pub use convert::FromValue;

@@ -192,12 +192,17 @@ impl Emitter<'_> {
         scratch
     }
 
-    /// Calls a helper that takes the context first and may throw. The result is owned.
-    pub(super) fn try_call(&mut self, helper: *const (), arguments: &[Register]) -> Ref {
+    /// Tells whatever is called next where the program is.
+    pub(super) fn note_site(&mut self) {
         if !self.site.span.is_builtin() {
             let site = self.address(Box::leak(Box::new(self.site)));
             self.store(site, self.cx, offset_of!(Context, site));
         }
+    }
+
+    /// Calls a helper that takes the context first and may throw. The result is owned.
+    pub(super) fn try_call(&mut self, helper: *const (), arguments: &[Register]) -> Ref {
+        self.note_site();
         let result = self.call(helper, &[&[self.cx], arguments].concat());
         self.pass_on_throw(result)
     }

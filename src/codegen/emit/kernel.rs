@@ -201,8 +201,7 @@ impl Emitter<'_> {
             return self.body(flat, arguments, want);
         }
         arguments.insert(0, Operand::Ref(step.function));
-        let owned = self.call_rust(helpers::APPLY, &arguments);
-        Some(self.accept(owned, want))
+        Some(self.apply(&arguments, want))
     }
 
     /// Starts an inner loop, which goes to `next` at its end and is `next` from here on.

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod arrays;
+mod calls;
 mod control;
 mod frame;
 mod join;

@@ -1,16 +1,17 @@
 //! Instances and options: making, testing, comparing and taking apart.
 
+use std::mem::offset_of;
 use std::rc::Rc;
 
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, InstBuilder};
 
-use super::{Emitter, Operand, Ref, Register, VALUE_SIZE};
+use super::{Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers;
 use crate::ir::Binary;
 use crate::runtime::heap::HEADER_SIZE;
 use crate::runtime::value::tag;
-use crate::runtime::{Class, Kind, Shape};
+use crate::runtime::{CONTESTED, Class, Kind, Shape};
 
 /// Of a record or an option that is kept in registers. Without a limit, nesting could double the size at each step.
 const MAX_PARTS: usize = 32;
@@ -62,20 +63,32 @@ impl Emitter<'_> {
         match *operand {
             Operand::Record(own, _) => self.truth(if exactly { own == class } else { own.descends_from(class) }),
             Operand::Ref(value) if exactly || class.is_tuple() => self.has_class(value, class),
-            Operand::Ref(value) => {
-                let exact = |e: &mut Self, otherwise| {
-                    let exact = e.has_class(value, class);
-                    e.require(exact, otherwise);
-                    [exact]
-                };
-                self.fast_or_slow(exact, |e| {
-                    let class = e.address(class);
-                    let answer = e.call(helpers::is_instance as _, &[value.tag, value.bits, class]).tag;
-                    [e.is(answer, 1)]
-                })[0]
-            }
+            Operand::Ref(value) => self.descends_from(value, class),
             _ => self.truth(false),
         }
+    }
+
+    /// The address of an instance's class. Any other value goes to `otherwise`.
+    pub(super) fn class_of(&mut self, value: Ref, otherwise: Block) -> Register {
+        let code = self.b.ins().band_imm_u(value.tag, i64::from(!tag::COUNTED));
+        let is_instance = self.is(code, tag::INSTANCE.into());
+        self.require(is_instance, otherwise);
+        self.b.ins().ushr_imm_u(value.tag, 8)
+    }
+
+    fn descends_from(&mut self, value: Ref, class: &'static Class) -> Register {
+        let address = self.address(class);
+        let seated = |e: &mut Self, otherwise| {
+            let own = e.class_of(value, otherwise);
+            let seated = e.load(WORD, own, offset_of!(Class, ancestors) + class.seat * size_of::<usize>());
+            let contested = e.is(seated, CONTESTED as u64);
+            e.divert(contested, otherwise);
+            [e.b.ins().icmp(IntCC::Equal, seated, address)]
+        };
+        self.fast_or_slow(seated, |e| {
+            let answer = e.call(helpers::is_instance as _, &[value.tag, value.bits, address]).tag;
+            [e.is(answer, 1)]
+        })[0]
     }
 
     /// Throws unless the operand is an instance of the class.
@@ -86,10 +99,13 @@ impl Emitter<'_> {
             let (otherwise, done) = (self.cold_block(), self.b.create_block());
             self.b.ins().brif(exact, done, &[], otherwise, &[]);
             self.b.switch_to_block(otherwise);
+            if !class.is_tuple() {
+                let descends = self.descends_from(value, class);
+                self.divert(descends, done);
+            }
             let address = self.address(class);
-            self.try_call(helpers::cast as _, &[value.tag, value.bits, address]);
-            // Nothing extends a tuple, and a call that does not come back costs the code around it no registers.
-            self.jump(if class.is_tuple() { self.handler } else { done }, &[]);
+            self.try_call(helpers::bad_cast as _, &[value.tag, value.bits, address]);
+            self.jump(self.handler, &[]);
             self.b.switch_to_block(done);
         }
         value

@@ -3,13 +3,13 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
+use cranelift_codegen::ir::{Block, InstBuilder};
 
 use super::{Binding, Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
-use crate::codegen::helpers::{self, Dispatch};
+use crate::codegen::helpers;
 use crate::ir::{Binary, Expr, Op};
 use crate::runtime::value::tag;
-use crate::runtime::{Context, Function, Global, Kind, Site};
+use crate::runtime::{Context, Global, Kind, Site};
 
 /// The kind that an operation needs at a position.
 fn operand_kind(op: Op, position: usize) -> Kind {
@@ -96,29 +96,14 @@ impl<'a> Emitter<'a> {
                 return None;
             }
             Op::Call(function) => self.call_function(function, &all, want),
-            Op::Invoke { name, .. } => {
-                let dispatch = self.address(Box::leak(Box::new(Dispatch { name, known: Default::default() })));
-                let arguments = [dispatch, self.arguments(&all), self.word(all.len() as u64)];
-                let owned = self.try_call(helpers::invoke as _, &arguments);
-                self.accept(owned, want)
-            }
-            Op::Apply => return self.operate(Op::Rust(helpers::APPLY), all, want),
+            Op::Invoke { name, .. } => self.invoke(name, &all, want),
+            Op::Apply => self.apply(&all, want),
             Op::Rust(body) => {
                 let owned = self.call_rust(body, &all);
                 self.accept(owned, want)
             }
             Op::Environment(_) | Op::Landing => unreachable!("{op:?} is not a strict operation"),
         })
-    }
-
-    fn call_function(&mut self, function: &'static Function, operands: &[Operand], want: Kind) -> Operand {
-        assert_eq!(operands.len(), function.arity, "the number of arguments of {}", function.name);
-        const { assert!(offset_of!(Function, entry) == 0) };
-        let (arguments, address) = (self.arguments(operands), self.address(function));
-        let entry = self.b.ins().atomic_load(WORD, MemFlagsData::trusted(), address);
-        let result = self.call_address(entry, &[self.cx, address, address, arguments]);
-        let owned = self.pass_on_throw(result);
-        self.accept(owned, want)
     }
 
     /// The address of the context's table, which is long enough for the global or else goes to `absent`.

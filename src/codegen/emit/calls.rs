@@ -1,0 +1,60 @@
+//! Calls of compiled code: a known function, a method by name, a function value.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData};
+
+use super::{Emitter, Operand, Ref, Register, WORD};
+use crate::codegen::helpers::{self, Dispatch};
+use crate::runtime::{Class, Function, Kind};
+
+impl Emitter<'_> {
+    pub(super) fn call_function(&mut self, function: &'static Function, operands: &[Operand], want: Kind) -> Operand {
+        assert_eq!(operands.len(), function.arity, "the number of arguments of {}", function.name);
+        let (arguments, function) = (self.arguments(operands), self.address(function));
+        let owned = self.enter(function, function, arguments);
+        self.accept(owned, want)
+    }
+
+    pub(super) fn invoke(&mut self, name: &'static str, operands: &[Operand], want: Kind) -> Operand {
+        let dispatch = Dispatch { name, arity: operands.len(), known: Default::default() };
+        let (dispatch, arguments) = (self.address(Box::leak(Box::new(dispatch))), self.arguments(operands));
+        let compiled = |e: &mut Self, otherwise| {
+            let receiver = e.load_ref(arguments, 0);
+            let class = e.class_of(receiver, otherwise);
+            let method = e.call(helpers::find_method as _, &[dispatch, class]).tag;
+            e.require(method, otherwise);
+            e.enter(method, method, arguments).registers()
+        };
+        let [tag, bits] =
+            self.fast_or_slow(compiled, |e| e.try_call(helpers::invoke as _, &[dispatch, arguments]).registers());
+        self.accept(Ref::borrowed(tag, bits), want)
+    }
+
+    /// The first operand is the function.
+    pub(super) fn apply(&mut self, operands: &[Operand], want: Kind) -> Operand {
+        let boxed: Vec<Operand> = operands.iter().map(|operand| Operand::Ref(self.boxed(operand))).collect();
+        let lambda = |e: &mut Self, otherwise| {
+            let function = e.boxed(&boxed[0]);
+            let class = e.class_of(function, otherwise);
+            let code = e.load(WORD, class, offset_of!(Class, code));
+            e.require(code, otherwise);
+            let arity = e.load(WORD, code, offset_of!(Function, arity));
+            let fits = e.is(arity, boxed.len() as u64 - 1);
+            e.require(fits, otherwise);
+            let arguments = e.arguments(&boxed[1..]);
+            e.enter(code, function.bits, arguments).registers()
+        };
+        let [tag, bits] = self.fast_or_slow(lambda, |e| e.call_rust(helpers::APPLY, &boxed).registers());
+        self.accept(Ref::borrowed(tag, bits), want)
+    }
+
+    /// The result is owned.
+    fn enter(&mut self, function: Register, closure: Register, arguments: Register) -> Ref {
+        const { assert!(offset_of!(Function, entry) == 0) };
+        self.note_site();
+        let entry = self.b.ins().atomic_load(WORD, MemFlagsData::trusted(), function);
+        let result = self.call_address(entry, &[self.cx, function, closure, arguments]);
+        self.pass_on_throw(result)
+    }
+}
