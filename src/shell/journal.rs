@@ -32,11 +32,16 @@ impl Named {
         let keyword = ["val", "var"].into_iter().find(|&keyword| code.split_whitespace().next() == Some(keyword));
         let whole = match keyword {
             Some(keyword) => code[keyword.len()..].split([':', '=']).next()?.trim().trim_matches('`') == name,
-            None => name.strip_prefix("res").is_some_and(|number| number.parse::<usize>().is_ok()),
+            None => is_result_name(name),
         };
         let name = if code.contains(&format!("`{name}`")) { format!("`{name}`") } else { name.to_owned() };
         whole.then_some(Named { name, keyword })
     }
+}
+
+/// `res0`, `res1` and so on.
+pub fn is_result_name(name: &str) -> bool {
+    name.strip_prefix("res").is_some_and(|number| number.parse::<usize>().is_ok())
 }
 
 /// Whether the entry starts with a dot that is not part of a number.

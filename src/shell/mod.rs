@@ -41,6 +41,7 @@ use self::link::Link;
 use self::monitor::Monitor;
 pub use self::printer::Printer;
 pub use self::prompt::converse;
+use self::replay::Recorder;
 pub use self::script::{Script, write_file};
 use self::signals::Watch;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -71,6 +72,7 @@ struct Desk {
     watch: Arc<Watch>,
     ledger: Ledger,
     monitor: Monitor,
+    recorder: Recorder,
     journal: Journal,
     history: Vec<String>,
     /// How each running input is being run: an entry or a script, then the files that it loads.
@@ -86,7 +88,7 @@ impl Shell {
         let printer = Arc::new(Printer::default());
         let link = options.hosted.as_deref().map(Link::connect).transpose()?.map(Arc::new);
         let watch = Watch::start()?;
-        let (session, ledger, monitor) = open(&options, &printer, &link, &watch);
+        let (session, ledger, monitor, recorder) = open(&options, &printer, &link, &watch);
         let (journal, history, modes) = Default::default();
         let (entered, request, wants_reset) = Default::default();
         let desk = Desk {
@@ -96,6 +98,7 @@ impl Shell {
             watch,
             ledger,
             monitor,
+            recorder,
             journal,
             history,
             modes,
@@ -124,7 +127,8 @@ impl Shell {
         let desk = &mut self.desk;
         desk.entered = false;
         if std::mem::take(&mut desk.wants_reset) {
-            (self.session, desk.ledger, desk.monitor) = open(&desk.options, &desk.printer, &desk.link, &desk.watch);
+            (self.session, desk.ledger, desk.monitor, desk.recorder) =
+                open(&desk.options, &desk.printer, &desk.link, &desk.watch);
             desk.journal = Journal::default();
             desk.monitor.refresh(&mut self.session);
         }
@@ -160,12 +164,13 @@ fn open(
     printer: &Arc<Printer>,
     link: &Option<Arc<Link>>,
     watch: &Watch,
-) -> (Session, Ledger, Monitor) {
+) -> (Session, Ledger, Monitor, Recorder) {
     let mut session = Session::new(printer.clone(), options.settings.clone());
     let ledger = Ledger::attach(&mut session);
     let monitor = Monitor::attach(&mut session, &ledger, printer.clone(), link.clone());
+    let recorder = Recorder::attach(&mut session);
     watch.guard(&session);
-    (session, ledger, monitor)
+    (session, ledger, monitor, recorder)
 }
 
 impl Desk {

@@ -59,7 +59,7 @@ impl Printer {
 
     /// Running text, indented, and wrapped between words to the terminal's width.
     pub fn paragraph(&self, text: &str, indent: usize) -> String {
-        let columns = columns().filter(|_| is_styled(Stream::Out)).unwrap_or(TEXT_WIDTH).clamp(2 * indent, TEXT_WIDTH);
+        let columns = text_width().max(2 * indent);
         let rows = wrap(&Line::from(printable(text)), columns - indent, true);
         rows.iter().map(|row| format!("{:indent$}{row}", "")).collect::<Vec<_>>().join("\n")
     }
@@ -105,9 +105,11 @@ impl Printer {
     }
 }
 
-/// The terminal's width.
-pub fn columns() -> Option<usize> {
-    crossterm::terminal::window_size().ok().map(|size| usize::from(size.columns)).filter(|&columns| columns > 0)
+/// The columns that text should keep within.
+pub fn text_width() -> usize {
+    let terminal = (is_styled(Stream::Out) || is_styled(Stream::Err)).then(crossterm::terminal::window_size);
+    let columns = terminal.and_then(Result::ok).map(|size| usize::from(size.columns));
+    columns.filter(|columns| (1..TEXT_WIDTH).contains(columns)).unwrap_or(TEXT_WIDTH)
 }
 
 /// Whether the stream is a terminal that obeys escape codes.

@@ -55,7 +55,7 @@ impl Watch {
 
     /// Removes the session's temporary files.
     pub fn clean_up(&self) {
-        self.engine.lock().upgrade().iter().for_each(|engine| engine.remove_temporary_files());
+        self.engine.lock().upgrade().iter().for_each(|engine| engine.shut_down());
     }
 
     /// False if the process should end instead: nothing is running, or the last Ctrl-C has not stopped it.

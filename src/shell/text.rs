@@ -57,11 +57,6 @@ pub fn right(text: &str, columns: usize) -> String {
     " ".repeat(columns.saturating_sub(text.width())) + &text
 }
 
-/// "1 task", "2 tasks".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Adds text to a line, in its last span if that has the same style.
 pub fn append(line: &mut Line<'static>, text: &str, style: Style) {
     match line.spans.last_mut() {

@@ -3,7 +3,7 @@
 mod help;
 
 pub use self::help::topics as help_topics;
-use super::replay::{self, Moment};
+use super::replay::Moment;
 use super::script::{self, Script};
 use super::{Desk, export, write_file};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -193,15 +193,15 @@ fn reset(desk: &mut Desk, _: &mut Session, _: &str) -> Result<Outcome, Complaint
 fn show(desk: &mut Desk, session: &mut Session, expression: &str) -> Result<Outcome, Complaint> {
     let rdd = if expression.is_empty() { None } else { Some(ledger::rdd_named(session, expression)?) };
     desk.monitor.pin(rdd);
-    desk.monitor.refresh(session);
     match desk.link {
         Some(_) => Ok(Outcome::Done),
-        None => answer_with(desk, &desk.monitor.as_text()),
+        None => answer_with(desk, &desk.monitor.as_text(session)),
     }
 }
 
 fn step(desk: &mut Desk, _: &mut Session, _: &str) -> Result<Outcome, Complaint> {
-    let moments = replay::moments(&desk.ledger).ok_or_else(|| "no job has run yet: call an action first".to_owned())?;
+    let moments =
+        desk.recorder.moments(&desk.monitor).ok_or_else(|| "no job has run yet: call an action first".to_owned())?;
     if desk.is_typed() {
         desk.request = Some(Request::Replay(moments));
     } else {

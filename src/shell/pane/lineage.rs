@@ -68,8 +68,8 @@ fn rows(lineage: &Lineage, columns: usize) -> Vec<Line<'static>> {
             rows.push(fill([lead].into_iter().chain(notes), columns).into());
         }
     }
-    if lineage.omitted > 0 {
-        rows.extend(placeholder(&format!("… and {} older RDDs", lineage.omitted), columns));
+    if lineage.goes_on {
+        rows.extend(placeholder("… and older RDDs", columns));
     }
     rows
 }
@@ -98,20 +98,26 @@ const SKIPPED: &str = " skipped";
 
 fn notes(rdd: &Rdd) -> Vec<Span<'static>> {
     let adds = rdd.adds.iter().map(|name| Span::styled(format!(" +{}", cut(name, 20)), theme::ADDS));
+    let kept = keeping(rdd).map(|note| Span::styled(format!(" {note}"), theme::GOOD));
+    adds.chain(kept).chain(rdd.skipped.then(|| Span::styled(SKIPPED, theme::FAINT))).collect()
+}
+
+/// What is cached and what is checkpointed.
+pub fn keeping(rdd: &Rdd) -> impl Iterator<Item = String> {
     let cache = rdd.cache.as_ref().map(|cache| match cache.held {
-        0 => Span::styled(" to be cached", theme::GOOD),
-        held if held == cache.partitions => Span::styled(format!(" cached {}", size(cache.bytes)), theme::GOOD),
-        held => Span::styled(format!(" cached {held}/{} {}", cache.partitions, size(cache.bytes)), theme::GOOD),
+        0 => "to be cached".to_owned(),
+        held if held == cache.partitions => format!("cached {}", size(cache.bytes)),
+        held => format!("cached {held}/{} {}", cache.partitions, size(cache.bytes)),
     });
     let checkpoint = rdd.checkpoint.map(|checkpoint| match checkpoint {
-        Checkpoint::Pending => Span::styled(" to be checkpointed", theme::GOOD),
-        Checkpoint::Written => Span::styled(" checkpointed", theme::GOOD),
+        Checkpoint::Pending => "to be checkpointed".to_owned(),
+        Checkpoint::Written => "checkpointed".to_owned(),
     });
-    adds.chain(cache).chain(checkpoint).chain(rdd.skipped.then(|| Span::styled(SKIPPED, theme::FAINT))).collect()
+    cache.into_iter().chain(checkpoint)
 }
 
 /// `2 2 1`, or `1-2` where that would not fit. A partition that was never computed is a dot.
-fn counts(computed: &Computed, room: usize) -> String {
+pub fn counts(computed: &Computed, room: usize) -> String {
     if let Computed::Each(counts) = computed {
         let each: Vec<String> = counts.iter().map(|&n| if n == 0 { "·".to_owned() } else { n.to_string() }).collect();
         if width(&each.join(" ")) <= room {

@@ -6,5 +6,6 @@ mod sections;
 mod snapshot;
 
 pub use self::layout::{fitted, whole};
-pub use self::sections::{progress, size};
+pub use self::lineage::{counts, keeping};
+pub use self::sections::progress;
 pub use self::snapshot::*;

@@ -5,7 +5,8 @@ use ratatui::text::{Line, Span};
 
 use super::layout::Section;
 use super::snapshot::{Accumulator, Broadcast, Fault, Job, JobState, Phase, Replay, Sample, Snapshot, Stage, Typing};
-use crate::shell::text::{counted, cut, left, right, width, wrap};
+use crate::ledger::count;
+use crate::shell::text::{cut, left, right, width, wrap};
 use crate::shell::theme;
 
 /// A title, what it is about, and a caption for the right-hand column if there is room.
@@ -137,8 +138,8 @@ pub fn jobs(jobs: &[Job], columns: usize, detailed: bool) -> Option<Section> {
 
 fn summary(job: &Job, wordy: bool) -> (String, Style) {
     let skipped = job.stages.iter().filter(|stage| stage.skipped).count();
-    let stages = counted(job.stages.len() - skipped, "stage");
-    let tasks = counted(job.stages.iter().map(|stage| stage.done).sum(), "task");
+    let stages = count(job.stages.len() - skipped, "stage");
+    let tasks = count(job.stages.iter().map(|stage| stage.done).sum(), "task");
     match job.state {
         JobState::Running => ("running".to_owned(), theme::ACCENT),
         JobState::Failed => ("failed".to_owned(), theme::WRONG),
@@ -153,7 +154,7 @@ fn stage_row(stage: &Stage, job: JobState, columns: usize) -> Line<'static> {
     let mut row = Line::from(Span::styled(format!("  stage {} ", stage.id), theme::FAINT));
     let state = match stage.failed {
         _ if stage.skipped => "skipped".to_owned(),
-        0 if stage.done == stage.tasks && job != JobState::Running => counted(stage.tasks, "task"),
+        0 if stage.done == stage.tasks && job != JobState::Running => count(stage.tasks, "task"),
         0 => format!("{}/{}", stage.done, stage.tasks),
         failed => format!("{}/{}, {failed} failed", stage.done, stage.tasks),
     };
@@ -201,6 +202,7 @@ pub fn replay(replay: &Replay, columns: usize) -> Section {
         let (phase, style) = match task.phase {
             Phase::Started => ("zeroed ", theme::ACCENT),
             Phase::Added => ("adding ", theme::ACCENT),
+            Phase::Finished => ("ended  ", theme::FAINT),
             Phase::Merged => ("merged ", theme::GOOD),
             Phase::Dropped => ("dropped", theme::WRONG),
         };

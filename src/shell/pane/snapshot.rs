@@ -20,8 +20,8 @@ pub struct Lineage {
     pub name: Option<String>,
     pub pinned: bool,
     pub rdds: Vec<Rdd>,
-    /// How many more ancestors there are.
-    pub omitted: usize,
+    /// Whether there are more ancestors.
+    pub goes_on: bool,
     pub sample: Option<Sample>,
 }
 
@@ -34,7 +34,7 @@ pub struct Rdd {
     pub class: String,
     /// `repartition`
     pub operation: String,
-    /// ` at <console>:2 []`
+    /// ` at <console>:2`
     pub rest: String,
     pub computed: Computed,
     /// The accumulators that computing it adds to.
@@ -88,6 +88,7 @@ pub struct PartitionSample {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Accumulator {
+    pub id: usize,
     pub name: String,
     pub value: String,
     /// The latest change.
@@ -170,6 +171,8 @@ pub struct ReplayedTask {
 pub enum Phase {
     Started,
     Added,
+    /// It carried no accumulator.
+    Finished,
     Merged,
     Dropped,
 }

@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 pub(super) use self::edits::Origins;
 pub use self::entry::main_call;
 use self::scope::Meaning;
-pub(super) use self::transcript::inputs_only;
+pub use self::transcript::inputs_only;
 use super::build::Builder;
 use super::{Program, Rule, parse, read};
 use crate::diagnostic::Diagnostic;

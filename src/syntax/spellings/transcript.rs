@@ -7,7 +7,7 @@ use crate::syntax::{TokenKind, tokens};
 const PROMPTS: [&str; 2] = ["scala>", "sprk>"];
 
 /// `text` with spaces in place of prompts and replies, so that all else stays where it is.
-pub(in crate::syntax) fn inputs_only(text: &str) -> Cow<'_, str> {
+pub fn inputs_only(text: &str) -> Cow<'_, str> {
     let Some(start) = first_prompt(text) else { return Cow::Borrowed(text) };
     let mut kept = text[..start].to_owned();
     let (mut in_entry, mut in_paste) = (false, false);

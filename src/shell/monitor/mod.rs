@@ -1,0 +1,254 @@
+//! Follows a session's events, and keeps the pane, or without one the line of progress, up to date.
+
+mod budget;
+mod graph;
+mod lineage;
+mod tables;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use foldhash::{HashMap, HashSet};
+use parking_lot::Mutex;
+use ratatui::text::Text;
+
+use self::budget::Budget;
+use super::export::Graph;
+use super::link::Link;
+use super::pane::{self, PartitionSample, Sample, Snapshot, Typing};
+use super::printer::{self, Printer};
+use crate::engine::{accumulator, broadcast};
+use crate::events::{AccumulatorId, BroadcastId, Event, RddId};
+use crate::ledger::{self, Book, Ledger};
+use crate::runtime::Stream;
+use crate::session::Session;
+use crate::types::{Echo, Statement};
+
+/// A shorter job shows no line of progress.
+const PATIENCE: Duration = Duration::from_millis(400);
+const SAMPLED_PARTITIONS: usize = 16;
+const SAMPLED_RECORDS: usize = 8;
+const SAMPLE_WIDTH: usize = 60;
+
+pub struct Monitor(Arc<Mutex<Display>>);
+
+/// Where the state of the session is shown.
+struct Display {
+    book: Arc<Mutex<Book>>,
+    printer: Arc<Printer>,
+    link: Option<Arc<Link>>,
+    facts: Facts,
+    /// What the pane shows.
+    shown: Snapshot,
+    budget: Budget,
+    job_started: Instant,
+}
+
+/// What the pane needs and the ledger does not keep.
+#[derive(Default)]
+struct Facts {
+    /// The RDD last defined or acted on.
+    latest: Option<RddId>,
+    pinned: Option<RddId>,
+    variables: HashMap<Subject, String>,
+    broadcasts: BTreeMap<BroadcastId, Broadcast>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Rdd(RddId),
+    Accumulator(AccumulatorId),
+    Broadcast(BroadcastId),
+}
+
+#[derive(Default)]
+struct Broadcast {
+    bytes: u64,
+    tasks: usize,
+    executors: HashSet<usize>,
+}
+
+impl Monitor {
+    /// The ledger must be attached first, so that it has seen each event before the monitor does.
+    pub fn attach(session: &mut Session, ledger: &Ledger, printer: Arc<Printer>, link: Option<Arc<Link>>) -> Monitor {
+        let (facts, shown, budget) = Default::default();
+        let display =
+            Display { book: ledger.shared(), printer, link, facts, shown, budget, job_started: Instant::now() };
+        let display = Arc::new(Mutex::new(display));
+        let listener = display.clone();
+        session.engine().subscribe(Box::new(move |event| listener.lock().hear(event)));
+        Monitor(display)
+    }
+
+    /// Learns the variables that a statement has defined.
+    pub fn name_results(&self, session: &mut Session, statement: &Statement) {
+        let mut display = self.0.lock();
+        for echo in &statement.echo {
+            let Echo::Value { name, global, .. } = echo else { continue };
+            let value = session.context().global(*global);
+            let rdd = ledger::rdd_of(&value);
+            display.facts.latest = rdd.or(display.facts.latest);
+            let accumulator =
+                accumulator::registration(&value).map(|registration| Subject::Accumulator(registration.id));
+            let broadcast = broadcast::id(session.context(), &value).map(Subject::Broadcast);
+            if let Some(subject) = rdd.map(Subject::Rdd).or(accumulator).or(broadcast) {
+                let known = display.facts.variables.entry(subject).or_default();
+                if known.is_empty() || !super::journal::is_result_name(name) {
+                    *known = name.to_string();
+                }
+            }
+        }
+        display.update_if_affordable();
+    }
+
+    /// Brings the pane up to date, with a sample of the records, which only an idle engine can give.
+    pub fn refresh(&self, session: &mut Session) {
+        if self.0.lock().link.is_some() {
+            let snapshot = self.full_snapshot(session);
+            self.0.lock().show(snapshot);
+        }
+    }
+
+    /// The pane as lines of text, for a shell that has none.
+    pub fn as_text(&self, session: &mut Session) -> String {
+        let lines = pane::whole(&self.full_snapshot(session), printer::text_width());
+        Text::from(lines).iter().map(|line| line.to_string().trim_end().to_owned() + "\n").collect()
+    }
+
+    pub fn pin(&self, rdd: Option<RddId>) {
+        self.0.lock().facts.pinned = rdd;
+    }
+
+    pub fn typing(&self, typing: Typing) {
+        self.change(|snapshot| snapshot.typing = typing);
+    }
+
+    /// Changes what the pane shows, until it is next brought up to date.
+    pub fn change(&self, change: impl FnOnce(&mut Snapshot)) {
+        let mut display = self.0.lock();
+        let mut snapshot = display.shown.clone();
+        change(&mut snapshot);
+        display.show(snapshot);
+    }
+
+    pub fn graph(&self) -> Option<Graph> {
+        let display = self.0.lock();
+        graph::of(&mut display.book.lock(), &display.facts)
+    }
+
+    pub fn accumulator_name(&self, id: AccumulatorId) -> String {
+        let display = self.0.lock();
+        display.facts.accumulator_name(&display.book.lock(), id)
+    }
+
+    fn full_snapshot(&self, session: &mut Session) -> Snapshot {
+        let (mut snapshot, rdds) = self.0.lock().snapshot();
+        if let Some(lineage) = &mut snapshot.lineage {
+            lineage.sample = rdds.into_iter().find_map(|rdd| self.sample(session, rdd));
+        }
+        snapshot
+    }
+
+    /// The first records of the partitions that are held already.
+    fn sample(&self, session: &mut Session, id: RddId) -> Option<Sample> {
+        let rdd = session.engine().rdd(id)?;
+        let partitions: Vec<_> = session.unobserved(|cx| {
+            let held = rdd.held(cx, SAMPLED_RECORDS).into_iter().take(SAMPLED_PARTITIONS);
+            let sample = |held: crate::engine::HeldPartition| {
+                let first =
+                    held.first.iter().map(|record| crate::session::show(cx, record).unwrap_or_else(|_| "?".into()));
+                let first = first.map(|text| super::text::cut(&text, SAMPLE_WIDTH)).collect();
+                PartitionSample { partition: held.partition, records: held.records, first }
+            };
+            held.map(sample).collect()
+        });
+        let of = self.0.lock().facts.variables.get(&Subject::Rdd(id)).cloned();
+        (!partitions.is_empty()).then(|| Sample { of: of.unwrap_or_else(|| format!("RDD {id}")), partitions })
+    }
+}
+
+impl Display {
+    fn hear(&mut self, event: &Event) {
+        self.facts.record(event, &self.book);
+        match event {
+            _ if self.link.is_some() => self.update_if_affordable(),
+            Event::JobStarted(_) => self.job_started = Instant::now(),
+            Event::JobEnded { .. } => self.printer.progress(None),
+            Event::Progress { .. } if self.job_started.elapsed() > PATIENCE && printer::is_styled(Stream::Err) => {
+                let snapshot = Snapshot { jobs: tables::jobs(&self.book.lock(), &self.facts), ..Snapshot::default() };
+                self.printer.progress(pane::progress(&snapshot, printer::text_width() - 1));
+            }
+            _ => {}
+        }
+    }
+
+    fn update_if_affordable(&mut self) {
+        if self.link.is_some()
+            && let Some(started) = self.budget.begin()
+        {
+            let (snapshot, _) = self.snapshot();
+            self.show(snapshot);
+            self.budget.end(started);
+        }
+    }
+
+    /// With the RDDs of its lineage.
+    fn snapshot(&self) -> (Snapshot, Vec<RddId>) {
+        let (book, facts) = (&mut *self.book.lock(), &self.facts);
+        let (lineage, rdds) = lineage::of(book, facts).unzip();
+        let snapshot = Snapshot {
+            lineage,
+            accumulators: tables::accumulators(book, facts),
+            broadcasts: tables::broadcasts(facts),
+            jobs: tables::jobs(book, facts),
+            ..Snapshot::default()
+        };
+        (snapshot, rdds.unwrap_or_default())
+    }
+
+    /// If the host has gone, a signal is about to say so.
+    fn show(&mut self, snapshot: Snapshot) {
+        if let Some(link) = self.link.as_ref().filter(|_| snapshot != self.shown) {
+            link.send(&snapshot).ok();
+            self.shown = snapshot;
+        }
+    }
+}
+
+impl Facts {
+    fn record(&mut self, event: &Event, book: &Mutex<Book>) {
+        match event {
+            Event::RddCreated(info) => self.latest = Some(info.id),
+            Event::RddPersisted { rdd, .. } | Event::CheckpointMarked { rdd, .. } => self.latest = Some(*rdd),
+            Event::JobStarted(job) => self.latest = Some(lineage::acted_on(book.lock().lineage(), job)),
+            Event::RddReleased { rdd } => drop(self.variables.remove(&Subject::Rdd(*rdd))),
+            Event::BroadcastCreated { broadcast, bytes, .. } => {
+                self.broadcasts.insert(*broadcast, Broadcast { bytes: *bytes, ..Broadcast::default() });
+                if self.broadcasts.len() > tables::MAX_ROWS {
+                    self.broadcasts.pop_first();
+                }
+            }
+            Event::BroadcastDestroyed { broadcast } => drop(self.broadcasts.remove(broadcast)),
+            Event::TaskEnded(task) => {
+                for id in &task.broadcasts {
+                    if let Some(broadcast) = self.broadcasts.get_mut(id) {
+                        broadcast.tasks += 1;
+                        broadcast.executors.insert(task.executor);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn focus(&self) -> Option<RddId> {
+        self.pinned.or(self.latest)
+    }
+
+    /// Its own name, or else its variable's.
+    fn accumulator_name(&self, book: &Book, id: AccumulatorId) -> String {
+        let name = book.accumulator_name(id).or_else(|| self.variables.get(&Subject::Accumulator(id)).cloned());
+        name.unwrap_or_else(|| format!("#{id}"))
+    }
+}

@@ -1,0 +1,63 @@
+//! The rows of the pane's accumulators, broadcasts and jobs.
+
+use super::{Facts, Subject};
+use crate::events::{AccumulatorId, JobKind, JobOutcome};
+use crate::ledger::{Book, Job, Stage, Tally};
+use crate::shell::pane::{self, JobState};
+
+/// Of each kind of thing, only this many of the newest are shown.
+pub const MAX_ROWS: usize = 24;
+
+pub fn accumulators(book: &mut Book, facts: &Facts) -> Vec<pane::Accumulator> {
+    todo!()
+}
+
+pub fn broadcasts(facts: &Facts) -> Vec<pane::Broadcast> {
+    let rows = facts.broadcasts.iter().map(|(&id, broadcast)| pane::Broadcast {
+        name: facts.variables.get(&Subject::Broadcast(id)).cloned().unwrap_or_else(|| format!("Broadcast({id})")),
+        bytes: broadcast.bytes,
+        tasks: broadcast.tasks,
+        executors: broadcast.executors.len(),
+    });
+    rows.collect()
+}
+
+pub fn jobs(book: &Book, facts: &Facts) -> Vec<pane::Job> {
+    let shares = |shares: &[(AccumulatorId, Tally)]| {
+        shares.iter().map(|(id, tally)| format!("{} {}", facts.accumulator_name(book, *id), tally.signed())).collect()
+    };
+    let stage_row = |job: &Job, stage: &Stage| pane::Stage {
+        id: stage.info.id,
+        skipped: is_skipped(job, stage),
+        tasks: if stage.started { stage.tasks } else { stage.info.tasks },
+        done: stage.done.max(stage.progress),
+        failed: stage.failed,
+        shares: shares(&stage.shares),
+    };
+    let row = |job: &Job| pane::Job {
+        id: job.name.id,
+        action: match job.name.kind {
+            JobKind::Checkpoint => "checkpoint".to_owned(),
+            JobKind::Action | JobKind::Hidden => job.name.site.method.clone(),
+        },
+        state: match job.outcome {
+            None => JobState::Running,
+            Some(JobOutcome::Succeeded) => JobState::Succeeded,
+            Some(JobOutcome::Failed) => JobState::Failed,
+            Some(JobOutcome::Cancelled) => JobState::Cancelled,
+        },
+        stages: job.stages.iter().map(|stage| stage_row(job, stage)).collect(),
+        shares: shares(&job.shares()),
+    };
+    let mut rows: Vec<_> = book.jobs().iter().rev().take(MAX_ROWS).map(row).collect();
+    rows.reverse();
+    rows
+}
+
+/// Stages start in their order, so one is skipped as soon as a later one has started without it.
+pub fn is_skipped(job: &Job, stage: &Stage) -> bool {
+    let last_started = job.stages.iter().rfind(|other| other.started);
+    let mut later = job.stages.iter().skip_while(|other| !std::ptr::eq(*other, stage));
+    let passed = last_started.is_some_and(|last| later.any(|other| std::ptr::eq(other, last)));
+    !stage.started && (passed || job.outcome == Some(JobOutcome::Succeeded))
+}
