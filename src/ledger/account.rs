@@ -1,0 +1,292 @@
+//! All that is known of one accumulator.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::amounts::{Measure, Pile, Tally};
+use super::attempt::Attempt;
+use super::findings::{Cause, Detail, Finding};
+use super::history::{Entry, History, Item};
+use super::jobs::JobName;
+use super::lineage::{Lineage, Rdd};
+use super::order::OrderTrial;
+use super::source::{Source, Verdict};
+use super::wording::brief;
+use crate::events::{AccumulatorId, AccumulatorInfo, AccumulatorKind, Amount, JobId, PassKind, RddId, Site, Update};
+
+#[derive(Debug)]
+pub struct Account {
+    pub id: AccumulatorId,
+    pub name: Option<String>,
+    /// Where it was registered.
+    pub site: Site,
+    pub history: History,
+    /// What the latest job, or the driver, added.
+    pub last: Tally,
+    pub(super) measure: Measure,
+    last_job: Option<JobId>,
+    /// The value as the events last gave it.
+    total: Option<Amount>,
+    /// Adds that were meant, and those of RDDs that are gone.
+    settled: Pile,
+    /// The flag marks the map side of the shuffle that the RDD reads.
+    sources: BTreeMap<(RddId, bool), Source>,
+    /// RDDs that add to it, and that no job has reached.
+    waiting: BTreeMap<RddId, Arc<Site>>,
+    /// Findings that no later pass can undo, one for each call and cause.
+    lasting: Vec<Finding>,
+    order: OrderTrial,
+    /// The amounts that have arrived.
+    turns: u64,
+    /// The `add` calls that reached the driver.
+    pub(super) merged: Tally,
+    /// What tasks added since it was last taken, apart from repeated passes, and the last action that did so.
+    pub(super) fresh: Option<(Arc<JobName>, Tally)>,
+    pub(super) resets: u64,
+}
+
+/// An accumulator as it stands.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    /// `None` where the accumulator's own code fails, or a log does not tell.
+    pub value: Option<String>,
+    pub once: Option<String>,
+    pub findings: Vec<Finding>,
+}
+
+impl Account {
+    pub(super) fn new(info: &AccumulatorInfo) -> Account {
+        Account {
+            id: info.id,
+            name: info.name.clone(),
+            site: info.site.clone(),
+            history: History::default(),
+            last: Tally::default(),
+            measure: Measure { kind: info.kind, probe: info.probe.clone() },
+            last_job: None,
+            total: None,
+            settled: Pile::default(),
+            sources: BTreeMap::new(),
+            waiting: BTreeMap::new(),
+            lasting: Vec::new(),
+            order: OrderTrial::default(),
+            turns: 0,
+            merged: Tally::default(),
+            fresh: None,
+            resets: 0,
+        }
+    }
+
+    /// What messages call it.
+    pub fn label(&self) -> String {
+        self.name.as_deref().map_or_else(|| format!("accumulator {}", self.id), brief)
+    }
+
+    /// What a command may call it.
+    pub fn handle(&self) -> String {
+        self.name.clone().filter(|name| *name == brief(name)).unwrap_or_else(|| self.id.to_string())
+    }
+
+    /// The value of a long or double accumulator after the last merge. Any thread may ask.
+    pub fn running_total(&self) -> Option<String> {
+        self.measure.show(self.total.as_ref().filter(|_| self.measure.is_numeric())?)
+    }
+
+    /// It may run the accumulator's own code, so only the driver's thread may ask.
+    pub fn standing(&self, lineage: &Lineage) -> Standing {
+        let mut findings = self.lasting.clone();
+        let live = self.sources.iter().flat_map(|(key, source)| self.shortfalls(*key, source, lineage.get(key.0)));
+        let never_ran = self.waiting.values().map(|site| Finding::new(Cause::NeverRan, site, Detail::NeverRan));
+        live.chain(never_ran).for_each(|finding| finding.join(&mut findings));
+
+        let value = self.value();
+        let once =
+            if findings.iter().any(|finding| finding.cause.changes_once()) { self.once() } else { value.clone() };
+        if value.as_ref().zip(once.as_ref()).and_then(|(value, once)| self.measure.same(value, once)) == Some(true) {
+            findings.retain(|finding| !finding.cause.changes_once());
+        }
+        let show = |amount: Option<Amount>| self.measure.show(&amount?);
+        let (value, once) = (show(value), show(once));
+        if once.is_some() && value == once {
+            findings.retain(|finding| !finding.cause.changes_once());
+        }
+        findings.sort_by_key(|finding| (finding.site.span, finding.cause));
+        Standing { value, once, findings }
+    }
+
+    /// The findings that a job can raise, before it is known whether they change the value.
+    pub(super) fn suspicions(&self) -> &[Finding] {
+        &self.lasting
+    }
+
+    /// Whether it has a finding that makes it too low. This costs much less than its standing.
+    pub(super) fn low_findings(&self, lineage: &Lineage) -> Vec<(Arc<Site>, Cause)> {
+        let live = self.sources.iter().flat_map(|(key, source)| self.shortfalls(*key, source, lineage.get(key.0)));
+        let lasting = self.lasting.iter().filter(|finding| finding.cause.is_too_low()).cloned();
+        let never_ran = self.waiting.values().map(|site| (site.clone(), Cause::NeverRan));
+        live.chain(lasting).map(|finding| (finding.site, finding.cause)).chain(never_ran).collect()
+    }
+
+    /// The `add` calls that would have been made had each record counted once.
+    pub(super) fn adds_once(&self, findings: &[Finding]) -> u64 {
+        findings.iter().fold(self.merged.adds, |adds, finding| match &finding.detail {
+            Detail::Repeated { excess, .. } => adds.saturating_sub(excess.adds),
+            Detail::Dropped { lost, .. } => adds + lost.adds,
+            _ => adds,
+        })
+    }
+
+    /// Whether an RDD has added to it since the last reset, and whether it has read every partition through.
+    pub(super) fn has_counted(&self, rdd: &Rdd) -> Option<bool> {
+        let source = self.sources.get(&(rdd.id, false)).filter(|source| source.tally(false).1 > 0)?;
+        Some(source.partial_reading(rdd.partitions.unwrap_or(0)).is_none())
+    }
+
+    fn value(&self) -> Option<Amount> {
+        let probed = self.measure.probe.as_ref().and_then(|probe| probe.value());
+        probed.or_else(|| self.total.clone()).or_else(|| self.measure.sum(&[]).filter(|_| self.measure.is_numeric()))
+    }
+
+    fn once(&self) -> Option<Amount> {
+        let parts = self.sources.values().flat_map(Source::parts).collect::<Option<_>>()?;
+        self.settled.sum_with(&self.measure, parts)
+    }
+
+    /// The findings about a source that a later job could undo.
+    fn shortfalls(&self, (id, map_side): (RddId, bool), source: &Source, rdd: Option<&Rdd>) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        let (lost, partitions) = source.tally(true);
+        if partitions > 0 {
+            findings.push(Finding::new(Cause::Dropped, &source.site, Detail::Dropped { lost, partitions }));
+        }
+        let only_adds_before_its_shuffle = self.sources.contains_key(&(id, true)) && source.tally(false).1 == 0;
+        if !map_side
+            && !only_adds_before_its_shuffle
+            && let Some(partitions) = rdd.and_then(|rdd| rdd.partitions)
+            && let Some(reading) = source.partial_reading(partitions)
+        {
+            let detail = Detail::Partial { reading, partitions, reader: source.reader.clone() };
+            findings.push(Finding::new(Cause::Partial, &source.site, detail));
+        }
+        findings
+    }
+
+    pub(super) fn await_rdd(&mut self, rdd: &Rdd) {
+        self.waiting.insert(rdd.id, rdd.site.clone());
+    }
+
+    pub(super) fn reach(&mut self, rdd: &Rdd, job: &Arc<JobName>) {
+        self.waiting.remove(&rdd.id);
+        self.sources.insert((rdd.id, false), Source::new(rdd.site.clone(), job.clone()));
+    }
+
+    /// Closes the books on an RDD that no job can compute again.
+    pub(super) fn release(&mut self, rdd: &Rdd) {
+        if let Some(site) = self.waiting.remove(&rdd.id) {
+            Finding::new(Cause::NeverRan, &site, Detail::NeverRan).join(&mut self.lasting);
+        }
+        for key in [(rdd.id, false), (rdd.id, true)] {
+            let Some(source) = self.sources.remove(&key) else { continue };
+            self.shortfalls(key, &source, Some(rdd)).into_iter().for_each(|finding| finding.join(&mut self.lasting));
+            for part in source.parts() {
+                let (turn, amount) = part.unzip();
+                self.settled.push(&self.measure, turn.unwrap_or_default(), amount);
+            }
+        }
+    }
+
+    pub(super) fn add_on_driver(&mut self, amount: Option<&Amount>) {
+        (self.last, self.last_job) = (Tally::of(1, amount), None);
+        if let Some(amount) = amount.filter(|_| self.measure.is_numeric()) {
+            let parts: Vec<Amount> = self.total.iter().chain([amount]).cloned().collect();
+            self.total = self.measure.sum(&parts);
+        }
+        self.history.add_on_driver(&self.last);
+        self.settle(amount.cloned());
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.sources.retain(|_, source| source.reset());
+        self.lasting.clear();
+        (self.settled, self.history, self.merged, self.last, self.fresh, self.last_job) = Default::default();
+        self.total = self.measure.sum(&[]).filter(|_| self.measure.is_numeric());
+        self.resets += 1;
+    }
+
+    /// Takes in what an attempt did to its copy.
+    pub(super) fn take(&mut self, attempt: &Attempt, update: &Update) {
+        let mut items = Vec::new();
+        for (index, pass) in attempt.task.passes.iter().enumerate() {
+            let share = update.shares.iter().find(|share| share.pass == Some(index));
+            let Some(rdd) = attempt.lineage.get(pass.rdd) else { continue };
+            let ran = matches!(pass.kind, PassKind::Computed | PassKind::MapSide);
+            if share.is_none() && !(ran && rdd.accumulators.contains(&self.id)) {
+                continue;
+            }
+            self.turns += 1;
+            let source = self.sources.entry((rdd.id, pass.kind == PassKind::MapSide));
+            let source = source.or_insert_with(|| Source::new(rdd.site.clone(), attempt.job.clone()));
+            let (verdict, mut again) = (source.take(attempt, index, share, self.turns), None);
+            if let Verdict::Repeated { cause, excess, loss, first_job } = verdict
+                && !excess.is_nothing()
+            {
+                let (job, unpersisted) = (attempt.job.clone(), rdd.was_unpersisted);
+                let detail = Detail::Repeated { excess, passes: pass.times, job, first_job, loss, unpersisted };
+                Finding::new(cause, &rdd.site, detail).join(&mut self.lasting);
+                again = Some(cause);
+            }
+            let tally = share.map(|share| Tally::of(share.adds, share.amount.as_ref()));
+            items.extend(tally.map(|tally| Item { site: Some(rdd.site.clone()), tally, again }));
+        }
+        for share in update.shares.iter().filter(|share| share.pass.is_none()) {
+            items.push(Item { site: None, tally: Tally::of(share.adds, share.amount.as_ref()), again: None });
+            if attempt.is_merged() {
+                self.settle(share.amount.clone());
+            }
+        }
+        if attempt.is_merged() {
+            self.note_merge(attempt.job, update, &items);
+        }
+        if !items.is_empty() {
+            self.history.push(Entry::of(attempt, update, items));
+        }
+    }
+
+    fn note_merge(&mut self, job: &Arc<JobName>, update: &Update, items: &[Item]) {
+        if let Some(total) = &update.total {
+            self.total = Some(total.clone());
+        }
+        if self.measure.kind == AccumulatorKind::Custom && self.measure.probe.is_some() {
+            self.order.take(update);
+        }
+        for item in items {
+            if self.last_job.replace(job.id) != Some(job.id) {
+                self.last = Tally::default();
+            }
+            self.last.add(&item.tally);
+            self.merged.add(&item.tally);
+            if item.again.is_none() {
+                self.fresh.get_or_insert_with(|| (job.clone(), Tally::default())).1.add(&item.tally);
+            }
+        }
+    }
+
+    fn settle(&mut self, amount: Option<Amount>) {
+        self.turns += 1;
+        self.settled.push(&self.measure, self.turns, amount);
+    }
+
+    pub(super) fn end_stage(&mut self, job: &JobName) {
+        if self.lasting.iter().any(|finding| finding.cause == Cause::OrderDependent) {
+            return self.order.skip();
+        }
+        if let Some(instability) = self.order.conclude(&self.measure, &job.site) {
+            let site = self.history.last_site().unwrap_or_else(|| Arc::new(job.site.clone()));
+            self.lasting.push(Finding::new(Cause::OrderDependent, &site, Detail::Unstable(instability)));
+        }
+    }
+
+    pub(super) fn note_failure(&mut self, job: JobId) {
+        self.sources.values_mut().filter(|source| source.reader.id == job).for_each(|it| it.was_cut_short = true);
+    }
+}

@@ -1,0 +1,111 @@
+//! The full account of one accumulator: every attempt that added to it, and what became of its share.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::account::Account;
+use super::history::{Entry, Line};
+use super::report::Reporter;
+use super::wording::{action, brief, count};
+use crate::events::{JobKind, TaskOutcome};
+
+type Row = [String; 7];
+
+impl Reporter<'_> {
+    pub fn why(&self, account: &Account) -> String {
+        let mut lines = vec![self.summary(account)];
+        let (forgotten, merged) = &account.history.forgotten;
+        if *forgotten > 0 {
+            lines.push(format!(
+                "\nNot listed: {} before these, which merged {}.",
+                count(*forgotten, "attempt"),
+                merged.signed()
+            ));
+        }
+        if account.history.lines.is_empty() {
+            lines.push(format!(
+                "Nothing has been added to it{}.",
+                if account.resets > 0 { " since its reset" } else { "" }
+            ));
+        } else {
+            lines.push(format!("\n{}", table(account)));
+        }
+        lines.extend(self.verdicts(account).into_iter().map(|verdict| format!("\n{verdict}")));
+        lines.join("\n")
+    }
+
+    /// Its value, and the counted-once value.
+    pub fn summary(&self, account: &Account) -> String {
+        let standing = account.standing(&self.book.lineage);
+        match (standing.findings.iter().find(|finding| finding.cause.changes_once()), &standing.value) {
+            (Some(finding), _) => self.headline(account, &standing, finding.cause),
+            (None, Some(value)) => format!("{} is {}; nothing in it was counted twice.", account.label(), brief(value)),
+            (None, None) => format!("Nothing in {} was counted twice.", account.label()),
+        }
+    }
+
+    /// Each finding, as a paragraph.
+    pub fn verdicts(&self, account: &Account) -> Vec<String> {
+        let findings = account.standing(&self.book.lineage).findings;
+        let paragraphs = findings.iter().map(|finding| {
+            let size = finding.size().map(|size| format!(", {size}")).unwrap_or_default();
+            format!("{}{size}:\n  {}\n  {}", finding.cause.name(), finding.reason(), self.advice(finding))
+        });
+        paragraphs.collect()
+    }
+}
+
+fn table(account: &Account) -> String {
+    let heading = ["job", "stage", "task", "attempt", "share", "added in", "fate"].map(String::from);
+    let (mut rows, mut titles, mut job) = (vec![heading], vec![None], None);
+    for line in &account.history.lines {
+        let title = match line {
+            Line::Driver(tally) => {
+                rows.push(["", "", "", "", &tally.signed(), "the driver", "counted"].map(String::from));
+                None
+            }
+            Line::Task(entry) => {
+                rows.extend(entry_rows(account, entry));
+                (job.replace(entry.job.id) != Some(entry.job.id)).then(|| title(entry))
+            }
+        };
+        titles.push(title);
+        titles.resize(rows.len(), None);
+    }
+    let widths: Vec<usize> =
+        (0..7).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect();
+    let layout = |row: &Row| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.width());
+            if column < 5 { padding + cell } else { format!("{cell}{padding}") }
+        });
+        format!("  {}", cells.collect::<Vec<_>>().join("  ").trim_end())
+    };
+    let lines = rows.iter().zip(titles).flat_map(|(row, title)| title.into_iter().chain([layout(row)]));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn title(entry: &Entry) -> String {
+    match entry.job.kind {
+        JobKind::Action => action(&entry.job.site),
+        JobKind::Hidden => format!("the job inside {}", action(&entry.job.site)),
+        JobKind::Checkpoint => format!("the checkpoint after {}", action(&entry.job.site)),
+    }
+}
+
+fn entry_rows(account: &Account, entry: &Entry) -> Vec<Row> {
+    let copy = entry.copy.as_ref().filter(|_| entry.items.len() == 1).and_then(|copy| account.measure.show(copy));
+    let rows = entry.items.iter().map(|item| {
+        let place = item.site.as_ref().map_or("the action".into(), |site| format!("{} at {}", site.method, site.place));
+        let fate = match (&entry.outcome, item.again) {
+            (TaskOutcome::Succeeded, None) => "merged".into(),
+            (TaskOutcome::Succeeded, Some(cause)) => format!("merged again: {}", cause.name()),
+            (TaskOutcome::Failed(_), _) => "dropped: the attempt failed".into(),
+            (TaskOutcome::Outrun, _) => "dropped: its twin finished first".into(),
+            (TaskOutcome::Killed, _) => "dropped: its job had ended".into(),
+        };
+        let [job, stage, task] = [entry.job.id, entry.stage, entry.partition].map(|number| number.to_string());
+        let share = copy.as_deref().map_or_else(|| item.tally.signed(), brief);
+        [job, stage, task, entry.attempt.to_string(), share, place, fate]
+    });
+    rows.collect()
+}
