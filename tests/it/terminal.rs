@@ -14,6 +14,15 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+pub const PROJECTOR: (u16, u16) = (80, 24);
+pub const WIDE: (u16, u16) = (160, 50);
+
+/// The double count of the README.
+pub const DEMO: &str = "val seen = sc.longAccumulator(\"seen\")
+val rows = sc.parallelize(1 to 100, 2).repartition(3).map { x => seen.add(1); x }
+rows.count()
+rows.sum()";
+
 pub const UP: &str = "\x1b[A";
 pub const DOWN: &str = "\x1b[B";
 pub const RIGHT: &str = "\x1b[C";
@@ -57,6 +66,20 @@ impl Terminal {
         let parser = vt100::Parser::new(NonZeroU16::new(rows).unwrap(), NonZeroU16::new(columns).unwrap(), 0);
         let keys = pair.master.take_writer().unwrap();
         Terminal { child, master: pair.master, keys, output, parser, first_modes }
+    }
+
+    /// The shell beside the pane, at its first prompt.
+    pub fn shell(home: &Path, size: (u16, u16)) -> Terminal {
+        let mut terminal = Terminal::start(home, size, &[], &[]);
+        terminal.prompts();
+        terminal
+    }
+
+    /// The cell at which the text first starts, on a row of narrow characters.
+    pub fn cell_of(&self, text: &str) -> &vt100::Cell {
+        let mut rows = (0..).zip(self.screen().rows(0, u16::MAX));
+        let (row, column) = rows.find_map(|(row, line)| Some((row, line.find(text)?))).unwrap();
+        self.screen().cell(row, column as u16).unwrap()
     }
 
     pub fn screen(&self) -> &vt100::Screen {

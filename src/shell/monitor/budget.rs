@@ -1,13 +1,20 @@
-//! Keeps the pane's share of a busy driver's time small, while letting a short burst of events through at once.
+//! Keeps the pane's share of a busy driver's time near one part in a hundred.
 
 use std::time::{Duration, Instant};
 
-/// Each moment spent on the pane is paid back with this many.
+/// Each moment spent on an update is paid back with this many without one.
 const INTEREST: u32 = 100;
-/// How far ahead the pane may be in debt.
-const CREDIT: Duration = Duration::from_millis(200);
 /// The host also pays for each update, by drawing it.
 const LEAST_DEBT: Duration = Duration::from_millis(40);
+/// The debt up to which an urgent update is still made.
+const CREDIT: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// Another chance will come soon.
+    Routine,
+    Urgent,
+}
 
 #[derive(Default)]
 pub struct Budget {
@@ -16,8 +23,9 @@ pub struct Budget {
 
 impl Budget {
     /// The present, if there is time for an update.
-    pub fn begin(&self) -> Option<Instant> {
-        Some(Instant::now()).filter(|&now| self.paid_off.is_none_or(|paid_off| paid_off <= now + CREDIT))
+    pub fn begin(&self, need: Need) -> Option<Instant> {
+        let credit = if need == Need::Urgent { CREDIT } else { Duration::ZERO };
+        Some(Instant::now()).filter(|&now| self.paid_off.is_none_or(|paid_off| paid_off <= now + credit))
     }
 
     pub fn end(&mut self, started: Instant) {

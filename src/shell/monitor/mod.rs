@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 use ratatui::text::Text;
 
-use self::budget::Budget;
+use self::budget::{Budget, Need};
 use super::export::Graph;
 use super::link::Link;
 use super::pane::{self, PartitionSample, Sample, Snapshot, Typing};
@@ -99,7 +99,7 @@ impl Monitor {
                 }
             }
         }
-        display.update_if_affordable();
+        display.update_if_affordable(Need::Routine);
     }
 
     /// Brings the pane up to date, with a sample of the records, which only an idle engine can give.
@@ -172,7 +172,8 @@ impl Display {
     fn hear(&mut self, event: &Event) {
         self.facts.record(event, &self.book);
         match event {
-            _ if self.link.is_some() => self.update_if_affordable(),
+            Event::JobEnded { .. } if self.link.is_some() => self.update_if_affordable(Need::Urgent),
+            Event::Progress { .. } if self.link.is_some() => self.update_if_affordable(Need::Routine),
             Event::JobStarted(_) => self.job_started = Instant::now(),
             Event::JobEnded { .. } => self.printer.progress(None),
             Event::Progress { .. } if self.job_started.elapsed() > PATIENCE && printer::is_styled(Stream::Err) => {
@@ -183,9 +184,9 @@ impl Display {
         }
     }
 
-    fn update_if_affordable(&mut self) {
+    fn update_if_affordable(&mut self, need: Need) {
         if self.link.is_some()
-            && let Some(started) = self.budget.begin()
+            && let Some(started) = self.budget.begin(need)
         {
             let (snapshot, _) = self.snapshot();
             self.show(snapshot);

@@ -1,0 +1,106 @@
+//! The commands, options and exit statuses, and the shell behind a pipe.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Seek, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use tempfile::tempdir;
+
+use crate::support::entries;
+use crate::terminal::DEMO;
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn sprk(folder: &Path, arguments: &[&str], input: &str) -> Run {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
+    let run =
+        Command::new(env!("CARGO_BIN_EXE_sprk")).args(arguments).current_dir(folder).stdin(stdin).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: run.status.code().unwrap(), out: text(run.stdout), err: text(run.stderr) }
+}
+
+#[test]
+fn the_status_says_how_a_script_ended() {
+    let folder = tempdir().unwrap();
+    let run = |arguments: &[&str]| {
+        let run = sprk(folder.path(), &[&["run"], arguments].concat(), "");
+        (run.status, run.out)
+    };
+    assert_eq!(run(&["-e", "println(1)"]), (0, "1\n".into()));
+    assert_eq!(run(&["--echo", "-e", "-1"]), (0, "val res0: Int = -1\n".into()));
+    assert_eq!(run(&["-e", "println(1); List[Int]().head"]), (1, "1\n".into()));
+    assert_eq!(run(&["-e", "println(1); nonsense"]), (2, "".into()));
+    assert_eq!(run(&["-e", "println(1)\n:nonsense"]), (2, "".into()));
+    assert_eq!(run(&["-e", DEMO]), (0, "".into()));
+    assert_eq!(run(&["--strict", "-e", DEMO]), (3, "".into()));
+    for wrong in [&[][..], &["missing.sprk"], &["--master", "local[0]", "-e", "1"], &["--conf", "a", "-e", "1"]] {
+        assert_eq!(run(wrong), (2, "".into()));
+    }
+}
+
+#[test]
+fn options_reach_the_context_and_arguments_reach_main() {
+    let folder = tempdir().unwrap();
+    let body = "println(Seq(sc.master, sc.appName, sc.defaultParallelism) ++ args)";
+    let script = format!("#!/usr/bin/env sprk\nobject Job {{ def main(args: Array[String]): Unit = {body} }}");
+    fs::write(folder.path().join("job"), script).unwrap();
+    let options = ["--master", "local[3]", "--name", "n", "--conf", "spark.default.parallelism=5"];
+    let run = sprk(folder.path(), &[&["run", "job", "a", "-1"], &options[..]].concat(), "");
+    assert_eq!(run.out, "List(local[3], n, 5, a, -1)\n");
+    assert!(sprk(folder.path(), &["job", "--echo"], "").out.ends_with(", --echo)\n"));
+}
+
+#[test]
+fn warnings_go_to_standard_error_unless_it_is_quiet() {
+    let folder = tempdir().unwrap();
+    assert!(sprk(folder.path(), &["run", "-e", DEMO], "").err.contains("200"));
+    assert_eq!(sprk(folder.path(), &["run", "--quiet", "--ledger", "a.json", "-e", DEMO], "").err, "");
+    assert!(fs::read_to_string(folder.path().join("a.json")).unwrap().contains("second-action"));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_explained() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("latin.sprk"), b"1\n\"caf\xe9\"").unwrap();
+    fs::write(folder.path().join("self.sprk"), ":load self.sprk").unwrap();
+    let error = |file| sprk(folder.path(), &["run", file], "").err;
+    assert_eq!(error("none.sprk"), "error: cannot read none.sprk: no such file or directory\n");
+    assert_eq!(error("latin.sprk"), "error: cannot read latin.sprk: line 2 is not UTF-8; save the file as UTF-8\n");
+    assert!(error("self.sprk").contains("does self.sprk load itself?"));
+}
+
+#[test]
+fn behind_a_pipe_the_shell_prints_only_results_and_goes_on_after_errors() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("first.sprk"), "val a = 1").unwrap();
+    fs::write(folder.path().join("second.sprk"), "val b = a + 1").unwrap();
+    let slow = "sc.parallelize(1 to 1).foreach(_ => Thread.sleep(700))";
+    let input = format!("val c = List(a,\n  b)\n  .sum\nnonsense\n{slow}\n:type c\nc");
+    let run = sprk(folder.path(), &["-i", "second.sprk", "-I", "first.sprk"], &input);
+    assert_eq!(run.out, "val b: Int = 2\nval c: List[Int] = List(1, 2)\nval c: Int = 3\nInt\nval res1: Int = 3\n");
+    assert!(run.status == 0 && run.err.contains("nonsense") && !run.err.contains(['\x1b', '\r']), "{}", run.err);
+}
+
+#[test]
+fn a_signal_ends_a_script_and_leaves_no_temporary_files() {
+    let code = "val r = sc.parallelize(1 to 9); r.checkpoint(); r.count(); println(\"ready\"); while (true) {}";
+    for (signal, status) in [(Signal::SIGINT, 130), (Signal::SIGTERM, 143)] {
+        let folder = tempdir().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sprk"));
+        command.args(["run", "-e", code]).env("TMPDIR", folder.path()).stdin(Stdio::null());
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        let before = entries(folder.path()).count();
+        kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(status));
+        assert!(before > 0 && entries(folder.path()).count() == 0);
+    }
+}

@@ -1,0 +1,132 @@
+//! The prompt, typed at through a pseudo-terminal.
+
+use std::fs;
+
+use nix::sys::signal::Signal;
+use tempfile::{TempDir, tempdir};
+
+use crate::command_line::sprk;
+use crate::terminal::{CTRL_C, CTRL_D, DEMO, PAGE_UP, RIGHT, Terminal, UP, WIDE};
+
+fn shell() -> (Terminal, TempDir) {
+    let home = tempdir().unwrap();
+    (Terminal::shell(home.path(), WIDE), home)
+}
+
+#[test]
+fn errors_exceptions_and_interrupts_keep_the_bindings() {
+    let (mut terminal, _home) = shell();
+    terminal.enter("val kept = 41").enter("kpet").shows("did you mean `kept`?");
+    terminal.enter("1 / 0").shows("ArithmeticException");
+    terminal.enter("println(\"loop\" + \"ing\"); while (true) {}").shows("looping").press(CTRL_C).shows("interrupted");
+    terminal.prompts().press("half an entry").shows("half an entry").press(CTRL_C).prompts();
+    terminal.enter("kept + 1").shows("Int = 42").enter(":quit");
+    assert_eq!(terminal.ends(), 0);
+}
+
+#[test]
+fn code_is_coloured_and_brackets_are_matched() {
+    let (mut terminal, _home) = shell();
+    terminal.press("val n = f(g(1))").shows("f(g(1))");
+    terminal.until("the bracket's partner", |terminal| terminal.cell_of("(g(").underline());
+    assert!(!terminal.cell_of("(1)").underline());
+    assert_ne!(terminal.cell_of("val n").fgcolor(), terminal.cell_of("n =").fgcolor());
+}
+
+#[test]
+fn an_indented_entry_is_recalled_whole_in_the_next_run() {
+    let (mut terminal, home) = shell();
+    terminal.enter("def twice(n: Int) = {\nn * 2\n}").shows("def twice(n: Int): Int");
+    let screen = terminal.screen().contents();
+    assert!(screen.contains("    |   n * 2") && screen.contains("    | }"), "{screen}");
+    terminal.enter("twice(21)").shows("= 42").signal(Signal::SIGKILL);
+
+    let mut terminal = Terminal::shell(home.path(), WIDE);
+    terminal.press(UP).press(UP).shows("| n * 2").enter("").shows("def twice(n: Int): Int");
+    terminal.prompts().press("twi").shows("sprk> twice(21)").press(RIGHT).enter("").shows("res0: Int = 42");
+    terminal.prompts().press("\x12(21").shows("reverse-i-search").enter("").shows("res1: Int = 42");
+}
+
+#[test]
+fn tab_completes_by_type_and_the_pane_shows_the_signature() {
+    let (mut terminal, home) = shell();
+    fs::write(home.path().join("orders.csv"), "a\nb\n").unwrap();
+    terminal.enter("val numbers = sc.parallelize(1 to 4)").shows("val numbers:").prompts();
+    terminal.press("numb\t.red\t").shows("numbers.reduce").pane_shows("reduce(f: (Int, Int) => Int): Int");
+    terminal.enter("(_ + _)").shows("Int = 10");
+    terminal.enter("val pairs = numbers.map(n => (n.toStr\t.toUpper\t, n))").shows("n.toString.toUpperCase");
+    terminal.shows("val pairs:").prompts().press("pairs.red\t").shows("reduceByKey").press(CTRL_C).prompts();
+    terminal.enter("sc.textFile(\"ord\t\").count()").shows("Long = 2");
+    terminal.enter(":ty\t pairs.first").shows("\n(String, Int)");
+}
+
+#[test]
+fn a_typed_chain_gives_what_a_pasted_one_does() {
+    let (mut terminal, _home) = shell();
+    let chain = |name: &str| format!("val {name} = sc.parallelize(1 to 4)\n  .map(_ * 2)\n  .sum()");
+    terminal.paste(&chain("pasted")).enter("").shows("val pasted: Double = 20.0");
+    terminal.enter(&chain("typed")).shows("val typed: Double = 20.0");
+    terminal.enter("List(1, 2)\n.size").shows("val res1: Int = 2");
+    terminal.paste(
+        "scala> val a = List(1,\n     | 2)\nval a: List[Int] = List(9)\n\nscala> a.sum + 100\nval res7: Int = 9\n",
+    );
+    terminal.enter("").shows("Int = 103");
+}
+
+#[test]
+fn what_is_saved_runs_as_a_script() {
+    let (mut terminal, home) = shell();
+    terminal.enter("val xs = 1 to 4\n.map(_ * 2)\nxs.sum\nnonsense\n1 / 0\nprintln(res0 + 1)\n:save saved.sprk");
+    terminal.shows("Saved to");
+    assert_eq!(sprk(home.path(), &["run", "saved.sprk"], "").out, "21\n");
+    terminal.enter(":history 3").shows("6 println(res0 + 1)");
+    terminal.enter(":reset\nxs").shows("not found").enter(":load saved.sprk\nxs.last").shows("Int = 8");
+    terminal
+        .prompts()
+        .enter(":paste")
+        .shows("Ctrl-D to run")
+        .enter("if (false) 1\nelse 77")
+        .press(CTRL_D)
+        .shows("Int = 77");
+    terminal.enter(":help reduceByKey").shows("def reduceByKey(");
+}
+
+#[test]
+fn a_long_job_shows_progress_with_and_without_the_pane() {
+    let home = tempdir().unwrap();
+    let job = "sc.parallelize(1 to 4, 4).foreach(n => while (n == 4) {})";
+    let mut terminal = Terminal::shell(home.path(), WIDE);
+    terminal.enter(job).pane_shows("3/4").press(CTRL_C).pane_shows("cancelled").prompts();
+
+    let mut terminal = Terminal::start(home.path(), WIDE, &["--no-pane"], &[]);
+    terminal.prompts().enter(job).shows("3/4 tasks").press(CTRL_C).shows("interrupted").prompts();
+    assert!(!terminal.left().contains("tasks"));
+    assert_eq!(terminal.press(CTRL_D).ends(), 0);
+}
+
+#[test]
+fn large_results_are_cut_short_and_output_scrolls() {
+    let (mut terminal, _home) = shell();
+    terminal.enter("(1 to 5000).toList").shows("has 5000 elements");
+    terminal.enter("(1 to 70).foreach(n => println(s\"<$n>\"))").shows("<70>").prompts();
+    assert!(!terminal.left().contains("<1>"));
+    terminal.press(PAGE_UP).shows("<1>").shows("more below");
+}
+
+#[test]
+fn the_terminal_is_restored_on_every_way_out() {
+    let home = tempdir().unwrap();
+    for arguments in [&[][..], &["--no-pane"]] {
+        let start = || {
+            let mut terminal = Terminal::start(home.path(), WIDE, arguments, &[]);
+            terminal.prompts().enter(DEMO).shows("5050.0").prompts();
+            terminal
+        };
+        let mut terminal = start();
+        assert_eq!(terminal.press(CTRL_D).ends(), 0);
+        assert!(terminal.left().contains("5050.0") && !terminal.left().contains("Lineage"));
+        assert_eq!(start().enter("sys.exit(7)").ends(), 7);
+        assert_eq!(start().signal(Signal::SIGTERM).ends(), 143);
+        assert_eq!(start().signal(Signal::SIGHUP).ends(), 129);
+    }
+}
