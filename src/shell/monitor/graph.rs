@@ -8,12 +8,11 @@ use crate::ledger::{Book, Rdd};
 use crate::shell::export::{Edge, Graph, Node, Stage};
 use crate::shell::pane::{self, Accumulator};
 
-pub fn of(book: &mut Book, facts: &Facts) -> Option<Graph> {
+pub fn of(book: &Book, facts: &Facts) -> Option<Graph> {
     let accumulators = tables::accumulators(book, facts);
-    let book = &*book;
     let mut graph = Graph { stages: Vec::new(), edges: Vec::new(), accumulators: Vec::new() };
     let mut drawn = Vec::new();
-    for (index, rdds) in stages(book, book.lineage().get(facts.focus()?)?).into_iter().enumerate() {
+    for (index, rdds) in stages(book, book.lineage.get(facts.focus()?)?).into_iter().enumerate() {
         let mut nodes = Vec::new();
         for rdd in rdds {
             let row = lineage::row(book, facts, rdd);
@@ -27,7 +26,7 @@ pub fn of(book: &mut Book, facts: &Facts) -> Option<Graph> {
             });
             let kept = row.cache.is_some() || row.checkpoint.is_some();
             nodes.push(Node { id: rdd.id, adds: adds.collect(), kept, label: label(facts, rdd, &row) });
-            let parents = rdd.parents.iter().filter(|parent| book.lineage().get(parent.rdd).is_some());
+            let parents = rdd.parents.iter().filter(|parent| book.lineage.get(parent.rdd).is_some());
             graph.edges.extend(parents.map(|parent| Edge {
                 parent: parent.rdd,
                 child: rdd.id,
@@ -41,7 +40,7 @@ pub fn of(book: &mut Book, facts: &Facts) -> Option<Graph> {
 
 /// The RDDs of each stage, parents first. One that two stages compute is drawn in the earlier.
 fn stages<'a>(book: &'a Book, last: &Rdd) -> Vec<Vec<&'a Rdd>> {
-    let lineage = book.lineage();
+    let lineage = &book.lineage;
     let mut by_end: BTreeMap<RddId, Vec<&Rdd>> = BTreeMap::new();
     let mut pending = vec![last.id];
     while let Some(end) = pending.pop() {

@@ -18,15 +18,15 @@ pub fn acted_on(lineage: &ledger::Lineage, job: &JobInfo) -> RddId {
 
 /// With the id of each row's RDD.
 pub fn of(book: &Book, facts: &Facts) -> Option<(pane::Lineage, Vec<RddId>)> {
-    let last = book.lineage().get(facts.focus()?)?;
+    let last = book.lineage.get(facts.focus()?)?;
     let skipped = skipped(book);
     let mut lines = crate::lineage::lines(last.id, |id| {
-        let rdd = book.lineage().get(id);
+        let rdd = book.lineage.get(id);
         (rdd.and_then(|rdd| rdd.partitions), rdd.map_or(Vec::new(), |rdd| rdd.parents.clone()))
     });
     let (mut rdds, mut ids) = (Vec::new(), Vec::new());
     for line in lines.by_ref().take(MAX_RDDS) {
-        let rdd = book.lineage().get(line.rdd)?;
+        let rdd = book.lineage.get(line.rdd)?;
         rdds.push(pane::Rdd { branch: line.prefix, skipped: skipped.contains(&rdd.id), ..row(book, facts, rdd) });
         ids.push(rdd.id);
     }
@@ -66,10 +66,10 @@ fn computed(counts: &[u32], partitions: usize) -> Computed {
 
 /// The RDDs that are only in stages which the last job skipped.
 fn skipped(book: &Book) -> HashSet<RddId> {
-    let Some(job) = book.jobs().iter().next_back() else { return HashSet::default() };
+    let Some(job) = book.jobs.iter().next_back() else { return HashSet::default() };
     let within = |skipped: bool| -> HashSet<RddId> {
         let stages = job.stages.iter().filter(|stage| super::tables::is_skipped(job, stage) == skipped);
-        stages.flat_map(|stage| book.lineage().with_narrow_ancestors(stage.info.rdd)).collect()
+        stages.flat_map(|stage| book.lineage.with_narrow_ancestors(stage.info.rdd)).collect()
     };
     &within(true) - &within(false)
 }

@@ -134,7 +134,7 @@ impl Monitor {
 
     pub fn graph(&self) -> Option<Graph> {
         let display = self.0.lock();
-        graph::of(&mut display.book.lock(), &display.facts)
+        graph::of(&display.book.lock(), &display.facts)
     }
 
     pub fn accumulator_name(&self, id: AccumulatorId) -> String {
@@ -196,7 +196,7 @@ impl Display {
 
     /// With the RDDs of its lineage.
     fn snapshot(&self) -> (Snapshot, Vec<RddId>) {
-        let (book, facts) = (&mut *self.book.lock(), &self.facts);
+        let (book, facts) = (&*self.book.lock(), &self.facts);
         let (lineage, rdds) = lineage::of(book, facts).unzip();
         let snapshot = Snapshot {
             lineage,
@@ -222,7 +222,7 @@ impl Facts {
         match event {
             Event::RddCreated(info) => self.latest = Some(info.id),
             Event::RddPersisted { rdd, .. } | Event::CheckpointMarked { rdd, .. } => self.latest = Some(*rdd),
-            Event::JobStarted(job) => self.latest = Some(lineage::acted_on(book.lock().lineage(), job)),
+            Event::JobStarted(job) => self.latest = Some(lineage::acted_on(&book.lock().lineage, job)),
             Event::RddReleased { rdd } => drop(self.variables.remove(&Subject::Rdd(*rdd))),
             Event::BroadcastCreated { broadcast, bytes, .. } => {
                 self.broadcasts.insert(*broadcast, Broadcast { bytes: *bytes, ..Broadcast::default() });
@@ -249,7 +249,11 @@ impl Facts {
 
     /// Its own name, or else its variable's.
     fn accumulator_name(&self, book: &Book, id: AccumulatorId) -> String {
-        let name = book.accumulator_name(id).or_else(|| self.variables.get(&Subject::Accumulator(id)).cloned());
+        let name = book
+            .accounts
+            .get(&id)
+            .and_then(|account| account.name.clone())
+            .or_else(|| self.variables.get(&Subject::Accumulator(id)).cloned());
         name.unwrap_or_else(|| format!("#{id}"))
     }
 }

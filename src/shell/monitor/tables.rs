@@ -2,14 +2,42 @@
 
 use super::{Facts, Subject};
 use crate::events::{AccumulatorId, JobKind, JobOutcome};
-use crate::ledger::{Book, Job, Stage, Tally};
-use crate::shell::pane::{self, JobState};
+use crate::ledger::{Account, Book, Cause, Job, Stage, Standing, Tally};
+use crate::shell::pane::{self, Fault, JobState};
+use crate::shell::text::cut;
 
 /// Of each kind of thing, only this many of the newest are shown.
 pub const MAX_ROWS: usize = 24;
+const MAX_VALUE_WIDTH: usize = 120;
 
-pub fn accumulators(book: &mut Book, facts: &Facts) -> Vec<pane::Accumulator> {
-    todo!()
+pub fn accumulators(book: &Book, facts: &Facts) -> Vec<pane::Accumulator> {
+    let row = |account: &Account| {
+        let Standing { value, once, findings } = account.standing(&book.lineage);
+        let shown = |text: String| if text.is_empty() { "\"\"".to_owned() } else { cut(&text, MAX_VALUE_WIDTH) };
+        // Adds that have not run yet are how a lazy program looks, until it ends.
+        let causes = findings.iter().map(|finding| finding.cause).filter(|&cause| cause != Cause::NeverRan);
+        pane::Accumulator {
+            id: account.id,
+            name: facts.accumulator_name(book, account.id),
+            value: value.map_or("?".to_owned(), shown),
+            last: if account.last.adds == 0 { String::new() } else { account.last.signed() },
+            once: once.map(shown),
+            fault: causes.filter(|cause| !(is_running(book) && cause.is_too_low())).map(fault).min(),
+        }
+    };
+    book.accounts.values().skip(book.accounts.len().saturating_sub(MAX_ROWS)).map(row).collect()
+}
+
+fn is_running(book: &Book) -> bool {
+    book.jobs.iter().any(|job| job.outcome.is_none())
+}
+
+fn fault(cause: Cause) -> Fault {
+    match cause {
+        Cause::OrderDependent => Fault::Unstable,
+        _ if cause.is_too_low() => Fault::TooLow,
+        _ => Fault::TooHigh,
+    }
 }
 
 pub fn broadcasts(facts: &Facts) -> Vec<pane::Broadcast> {
@@ -49,7 +77,7 @@ pub fn jobs(book: &Book, facts: &Facts) -> Vec<pane::Job> {
         stages: job.stages.iter().map(|stage| stage_row(job, stage)).collect(),
         shares: shares(&job.shares()),
     };
-    let mut rows: Vec<_> = book.jobs().iter().rev().take(MAX_ROWS).map(row).collect();
+    let mut rows: Vec<_> = book.jobs.iter().rev().take(MAX_ROWS).map(row).collect();
     rows.reverse();
     rows
 }

@@ -98,7 +98,7 @@ pub struct Accumulator {
     pub fault: Option<Fault>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fault {
     TooHigh,
     TooLow,
