@@ -1,0 +1,133 @@
+//! Asking a value for its type while the program runs. As on the JVM, type arguments are erased.
+
+use super::ty::Type;
+use super::{Checker, Outcome, Typed, fail, op};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Expr, Op};
+use crate::library::Runtime;
+use crate::runtime::exception::class_cast;
+use crate::runtime::{Kind, Native, RustFn, Value, tuple_class};
+use crate::rust_fn;
+use crate::source::Span;
+
+/// A test that no one operation of the code generator makes.
+enum Test {
+    Kind(Kind),
+    Function(usize),
+    /// An array knows only what it holds, so an empty one has every element type.
+    Array(Kind),
+    /// A type of the library, which a class of the program may also extend.
+    Library(Option<fn(&Value) -> bool>, &'static str),
+}
+
+impl Native for Test {
+    fn class_name(&self) -> &str {
+        "java.lang.Class"
+    }
+}
+
+const RUN_TEST: RustFn = rust_fn!(|cx, test: &Test, value: &Value| {
+    let has_trait = |name| value.as_instance().is_some_and(|instance| instance.class().has_trait(name));
+    match *test {
+        Test::Kind(kind) => value.kind() == kind,
+        Test::Function(arity) => value.lambda().is_some_and(|code| code.arity == arity),
+        Test::Array(kind) => {
+            value.as_array().is_some_and(|array| array.get(0).is_none_or(|first| first.kind() == kind))
+        }
+        Test::Library(test, name) => test.is_some_and(|test| test(value)) || has_trait(name),
+    }
+});
+
+const CAST_ERROR: RustFn = RustFn(|cx, args| Err(class_cast(cx, &args[0], args[1].as_str().unwrap_or_default())));
+
+impl Checker {
+    pub(super) fn instance_operator(&mut self, mut value: Typed, name: &str, ty: Type, span: Span) -> Outcome<Typed> {
+        let mut start = Vec::new();
+        if name == "isInstanceOf" {
+            value.keep(&mut start);
+            return Ok(Typed::new(self.is_instance(&value, ty, span)?, Type::BOOLEAN).after(start));
+        }
+        if value.ty.is_numeric() && ty.is_numeric() {
+            return Ok(value.converted(ty, span));
+        }
+        if ty.kind().is_primitive() {
+            return Ok(Typed::op(Op::Unbox(ty.kind()), vec![value.code], ty, span));
+        }
+        // The library casts only what it knows, and to types that its callers decide.
+        if self.in_library() || self.conforms(value.ty, ty) || ty.class().is_none() {
+            return Ok(Typed::new(value.code, ty));
+        }
+        value.keep(&mut start);
+        if let Ok(test) = self.is_instance(&value, ty, span) {
+            let name = Expr::constant(self.jvm_name(ty));
+            let error = op(Op::Rust(CAST_ERROR), [value.code.clone(), name], span);
+            start.push(Expr::branch(
+                test,
+                Expr::UNIT,
+                Expr::branch(is_null(value.code.clone(), span), Expr::UNIT, error),
+            ));
+        }
+        Ok(Typed::new(value.code, ty).after(start))
+    }
+
+    fn jvm_name(&mut self, ty: Type) -> String {
+        let Some(class) = ty.class() else { return self.show(ty) };
+        match (self.runtime_class(class), self[class].module) {
+            (None, Some(module)) => module.path(),
+            (class, _) => class.map(|class| class.name.into()).unwrap_or_default(),
+        }
+    }
+
+    /// Whether a value, whose code may be repeated, is of a type. Null is of none.
+    pub(super) fn is_instance(&mut self, value: &Typed, ty: Type, span: Span) -> Outcome<Expr> {
+        let (ty, code) = (self.upper_bound(ty), value.code.clone());
+        let erased = ty.with_args(&vec![Type::Unknown; ty.args().len()]);
+        let is_array = self.is_library(ty, "Array");
+        let test = match ty {
+            Type::And(parts) => {
+                let tests =
+                    parts.iter().map(|part| self.is_instance(value, *part, span)).collect::<Outcome<Vec<_>>>()?;
+                return Ok(tests
+                    .into_iter()
+                    .rfold(Expr::constant(true), |rest, test| Expr::branch(test, rest, Expr::constant(false))));
+            }
+            Type::NOTHING | Type::NULL | Type::ANY_VAL | Type::Module(_) => {
+                return fail(span, format!("`{}` cannot be tested for", self.show(ty)));
+            }
+            _ if value.ty.is_primitive() && value.ty == ty => return Ok(Expr::constant(true)),
+            _ if ty.is_primitive() => Test::Kind(ty.kind()),
+            _ if ty == Type::ANY_REF || self.conforms(value.ty, if is_array { ty } else { erased }) => {
+                return Ok(Typed::new(is_null(code, span), Type::BOOLEAN).negated(span).code);
+            }
+            _ if let Some(elements) = ty.as_tuple() => {
+                return Ok(op(Op::IsInstance(tuple_class(elements.len())), [code], span));
+            }
+            _ if let Some((params, _)) = ty.as_function() => Test::Function(params.len()),
+            _ if self.is_library(ty, "Some") => return Ok(op(Op::IsSome, [code], span)),
+            Type::Class(_, [element @ Type::Class(..)]) if is_array && *element != Type::ANY => {
+                Test::Array(element.kind())
+            }
+            Type::Class(class, _) if let Some(class) = self.runtime_class(class) => {
+                return Ok(op(Op::IsInstance(class), [code], span));
+            }
+            _ => match ty.class().and_then(|class| self.declaration(class)) {
+                Some(declared) if let Runtime::Test(test) = declared.runtime => {
+                    Test::Library(Some(test), declared.name())
+                }
+                Some(declared) if self.is_programs(value.ty) => Test::Library(None, declared.name()),
+                _ => {
+                    return Err(Diagnostic::unsupported(span, format!("testing a value for `{}`", self.show(ty))).into());
+                }
+            },
+        };
+        Ok(Typed::op(Op::Rust(RUN_TEST), vec![Expr::constant(test), code], Type::BOOLEAN, span).code)
+    }
+
+    pub(super) fn is_programs(&self, ty: Type) -> bool {
+        ty.class().is_some_and(|class| self[class].user.is_some())
+    }
+}
+
+fn is_null(value: Expr, span: Span) -> Expr {
+    op(Op::Same, [value, Expr::Const(Value::NULL)], span)
+}

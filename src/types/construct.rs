@@ -1,0 +1,236 @@
+//! `new`, and what constructors do.
+
+use std::collections::VecDeque;
+
+use super::arguments::Args;
+use super::call::{Call, Callee, Mode};
+use super::classes::made_up_class;
+use super::members::{Candidate, Found};
+use super::scope::{ScopeKind, Symbol};
+use super::symbols::{Access, ClassId, Progress, Storage, Target, UserClass, Variable};
+use super::ty::{Type, Types, list};
+use super::{Checker, Fault, Outcome, Typed, fail, op};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Body, Expr, Local, Op};
+use crate::runtime::{Function, Global, Kind, Site, Value};
+use crate::source::Span;
+use crate::syntax::ast::{ClassKind, Ident, Parent, Stmt, TypeKind};
+
+impl Checker {
+    pub(super) fn new_instance(
+        &mut self,
+        parents: &'static [Parent],
+        body: Option<&'static [Stmt]>,
+        expected: Type,
+        span: Span,
+    ) -> Outcome<Typed> {
+        let ([parent], None) = (parents, body) else { return self.anonymous(parents, body.unwrap_or_default(), span) };
+        let (class, type_args) = self.constructed_class(parent)?;
+        if self.own_type(class) == Type::ANY_REF {
+            return self.anonymous(parents, &[], span);
+        }
+        let mut call = self.constructors(class, type_args, parent.ty.span)?;
+        call.candidates.retain(|candidate| self.is_accessible(Found::Method(*candidate)));
+        if call.candidates.is_empty() {
+            let name = self[class].name;
+            return match self.is_trait(class) {
+                true => fail(parent.ty.span, format!("`{name}` is abstract, so it cannot be made")),
+                false => Err(Diagnostic::unsupported(parent.ty.span, format!("`new {name}`")).into()),
+            };
+        }
+        if self[class].user.is_none() {
+            call.mode = Mode::New(class);
+        }
+        let value = self.apply(Callee::Methods(call), argument_lists(Some(parent), span), span, expected)?;
+        // An inherited constructor knows only its own class.
+        let is_inherited =
+            value.ty.class() != Some(class) && self[class].params.is_empty() && parent.arg_lists.len() < 2;
+        Ok(if is_inherited { Typed::new(value.code, self.own_type(class)) } else { value })
+    }
+
+    /// The class after `new`, and its type arguments unless they are left to be inferred.
+    fn constructed_class(&mut self, parent: &'static Parent) -> Outcome<(ClassId, Option<Types>)> {
+        if let TypeKind::Named { path, args } = &parent.ty.kind
+            && args.is_empty()
+        {
+            match self.type_symbol(path)? {
+                Symbol::Class(class) => return Ok((class, None)),
+                Symbol::Alias(alias)
+                    if let Type::Class(class, args) = self.alias_type(alias)?
+                        && args == self[alias].params =>
+                {
+                    return Ok((class, None));
+                }
+                _ => {}
+            }
+        }
+        match self.resolve_type(&parent.ty)? {
+            Type::Class(class, args) => Ok((class, Some(args))),
+            _ => fail(parent.ty.span, "`new` needs a class"),
+        }
+    }
+
+    /// A class of the library that declares no constructor has those of its nearest ancestor that does.
+    fn constructors(&mut self, class: ClassId, type_args: Option<Types>, span: Span) -> Outcome<Call> {
+        let mut call = Call::new(None, self[class].name, span, Vec::new());
+        call.type_args = type_args.map(<[Type]>::to_vec);
+        if let Some(user) = &self[class].user {
+            call.candidates = user.constructors.iter().copied().map(Candidate::plain).collect();
+            return Ok(call);
+        }
+        let inherits = self.library_runtime_class(self.own_type(class)).is_some();
+        for ancestor in self.class_ancestors(class).iter().take(if inherits { usize::MAX } else { 1 }) {
+            let Some(module) = ancestor.class().and_then(|class| self[class].module) else { continue };
+            let methods = self.library_methods(module, false, "this")?;
+            call.candidates = methods.into_iter().map(|(method, _)| Candidate::plain(method)).collect();
+            if !call.candidates.is_empty() {
+                break;
+            }
+        }
+        Ok(call)
+    }
+
+    fn anonymous(&mut self, parents: &'static [Parent], body: &'static [Stmt], span: Span) -> Outcome<Typed> {
+        let name = Ident { text: "$anon".into(), span: parents.first().map_or(span, |parent| parent.ty.span) };
+        let class = self.new_class(made_up_class(ClassKind::Class, name), parents, body, self.is_static_place());
+        self.enter_members(class);
+        self.check_class(class)?;
+        let made = self.construct(class, self.user(class).constructors[0], Vec::new(), Site { span, method: "new" })?;
+        let mut adds_members = false;
+        for member in self.own_members(class) {
+            adds_members |= self.found_access(member) == Access::Public && self.overridden(member)?.is_empty();
+        }
+        let types = parents.iter().map(|parent| self.parent_type(parent)).collect::<Outcome<Vec<Type>>>()?;
+        Ok(Typed::new(
+            made,
+            match types[..] {
+                _ if adds_members => self.own_type(class),
+                [] => Type::ANY_REF,
+                [only] => only,
+                _ => Type::And(list(&types)),
+            },
+        ))
+    }
+
+    pub(super) fn is_in_auxiliary_constructor(&self) -> bool {
+        self.outwards().find_map(|place| match self[place.scope].kind {
+            ScopeKind::Method(method, _) => Some(matches!(self[method].target, Target::Constructor(_))),
+            _ => None,
+        }) == Some(true)
+    }
+
+    /// The `this` of `this(…)`.
+    pub(super) fn other_constructor(&mut self, span: Span) -> Outcome<Callee> {
+        let class = self.enclosing_classes().next().ok_or(Fault::REPORTED)?;
+        let mut call = self.constructors(class, Some(self[class].params), span)?;
+        call.candidates.retain(|candidate| self[candidate.method].body != Progress::Running);
+        Ok(Callee::Methods(Call { receiver: Some(self.this_of(class)), mode: Mode::Initialize, ..call }))
+    }
+
+    /// Stores the parameters, runs the constructors of the parents, and then `body`.
+    pub(super) fn define_constructor(&mut self, class: ClassId, mut body: Vec<Expr>) -> Outcome<()> {
+        let UserClass { this, span, .. } = *self.user(class);
+        let (params, receiver) = (self.user(class).params.clone(), Expr::Local(this));
+        let mut inherited = Vec::new();
+        if !self.user(class).is_trait() {
+            inherited.extend(self.parent_call(class)?);
+            for mixin in self.added_traits(class).into_iter().rev() {
+                let function = self[self.user(mixin).constructors[0]].function;
+                inherited.extend(function.map(|function| op(Op::Call(function), [receiver.clone()], span)));
+            }
+        }
+        let (mut code, mut locals) = (Vec::new(), vec![this]);
+        for param in params {
+            let Variable { argument: Some(local), access, is_read, .. } = self[param] else { continue };
+            self.variable_type(param)?;
+            // A parameter that only the constructor uses is not kept, and so is not sent to tasks.
+            if is_read || access != Access::Parameter {
+                code.push(self.store(param, Some(receiver.clone()), Expr::Local(local), span));
+                inherited.extend(self.fill_overridden(param, Some(receiver.clone()))?);
+            }
+            locals.push(local);
+        }
+        if self.is_app(class) {
+            self.define_app(class, std::mem::take(&mut body));
+        }
+        let code = Expr::Block([code, inherited, body, vec![Expr::UNIT]].concat());
+        let function = self[self.user(class).constructors[0]].function.ok_or(Fault::REPORTED)?;
+        self.define_function(function, Some(class), Body::new(locals, code));
+        Ok(())
+    }
+
+    fn parent_call(&mut self, class: ClassId) -> Outcome<Option<Expr>> {
+        let UserClass { parents, span, this, .. } = *self.user(class);
+        let written = parents.first().filter(|parent| !parent.arg_lists.is_empty());
+        let span = parents.first().map_or(span, |parent| parent.span);
+        let mut call = match self.superclass(class) {
+            Some(Type::Class(parent, args)) => self.constructors(parent, Some(args), span)?,
+            _ => Call::new(None, "", span, Vec::new()),
+        };
+        if call.candidates.is_empty() {
+            let has_arguments = written.is_some_and(|parent| parent.arg_lists.iter().any(|args| !args.is_empty()));
+            return if has_arguments { fail(span, "this takes no arguments") } else { Ok(None) };
+        }
+        (call.receiver, call.mode) = (Some(Typed::new(Expr::Local(this), self.own_type(class))), Mode::Initialize);
+        // The arguments see the parameters of the class, and not yet its members.
+        let header = self[self.user(class).scope].parent.ok_or(Fault::REPORTED)?;
+        let place = self.new_scope(header, ScopeKind::Deferred);
+        self.at(place, |checker| {
+            for param in checker.user(class).params.clone() {
+                let Variable { name, span, argument: Some(local), .. } = checker[param] else { continue };
+                let is_implicit = checker[checker.user(class).scope].implicits.contains(&(0, Symbol::Variable(param)));
+                let argument = checker.argument_of(param, local)?;
+                checker.define_term(name, span, Symbol::Variable(argument), is_implicit);
+            }
+            Ok(Some(checker.apply(Callee::Methods(call), argument_lists(written, span), span, Type::Unknown)?.code))
+        })
+    }
+
+    pub(super) fn is_app(&mut self, class: ClassId) -> bool {
+        self.library_args(self.own_type(class), "App").is_some()
+    }
+
+    /// The body of an `App` runs when its `main` is called.
+    fn define_app(&mut self, class: ClassId, body: Vec<Expr>) {
+        let UserClass { this, span, .. } = *self.user(class);
+        let (layout, given) = (self.layout(class), Local::new("args", Kind::Any, false));
+        let kept = Global::new("args", true);
+        let (main, args) = (Function::new("main", 2), Function::new("args", 1));
+        args.define(Body::new(vec![this], op(Op::Global(kept), [], span)));
+        let code = [vec![op(Op::SetGlobal(kept), [Expr::Local(given)], span)], body, vec![Expr::UNIT]].concat();
+        self.define_function(main, Some(class), Body::new(vec![this, given], Expr::Block(code)));
+        layout.class.add_method("main", main).add_method("args", args);
+    }
+
+    /// An object is made at its first use. It is stored before its body runs, which may use it.
+    pub(super) fn define_object(&mut self, class: ClassId) {
+        let (layout, user) = (self.layout(class), self.user(class));
+        let (Some(variable), Some(constructor)) = (user.instance, self[user.constructors[0]].function) else { return };
+        let Variable { getter: Some(getter), owner, storage, span, .. } = self[variable] else { return };
+        if layout.is_plain && user.is_static {
+            let instance = Value::instance(layout.class, []);
+            return getter.define(Body::new(Vec::new(), Expr::constant(instance)));
+        }
+        let owner = owner.filter(|_| matches!(storage, Storage::Field));
+        let this = owner.map(|owner| self.user(owner).this);
+        let made = Local::new("object", Kind::Any, false);
+        let mut make = vec![Expr::Let(made, Box::new(op(Op::New(layout.class), [], span)))];
+        let environments = self.environments(class, Site { span, method: "" });
+        make.extend(environments.into_iter().map(|(store, value)| op(store, [Expr::Local(made), value], span)));
+        make.push(self.store(variable, this.map(Expr::Local), Expr::Local(made), span));
+        make.push(op(Op::Call(constructor), [Expr::Local(made)], span));
+        let current = self.load(variable, this.map(Expr::Local), span);
+        let is_missing = op(Op::Same, [current.clone(), Expr::Const(Value::NULL)], span);
+        let code = Expr::Block(vec![Expr::branch(is_missing, Expr::Block(make), Expr::UNIT), current]);
+        self.define_function(getter, owner, Body::new(this.into_iter().collect(), code));
+    }
+}
+
+fn argument_lists(parent: Option<&'static Parent>, span: Span) -> VecDeque<Args> {
+    let written = parent.map(|parent| &parent.arg_lists[..]).unwrap_or_default();
+    let mut lists: VecDeque<Args> = written.iter().map(|args| Args::written(args, span)).collect();
+    if lists.is_empty() {
+        lists.push_back(Args::typed(Vec::new(), span));
+    }
+    lists
+}

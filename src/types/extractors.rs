@@ -1,0 +1,230 @@
+//! Patterns of the form `Name(…)`: case classes, options, sequences, and anything with an `unapply`.
+
+use super::arguments::Args;
+use super::call::{Call, Callee};
+use super::members::{Candidate, Member};
+use super::patterns::Matcher;
+use super::scope::Symbol;
+use super::symbols::{ClassId, Passing};
+use super::ty::Type;
+use super::{Checker, Fault, Outcome, Typed, count, fail, op};
+use crate::ir::{Binary, Expr, Op};
+use crate::runtime::Kind;
+use crate::source::Span;
+use crate::syntax::ast::{self, Pattern, PatternKind};
+
+impl Checker {
+    pub(super) fn extract(
+        &mut self,
+        extractor: &'static ast::Expr,
+        parts: &'static [Pattern],
+        value: Typed,
+        span: Span,
+        matcher: &mut Matcher,
+    ) -> Outcome<Typed> {
+        match (self.builtin_name(extractor), parts) {
+            (Some("Some"), _) => {
+                let option = self.instance_of("Some", value, span, matcher)?;
+                self.content(option.clone(), parts, false, span, matcher)?;
+                return Ok(option);
+            }
+            (Some("->"), [_, _]) => return self.tuple_pattern(parts, value, span, matcher),
+            (Some(name @ ("::" | "+:" | ":+")), [_, _]) => {
+                let is_array = name != "::" && self.is_library(value.ty, "Array");
+                let class = if is_array {
+                    "Array"
+                } else if name == "::" {
+                    "List"
+                } else {
+                    "Seq"
+                };
+                let sequence = self.instance_of(class, value, span, matcher)?;
+                matcher.require(self.send(sequence.clone(), "isEmpty", Vec::new(), span)?.negated(span).code);
+                for (part, method) in parts.iter().zip(if name == ":+" { ["init", "last"] } else { ["head", "tail"] }) {
+                    let value = self.send(sequence.clone(), method, Vec::new(), span)?;
+                    self.pattern(part, value, matcher)?;
+                }
+                return Ok(sequence);
+            }
+            _ => {}
+        }
+        let object = self.infer(extractor, Type::Unknown)?;
+        if let Some(class) = self.sequence_class(object.ty)? {
+            let sequence = self.instance_of_class(class, value, span, matcher)?;
+            self.elements(sequence.clone(), parts, span, matcher)?;
+            return Ok(sequence);
+        }
+        for name in ["unapply", "unapplySeq"] {
+            if let Some(Member::Methods(candidates)) = self.find_member(object.ty, name)? {
+                return self.unapply(
+                    Call::new(Some(object), name, extractor.span, candidates),
+                    parts,
+                    value,
+                    span,
+                    matcher,
+                );
+            }
+        }
+        match self.case_class_of(object.ty) {
+            Some(class) => self.case_pattern(class, parts, value, span, matcher),
+            None if self.is_lacking(object.ty, "unapply") => {
+                Err(self.unknown_member(object.ty, "unapply", extractor.span))
+            }
+            None => fail(extractor.span, "this is not a case class, and has no `unapply`, so it cannot be a pattern"),
+        }
+    }
+
+    /// The class of a companion such as `List` or `Array`.
+    fn sequence_class(&mut self, object: Type) -> Outcome<Option<ClassId>> {
+        let Type::Module(module) = object else { return Ok(None) };
+        let Some(Symbol::Class(class)) = self.declared_type(module)? else { return Ok(None) };
+        let ty = self.own_type(class);
+        Ok((self.is_library(ty, "Array") || self.library_args(ty, "Seq").is_some()).then_some(class))
+    }
+
+    fn instance_of(&mut self, name: &str, value: Typed, span: Span, matcher: &mut Matcher) -> Outcome<Typed> {
+        let class = self.library_type(name, &[])?.class().ok_or(Fault::REPORTED)?;
+        self.instance_of_class(class, value, span, matcher)
+    }
+
+    fn instance_of_class(&mut self, class: ClassId, value: Typed, span: Span, matcher: &mut Matcher) -> Outcome<Typed> {
+        let ty = if self.base_type(value.ty, class).is_some() { value.ty } else { self.refined(class, value.ty) };
+        self.narrow_to(value, ty, span, matcher)
+    }
+
+    fn case_pattern(
+        &mut self,
+        class: ClassId,
+        parts: &'static [Pattern],
+        value: Typed,
+        span: Span,
+        matcher: &mut Matcher,
+    ) -> Outcome<Typed> {
+        let instance = self.instance_of_class(class, value, span, matcher)?;
+        let params = &self.signature(self.user(class).constructors[0])?.lists[0].params;
+        let fixed = params.iter().filter(|param| param.passing != Passing::Repeated).count();
+        if parts.len() < fixed || parts.len() > fixed && fixed == params.len() {
+            let (name, fields) = (self[class].name, count(params.len(), "field"));
+            return fail(span, format!("`{name}` has {fields}, but this pattern has {}", parts.len()));
+        }
+        for index in 0..params.len() {
+            let field = self.read(self.user(class).params[index], Some(instance.clone()), span)?;
+            match index < fixed {
+                true => drop(self.pattern(&parts[index], field, matcher)?),
+                false => self.elements(field, &parts[fixed..], span, matcher)?,
+            }
+        }
+        Ok(instance)
+    }
+
+    fn unapply(
+        &mut self,
+        mut call: Call,
+        parts: &'static [Pattern],
+        mut value: Typed,
+        span: Span,
+        matcher: &mut Matcher,
+    ) -> Outcome<Typed> {
+        let mut inputs = Vec::new();
+        for candidate in &call.candidates {
+            inputs.push((*candidate, self.extracted_type(candidate, value.ty, call.span)?));
+        }
+        match inputs.iter().find(|(_, input)| self.conforms(value.ty, *input)) {
+            Some((candidate, _)) => call.candidates = vec![*candidate],
+            None => value = self.narrow_to(value, inputs[0].1, span, matcher)?,
+        }
+        let is_sequence = call.name == "unapplySeq";
+        let args = [Args::typed(vec![value.clone()], span)].into();
+        let mut result = self.apply(Callee::Methods(call), args, span, Type::Unknown)?;
+        if result.ty == Type::BOOLEAN && parts.is_empty() {
+            matcher.require(result.code);
+            return Ok(value);
+        }
+        result.keep(&mut matcher.steps);
+        matcher.require(op(Op::IsSome, [result.code.clone()], span));
+        self.content(result, parts, is_sequence, span, matcher)?;
+        Ok(value)
+    }
+
+    /// The type that an `unapply` takes, when it is tried on a value of type `known`.
+    fn extracted_type(&mut self, candidate: &Candidate, known: Type, span: Span) -> Outcome<Type> {
+        let signature = self.signature(candidate.method)?;
+        let Some(param) = signature.params().next() else { return fail(span, "this `unapply` takes no argument") };
+        let (params, input) = (signature.type_params, self.instantiated(param.ty, candidate, &[], &[]));
+        let args = self.solve_for(params, Type::ANY, |checker, vars| {
+            let input = input.substitute(params, vars);
+            checker.attempt(vars, |checker| checker.conforms(known, input)) || checker.conforms(input, known)
+        });
+        Ok(input.substitute(params, &args.unwrap_or_else(|| vec![Type::ANY; params.len()])))
+    }
+
+    /// Matches what is in an option that is known to be a `Some`.
+    fn content(
+        &mut self,
+        option: Typed,
+        parts: &'static [Pattern],
+        is_sequence: bool,
+        span: Span,
+        matcher: &mut Matcher,
+    ) -> Outcome<()> {
+        let Some([ty]) = self.library_args(option.ty, "Option") else {
+            return fail(
+                span,
+                format!("an extractor has to give an `Option`, but this gives `{}`", self.show(option.ty)),
+            );
+        };
+        let mut content = Typed::op(Op::SomeValue, vec![option.code], ty.without_wildcard(), span);
+        match parts {
+            _ if is_sequence => self.elements(content, parts, span, matcher),
+            [] => fail(span, "this pattern needs something between its brackets"),
+            [only] => self.pattern(only, content, matcher).map(drop),
+            _ => {
+                content.keep(&mut matcher.steps);
+                self.tuple_pattern(parts, content, span, matcher).map(drop)
+            }
+        }
+    }
+
+    fn elements(
+        &mut self,
+        mut sequence: Typed,
+        parts: &'static [Pattern],
+        span: Span,
+        matcher: &mut Matcher,
+    ) -> Outcome<()> {
+        sequence.keep(&mut matcher.steps);
+        let (fixed, rest) = match parts.split_last() {
+            Some((Pattern { kind: PatternKind::Rest, .. }, fixed)) => (fixed, Some(None)),
+            Some((Pattern { kind: PatternKind::Bind { name, pattern }, .. }, fixed))
+                if pattern.kind == PatternKind::Rest =>
+            {
+                (fixed, Some(Some(name)))
+            }
+            _ => (parts, None),
+        };
+        let int = |number: usize| Typed::new(Expr::constant(number as i32), Type::INT);
+        let is_array = self.is_library(sequence.ty, "Array");
+        // Finding the length of a list takes a walk to its end.
+        let operands = match is_array {
+            true => [self.send(sequence.clone(), "length", Vec::new(), span)?.code, int(fixed.len()).code],
+            false => [self.send(sequence.clone(), "lengthCompare", vec![int(fixed.len())], span)?.code, int(0).code],
+        };
+        matcher.require(op(
+            Op::Binary(if rest.is_some() { Binary::Ge } else { Binary::Eq }, Kind::Int),
+            operands,
+            span,
+        ));
+        for (index, part) in fixed.iter().enumerate() {
+            let element = self.send(sequence.clone(), "apply", vec![int(index)], span)?;
+            self.pattern(part, element, matcher)?;
+        }
+        if let Some(Some(name)) = rest {
+            let mut rest = self.send(sequence, "drop", vec![int(fixed.len())], span)?;
+            if is_array {
+                rest = self.send(rest, "toSeq", Vec::new(), span)?;
+            }
+            self.bind_part(&name.text, name.span, rest, matcher);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,216 @@
+//! The program's classes as the runtime has them. Code can mention a class and its fields as soon as it has a layout;
+//! the kinds of the fields and the methods follow when the whole input is checked.
+
+use super::emit::super_name;
+use super::scope::ScopeKind;
+use super::symbols::{Access, ClassId, Layout, Source, Storage, Variable, VariableId};
+use super::ty::Type;
+use super::variables::setter_name;
+use super::{Checker, op};
+use crate::ir::{Body, Expr, Local, Op};
+use crate::runtime::{Class, Field, Function, Kind, Shipping};
+use crate::source::Span;
+use crate::syntax::ast::StmtKind;
+
+impl Checker {
+    pub(super) fn is_trait(&self, class: ClassId) -> bool {
+        match (&self[class].user, self.declaration(class)) {
+            (Some(user), _) => user.is_trait(),
+            (_, Some(declaration)) => declaration.has_keyword("trait"),
+            _ => self.own_type(class).as_function().is_some(),
+        }
+    }
+
+    /// Whether nothing can extend it.
+    pub(super) fn is_closed(&self, class: ClassId) -> bool {
+        let ty = self.own_type(class);
+        self.is_final(ty)
+            || ty.is_primitive()
+            || ty.as_tuple().is_some()
+            || self.declaration(class).is_some_and(|it| it.has_keyword("final"))
+    }
+
+    /// The nearest ancestor that has fields and a constructor.
+    pub(super) fn superclass(&mut self, class: ClassId) -> Option<Type> {
+        self.class_ancestors(class)[1..].iter().copied().find(|ty| {
+            let is_class = ty.class().is_some_and(|class| !self.is_trait(class));
+            is_class && self.is_programs(*ty) || self.library_runtime_class(*ty).is_some()
+        })
+    }
+
+    /// The program's traits that a class has and its superclass does not, nearest first.
+    pub(super) fn added_traits(&mut self, class: ClassId) -> Vec<ClassId> {
+        let superclass = self.superclass(class);
+        let nearer = self.class_ancestors(class)[1..].iter().take_while(|ty| Some(**ty) != superclass);
+        nearer.filter(|ty| self.is_programs(**ty)).filter_map(|ty| ty.class()).collect()
+    }
+
+    pub(super) fn layout(&mut self, class: ClassId) -> &'static Layout {
+        if let Some(layout) = self.user(class).layout {
+            return layout;
+        }
+        let mut runtime = Class::new(&self.jvm_class_name(class));
+        let (mut first_field, mut fields, mut is_plain) = (0, Vec::new(), !self.has_initializer(class));
+        // A class lists all its traits, in the order of Scala's linearization, so a trait lists nothing.
+        if !self.user(class).is_trait() {
+            let superclass = self.superclass(class).and_then(Type::class);
+            runtime.parent = superclass.and_then(|parent| self.runtime_class(parent));
+            if let Some(parent) =
+                superclass.filter(|parent| self[*parent].user.is_some()).map(|parent| self.layout(parent))
+            {
+                first_field = parent.environment_field() + usize::from(parent.environment.is_some());
+                is_plain &= parent.is_plain && first_field == 0;
+            } else if let Some(parent) = runtime.parent {
+                (first_field, is_plain) = (parent.fields().len(), false);
+            }
+            let traits = self.added_traits(class);
+            is_plain &= traits.iter().all(|mixin| !self.has_initializer(*mixin));
+            runtime.mixins = traits.iter().rev().map(|mixin| self.layout(*mixin).class).collect();
+            fields = [class].iter().chain(&traits).flat_map(|owner| self.own_fields(*owner)).collect();
+            self.describe_class(class, &mut runtime);
+        }
+        let user = self.user(class);
+        let has_code = !user.body.is_empty() || user.parents.iter().any(|parent| !parent.arg_lists.is_empty());
+        let captures = !user.is_static && !user.is_trait() && has_code;
+        let environment = captures.then(|| &*Box::leak(Box::default()));
+        let layout = Box::leak(Box::new(Layout { class: runtime.leak(), first_field, fields, environment, is_plain }));
+        self.user_mut(class).layout = Some(layout);
+        self.unfinished.push(class);
+        layout
+    }
+
+    fn describe_class(&mut self, class: ClassId, runtime: &mut Class) {
+        let ancestors = self.class_ancestors(class).iter().filter_map(|ty| ty.class());
+        let traits = ancestors.filter(|ancestor| self[*ancestor].user.is_none() && self.is_trait(*ancestor));
+        runtime.traits = traits.map(|ancestor| self[ancestor].name).collect();
+        let user = self.user(class);
+        let case_arity = user.syntax.param_lists.first().map_or(0, |list| list.params.len());
+        (runtime.case_arity, runtime.singleton) = (user.is_case().then_some(case_arity), user.instance.is_some());
+        let inherits = runtime.parent.is_some_and(|parent| parent.shipping == Shipping::Copied);
+        runtime.shipping = match user.companion.filter(|_| runtime.singleton) {
+            _ if inherits || runtime.traits.contains(&"Serializable") => Shipping::Copied,
+            _ if self.is_static_object(class) => Shipping::Static,
+            // The companion of a serializable class is serializable too.
+            Some(companion) if self.library_args(self.own_type(companion), "Serializable").is_some() => {
+                Shipping::Copied
+            }
+            _ => Shipping::Refused,
+        };
+    }
+
+    fn jvm_class_name(&self, class: ClassId) -> String {
+        let user = self.user(class);
+        let outer = match self[user.place.scope].kind {
+            ScopeKind::Class(outer) => format!("{}$", self.jvm_class_name(outer).trim_end_matches('$')),
+            _ => String::new(),
+        };
+        format!("{outer}{}{}", self[class].name, if user.instance.is_some() { "$" } else { "" })
+    }
+
+    fn own_fields(&self, class: ClassId) -> impl Iterator<Item = VariableId> {
+        self.user(class).variables.iter().copied().filter(|id| matches!(self[*id].storage, Storage::Field))
+    }
+
+    /// Whether its constructor does more than store its parameters.
+    fn has_initializer(&mut self, class: ClassId) -> bool {
+        let is_app = self.is_app(class);
+        let user = self.user(class);
+        is_app
+            || self.own_fields(class).any(|id| self[id].argument.is_none() || self[id].access == Access::Parameter)
+            || user.body.iter().any(|statement| matches!(statement.kind, StmtKind::Expr(_)))
+            || user.parents.iter().any(|parent| parent.arg_lists.iter().any(|args| !args.is_empty()))
+    }
+
+    /// Absent for a variable of a trait.
+    pub(super) fn field_of(&mut self, id: VariableId) -> Option<(&'static Class, usize)> {
+        let layout = self.layout(self[id].owner?);
+        Some((layout.class, layout.first_field + layout.fields.iter().position(|field| *field == id)?))
+    }
+
+    pub(super) fn field_kind(&self, id: VariableId) -> Kind {
+        self[id].ty.filter(|ty| !self[id].by_name && *ty != Type::UNIT).map_or(Kind::Any, Type::kind)
+    }
+
+    pub(super) fn finish_classes(&mut self) {
+        // Finishing one may lay out another.
+        while !self.unfinished.is_empty() {
+            for class in std::mem::take(&mut self.unfinished) {
+                self.finish_class(class);
+            }
+        }
+    }
+
+    fn finish_class(&mut self, class: ClassId) {
+        let layout = self.layout(class);
+        let field = |id: &VariableId| {
+            let variable = &self[*id];
+            let is_deferred = variable.getter.is_some() || matches!(variable.source, Source::Given);
+            let (name, mutable, transient) = (variable.name, variable.mutable || is_deferred, variable.is_transient());
+            Field { name, kind: self.field_kind(*id), mutable, transient }
+        };
+        let environment = layout.environment.map(|_| Field::val("$outer", Kind::Any));
+        layout.class.define_fields(layout.fields.iter().map(field).chain(environment));
+
+        for method in self.user(class).methods.clone() {
+            if let Some(function) = self[method].function.filter(|_| self[method].access.is_inherited())
+                && let Ok(name) = self.dispatch_name(method)
+            {
+                layout.class.add_method(name, function);
+            }
+        }
+        for id in self.user(class).variables.clone() {
+            if let Variable { name, getter: Some(getter), storage: Storage::Field, access, .. } = self[id]
+                && access.is_inherited()
+            {
+                layout.class.add_method(name, getter);
+            }
+        }
+        for (index, id) in layout.fields.iter().enumerate() {
+            let Variable { name, mutable, access, getter, owner, .. } = self[*id];
+            let (index, kind) = (layout.first_field + index, self.field_kind(*id));
+            if access.is_inherited() && getter.is_none() {
+                add_accessors(layout.class, name, index, mutable.then_some(kind));
+            }
+            if owner != Some(class) {
+                add_accessors(layout.class, self.slot_name(*id), index, Some(kind));
+            }
+        }
+        if !self.user(class).is_trait() {
+            self.link_super_calls(class);
+        }
+        self.define_object(class);
+    }
+
+    /// Tells each trait that the class adds what its `super` is.
+    fn link_super_calls(&mut self, class: ClassId) {
+        let (runtime, traits) = (self.layout(class).class, self.added_traits(class));
+        for (index, mixin) in traits.iter().enumerate() {
+            for (name, arity) in self.user(*mixin).super_calls.clone() {
+                let later = traits[index + 1..].iter().map(|later| self.layout(*later).class);
+                let next = later.chain(runtime.parent).find_map(|later| later.method(name, arity));
+                let Some(operation) = next.map(Op::Call).or_else(|| self.inherited_op(class, name, arity)) else {
+                    continue;
+                };
+                let params: Vec<Local> = (0..arity).map(|_| Local::new("argument", Kind::Any, false)).collect();
+                runtime.add_method(super_name(*mixin, name), forwarder(name, params, operation));
+            }
+        }
+    }
+}
+
+/// A getter, and a setter if the field's kind is given.
+fn add_accessors(class: &'static Class, name: &str, index: usize, settable: Option<Kind>) {
+    let local = |name| Local::new(name, Kind::Any, false);
+    class.add_method(name, forwarder(name, vec![local("this")], Op::Field(class, index)));
+    if let Some(kind) = settable {
+        let setter = forwarder(name, vec![local("this"), local("value")], Op::SetField(class, index, kind));
+        class.add_method(setter_name(name), setter);
+    }
+}
+
+fn forwarder(name: &str, params: Vec<Local>, operation: Op) -> &'static Function {
+    let function = Function::new(name, params.len());
+    let code = op(operation, params.iter().copied().map(Expr::Local), Span::BUILTIN);
+    function.define(Body::new(params, code));
+    function
+}

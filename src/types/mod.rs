@@ -1,0 +1,181 @@
+//! From the syntax tree to the typed tree, in one pass that infers types as Scala 2.13 does and lowers as it goes.
+//!
+//! The definitions of a scope are entered first and checked later: in their turn, or earlier if something needs their
+//! type. The library's declarations are parsed only when a program mentions them.
+
+mod adapt;
+mod arguments;
+mod assign;
+mod builtins;
+mod call;
+mod casts;
+mod catalog;
+mod classes;
+mod complete;
+mod construct;
+mod control;
+mod definitions;
+mod emit;
+mod evidence;
+mod expr;
+mod extractors;
+mod infer;
+mod input;
+mod lambdas;
+mod layout;
+mod members;
+mod methods;
+mod operators;
+mod overload;
+mod overrides;
+mod patterns;
+mod refuse;
+mod relate;
+mod resolve;
+mod scope;
+mod show;
+mod symbols;
+mod tail_calls;
+mod ty;
+mod variables;
+
+use foldhash::HashMap;
+
+use self::builtins::Owner;
+use self::catalog::ModuleId;
+pub use self::complete::Signature;
+use self::input::Input;
+pub use self::input::{Binding, Checked, Echo, Options, Statement};
+use self::scope::{Place, Scope, ScopeKind, Symbol};
+use self::symbols::{ClassId, MethodId, Symbols};
+use self::ty::Type;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Expr, Local, Op};
+use crate::runtime::Site;
+use crate::source::Span;
+
+/// Everything that the inputs so far have defined.
+pub struct Checker {
+    symbols: Symbols,
+    place: Place,
+    input: Input,
+    errors: Vec<Diagnostic>,
+    vars: Vec<infer::Var>,
+    /// The implicit definitions that are being tried, each for a type.
+    searches: Vec<(Symbol, Type)>,
+    /// The classes whose runtime form still lacks its fields and methods, parents first.
+    unfinished: Vec<ClassId>,
+    library_types: HashMap<ModuleId, Symbol>,
+    library_methods: HashMap<(ModuleId, bool, &'static str), Vec<(MethodId, Owner)>>,
+    owners: HashMap<&'static str, Owner>,
+    function_applies: HashMap<ClassId, MethodId>,
+}
+
+impl Default for Checker {
+    fn default() -> Checker {
+        Checker::new()
+    }
+}
+
+impl Checker {
+    pub fn new() -> Checker {
+        let mut checker = Checker {
+            symbols: Symbols::default(),
+            place: Place::TOP,
+            input: Input::default(),
+            errors: Vec::new(),
+            vars: Vec::new(),
+            searches: Vec::new(),
+            unfinished: Vec::new(),
+            library_types: HashMap::default(),
+            library_methods: HashMap::default(),
+            owners: HashMap::default(),
+            function_applies: HashMap::default(),
+        };
+        checker.add(Scope { in_library: true, ..Scope::default() });
+        checker.add(Scope { kind: ScopeKind::Top, ..Scope::default() });
+        checker.add_built_in_classes();
+        checker
+    }
+
+    fn report<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
+        outcome.map_err(|fault| self.errors.extend(fault.0.map(|error| *error))).ok()
+    }
+}
+
+/// An error, or the absence of a result because of one that has been reported.
+struct Fault(Option<Box<Diagnostic>>);
+
+type Outcome<T> = Result<T, Fault>;
+
+impl Fault {
+    const REPORTED: Fault = Fault(None);
+
+    fn amend(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Fault {
+        Fault(self.0.map(|error| Box::new(change(*error))))
+    }
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(error: Diagnostic) -> Fault {
+        Fault(Some(Box::new(error)))
+    }
+}
+
+fn fail<T>(span: Span, message: impl Into<String>) -> Outcome<T> {
+    Err(Diagnostic::error(span, message).into())
+}
+
+/// "no arguments", "1 argument", "2 arguments"
+fn count(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
+}
+
+/// An operation that is not a call by name.
+fn op(op: Op, operands: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
+    Expr::Op(op, operands.into_iter().collect(), Site { span, method: "" })
+}
+
+/// Code, and the type of its value.
+#[derive(Clone)]
+struct Typed {
+    code: Expr,
+    ty: Type,
+}
+
+impl Typed {
+    const UNIT: Typed = Typed::new(Expr::UNIT, Type::UNIT);
+
+    const fn new(code: Expr, ty: Type) -> Typed {
+        Typed { code, ty }
+    }
+
+    fn op(operation: Op, operands: Vec<Expr>, ty: Type, span: Span) -> Typed {
+        Typed::new(op(operation, operands, span).with_kind(ty.kind(), Site { span, method: "" }), ty)
+    }
+
+    /// A package or an object of the library, which has no value at run time.
+    fn module(module: ModuleId) -> Typed {
+        Typed::new(Expr::UNIT, Type::Module(module))
+    }
+
+    fn after(self, mut statements: Vec<Expr>) -> Typed {
+        if statements.is_empty() {
+            return self;
+        }
+        statements.push(self.code);
+        Typed::new(Expr::Block(statements), self.ty)
+    }
+
+    /// Evaluates it among `statements`, after which its code can be used any number of times.
+    fn keep(&mut self, statements: &mut Vec<Expr>) {
+        if !matches!(self.code, Expr::Const(_) | Expr::Local(Local { mutable: false, .. })) {
+            let local = Local::new("value", self.ty.kind(), false);
+            statements.push(Expr::Let(local, Box::new(std::mem::replace(&mut self.code, Expr::Local(local)))));
+        }
+    }
+}

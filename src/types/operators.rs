@@ -1,0 +1,198 @@
+//! The members that the checker knows by itself: arithmetic, logic, equality and conversions between numbers.
+
+use std::collections::VecDeque;
+
+use super::adapt::View;
+use super::arguments::Args;
+use super::ty::Type;
+use super::{Checker, Outcome, Typed, fail, op};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Binary, Expr, Op, Unary};
+use crate::runtime::Kind;
+use crate::source::Span;
+
+/// Those that are words.
+pub const NAMED: [&str; 11] = [
+    "isInstanceOf",
+    "asInstanceOf",
+    "eq",
+    "ne",
+    "toByte",
+    "toShort",
+    "toChar",
+    "toInt",
+    "toLong",
+    "toFloat",
+    "toDouble",
+];
+
+pub fn is_operator(ty: Type, name: &str) -> bool {
+    match name {
+        _ if matches!(ty, Type::Module(_)) => false,
+        "==" | "!=" | "isInstanceOf" | "asInstanceOf" => true,
+        "eq" | "ne" => !ty.is_primitive(),
+        "&&" | "||" | "unary_!" => ty == Type::BOOLEAN,
+        "&" | "|" | "^" => ty == Type::BOOLEAN || ty.is_integral(),
+        "<<" | ">>" | ">>>" | "unary_~" => ty.is_integral(),
+        "unary_-" | "unary_+" => ty.is_numeric(),
+        _ => ty.is_numeric() && (binary(name).is_some() || conversion(name).is_some()),
+    }
+}
+
+fn conversion(name: &str) -> Option<Type> {
+    Some(match name {
+        "toByte" => Type::BYTE,
+        "toShort" => Type::SHORT,
+        "toChar" => Type::CHAR,
+        "toInt" => Type::INT,
+        "toLong" => Type::LONG,
+        "toFloat" => Type::FLOAT,
+        "toDouble" => Type::DOUBLE,
+        _ => return None,
+    })
+}
+
+fn binary(name: &str) -> Option<Binary> {
+    Some(match name {
+        "+" => Binary::Add,
+        "-" => Binary::Sub,
+        "*" => Binary::Mul,
+        "/" => Binary::Div,
+        "%" => Binary::Rem,
+        "&" => Binary::And,
+        "|" => Binary::Or,
+        "^" => Binary::Xor,
+        "<<" => Binary::Shl,
+        ">>" => Binary::Shr,
+        ">>>" => Binary::UnsignedShr,
+        "<" => Binary::Lt,
+        "<=" => Binary::Le,
+        ">" => Binary::Gt,
+        ">=" => Binary::Ge,
+        _ => return None,
+    })
+}
+
+impl Checker {
+    pub(super) fn operator(
+        &mut self,
+        receiver: Typed,
+        name: &'static str,
+        span: Span,
+        lists: &mut VecDeque<Args>,
+    ) -> Outcome<Typed> {
+        let left = self.as_primitive(receiver);
+        if let Some(ty) = conversion(name) {
+            return Ok(left.converted(ty, span));
+        }
+        if let Some(sign) = name.strip_prefix("unary_") {
+            let ty = if left.ty == Type::BOOLEAN { left.ty } else { left.ty.wider(Type::INT) };
+            let (value, unary) = (left.converted(ty, span), if sign == "-" { Unary::Neg } else { Unary::Not });
+            return Ok(if sign == "+" {
+                value
+            } else {
+                Typed::op(Op::Unary(unary, ty.kind()), vec![value.code], ty, span)
+            });
+        }
+        if name.ends_with("InstanceOf") {
+            return fail(span, format!("`{name}` needs a type, as in `{name}[String]`"));
+        }
+        let Some(mut args) = lists.pop_front().filter(|args| !args.args.is_empty()) else {
+            return fail(span, format!("`{name}` needs a right side"));
+        };
+        if args.args.len() > 1 {
+            args.make_tuple();
+        }
+        let (arg, whole) = (&mut args.args[0], args.span);
+        let right = self.argument(arg, Type::Unknown)?;
+        let right = self.as_primitive(right);
+        match name {
+            "==" => Ok(self.equality(left, right, whole)),
+            "!=" => Ok(self.equality(left, right, whole).negated(whole)),
+            "eq" | "ne" => {
+                let same = Typed::op(Op::Same, vec![left.code, right.code], Type::BOOLEAN, whole);
+                Ok(if name == "eq" { same } else { same.negated(whole) })
+            }
+            "+" if self.is_library(right.ty, "String")
+                || self.is_library(left.ty, "String")
+                || left.ty == Type::NULL =>
+            {
+                self.concatenate(vec![left, right], whole)
+            }
+            "+" if !left.ty.is_numeric() => Err(self.unknown_member(left.ty, name, span)),
+            _ if left.ty == Type::BOOLEAN => {
+                let right = self.adapt(right, Type::BOOLEAN, arg.span)?.code;
+                let code = match binary(name) {
+                    Some(binary) => op(Op::Binary(binary, Kind::Bool), [left.code, right], whole),
+                    None if name == "&&" => Expr::branch(left.code, right, Expr::constant(false)),
+                    None => Expr::branch(left.code, Expr::constant(true), right),
+                };
+                Ok(Typed::new(code, Type::BOOLEAN))
+            }
+            _ => self.arithmetic(left, name, right, arg.span, whole),
+        }
+    }
+
+    /// A value whose type is only bounded by a primitive is used as one.
+    fn as_primitive(&mut self, value: Typed) -> Typed {
+        let bound = self.upper_bound(value.ty);
+        if bound.is_primitive() || self.is_library(bound, "String") { Typed::new(value.code, bound) } else { value }
+    }
+
+    fn arithmetic(
+        &mut self,
+        left: Typed,
+        name: &'static str,
+        mut right: Typed,
+        place: Span,
+        span: Span,
+    ) -> Outcome<Typed> {
+        if let Some(View::Big(big)) = self.view(left.ty, right.ty) {
+            let left = self.send_to(big, "apply", vec![left], span)?;
+            return self.send(left, name, vec![right], span);
+        }
+        if matches!(right.ty, Type::NOTHING | Type::Undecided) {
+            right.ty = left.ty;
+        }
+        let is_bitwise = !is_operator(Type::DOUBLE, name);
+        let Some(binary) =
+            binary(name).filter(|_| if is_bitwise { right.ty.is_integral() } else { right.ty.is_numeric() })
+        else {
+            let (wanted, shown) = (if is_bitwise { "a whole number" } else { "a number" }, self.show(right.ty));
+            let error = Diagnostic::error(
+                place,
+                format!("`{name}` on `{}` needs {wanted}, but this is `{shown}`", self.show(left.ty)),
+            );
+            return Err(self.with_conversion_hint(error, right.ty, left.ty).into());
+        };
+        let (ty, right_type) = match binary {
+            Binary::Shl | Binary::Shr | Binary::UnsignedShr => (left.ty.wider(Type::INT), Type::INT),
+            _ => [left.ty.wider(right.ty).wider(Type::INT); 2].into(),
+        };
+        let operands = vec![left.converted(ty, span).code, right.converted(right_type, span).code];
+        let compares = matches!(binary, Binary::Lt | Binary::Le | Binary::Gt | Binary::Ge);
+        Ok(Typed::op(Op::Binary(binary, ty.kind()), operands, if compares { Type::BOOLEAN } else { ty }, span))
+    }
+
+    /// Scala's `==`.
+    pub(super) fn equality(&mut self, mut left: Typed, mut right: Typed, span: Span) -> Typed {
+        let operation = if left.ty.is_numeric() && right.ty.is_numeric() {
+            let ty = left.ty.wider(right.ty).wider(Type::INT);
+            (left, right) = (left.converted(ty, span), right.converted(ty, span));
+            Op::Binary(Binary::Eq, ty.kind())
+        } else if left.ty == Type::BOOLEAN && right.ty == Type::BOOLEAN {
+            Op::Binary(Binary::Eq, Kind::Bool)
+        } else if left.ty == Type::NULL || right.ty == Type::NULL {
+            Op::Same
+        } else {
+            Op::Equals
+        };
+        Typed::op(operation, vec![left.code, right.code], Type::BOOLEAN, span)
+    }
+}
+
+impl Typed {
+    pub(super) fn negated(self, span: Span) -> Typed {
+        Typed::op(Op::Unary(Unary::Not, Kind::Bool), vec![self.code], Type::BOOLEAN, span)
+    }
+}

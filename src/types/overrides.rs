@@ -1,0 +1,244 @@
+//! What a class inherits: which parents it may have, what overrides what, and what it has to define.
+
+use super::members::{Candidate, Found};
+use super::symbols::{Access, ClassId, MethodId, Storage, Target};
+use super::ty::Type;
+use super::{Checker, Outcome, count, fail};
+use crate::diagnostic::Diagnostic;
+use crate::library::{Body, Runtime};
+use crate::runtime::{Class, intern};
+use crate::source::Span;
+use crate::syntax::ast::{Modifier, Parent};
+
+impl Checker {
+    pub(super) fn check_parents(&mut self, class: ClassId) -> Outcome<()> {
+        self.layout(class);
+        let Some((parents, place)) = self[class].header else { return Ok(()) };
+        for (index, parent) in parents.iter().enumerate() {
+            let Type::Class(id, _) = self.at(place, |checker| checker.parent_type(parent))? else { continue };
+            self.check_parent(id, parent, index == 0)?;
+        }
+        Ok(())
+    }
+
+    fn check_parent(&mut self, class: ClassId, written: &Parent, is_first: bool) -> Outcome<()> {
+        let (name, span, ty) = (self[class].name, written.ty.span, self.own_type(class));
+        if self.is_closed(class) {
+            return fail(span, format!("`{name}` is final, so it cannot be extended"));
+        }
+        if !is_first && !self.is_trait(class) {
+            return fail(span, format!("`{name}` is a class, and only traits can follow `with`"));
+        }
+        let is_open = match (self.declaration(class), self[class].module) {
+            (Some(declaration), Some(module)) if !matches!(declaration.runtime, Runtime::Class(_)) => {
+                let members = || module.get().members.iter().flat_map(|table| table.list);
+                let is_marker = members().next().is_none() || name == "Product";
+                self.is_trait(class) && (is_marker || members().any(|member| matches!(member.body, Body::Virtual)))
+            }
+            _ => !matches!(ty, Type::ANY_VAL | Type::NOTHING | Type::NULL),
+        };
+        if is_open { Ok(()) } else { Err(Diagnostic::unsupported(span, format!("extending `{name}`")).into()) }
+    }
+
+    pub(super) fn own_members(&self, class: ClassId) -> Vec<Found> {
+        let user = self.user(class);
+        let variables = user.variables.iter().copied().filter(|id| !self[*id].name.contains(' ')).map(Found::Variable);
+        variables.chain(user.methods.iter().map(|id| Found::Method(Candidate::plain(*id)))).collect()
+    }
+
+    pub(super) fn found_access(&self, found: Found) -> Access {
+        match found {
+            Found::Variable(id) => self[id].access,
+            Found::Method(candidate) => self[candidate.method].access,
+        }
+    }
+
+    fn identify(&self, found: Found) -> (&'static str, Span, Option<ClassId>) {
+        match found {
+            Found::Variable(id) => (self[id].name, self[id].span, self[id].owner),
+            Found::Method(Candidate { method, .. }) => (self[method].name, self[method].span, self[method].owner),
+        }
+    }
+
+    fn has_modifier(&self, found: Found, modifier: Modifier) -> bool {
+        match found {
+            Found::Variable(id) => self[id].has(modifier),
+            Found::Method(candidate) => self[candidate.method].has(modifier),
+        }
+    }
+
+    pub(super) fn is_abstract(&self, found: Found) -> bool {
+        let method = match found {
+            Found::Variable(id) => return matches!(self[id].storage, Storage::Abstract),
+            Found::Method(candidate) => &self[candidate.method],
+        };
+        match method.target {
+            Target::Library(member, owner) => {
+                let has_method = |class: &Class| class.methods().any(|(name, _)| name == method.name);
+                let mut classes = std::iter::successors(self.library_runtime_class(owner), |class| class.parent);
+                let is_universal =
+                    matches!(owner, Type::ANY | Type::ANY_REF | Type::Param(_)) || self.is_library(owner, "App");
+                matches!(member.body, Body::Virtual) && !is_universal && !classes.any(has_method)
+            }
+            Target::Program => method.function.is_none(),
+            Target::Apply => true,
+            Target::Constructor(_) | Target::Copy(_) => false,
+        }
+    }
+
+    /// The definitions of a name that a class inherits, nearest first.
+    fn inherited(&mut self, class: ClassId, name: &'static str) -> Outcome<Vec<Found>> {
+        let (own, mut found) = (self.own_type(class), Vec::new());
+        for ancestor in &self.class_ancestors(class)[1..] {
+            self.own_definitions(own, *ancestor, name, &mut found)?;
+        }
+        found.retain(|found| self.found_access(*found).is_inherited());
+        Ok(found)
+    }
+
+    /// What a member of a class overrides, nearest first.
+    pub(super) fn overridden(&mut self, member: Found) -> Outcome<Vec<Found>> {
+        let (name, _, Some(class)) = self.identify(member) else { return Ok(Vec::new()) };
+        let mut overridden = Vec::new();
+        if self.found_access(member).is_inherited() && name != "this" {
+            for other in self.inherited(class, name)? {
+                if self.matches(member, other)? {
+                    overridden.push(other);
+                }
+            }
+        }
+        Ok(overridden)
+    }
+
+    /// The type of what a member overrides, which is then expected of it.
+    pub(super) fn inherited_type(&mut self, member: Found) -> Outcome<Option<Type>> {
+        let Some(other) = self.overridden(member)?.first().copied() else { return Ok(None) };
+        self.type_as(other, member).map(Some)
+    }
+
+    /// The type of `found`, in the terms of a member that overrides it or of that member itself.
+    fn type_as(&mut self, found: Found, member: Found) -> Outcome<Type> {
+        let (_, span, owner) = self.identify(member);
+        match found {
+            Found::Variable(id) => self.member_variable_type(id, owner.map_or(Type::ANY, |owner| self.own_type(owner))),
+            Found::Method(candidate) => {
+                let own = if let Found::Method(own) = member { self.signature(own.method)?.type_params } else { &[] };
+                let (params, result) =
+                    (self.signature(candidate.method)?.type_params, self.result_type(candidate.method, span)?);
+                let shared = params.len().min(own.len());
+                Ok(self.instantiated(result, &candidate, &params[..shared], &own[..shared]))
+            }
+        }
+    }
+
+    /// The runtime finds a method by its name and arity, so overloads that share both need names of their own.
+    pub(super) fn dispatch_name(&mut self, id: MethodId) -> Outcome<&'static str> {
+        let (name, Some(class), None) = (self[id].name, self[id].owner, self[id].dispatch) else {
+            return Ok(self[id].dispatch.unwrap_or(self[id].name));
+        };
+        let dispatch = match self.overridden(Found::Method(Candidate::plain(id)))?.last() {
+            Some(Found::Method(other)) => self.dispatch_name(other.method)?,
+            Some(Found::Variable(_)) => name,
+            None => {
+                let own = self.own_members(class).into_iter().filter(|other| self.identify(*other).0 == name);
+                let others: Vec<Found> = own.collect();
+                let (arity, mut clashes) = (self.signature(id)?.params().count(), false);
+                for other in others.into_iter().chain(self.inherited(class, name)?) {
+                    if let Found::Method(other) = other {
+                        clashes |= other.method != id && self.signature(other.method)?.params().count() == arity;
+                    }
+                }
+                if clashes { intern(&format!("{name} {}", id.0)) } else { name }
+            }
+        };
+        Ok(self[id].dispatch.insert(dispatch))
+    }
+
+    pub(super) fn check_overrides(&mut self, class: ClassId) -> Outcome<()> {
+        for member in self.own_members(class) {
+            let checked = self.check_override(class, member);
+            self.report(checked);
+        }
+        if self.user(class).is_abstract() { Ok(()) } else { self.check_complete(class) }
+    }
+
+    fn check_override(&mut self, class: ClassId, member: Found) -> Outcome<()> {
+        let (name, span, _) = self.identify(member);
+        let (overridden, is_marked) = (self.overridden(member)?, self.has_modifier(member, Modifier::Override));
+        let Some(&nearest) = overridden.first() else {
+            return if is_marked { Err(self.overrides_nothing(class, name, span)?.into()) } else { Ok(()) };
+        };
+        let (_, place, _) = self.identify(nearest);
+        // The library gives bodies to some members that Scala leaves abstract.
+        let needs_mark = !place.is_builtin() || matches!(name, "toString" | "equals" | "hashCode");
+        let (own, wanted) = (self.type_as(member, member)?, self.type_as(nearest, member)?);
+        let message = if self.has_modifier(nearest, Modifier::Final) {
+            format!("`{name}` is final, so it cannot be overridden")
+        } else if needs_mark && !is_marked && !self.is_abstract(nearest) && !self.is_abstract(member) {
+            format!("`{name}` replaces an inherited member, so it needs `override`")
+        } else if matches!((member, nearest), (Found::Method(_), Found::Variable(id)) if !self[id].mutable) {
+            format!("`{name}` overrides a `val`, so it has to be one")
+        } else if !self.conforms(own, wanted) {
+            format!("`{name}` has to give `{}`, but gives `{}`", self.show(wanted), self.show(own))
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(span, message).with_label(place, "inherited from here").into())
+    }
+
+    fn overrides_nothing(&mut self, class: ClassId, name: &'static str, span: Span) -> Outcome<Diagnostic> {
+        let own = self.own_type(class);
+        if self.is_lacking(own, name) {
+            return Ok(Diagnostic::unsupported(span, format!("overriding `{name}`")));
+        }
+        let error = Diagnostic::error(span, format!("`{name}` overrides nothing"));
+        Ok(match self.inherited(class, name)?.first() {
+            Some(Found::Method(other)) => error.with_hint(format!("it inherits `{}`", self.show_method(other, false))),
+            _ => error.with_suggestion(name, self.member_names(own)),
+        })
+    }
+
+    fn check_complete(&mut self, class: ClassId) -> Outcome<()> {
+        let own = self.own_type(class);
+        let mut names = Vec::new();
+        for ancestor in self.class_ancestors(class).iter().filter_map(|ty| ty.class()) {
+            if self[ancestor].user.is_some() {
+                let members = self.own_members(ancestor).into_iter().filter(|member| self.is_abstract(*member));
+                names.extend(members.map(|member| self.identify(member).0));
+            }
+            let tables = self[ancestor].module.iter().flat_map(|module| &module.get().members);
+            let virtuals = tables.flat_map(|table| table.list).filter(|member| matches!(member.body, Body::Virtual));
+            names.extend(virtuals.map(|member| member.name()));
+            names.extend(self.own_type(ancestor).as_function().map(|_| "apply"));
+        }
+        let mut missing = Vec::new();
+        for name in names {
+            let (absent, present): (Vec<Found>, Vec<Found>) =
+                self.definitions(own, name)?.into_iter().partition(|it| self.is_abstract(*it));
+            for wanted in absent {
+                if present.iter().any(|found| self.matches(*found, wanted).unwrap_or(true)) {
+                    continue;
+                }
+                let text = match wanted {
+                    Found::Method(candidate) => self.show_method(&candidate, false),
+                    Found::Variable(id) => {
+                        let ty = self.member_variable_type(id, own)?;
+                        format!("{} {name}: {}", if self[id].mutable { "var" } else { "val" }, self.show(ty))
+                    }
+                };
+                if !missing.contains(&text) {
+                    missing.push(text);
+                }
+            }
+        }
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let name = if self[class].name == "$anon" { "this class".into() } else { format!("`{}`", self[class].name) };
+        let error = Diagnostic::error(
+            self.user(class).span,
+            format!("{name} has to define {}", count(missing.len(), "more member")),
+        );
+        Err(missing.into_iter().fold(error, Diagnostic::with_hint).into())
+    }
+}

@@ -1,0 +1,237 @@
+//! Patterns, as a row of steps that test a value and bind its parts.
+
+use super::resolve::within_arity;
+use super::scope::Place;
+use super::symbols::{ClassId, ImportId, Progress};
+use super::ty::Type;
+use super::{Checker, Outcome, Typed, fail, op};
+use crate::ir::{Expr, Label, Op};
+use crate::runtime::{MATCH_ERROR, Value};
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, Pattern, PatternKind};
+
+pub struct Matcher {
+    pub steps: Vec<Expr>,
+    /// What a failed test runs. It does not come back.
+    failure: Expr,
+    pub can_fail: bool,
+    /// Whether a failure throws anyway, so that a null tuple needs no test of its own.
+    is_last: bool,
+}
+
+impl Matcher {
+    pub fn new(failure: Expr, is_last: bool) -> Matcher {
+        Matcher { steps: Vec::new(), failure, can_fail: false, is_last }
+    }
+
+    /// For a value that has to match.
+    pub(super) fn required(mut value: Typed, span: Span) -> (Matcher, Typed) {
+        let mut steps = Vec::new();
+        value.keep(&mut steps);
+        (Matcher { steps, ..Matcher::new(match_error(value.code.clone(), span), true) }, value)
+    }
+
+    pub fn require(&mut self, test: Expr) {
+        self.can_fail = true;
+        self.steps.push(Expr::branch(test, Expr::UNIT, self.failure.clone()));
+    }
+}
+
+/// The `Throw` is never reached. It tells the code generator that nothing comes back.
+pub fn match_error(value: Expr, span: Span) -> Expr {
+    op(Op::Throw, [op(Op::Rust(MATCH_ERROR), [value], span)], span)
+}
+
+/// The variables of a pattern, from left to right.
+pub fn bound_names(pattern: &'static Pattern) -> Vec<(&'static str, Span)> {
+    match &pattern.kind {
+        PatternKind::Variable(name) => vec![(name, pattern.span)],
+        PatternKind::Typed { pattern, .. } => bound_names(pattern),
+        PatternKind::Bind { name, pattern } => [vec![(name.text.as_str(), name.span)], bound_names(pattern)].concat(),
+        PatternKind::Tuple(parts) | PatternKind::Extract { args: parts, .. } => {
+            parts.iter().flat_map(bound_names).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl Checker {
+    /// Declares the pattern's variables in the current scope, and gives the value with the type that a match proves.
+    pub(super) fn pattern(
+        &mut self,
+        pattern: &'static Pattern,
+        mut value: Typed,
+        matcher: &mut Matcher,
+    ) -> Outcome<Typed> {
+        let span = pattern.span;
+        value.ty = value.ty.settled();
+        if !matches!(pattern.kind, PatternKind::Wildcard | PatternKind::Variable(_)) {
+            value.keep(&mut matcher.steps);
+        }
+        match &pattern.kind {
+            PatternKind::Wildcard => Ok(value),
+            PatternKind::Variable(name) => Ok(self.bind_part(name, span, value, matcher)),
+            PatternKind::Bind { name, pattern } => {
+                let value = self.pattern(pattern, value, matcher)?;
+                Ok(self.bind_part(&name.text, name.span, value, matcher))
+            }
+            PatternKind::Literal(literal) => {
+                let literal = self.literal(literal, value.ty)?;
+                self.compare(literal, value, span, matcher)
+            }
+            PatternKind::Stable(expr) => self.stable(expr, value, matcher),
+            PatternKind::Typed { pattern, ty } => {
+                let ty = self.resolve_type(ty)?;
+                let value = self.narrow_to(value, ty, span, matcher)?;
+                self.pattern(pattern, value, matcher)
+            }
+            PatternKind::Tuple(parts) => self.tuple_pattern(parts, value, span, matcher),
+            PatternKind::Extract { extractor, args } => self.extract(extractor, args, value, span, matcher),
+            PatternKind::Rest => fail(span, "`_*` can only end the pattern of a sequence"),
+            PatternKind::Alternatives(alternatives) => {
+                let (matched, mut tries, mut types) = (Label::fresh(), Vec::new(), Vec::new());
+                for alternative in alternatives {
+                    if let Some((_, span)) = bound_names(alternative).first() {
+                        return fail(*span, "an alternative of a pattern cannot bind a variable");
+                    }
+                    let next = Label::fresh();
+                    let mut inner = Matcher::new(Expr::Break(next, Box::new(Expr::UNIT)), false);
+                    types.push(self.pattern(alternative, value.clone(), &mut inner)?.ty);
+                    inner.steps.push(Expr::Break(matched, Box::new(Expr::constant(true))));
+                    tries.push(Expr::Label(next, Box::new(Expr::Block(inner.steps))));
+                }
+                tries.push(Expr::constant(false));
+                matcher.require(Expr::Label(matched, Box::new(Expr::Block(tries))));
+                Ok(Typed::new(value.code, self.lub(&types)))
+            }
+        }
+    }
+
+    pub(super) fn bind_part(&mut self, name: &'static str, span: Span, value: Typed, matcher: &mut Matcher) -> Typed {
+        let local = self.declare_local(name, span, value.ty);
+        matcher.steps.push(Expr::Let(local, Box::new(value.code)));
+        Typed::new(Expr::Local(local), value.ty)
+    }
+
+    fn stable(&mut self, expr: &'static ast::Expr, value: Typed, matcher: &mut Matcher) -> Outcome<Typed> {
+        let (other, span) = (self.infer(expr, Type::Unknown)?, expr.span);
+        let test = match self.builtin_name(expr) {
+            Some("None") => op(Op::Same, [value.code.clone(), Expr::Const(Value::NONE)], span),
+            Some("Nil") if self.library_args(value.ty, "Seq").is_some() => {
+                self.send(value.clone(), "isEmpty", Vec::new(), span)?.code
+            }
+            _ => return self.compare(other, value, span, matcher),
+        };
+        self.require_possible(value.ty, other.ty, span)?;
+        matcher.require(test);
+        Ok(value)
+    }
+
+    /// The name, if it is a lone one that the program has not given a meaning of its own.
+    pub(super) fn builtin_name(&self, expr: &'static ast::Expr) -> Option<&'static str> {
+        let ExprKind::Name(name) = &expr.kind else { return None };
+        let is_defined = |place: Place| self[place.scope].terms.get(name.as_str()).is_some_and(|all| !all.is_empty());
+        let is_imported = |place: Place| {
+            let is_programs = |(id, ..): &(ImportId, &str, bool)| matches!(&self[*id].prefix, Progress::Done(Some(prefix)) if self.declares(prefix.ty, name));
+            self.imports_of(place, None, name).iter().any(is_programs)
+        };
+        (!self.outwards().any(|place| is_defined(place) || is_imported(place))).then_some(name)
+    }
+
+    fn declares(&self, ty: Type, name: &str) -> bool {
+        ty.class()
+            .and_then(|class| self[class].user.as_ref())
+            .is_some_and(|user| self[user.scope].terms.contains_key(name))
+    }
+
+    fn compare(&mut self, other: Typed, value: Typed, span: Span, matcher: &mut Matcher) -> Outcome<Typed> {
+        let are_numbers = other.ty.is_numeric() && (value.ty.is_numeric() || self.view(other.ty, value.ty).is_some());
+        if !are_numbers {
+            self.require_possible(value.ty, other.ty, span)?;
+        }
+        matcher.require(self.equality(other, value.clone(), span).code);
+        Ok(value)
+    }
+
+    pub(super) fn tuple_pattern(
+        &mut self,
+        parts: &'static [Pattern],
+        value: Typed,
+        span: Span,
+        matcher: &mut Matcher,
+    ) -> Outcome<Typed> {
+        let any = Type::tuple(&vec![Type::ANY; within_arity(parts, span)?.len()]);
+        let is_tuple = self.upper_bound(value.ty).class() == any.class();
+        let ty = if is_tuple { value.ty } else { any };
+        let value = if is_tuple && matcher.is_last { value } else { self.narrow_to(value, ty, span, matcher)? };
+        for (index, part) in parts.iter().enumerate() {
+            let element = self.element(value.clone(), index, span);
+            self.pattern(part, element, matcher)?;
+        }
+        Ok(value)
+    }
+
+    /// Tests that the value is of a type.
+    pub(super) fn narrow_to(&mut self, value: Typed, ty: Type, span: Span, matcher: &mut Matcher) -> Outcome<Typed> {
+        self.require_possible(value.ty, ty, span)?;
+        if !(ty.is_primitive() && value.ty == ty) {
+            let test = self.is_instance(&value, ty, span)?;
+            matcher.require(test);
+        }
+        // `case xs: List[_]` loses nothing of what is known about the elements.
+        let is_vague = ty.args().iter().any(|arg| matches!(arg, Type::Wildcard(_))) && self.conforms(value.ty, ty);
+        let ty = if is_vague { value.ty } else { ty };
+        Ok(Typed::new(value.code, ty))
+    }
+
+    /// A class with the type arguments that an instance must have if it is also a `known`.
+    pub(super) fn refined(&mut self, class: ClassId, known: Type) -> Type {
+        if let Some(base) = self.base_type(known, class) {
+            return base;
+        }
+        let (own, params, known) = (self.own_type(class), self[class].params, self.upper_bound(known));
+        let args = self.solve_for(params, Type::ANY, |checker, vars| checker.conforms(own.with_args(vars), known));
+        own.with_args(&args.unwrap_or_else(|| vec![Type::ANY; params.len()]))
+    }
+
+    /// Scala rejects a pattern that no value of the type could match.
+    fn require_possible(&mut self, known: Type, wanted: Type, span: Span) -> Outcome<()> {
+        let (Type::Class(a, _), Type::Class(b, _)) = (self.upper_bound(known), self.upper_bound(wanted)) else {
+            return Ok(());
+        };
+        let is_bottom = |ty| matches!(ty, Type::NOTHING | Type::NULL);
+        let could_mix = |open: ClassId, other: ClassId| self.is_trait(open) && !self.is_closed(other);
+        if could_mix(a, b)
+            || could_mix(b, a)
+            || is_bottom(known)
+            || is_bottom(wanted) && !known.is_primitive()
+            || self.extends(a, b)
+            || self.extends(b, a)
+        {
+            return Ok(());
+        }
+        // An `AnyRef` may be a boxed number.
+        if known == Type::ANY_REF {
+            return Ok(());
+        }
+        let (known, wanted) = (self.show(known), self.show(wanted));
+        fail(span, format!("this pattern is for `{wanted}`, but the value is `{known}`"))
+    }
+
+    /// Whether a pattern before `<-` needs no filter.
+    pub(super) fn always_matches(&mut self, pattern: &'static Pattern, ty: Type) -> bool {
+        match &pattern.kind {
+            PatternKind::Wildcard | PatternKind::Variable(_) => true,
+            PatternKind::Bind { pattern, .. } => self.always_matches(pattern, ty),
+            PatternKind::Typed { pattern, ty: written } => {
+                self.resolve_type(written).is_ok_and(|written| self.conforms(ty, written))
+                    && self.always_matches(pattern, ty)
+            }
+            PatternKind::Tuple(parts) => ty.as_tuple().is_some_and(|elements| {
+                elements.len() == parts.len()
+                    && parts.iter().zip(elements).all(|(part, ty)| self.always_matches(part, *ty))
+            }),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! `val`, `var` and `lazy val`: where each is kept, its type, and the code that reads and writes it.
+
+use super::members::Found;
+use super::patterns::{Matcher, bound_names};
+use super::scope::{ScopeKind, Symbol};
+use super::symbols::{Access, Passing, Progress, Source, Storage, ValueDefinition, ValueId, Variable, VariableId};
+use super::ty::Type;
+use super::{Checker, Fault, Outcome, Typed, fail, op};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Body, Expr, Local, Op};
+use crate::runtime::{Function, Global, Kind, Site, intern};
+use crate::source::Span;
+use crate::syntax::ast::{self, Initial, Modifier, PatternKind};
+
+impl Checker {
+    pub(super) fn enter_value(&mut self, syntax: &'static ast::Val, span: Span) -> ValueId {
+        let (place, owner, modifiers) = (self.place, self.owner(), &syntax.modifiers);
+        let (variables, code) = (Vec::new(), Vec::new());
+        let id = self.add(ValueDefinition { syntax, span, place, variables, progress: Progress::Waiting, code });
+        let (is_lazy, mutable) = (modifiers.has(Modifier::Lazy), syntax.binding == ast::Binding::Var);
+        if !is_lazy && self[place.scope].kind == ScopeKind::Block {
+            self[place.scope].values.push(place.position);
+        }
+        for (name, span) in bound_names(&syntax.pattern) {
+            let variable = |checker: &mut Checker, name, source| {
+                let storage = match syntax.value {
+                    Initial::Abstract => Storage::Abstract,
+                    _ => checker.storage(name, mutable, is_lazy, modifiers.has_annotation("transient")),
+                };
+                let (access, modifiers) = (checker.access(modifiers), Some(modifiers));
+                checker.add_variable(Variable {
+                    mutable,
+                    owner,
+                    access,
+                    modifiers,
+                    ..Variable::new(name, span, source, storage)
+                })
+            };
+            let own = variable(self, name, Source::Value(id));
+            if is_lazy {
+                let flag = variable(self, intern(&format!("{name} computed")), Source::Given);
+                (self[flag].ty, self[flag].access) = (Some(Type::BOOLEAN), Access::Private);
+                self[own].computed = Some(flag);
+                self[own].getter = Some(Function::new(name, usize::from(owner.is_some())));
+            }
+            self[id].variables.push(own);
+            self.define_term(name, span, Symbol::Variable(own), modifiers.has(Modifier::Implicit));
+        }
+        id
+    }
+
+    pub(super) fn add_variable(&mut self, variable: Variable) -> VariableId {
+        let owner = variable.owner;
+        let id = self.add(variable);
+        if let Some(class) = owner {
+            self.user_mut(class).variables.push(id);
+        }
+        id
+    }
+
+    /// Where a variable that is defined here is kept. A deferred one is filled at its first use.
+    pub(super) fn storage(&self, name: &str, mutable: bool, is_deferred: bool, transient: bool) -> Storage {
+        match self[self.place.scope].kind {
+            ScopeKind::Top if transient => Storage::Global(Global::new(name, mutable || is_deferred).transient()),
+            ScopeKind::Top => Storage::Global(Global::new(name, mutable || is_deferred)),
+            ScopeKind::Class(_) => Storage::Field,
+            _ if is_deferred => Storage::Local(Local::new(name, Kind::Any, true)),
+            _ => Storage::Pending,
+        }
+    }
+
+    pub(super) fn variable_type(&mut self, id: VariableId) -> Outcome<Type> {
+        if let Some(ty) = self[id].ty {
+            return Ok(ty);
+        }
+        let ty = match self[id].source {
+            Source::Given => return Err(Fault::REPORTED),
+            Source::Object(class) => self.own_type(class),
+            Source::Parameter(class, index) => {
+                let signature = self.signature(self.user(class).constructors[0])?;
+                let param = signature.params().nth(index).ok_or(Fault::REPORTED)?;
+                if param.passing == Passing::Repeated { self.library_type("Seq", &[param.ty])? } else { param.ty }
+            }
+            Source::Value(value) => match (self[value].syntax, self[value].progress) {
+                (ast::Val { ty: Some(ty), pattern: ast::Pattern { kind: PatternKind::Variable(_), .. }, .. }, _) => {
+                    self.at(self[value].place, |checker| checker.resolve_type(ty))?
+                }
+                (_, Progress::Running) => return Err(self.recursive_value(id)),
+                _ => return self.check_value(value).and_then(|()| self[id].ty.ok_or(Fault::REPORTED)),
+            },
+        };
+        self.set_type(id, ty);
+        Ok(ty)
+    }
+
+    fn recursive_value(&self, id: VariableId) -> Fault {
+        let Variable { name, span, .. } = self[id];
+        let error = Diagnostic::error(span, format!("`{name}` is defined in terms of itself"));
+        error
+            .with_hint(format!(
+                "give the new value another name, or, if it is meant to be recursive, a type: `{name}: …`"
+            ))
+            .into()
+    }
+
+    fn set_type(&mut self, id: VariableId, ty: Type) {
+        let variable = &mut self[id];
+        variable.ty = Some(ty);
+        if let Storage::Pending = variable.storage {
+            variable.storage = Storage::Local(Local::new(variable.name, ty.kind(), variable.mutable));
+        }
+    }
+
+    pub(super) fn check_value(&mut self, id: ValueId) -> Outcome<()> {
+        match self[id].progress {
+            Progress::Waiting => self[id].progress = Progress::Running,
+            Progress::Failed => return Err(Fault::REPORTED),
+            _ => return Ok(()),
+        }
+        let code = self.at(self[id].place, |checker| checker.value_code(id));
+        self[id].progress = if code.is_ok() { Progress::Done(()) } else { Progress::Failed };
+        self[id].code = if self[id].span.is_builtin() { code? } else { self.report(code).ok_or(Fault::REPORTED)? };
+        Ok(())
+    }
+
+    fn value_code(&mut self, id: ValueId) -> Outcome<Vec<Expr>> {
+        let ValueDefinition { syntax, span, .. } = self[id];
+        let variables = self[id].variables.clone();
+        let declared = syntax.ty.as_ref().map(|ty| self.resolve_type(ty)).transpose()?;
+        let this = self.owner().map(|class| Expr::Local(self.user(class).this));
+        let lone = variables.first().copied().filter(|_| matches!(syntax.pattern.kind, PatternKind::Variable(_)));
+        let is_lazy = syntax.modifiers.has(Modifier::Lazy);
+        let value = match (&syntax.value, declared) {
+            (Initial::Abstract, _) if this.is_some() => return Ok(Vec::new()),
+            (Initial::Abstract, _) | (Initial::Zero, None) => return fail(span, "this needs a value"),
+            (Initial::Zero, Some(ty)) => Typed::new(Expr::constant(ty.kind().zero()), ty),
+            (Initial::Value(expr), _) => {
+                let inherited = lone.map(|own| self.inherited_type(Found::Variable(own))).transpose()?.flatten();
+                let expected = declared.or(inherited).unwrap_or(Type::Unknown);
+                let check = |checker: &mut Checker| checker.expr(expr, expected);
+                let value = if is_lazy { self.nested(ScopeKind::Deferred, check) } else { check(self) }?;
+                let keeps_inherited = syntax.binding == ast::Binding::Var;
+                Typed::new(value.code, declared.or(inherited.filter(|_| keeps_inherited)).unwrap_or(value.ty.settled()))
+            }
+        };
+        if let Some(variable) = lone {
+            self.set_type(variable, value.ty);
+            if is_lazy {
+                self.define_lazy(variable, this, value.code);
+                return Ok(Vec::new());
+            }
+            return self.initialize(variable, this, value.code);
+        }
+        if is_lazy {
+            return Err(Diagnostic::unsupported(syntax.pattern.span, "a `lazy val` with a pattern").into());
+        }
+        let (matcher, parts) = self.nested(ScopeKind::Plain, |checker| {
+            let (mut matcher, value) = Matcher::required(value, span);
+            checker.pattern(&syntax.pattern, value, &mut matcher)?;
+            let mut parts = Vec::new();
+            for variable in &variables {
+                let part = checker.lookup(checker[*variable].name, span)?;
+                parts.push(checker.value(part, span, Type::Unknown)?);
+            }
+            Outcome::Ok((matcher, parts))
+        })?;
+        let mut code = matcher.steps;
+        for (variable, part) in variables.into_iter().zip(parts) {
+            self.set_type(variable, part.ty);
+            code.extend(self.initialize(variable, this.clone(), part.code)?);
+        }
+        Ok(code)
+    }
+
+    fn define_lazy(&mut self, id: VariableId, this: Option<Expr>, value: Expr) {
+        let Variable { getter: Some(getter), computed: Some(flag), owner, span, .. } = self[id] else { return };
+        let compute =
+            [(id, value), (flag, Expr::constant(true))].map(|(id, value)| self.store(id, this.clone(), value, span));
+        let is_computed = op(Op::Unbox(Kind::Bool), [self.load(flag, this.clone(), span)], span);
+        let code = vec![Expr::branch(is_computed, Expr::UNIT, Expr::Block(compute.into())), self.load(id, this, span)];
+        let params = owner.map(|class| self.user(class).this).into_iter().collect();
+        self.define_function(getter, owner, Body::new(params, Expr::Block(code)));
+    }
+
+    /// Gives a variable its first value. A `val` of a class is read straight from its field, so one that overrides it
+    /// fills that field too.
+    fn initialize(&mut self, id: VariableId, this: Option<Expr>, value: Expr) -> Outcome<Vec<Expr>> {
+        let span = self[id].span;
+        if let Storage::Local(local) = self[id].storage {
+            return Ok(vec![Expr::Let(local, Box::new(value))]);
+        }
+        let mut code = vec![self.store(id, this.clone(), value, span)];
+        code.extend(self.fill_overridden(id, this)?);
+        Ok(code)
+    }
+
+    pub(super) fn fill_overridden(&mut self, id: VariableId, this: Option<Expr>) -> Outcome<Vec<Expr>> {
+        let (mut code, span) = (Vec::new(), self[id].span);
+        for found in self.overridden(Found::Variable(id))? {
+            if let Found::Variable(other) = found
+                && let Storage::Field = self[other].storage
+            {
+                let value = self.load(id, this.clone(), span);
+                code.push(self.store(other, this.clone(), value, span));
+            }
+        }
+        Ok(code)
+    }
+
+    pub(super) fn read(&mut self, id: VariableId, receiver: Option<Typed>, span: Span) -> Outcome<Typed> {
+        let ty = match &receiver {
+            Some(receiver) => self.member_variable_type(id, receiver.ty)?,
+            None => self.variable_type(id)?,
+        };
+        self[id].is_read = true;
+        let Variable { name, owner, getter, storage, access, by_name, source, .. } = self[id];
+        let receiver = receiver.filter(|_| matches!(storage, Storage::Field | Storage::Abstract));
+        let is_open = owner.is_some_and(|owner| {
+            let user = self.user(owner);
+            access.is_inherited() && (user.is_trait() || getter.is_some() && !user.is_final())
+        });
+        let mut code = match (receiver, getter) {
+            (Some(receiver), _)
+                if is_open && !matches!(source, Source::Object(_)) || matches!(storage, Storage::Abstract) =>
+            {
+                op(Op::Invoke { name, likely: self.likely_class(receiver.ty) }, [receiver.code], span)
+            }
+            (receiver, Some(getter)) => op(Op::Call(getter), receiver.map(|receiver| receiver.code), span),
+            (receiver, None) => self.load(id, receiver.map(|receiver| receiver.code), span),
+        };
+        if by_name {
+            code = op(Op::Apply, [code], span);
+        }
+        let has_kind = matches!(code, Expr::Local(local) if local.kind == ty.kind());
+        Ok(Typed::new(if has_kind { code } else { code.with_kind(ty.kind(), Site { span, method: name }) }, ty))
+    }
+
+    /// What a variable's own place holds.
+    pub(super) fn load(&mut self, id: VariableId, receiver: Option<Expr>, span: Span) -> Expr {
+        let operation = match self[id].storage {
+            Storage::Local(local) => return Expr::Local(local),
+            Storage::Global(global) => return op(Op::Global(global), [], span),
+            _ => match self.field_of(id) {
+                Some((class, index)) => Op::Field(class, index),
+                None => Op::Invoke { name: self.slot_name(id), likely: None },
+            },
+        };
+        op(operation, receiver, span)
+    }
+
+    pub(super) fn store(&mut self, id: VariableId, receiver: Option<Expr>, value: Expr, span: Span) -> Expr {
+        let operation = match self[id].storage {
+            Storage::Local(local) => return Expr::Set(local, Box::new(value)),
+            Storage::Global(global) => return op(Op::SetGlobal(global), [value], span),
+            Storage::Abstract => Op::Invoke { name: setter_name(self[id].name), likely: None },
+            _ => match self.field_of(id) {
+                Some((class, index)) => Op::SetField(class, index, self.field_kind(id)),
+                None => Op::Invoke { name: setter_name(self.slot_name(id)), likely: None },
+            },
+        };
+        op(operation, receiver.into_iter().chain([value]), span)
+    }
+
+    /// The method that reads a trait's variable from whichever field a class gives it.
+    pub(super) fn slot_name(&self, id: VariableId) -> &'static str {
+        intern(&format!("{} {}", self[id].name, id.0))
+    }
+}
+
+pub(super) fn setter_name(name: &str) -> &'static str {
+    intern(&format!("{name}_="))
+}
