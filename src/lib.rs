@@ -8,6 +8,7 @@ pub mod library;
 pub mod runtime;
 pub mod source;
 pub mod syntax;
+pub mod types;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -116,6 +116,11 @@ impl Type {
         let keyword = |word: &&str| matches!(*word, "final" | "sealed" | "abstract" | "class" | "trait" | "type");
         self.header.split([' ', '[', '(']).find(|word| !keyword(word)).unwrap_or_default()
     }
+
+    /// Whether a word such as `final` or `trait` stands before its name.
+    pub fn has_keyword(&self, keyword: &str) -> bool {
+        self.header.split(' ').take(3).any(|word| word == keyword)
+    }
 }
 
 impl Member {

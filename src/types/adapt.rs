@@ -38,7 +38,7 @@ impl Checker {
         match self.view(value.ty, expected) {
             None => Ok(value),
             Some(View::Method(name, ty)) => {
-                let converted = self.at(Place::LIBRARY, |checker| checker.send(value, name, Vec::new(), span))?;
+                let converted = self.send_private(value, name, Vec::new(), span)?;
                 Ok(Typed::new(converted.code, ty))
             }
             Some(View::Big(name)) => self.send_to(name, "apply", vec![value], span),
@@ -54,7 +54,11 @@ impl Checker {
         let Some(module) = CATALOG.find(object) else {
             return super::fail(span, format!("the library has no `{object}`"));
         };
-        self.at(Place::LIBRARY, |checker| checker.send(Typed::module(module), name, args, span))
+        self.send_private(Typed::module(module), name, args, span)
+    }
+
+    pub(super) fn send_private(&mut self, receiver: Typed, name: &'static str, args: Vec<Typed>, span: Span) -> Outcome<Typed> {
+        self.at(Place::LIBRARY, |checker| checker.send(receiver, name, args, span))
     }
 
     pub(super) fn view(&mut self, found: Type, wanted: Type) -> Option<View> {
@@ -86,19 +90,25 @@ impl Checker {
             [has, wants] = [found, expected].map(|ty| self.show_in_full(ty));
         }
         let error = Diagnostic::error(span, format!("expected `{wants}`, but this is `{has}`"));
-        let is_text = self.is_library(found, "String");
+        if has == wants {
+            return error.with_hint("the class was defined again, and this value belongs to the other definition").into();
+        }
+        self.with_conversion_hint(error, found, expected).into()
+    }
+
+    pub(super) fn with_conversion_hint(&mut self, error: Diagnostic, found: Type, expected: Type) -> Diagnostic {
+        let (is_text, wants) = (self.is_library(found, "String"), self.show(expected));
         let holds = |checker: &mut Checker, ty, other| matches!(checker.library_args(ty, "Option"), Some([content]) if checker.conforms(*content, other));
         let hint = match expected {
-            _ if has == wants => "the class was defined again, and this value belongs to the other definition".into(),
             _ if expected.is_numeric() && (is_text || found.is_numeric()) => format!("convert it with `.to{wants}`"),
             _ if found.is_primitive() && found != Type::UNIT && self.is_library(expected, "String") => {
                 "convert it with `.toString`".into()
             }
             _ if holds(self, found, expected) => "take the value out with `.getOrElse(…)`".into(),
             _ if holds(self, expected, found) => "wrap it in `Some(…)`".into(),
-            _ => return error.into(),
+            _ => return error,
         };
-        error.with_hint(hint).into()
+        error.with_hint(hint)
     }
 }
 

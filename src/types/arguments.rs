@@ -8,7 +8,8 @@ use super::ty::Type;
 use super::{Checker, Fault, Outcome, Typed, count};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Expr, Op};
-use crate::runtime::{Function, collections};
+use crate::runtime::Function;
+use crate::runtime::collections::VARARGS;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind};
 
@@ -235,7 +236,7 @@ impl Checker {
             operands.values.push(match param.passing {
                 Passing::Repeated if !has_splat => {
                     let elements = values.into_iter().map(|value| value.code).collect();
-                    Typed::op(Op::Rust(collections::VARARGS), elements, Type::ANY, args.span)
+                    Typed::op(Op::Rust(VARARGS), elements, Type::ANY, args.span)
                 }
                 Passing::ByName => {
                     Typed::new(Expr::Lambda(Box::new(Body::new(Vec::new(), values.remove(0).code))), Type::ANY)

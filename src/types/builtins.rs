@@ -195,7 +195,7 @@ impl Checker {
         Ok(id)
     }
 
-    fn check_declaration(&mut self, method: MethodId) -> Outcome<()> {
+    pub(super) fn check_declaration(&mut self, method: MethodId) -> Outcome<()> {
         for param in self.signature(method)?.params().filter(|param| param.default.is_some()) {
             self.default_value(method, param)?;
         }
@@ -222,7 +222,8 @@ impl Checker {
                 }
             }
         }
-        let errors = checker.errors.iter().map(|error| format!("{} [{}]", error.message, error.hints.join("; ")));
+        let errors = checker.end().err().unwrap_or_default();
+        let errors = errors.iter().map(|error| format!("{} [{}]", error.message, error.hints.join("; ")));
         let mut faults: Vec<String> = errors.collect();
         faults.extend(CATALOG.orphans.iter().map(|table| format!("no type matches `of: \"{}\"`", table.of)));
         faults.sort();

@@ -59,6 +59,15 @@ pub struct Instance {
 impl Checker {
     /// Any expression that is a name, a selection or an application.
     pub(super) fn application(&mut self, expr: &'static ast::Expr, expected: Type) -> Outcome<Typed> {
+        self.applied(expr, expected, false)
+    }
+
+    /// `f _` and `f(a) _`
+    pub(super) fn application_as_function(&mut self, expr: &'static ast::Expr, expected: Type) -> Outcome<Typed> {
+        self.applied(expr, expected, true)
+    }
+
+    fn applied(&mut self, expr: &'static ast::Expr, expected: Type, as_function: bool) -> Outcome<Typed> {
         let (mut head, mut lists) = (expr, VecDeque::new());
         while let ExprKind::Apply { function, args } = &head.kind {
             lists.push_front(Args::written(args, head.span));
@@ -77,7 +86,10 @@ impl Checker {
             }
             _ => self.callee(head)?,
         };
-        self.apply(callee, lists, head.span, expected)
+        match callee {
+            Callee::Methods(call) if as_function => self.call(call, &mut lists, head.span, expected, true),
+            _ => self.apply(callee, lists, head.span, expected),
+        }
     }
 
     pub(super) fn callee(&mut self, expr: &'static ast::Expr) -> Outcome<Callee> {

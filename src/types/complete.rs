@@ -3,88 +3,74 @@
 use super::call::Callee;
 use super::symbols::Target;
 use super::ty::Type;
-use super::{Checker, Outcome};
+use super::{Checker, Fault, Options, Outcome, Typed};
 use crate::diagnostic::Diagnostic;
-use crate::library::Member;
-use crate::runtime::intern;
 use crate::source::Span;
-use crate::syntax::ast;
+use crate::syntax::ast::{self, Stmt};
 
-/// One meaning of a name.
-pub struct Signature {
+/// The name that stands where a word is to be completed.
+pub const CURSOR: &str = "sprkCursorIsHere";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    pub name: String,
     /// Such as `def take(num: Int): Array[String]`, in terms of the receiver's type.
-    pub text: String,
-    /// Its help, if it is a builtin.
-    pub member: Option<&'static Member>,
+    pub signature: String,
+    pub summary: String,
 }
 
 impl Checker {
     /// The type of an expression, as the prompt echoes it.
     pub fn type_of(&mut self, expr: &ast::Expr) -> Result<String, Vec<Diagnostic>> {
-        let expr = keep(expr);
-        self.aside(|checker| checker.infer(expr, Type::Unknown).map(|value| checker.show_in_full(value.ty)))
+        let expr = Box::leak(Box::new(expr.clone()));
+        let value = self.at(self.next_place(), |checker| checker.infer(expr, Type::Unknown));
+        let shown = self.report(value).map(|value| self.show_in_full(value.ty));
+        self.end()?;
+        shown.ok_or_else(Vec::new)
     }
 
-    /// The names that may follow `receiver.`, or without one, those in scope. They are sorted.
-    pub fn members(&mut self, receiver: Option<&ast::Expr>) -> Vec<&'static str> {
-        let names = self.aside(|checker| {
-            let Some(receiver) = receiver else {
-                return Ok([checker.names_in_scope(false), checker.names_in_scope(true)].concat());
-            };
-            let ty = checker.infer(keep(receiver), Type::Unknown)?.ty;
-            let mut names = checker.member_names(ty);
-            names.retain(|name| checker.has_name(ty, name).unwrap_or(false));
-            Ok(names)
-        });
-        let mut names = names.unwrap_or_default();
+    /// The names that could stand in place of [`CURSOR`], sorted. The statements define nothing.
+    pub fn at_cursor(&mut self, statements: &[Stmt]) -> Vec<Suggestion> {
+        let _ = self.check(statements, Options { name_results: false, rebinds: true });
+        self.rollback(0);
+        std::mem::take(&mut self.input.suggestions)
+    }
+
+    /// Notes the members of a type or, without one, the names in scope.
+    pub(super) fn suggest(&mut self, receiver: Option<Type>, is_type: bool) -> Fault {
+        let mut names = match receiver {
+            Some(ty) => self.member_names(ty),
+            None => self.names_in_scope(is_type),
+        };
         names.sort_unstable();
         names.dedup();
-        names
-    }
-
-    /// What `receiver.name`, or `name` alone, can mean.
-    pub fn signatures(&mut self, receiver: Option<&ast::Expr>, name: &str) -> Vec<Signature> {
-        let name = intern(name);
-        let signatures = self.aside(|checker| {
-            let callee = match receiver {
-                Some(receiver) => {
-                    let receiver = checker.infer(keep(receiver), Type::Unknown)?;
-                    checker.select(receiver, name, Span::BUILTIN)?
-                }
-                None => checker.lookup(name, Span::BUILTIN)?,
-            };
-            checker.describe(callee, name)
-        });
-        signatures.unwrap_or_default()
-    }
-
-    fn describe(&mut self, callee: Callee, name: &str) -> Outcome<Vec<Signature>> {
-        let Callee::Methods(call) = callee else {
-            let keyword = if matches!(callee, Callee::Variable(id, ..) if self[id].mutable) { "var" } else { "val" };
-            let ty = self.value(callee, Span::BUILTIN, Type::Unknown)?.ty;
-            return Ok(vec![Signature { text: format!("{keyword} {name}: {}", self.show(ty)), member: None }]);
+        names.retain(|name| *name != CURSOR && receiver.is_none_or(|ty| self.has_name(ty, name).unwrap_or(false)));
+        let suggestion = |name| {
+            let (signature, summary) = self.describe(receiver, name).unwrap_or_default();
+            Suggestion { name: name.into(), signature, summary: summary.into() }
         };
-        let mut signatures: Vec<Signature> = Vec::new();
-        for candidate in &call.candidates {
-            let text = self.show_method(candidate, false);
-            let member =
-                if let Target::Library(member, _) = self[candidate.method].target { Some(member) } else { None };
-            if signatures.iter().all(|known| known.text != text) {
-                signatures.push(Signature { text, member });
-            }
+        self.input.suggestions = names.into_iter().map(suggestion).collect();
+        Fault::REPORTED
+    }
+
+    fn describe(&mut self, receiver: Option<Type>, name: &'static str) -> Outcome<(String, &'static str)> {
+        let callee = match receiver {
+            Some(ty) => self.select(Typed { ty, ..Typed::UNIT }, name, Span::BUILTIN)?,
+            None => self.try_lookup(name, Span::BUILTIN)?.ok_or(Fault::REPORTED)?,
+        };
+        if let Callee::Methods(call) = &callee {
+            let first = &call.candidates[0];
+            let summary = if let Target::Library(member, _) = self[first.method].target { member.summary } else { "" };
+            return Ok((self.show_method(first, false), summary));
         }
-        Ok(signatures)
+        let keyword = match callee {
+            Callee::Variable(id, ..) if self[id].mutable => "var",
+            Callee::Operator(..) => "def",
+            _ => "val",
+        };
+        Ok(match self.value(callee, Span::BUILTIN, Type::Unknown)?.ty {
+            Type::Module(module) => (module.path(), module.get().declaration.map_or("", |declared| declared.summary)),
+            ty => (format!("{keyword} {name}: {}", self.show(ty)), ""),
+        })
     }
-
-    fn aside<T>(&mut self, work: impl FnOnce(&mut Checker) -> Outcome<T>) -> Result<T, Vec<Diagnostic>> {
-        let outcome = self.at(self.next_place(), work);
-        let result = self.report(outcome);
-        self.end()?;
-        result.ok_or_else(Vec::new)
-    }
-}
-
-/// Symbols point into the tree, and are never freed.
-fn keep(expr: &ast::Expr) -> &'static ast::Expr {
-    Box::leak(Box::new(expr.clone()))
 }

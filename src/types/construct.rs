@@ -12,7 +12,7 @@ use super::ty::{Type, Types, list};
 use super::{Checker, Fault, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Expr, Local, Op};
-use crate::runtime::{Function, Global, Kind, Site, Value};
+use crate::runtime::{Function, Global, Kind, Shipping, Site, Value};
 use crate::source::Span;
 use crate::syntax::ast::{ClassKind, Ident, Parent, Stmt, TypeKind};
 
@@ -207,7 +207,7 @@ impl Checker {
         let (layout, user) = (self.layout(class), self.user(class));
         let (Some(variable), Some(constructor)) = (user.instance, self[user.constructors[0]].function) else { return };
         let Variable { getter: Some(getter), owner, storage, span, .. } = self[variable] else { return };
-        if layout.is_plain && user.is_static {
+        if layout.is_plain && user.is_static && layout.class.shipping != Shipping::Refused {
             let instance = Value::instance(layout.class, []);
             return getter.define(Body::new(Vec::new(), Expr::constant(instance)));
         }

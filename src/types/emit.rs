@@ -30,6 +30,9 @@ impl Checker {
                 let made = self.construct(class, method, operands, site)?;
                 return Ok(Typed::new(made, ty).after(effects.into_iter().collect()));
             }
+            (Target::Library(_, Type::Module(_)), _) if self[method].name == "None" => {
+                return Ok(Typed::new(Expr::Const(Value::NONE), ty));
+            }
             (Target::Library(member, _), Mode::New(class)) if self.takes_receiver(method) => {
                 let op = self.library_op(method, member, receiver_type)?;
                 let runtime = self.runtime_class(class).ok_or(Fault::REPORTED)?;
@@ -132,7 +135,7 @@ impl Checker {
     }
 
     /// A new instance of a class of the program.
-    fn construct(
+    pub(super) fn construct(
         &mut self,
         class: ClassId,
         constructor: MethodId,

@@ -1,16 +1,18 @@
 //! One input: its top-level statements, what the prompt echoes for each, and taking them back.
 
+use std::cell::OnceCell;
+
 use super::members::Candidate;
 use super::resolve::dotted;
 use super::scope::{Place, Symbol};
 use super::symbols::{Definition, Source, Storage, Variable, VariableId};
 use super::ty::Type;
-use super::{Checker, Outcome, op};
+use super::{Checker, Outcome, Suggestion, op};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Expr, Op};
 use crate::runtime::{Function, Global, intern};
 use crate::source::Span;
-use crate::syntax::ast::{self, ClassKind, ExprKind, PatternKind, Selector, Stmt, StmtKind};
+use crate::syntax::ast::{self, ClassKind, ExprKind, PatternKind, Selector, Stmt, StmtKind, TypeKind};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -64,11 +66,22 @@ pub(super) struct Input {
     /// The top-level names that it has bound.
     pub names: Vec<&'static str>,
     pub warnings: Vec<Diagnostic>,
+    pub suggestions: Vec<Suggestion>,
     /// The position of each expression so far that was given a `resN`.
     results: Vec<usize>,
+    has_main: OnceCell<bool>,
 }
 
 impl Input {
+    /// Whether it is a whole program, written to be compiled and not to be typed in.
+    pub fn has_main(&self) -> bool {
+        let is_main = |member: &Stmt| matches!(&member.kind, StmtKind::Def(def) if def.name.text == "main");
+        let is_app = |parent: &ast::Parent| matches!(&parent.ty.kind, TypeKind::Named { path, .. } if path[0].text == "App");
+        *self.has_main.get_or_init(|| self.statements.iter().any(|statement| {
+            matches!(&statement.kind, StmtKind::Class(class) if class.body.iter().any(is_main) || class.parents.iter().any(is_app))
+        }))
+    }
+
     pub fn defines_code(&self, position: usize) -> bool {
         let statement = position.checked_sub(self.first).and_then(|index| self.statements.get(index));
         statement.is_some_and(|statement| matches!(statement.kind, StmtKind::Def(_) | StmtKind::Class(_)))

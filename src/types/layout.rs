@@ -89,7 +89,8 @@ impl Checker {
         let inherits = runtime.parent.is_some_and(|parent| parent.shipping == Shipping::Copied);
         runtime.shipping = match user.companion.filter(|_| runtime.singleton) {
             _ if inherits || runtime.traits.contains(&"Serializable") => Shipping::Copied,
-            _ if self.is_static_object(class) => Shipping::Static,
+            // A compiled program's objects are static. Those of the prompt are sent like any other value.
+            _ if self.is_static_object(class) && self.input.has_main() => Shipping::Static,
             // The companion of a serializable class is serializable too.
             Some(companion) if self.library_args(self.own_type(companion), "Serializable").is_some() => {
                 Shipping::Copied

@@ -64,7 +64,7 @@ impl Checker {
         };
         let lists: Vec<&ParamList> = signature.lists.iter().collect();
         let (params, value) = self.in_method(id, has_receiver, &lists, ScopeKind::Method(id, label), |checker| {
-            let start = checker.announce_add(id)?;
+            let start = checker.announce(id)?;
             let mut value = checker.expr(body, expected)?;
             if checker[checker.place.scope].returns {
                 value.code = Expr::Label(label, Box::new(value.code));
@@ -77,19 +77,26 @@ impl Checker {
         Ok(value.ty.settled())
     }
 
-    /// The engine is told of each call of `add` on an accumulator that the program defines.
-    fn announce_add(&mut self, id: MethodId) -> Outcome<Vec<Expr>> {
-        let Method { name: "add", owner: Some(class), span, .. } = self[id] else { return Ok(Vec::new()) };
-        let is_builtin = |checker: &Checker, found: &Found| matches!(found, Found::Method(it) if checker[it.method].span.is_builtin());
+    /// The engine is told when an accumulator that the program defines is added to, reset or read.
+    fn announce(&mut self, id: MethodId) -> Outcome<Vec<Expr>> {
+        let Method { name, owner: Some(class), span, .. } = self[id] else { return Ok(Vec::new()) };
+        let hook = match name {
+            "add" => "beforeAdd",
+            "reset" => "beforeReset",
+            "value" => "beforeValue",
+            _ => return Ok(Vec::new()),
+        };
         if self.library_args(self.own_type(class), "AccumulatorV2").is_none()
-            || !self.overridden(Found::Method(Candidate::plain(id)))?.iter().any(|found| is_builtin(self, found))
+            || !matches!(self.overridden(Found::Method(Candidate::plain(id)))?.last(), Some(Found::Method(it)) if self[it.method].span.is_builtin())
         {
             return Ok(Vec::new());
         }
-        let param = self.signature(id)?.params().next().ok_or(Fault::REPORTED)?;
-        let added = self.lookup(param.name, span)?;
-        let (this, added) = (self.this_of(class), self.value(added, span, Type::Unknown)?);
-        Ok(vec![self.send_private(this, "beforeAdd", vec![added], span)?.code])
+        let mut args = Vec::new();
+        for param in self.signature(id)?.params() {
+            let param = self.lookup(param.name, span)?;
+            args.push(self.value(param, span, Type::Unknown)?);
+        }
+        Ok(vec![self.send_private(self.this_of(class), hook, args, span)?.code])
     }
 
     /// A type from a method's signature, as its body sees it.

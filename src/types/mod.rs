@@ -36,6 +36,8 @@ mod scope;
 mod show;
 mod symbols;
 mod tail_calls;
+#[cfg(test)]
+mod tests;
 mod ty;
 mod variables;
 
@@ -43,7 +45,7 @@ use foldhash::HashMap;
 
 use self::builtins::Owner;
 use self::catalog::ModuleId;
-pub use self::complete::Signature;
+pub use self::complete::{CURSOR, Suggestion};
 use self::input::Input;
 pub use self::input::{Binding, Checked, Echo, Options, Statement};
 use self::scope::{Place, Scope, ScopeKind, Symbol};

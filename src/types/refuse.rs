@@ -6,7 +6,7 @@ use super::resolve::dotted;
 use super::scope::ScopeKind;
 use super::symbols::{Access, ImportId, Progress};
 use super::ty::Type;
-use super::{Checker, Fault, Outcome, Typed};
+use super::{CURSOR, Checker, Fault, Outcome, Typed};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::library::Members;
 use crate::source::Span;
@@ -62,6 +62,9 @@ fn lacks(tables: &[&Members], name: &str) -> bool {
 
 impl Checker {
     pub(super) fn unknown_name(&mut self, name: &'static str, span: Span, is_type: bool) -> Fault {
+        if name == CURSOR {
+            return self.suggest(None, is_type);
+        }
         let places: Vec<_> = self.outwards().collect();
         let mut foreign = None;
         for place in &places {
@@ -129,7 +132,7 @@ impl Checker {
 
     /// Whether a name that a package or an object of the library does not have could be real.
     pub(super) fn is_foreign(&mut self, prefix: Type, name: &'static str) -> Outcome<bool> {
-        if self.has_name(prefix, name)? {
+        if name == CURSOR || self.has_name(prefix, name)? {
             return Ok(false);
         }
         let Type::Module(module) = prefix else { return Ok(name == "implicits" || self.is_lacking(prefix, name)) };
@@ -161,6 +164,9 @@ impl Checker {
     }
 
     pub(super) fn unknown_member(&mut self, ty: Type, name: &'static str, span: Span) -> Fault {
+        if name == CURSOR {
+            return self.suggest(Some(ty), false);
+        }
         let shown = if let Type::Module(module) = ty { module.path() } else { self.show(ty) };
         if matches!(ty, Type::Module(_)) && self.is_foreign(ty, name).unwrap_or(false) {
             return lacking_path(span, &format!("{shown}.{name}")).into();

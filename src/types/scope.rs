@@ -140,12 +140,17 @@ impl Checker {
     }
 
     /// A parameter or a pattern's variable, in the current scope.
-    pub(super) fn declare_local(&mut self, name: &'static str, span: Span, ty: Type) -> (VariableId, Local) {
-        let (ty, local) = (ty.settled(), Local::new(name, ty.settled().kind(), false));
-        let variable =
-            self.add(Variable { ty: Some(ty), ..Variable::new(name, span, Source::Given, Storage::Local(local)) });
-        self.define(self.place, name, span, Symbol::Variable(variable));
-        (variable, local)
+    pub(super) fn declare_local(&mut self, name: &'static str, span: Span, ty: Type) -> Local {
+        let local = Local::new(name, ty.settled().kind(), false);
+        self.declare(local, span, ty.settled());
+        local
+    }
+
+    pub(super) fn declare(&mut self, local: Local, span: Span, ty: Type) -> VariableId {
+        let variable = Variable::new(local.name, span, Source::Given, Storage::Local(local));
+        let variable = self.add(Variable { ty: Some(ty), ..variable });
+        self.define(self.place, local.name, span, Symbol::Variable(variable));
+        variable
     }
 
     /// The definition that a place sees among those of one name in its scope.

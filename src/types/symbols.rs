@@ -133,6 +133,11 @@ pub struct UserClass {
 }
 
 impl UserClass {
+    /// The start of its body.
+    pub fn inside(&self) -> Place {
+        Place { scope: self.scope, position: 0 }
+    }
+
     pub fn is_case(&self) -> bool {
         self.syntax.modifiers.has(Modifier::Case)
     }
@@ -224,7 +229,7 @@ pub struct Method {
     /// The name by which it is found on an instance, where overloading makes that differ.
     pub dispatch: Option<&'static str>,
     /// The default of each parameter that has been needed so far.
-    pub defaults: Vec<(&'static str, DefaultValue)>,
+    pub(super) defaults: Vec<(&'static str, DefaultValue)>,
 }
 
 impl Method {
@@ -263,7 +268,7 @@ pub enum Target {
 }
 
 #[derive(Clone)]
-pub enum DefaultValue {
+pub(super) enum DefaultValue {
     Constant(Typed),
     /// It takes the receiver and the arguments of the earlier lists.
     Computed(&'static Function, Type),
@@ -404,7 +409,7 @@ pub struct Import {
     pub syntax: &'static ast::Import,
     pub place: Place,
     /// `None` for a package that sprk lacks.
-    pub prefix: Progress<Option<Typed>>,
+    pub(super) prefix: Progress<Option<Typed>>,
 }
 
 /// What a statement defines.
