@@ -1,11 +1,12 @@
 //! The commands and their options.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::engine::Settings;
+use crate::engine::{Settings, parse_bytes};
 use crate::shell::Options;
 
 const STATUSES: &str = "Exit status: 0 done, 1 the script failed, 2 it was rejected or the call was wrong, \
@@ -110,17 +111,21 @@ pub struct Spark {
 
 impl Spark {
     pub fn options(&self) -> Result<Options, String> {
-        let mut settings = Settings::default();
-        let named = [
-            ("spark.master", self.master.clone()),
-            ("spark.app.name", self.name.clone()),
-            ("spark.driver.memory", self.driver_memory.clone()),
-            ("spark.executor.instances", self.executors.map(|count| count.to_string())),
-        ];
-        let named = named.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        for (key, value) in self.conf.iter().cloned().chain(named) {
-            settings.set(&key, &value)?;
-        }
+        let conf: BTreeMap<_, _> = self.conf.iter().cloned().collect();
+        let default = Settings::default();
+        let given = |option: &Option<String>, key: &str| option.clone().or_else(|| conf.get(key).cloned());
+        let master = given(&self.master, "spark.master");
+        let master =
+            master.map(|text| text.parse().map_err(|advice| format!("cannot use the master {text}. {advice}")));
+        let memory = given(&self.driver_memory, "spark.driver.memory");
+        let memory = memory.map(|text| parse_bytes(&text).map_err(|advice| format!("the memory is {text}: {advice}")));
+        let settings = Settings {
+            master: master.transpose()?.unwrap_or(default.master),
+            app_name: given(&self.name, "spark.app.name").unwrap_or(default.app_name),
+            executors: self.executors.map_or(default.executors, usize::from),
+            memory: memory.transpose()?,
+            conf,
+        };
         Ok(Options { settings, quiet: self.quiet, hosted: None })
     }
 }

@@ -29,8 +29,8 @@ pub(super) fn definition(
     Ok((cut, Some(Diagnostic::new(Severity::Note, format!("{name} {size}")))))
 }
 
-/// Elements past what a line can hold are left out.
-pub(super) fn show(cx: &mut Context, value: &Value) -> Result<String> {
+/// A value as the prompt shows it. Elements past what a line can hold are left out.
+pub fn show(cx: &mut Context, value: &Value) -> Result<String> {
     let mut out = String::new();
     write(cx, value, &mut out)?;
     Ok(out)

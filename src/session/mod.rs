@@ -9,6 +9,7 @@ mod uncaught;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use self::echo::show;
 pub use self::stdio::Stdio;
 use crate::codegen::Jit;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -84,8 +85,8 @@ pub trait Frontend {
         Ok(())
     }
 
-    /// Called after each statement, also one that failed.
-    fn after_statement(&mut self, _session: &mut Session) {}
+    /// Called after each statement, with the statement unless it failed.
+    fn after_statement(&mut self, _session: &mut Session, _finished: Option<&Statement>) {}
 }
 
 /// Runs `work` on a thread whose stack is large enough for a [`Session`].
@@ -183,15 +184,16 @@ impl Session {
         self.aside(CONSOLE, text, |session, program| session.checker.type_of(lone_expression(&program)?))
     }
 
+    /// The completions of the name in `text` that starts with [`types::CURSOR`]. The text is not kept.
+    pub fn at_cursor(&mut self, text: &str) -> Vec<types::Suggestion> {
+        let program = self.reader.clone().read(text, 0, &|name| self.checker.defines(name));
+        program.map_or(Vec::new(), |program| self.checker.at_cursor(&program.statements))
+    }
+
     /// The top-level values that can be reached by name.
     pub fn variables(&self) -> Vec<(String, Value)> {
         let bindings = self.checker.bindings().into_iter();
         bindings.filter_map(|binding| Some((binding.name, self.context.global(binding.global?)))).collect()
-    }
-
-    /// A value as the prompt shows it.
-    pub fn show(&mut self, value: &Value) -> runtime::Result<String> {
-        echo::show(&mut self.context, value)
     }
 
     fn read(&mut self, name: &str, text: &str) -> Result<Program, Diagnostic> {
@@ -273,7 +275,7 @@ impl Session {
                 },
                 |()| Outcome::Done,
             );
-            frontend.after_statement(self);
+            frontend.after_statement(self, (outcome == Outcome::Done).then_some(statement));
             if outcome != Outcome::Done {
                 return outcome;
             }

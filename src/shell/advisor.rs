@@ -1,6 +1,7 @@
 //! What the shell can say of an entry while it is typed: completions, a signature, and whether it would count again.
 
 use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use rustyline::completion::Pair;
@@ -10,37 +11,30 @@ use super::editor::Advisor;
 use super::pane::Typing;
 use super::text::printable;
 use super::{Shell, commands, script};
-use crate::ledger;
-use crate::syntax::{KEYWORDS, is_complete};
+use crate::syntax::KEYWORDS;
 use crate::types::{CURSOR, Suggestion};
 
 /// A longer entry was pasted, and is not checked again at every key.
 const MAX_ADVISED: usize = 4 << 10;
 
 pub struct ShellAdvisor {
-    shell: Rc<RefCell<Shell>>,
-    /// The checker's last answers, by the text before the name. They hold until something runs.
-    answers: Vec<(String, Rc<[Suggestion]>)>,
+    pub shell: Rc<RefCell<Shell>>,
 }
 
 impl ShellAdvisor {
-    pub fn new(shell: Rc<RefCell<Shell>>) -> ShellAdvisor {
-        ShellAdvisor { shell, answers: Vec::new() }
+    /// The names that start with `typed` and could follow `before`.
+    fn suggestions(&self, before: &str, typed: &str) -> Vec<Suggestion> {
+        let entry = self.whole(&format!("{before}{CURSOR}{typed}"));
+        unless_faulty(|| self.shell.borrow_mut().session.at_cursor(&entry))
     }
 
-    /// The names that could follow `before`.
-    fn suggestions(&mut self, before: &str) -> Rc<[Suggestion]> {
-        if let Some((_, answer)) = self.answers.iter().find(|(asked, _)| asked == before) {
-            return answer.clone();
-        }
-        let mut shell = self.shell.borrow_mut();
-        let entry = shell.desk.journal.continued(before).map_or(before.to_owned(), |(entry, _)| entry);
-        let answer: Rc<[_]> = shell.session.at_cursor(&cursor::closed(&format!("{entry}{CURSOR}"))).into();
-        self.answers.push((before.to_owned(), answer.clone()));
-        answer
+    /// The entry as it would run if its brackets were closed now.
+    fn whole(&self, entry: &str) -> String {
+        let continued = self.shell.borrow().desk.journal.continued(entry);
+        cursor::closed(continued.as_ref().map_or(entry, |(entry, _)| entry))
     }
 
-    fn candidates(&mut self, before: &str) -> (usize, Vec<String>) {
+    fn candidates(&self, before: &str) -> (usize, Vec<String>) {
         match cursor::place(before) {
             Place::Command(start) => (start, commands::all().map(|command| command.name.to_owned()).collect()),
             Place::Argument(name, start) => {
@@ -60,12 +54,10 @@ impl ShellAdvisor {
                 (start + offset, candidates)
             }
             Place::Name(start) => {
-                let mut names: Vec<_> =
-                    self.suggestions(&before[..start]).iter().map(|found| found.name.to_string()).collect();
+                let (before, typed) = before.split_at(start);
+                let mut names: Vec<_> = self.suggestions(before, typed).into_iter().map(|found| found.name).collect();
                 names.retain(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_'));
-                if !before[..start].trim_end().ends_with('.')
-                    && !names.iter().any(|name| name.starts_with(&before[start..]))
-                {
+                if names.is_empty() && !before.trim_end().ends_with('.') {
                     names.extend(KEYWORDS.map(str::to_owned));
                 }
                 (start, names)
@@ -75,7 +67,7 @@ impl ShellAdvisor {
     }
 
     /// The signature and summary of the command or method being typed.
-    fn signature(&mut self, before: &str) -> Option<(String, String)> {
+    fn signature(&self, before: &str) -> Option<(String, String)> {
         let typed_command = match cursor::place(before) {
             Place::Command(start) => Some(&before[start..]),
             Place::Argument(name, _) => Some(name),
@@ -87,29 +79,27 @@ impl ShellAdvisor {
         }
         cursor::names_in_play(before).into_iter().find_map(|(start, name)| {
             let selected = before[..start].trim_end().ends_with('.');
-            let suggestions = self.suggestions(&before[..start]);
-            let fitting = || suggestions.iter().filter(|found| found.name.starts_with(name));
-            let exact = fitting().find(|found| found.name == name);
-            let found = exact.or_else(|| {
-                fitting().next().filter(|first| selected && fitting().all(|other| other.name == first.name))
-            })?;
+            let fitting = self.suggestions(&before[..start], name);
+            let found = fitting.first().filter(|first| first.name == name || selected && fitting.len() == 1)?;
             // A variable among the arguments says less than the method that takes them.
-            (selected || !found.summary.is_empty() || found.signature.contains('('))
-                .then(|| (found.signature.to_string(), found.summary.to_string()))
+            (selected || found.signature.starts_with("def ")).then(|| (found.signature.clone(), found.summary.clone()))
         })
     }
 
-    fn recounts(&mut self, entry: &str) -> Vec<String> {
-        let mut shell = self.shell.borrow_mut();
-        let entry = shell.desk.journal.continued(entry).map_or(entry.to_owned(), |(entry, _)| entry);
-        let entry = cursor::closed(&entry);
-        let Shell { session, desk } = &mut *shell;
-        if is_complete(&entry) { desk.ledger.recounts(session, &entry) } else { Vec::new() }
+    fn recounts(&self, entry: &str) -> Vec<String> {
+        let entry = self.whole(entry);
+        let Shell { session, desk } = &mut *self.shell.borrow_mut();
+        unless_faulty(|| desk.ledger.recounts(session, &entry))
     }
 }
 
+/// Advice is not worth the user's session, should half-typed code meet a fault in sprk.
+fn unless_faulty<T>(advice: impl FnOnce() -> Vec<T>) -> Vec<T> {
+    panic::catch_unwind(AssertUnwindSafe(advice)).unwrap_or_default()
+}
+
 impl Advisor for ShellAdvisor {
-    fn complete(&mut self, entry: &str, cursor: usize) -> (usize, Vec<Pair>) {
+    fn complete(&self, entry: &str, cursor: usize) -> (usize, Vec<Pair>) {
         let (start, mut candidates) = self.candidates(&entry[..cursor]);
         candidates.retain(|candidate| candidate.starts_with(&entry[start..cursor]));
         candidates.sort_unstable();
@@ -120,16 +110,14 @@ impl Advisor for ShellAdvisor {
         )
     }
 
-    fn typed(&mut self, entry: &str, cursor: usize) {
-        if entry.is_empty() {
-            self.answers.clear();
-        }
+    fn typed(&self, entry: &str, cursor: usize) {
         if self.shell.borrow().desk.link.is_none() {
             return;
         }
         let mut typing = Typing::default();
         if (1..=MAX_ADVISED).contains(&entry.len()) {
             (typing.signature, typing.summary) = self.signature(&entry[..cursor]).unzip();
+            typing.summary.take_if(|summary| summary.is_empty());
             typing.recounts = self.recounts(entry);
         }
         self.shell.borrow().desk.monitor.typing(typing);

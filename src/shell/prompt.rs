@@ -32,7 +32,7 @@ pub enum Turn {
 pub fn converse(shell: Shell, scripts: &[(Script, Mode)], lesson: Option<Lesson>) -> io::Result<(Shell, Outcome)> {
     let (printer, link) = (shell.desk.printer.clone(), shell.desk.link.clone());
     let shell = Rc::new(RefCell::new(shell));
-    let input = Input::open(Box::new(ShellAdvisor::new(shell.clone())), printer, link)?;
+    let input = Input::open(Box::new(ShellAdvisor { shell: shell.clone() }), printer, link)?;
     let outcome = Prompt { shell: shell.clone(), input }.converse(scripts, lesson)?;
     Ok((Rc::into_inner(shell).expect("the prompt and its editor are gone").into_inner(), outcome))
 }

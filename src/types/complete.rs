@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Stmt};
 
-/// The name that stands where a word is to be completed.
+/// Put before the start of a name that is to be completed.
 pub const CURSOR: &str = "sprkCursorIsHere";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Checker {
         shown.ok_or_else(Vec::new)
     }
 
-    /// The names that could stand in place of [`CURSOR`], sorted. The statements define nothing.
+    /// The names that complete the one after [`CURSOR`], sorted. The statements define nothing.
     pub fn at_cursor(&mut self, statements: &[Stmt]) -> Vec<Suggestion> {
         let _ = self.check(statements, Options { name_results: false, rebinds: true });
         self.rollback(0);
@@ -37,14 +37,15 @@ impl Checker {
     }
 
     /// Notes the members of a type or, without one, the names in scope.
-    pub(super) fn suggest(&mut self, receiver: Option<Type>, is_type: bool) -> Fault {
+    pub(super) fn suggest(&mut self, receiver: Option<Type>, typed: &str, is_type: bool) -> Fault {
         let mut names = match receiver {
             Some(ty) => self.member_names(ty),
             None => self.names_in_scope(is_type),
         };
+        names.retain(|name| name.starts_with(typed) && !name.starts_with(CURSOR));
         names.sort_unstable();
         names.dedup();
-        names.retain(|name| *name != CURSOR && receiver.is_none_or(|ty| self.has_name(ty, name).unwrap_or(false)));
+        names.retain(|name| receiver.is_none_or(|ty| self.has_name(ty, name).unwrap_or(false)));
         let suggestion = |name| {
             let (signature, summary) = self.describe(receiver, name).unwrap_or_default();
             Suggestion { name: name.into(), signature, summary: summary.into() }

@@ -62,8 +62,8 @@ fn lacks(tables: &[&Members], name: &str) -> bool {
 
 impl Checker {
     pub(super) fn unknown_name(&mut self, name: &'static str, span: Span, is_type: bool) -> Fault {
-        if name == CURSOR {
-            return self.suggest(None, is_type);
+        if let Some(typed) = name.strip_prefix(CURSOR) {
+            return self.suggest(None, typed, is_type);
         }
         let places: Vec<_> = self.outwards().collect();
         let mut foreign = None;
@@ -164,8 +164,8 @@ impl Checker {
     }
 
     pub(super) fn unknown_member(&mut self, ty: Type, name: &'static str, span: Span) -> Fault {
-        if name == CURSOR {
-            return self.suggest(Some(ty), false);
+        if let Some(typed) = name.strip_prefix(CURSOR) {
+            return self.suggest(Some(ty), typed, false);
         }
         let shown = if let Type::Module(module) = ty { module.path() } else { self.show(ty) };
         if matches!(ty, Type::Module(_)) && self.is_foreign(ty, name).unwrap_or(false) {

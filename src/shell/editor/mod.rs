@@ -5,7 +5,7 @@ mod history;
 mod indent;
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -32,9 +32,9 @@ const HISTORY_ENTRIES: usize = 2000;
 /// What the editor asks of the shell as the user types.
 pub trait Advisor {
     /// Where the word at the cursor starts, and what it could become.
-    fn complete(&mut self, entry: &str, cursor: usize) -> (usize, Vec<Pair>);
+    fn complete(&self, entry: &str, cursor: usize) -> (usize, Vec<Pair>);
     /// The entry has changed.
-    fn typed(&mut self, entry: &str, cursor: usize);
+    fn typed(&self, entry: &str, cursor: usize);
 }
 
 pub struct Editor {
@@ -67,12 +67,7 @@ impl Editor {
             .build();
         let keys = Arc::<Mutex<Keys>>::default();
         let mut editor = rustyline::Editor::with_config(config)?;
-        editor.set_helper(Some(Helper {
-            advisor: advisor.into(),
-            keys: keys.clone(),
-            invitation: "",
-            finished: Cell::new(false),
-        }));
+        editor.set_helper(Some(Helper { advisor, keys: keys.clone(), invitation: "", finished: Cell::new(false) }));
         editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(Handler(keys.clone()))));
         let mut editor = Editor { editor, keys, history: None, printer };
         editor.keep_history(|editor| {
@@ -150,7 +145,7 @@ impl ConditionalEventHandler for Handler {
 }
 
 struct Helper {
-    advisor: RefCell<Box<dyn Advisor>>,
+    advisor: Box<dyn Advisor>,
     keys: Arc<Mutex<Keys>>,
     invitation: &'static str,
     /// Whether the entry is being drawn for the last time.
@@ -177,7 +172,7 @@ impl Completer for Helper {
         Ok(match closing {
             Some((start, text)) => only(start, text),
             None if starts_line || self.reading() != Reading::Code => only(cursor, "  ".to_owned()),
-            None => self.advisor.borrow_mut().complete(entry, cursor),
+            None => self.advisor.complete(entry, cursor),
         })
     }
 }
@@ -210,7 +205,7 @@ impl Hinter for Helper {
     fn hint(&self, entry: &str, cursor: usize, context: &Context) -> Option<Suggestion> {
         let code = self.reading() == Reading::Code;
         if code {
-            self.advisor.borrow_mut().typed(entry, cursor);
+            self.advisor.typed(entry, cursor);
         }
         if entry.is_empty() {
             return Some(Suggestion::Invitation(self.invitation));

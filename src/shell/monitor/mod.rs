@@ -18,11 +18,12 @@ use super::export::Graph;
 use super::link::Link;
 use super::pane::{self, PartitionSample, Sample, Snapshot, Typing};
 use super::printer::{self, Printer};
+use super::text::cut;
 use crate::engine::{accumulator, broadcast};
 use crate::events::{AccumulatorId, BroadcastId, Event, RddId};
 use crate::ledger::{self, Book, Ledger};
-use crate::runtime::Stream;
-use crate::session::Session;
+use crate::runtime::{Stream, Value};
+use crate::session::{self, Session};
 use crate::types::{Echo, Statement};
 
 /// A shorter job shows no line of progress.
@@ -153,16 +154,19 @@ impl Monitor {
     /// The first records of the partitions that are held already.
     fn sample(&self, session: &mut Session, id: RddId) -> Option<Sample> {
         let rdd = session.engine().rdd(id)?;
-        let partitions: Vec<_> = session.unobserved(|cx| {
-            let held = rdd.held(cx, SAMPLED_RECORDS).into_iter().take(SAMPLED_PARTITIONS);
-            let sample = |held: crate::engine::HeldPartition| {
-                let first =
-                    held.first.iter().map(|record| crate::session::show(cx, record).unwrap_or_else(|_| "?".into()));
-                let first = first.map(|text| super::text::cut(&text, SAMPLE_WIDTH)).collect();
-                PartitionSample { partition: held.partition, records: held.records, first }
-            };
-            held.map(sample).collect()
-        });
+        // A record's own `toString` may print, or change a variable.
+        let cx = &mut accumulator::sandbox(session.context().shared());
+        let mut partitions = Vec::new();
+        for held in rdd.held(cx, SAMPLED_PARTITIONS, SAMPLED_RECORDS).ok()? {
+            let show = |record: &Value| record.copy_if_mutable(cx).and_then(|record| session::show(cx, &record));
+            let first =
+                held.first.iter().map(show).map(|text| text.map_or("?".into(), |text| cut(&text, SAMPLE_WIDTH)));
+            partitions.push(PartitionSample {
+                partition: held.partition,
+                records: held.records,
+                first: first.collect(),
+            });
+        }
         let of = self.0.lock().facts.variables.get(&Subject::Rdd(id)).cloned();
         (!partitions.is_empty()).then(|| Sample { of: of.unwrap_or_else(|| format!("RDD {id}")), partitions })
     }
