@@ -137,6 +137,16 @@ impl Member {
     }
 }
 
+impl Members {
+    pub const fn lacking(self, lacking: &'static str) -> Members {
+        Members { lacking, ..self }
+    }
+}
+
+pub const fn table(of: &'static str, list: &'static [Member]) -> Members {
+    Members { of, list, lacking: "" }
+}
+
 pub const fn member(
     signature: &'static str,
     summary: &'static str,

@@ -1,9 +1,10 @@
 //! Every builtin type and method, each declared once.
 
+mod collections;
 mod declare;
 mod standard;
 
-pub use declare::{Body, Member, Members, Runtime, Topic, Type, hidden, member};
+pub use declare::{Body, Member, Members, Runtime, Topic, Type, hidden, member, table};
 
 pub static TOPICS: &[&Topic] = &[
     &standard::basics::TOPIC,
@@ -12,4 +13,10 @@ pub static TOPICS: &[&Topic] = &[
     &standard::functions::TOPIC,
     &standard::order::TOPIC,
     &standard::exceptions::TOPIC,
+    &collections::SHARED,
+    &collections::SEQUENCES,
+    &collections::ARRAYS,
+    &collections::KEYED,
+    &collections::MUTABLE,
+    &collections::JAVA,
 ];

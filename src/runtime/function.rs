@@ -8,7 +8,7 @@ use std::{fmt, hash, mem, ptr, slice};
 
 use super::exception::{INTERNAL, class_cast};
 use super::value::{Raw, tag};
-use super::{Class, Context, Global, Result, Thrown, Value, View, intern};
+use super::{Class, Context, Global, Iter, Result, Thrown, Value, View, intern};
 
 /// Every function is called this way. `closure` is the object of a lambda. Arguments are borrowed; the result is owned,
 /// or else [`Raw::THROWN`].
@@ -218,6 +218,7 @@ impl Value {
             ("toString", [], _) => self.to_text(cx)?.into(),
             ("hashCode", [], _) => self.hash_code(cx)?.into(),
             ("equals", [other], _) => self.java_equals(cx, other)?.into(),
+            ("iterator", [], View::Native(_) | View::Array(_) | View::Str(_)) => Iter::new(self.iterate(cx)?).into(),
             ("apply", [index], View::Array(array)) => {
                 let index: i32 = index.get(cx)?;
                 array.get(index as usize).ok_or_else(|| array.out_of_bounds(cx, index))?

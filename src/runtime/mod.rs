@@ -4,6 +4,7 @@
 
 mod array;
 mod class;
+pub mod collections;
 mod context;
 mod convert;
 pub mod decimal;

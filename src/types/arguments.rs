@@ -9,7 +9,7 @@ use super::{Checker, Fault, Outcome, Typed, count};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Expr, Op};
 use crate::runtime::Function;
-const VARARGS: crate::runtime::RustFn = crate::runtime::RustFn(|_, all| Ok(crate::runtime::Value::array(all.to_vec())));
+use crate::runtime::collections::VARARGS;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind};
 

@@ -7,9 +7,4 @@ pub mod option;
 pub mod order;
 pub mod outcome;
 
-use super::{Member, Members};
-
-/// A table that lacks nothing worth naming.
-const fn table(of: &'static str, list: &'static [Member]) -> Members {
-    Members { of, list, lacking: "" }
-}
+use super::table;

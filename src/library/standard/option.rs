@@ -15,13 +15,15 @@ pub static TOPIC: Topic = Topic {
             "sealed abstract class Option[+A] extends IterableOnce[A] with Product with Serializable",
             "A value that may be missing.",
             Runtime::Test(|value| value.is_some() || value.is_none()),
-        ),
+        )
+        .rebuilds_as("Iterable"),
         Type::new(
             "scala",
             "final class Some[+A] extends Option[A]",
             "A value that is there.",
             Runtime::Test(Value::is_some),
-        ),
+        )
+        .rebuilds_as("Iterable"),
     ],
     members: &[NONE, SOME_OBJECT, SOME, OPTION_OBJECT, OPTION, NESTED, PAIRED],
 };

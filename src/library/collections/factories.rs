@@ -1,0 +1,211 @@
+//! The companions that make collections. All of one shape have the same members, so a macro declares them.
+
+use super::buffer::extend;
+use super::count;
+use super::iterator::iterated;
+use crate::library::Body::{self, Scala};
+use crate::library::{Members, table};
+use crate::runtime::collections::{
+    Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, elements, reserve, stages,
+};
+use crate::runtime::{Context, Iter, Pull, Result, Value, pull_fn};
+use crate::{members, rust};
+
+/// `$name` is the type as the library's signatures spell it, and `$path` as a program can without an import.
+macro_rules! sequence {
+    ($table:ident, $name:literal, $path:literal, $family:expr) => {
+        pub const $table: Members = table(concat!("object ", $name), members! {
+            concat!("def apply[A](elems: A*): ", $name, "[A]") => rust!(|cx, all: &Value| $family.convert(cx, all)?),
+                "Of these elements.", concat!($path, "(1, 2).toList") => "List(1, 2)";
+            concat!("def empty[A]: ", $name, "[A]") => rust!(|cx| $family.build(cx, Vec::new())?),
+                "Without elements.", concat!($path, ".empty[Int].size") => "0";
+            concat!("def from[A](source: IterableOnce[A]): ", $name, "[A]") =>
+                rust!(|cx, all: &Value| $family.convert(cx, all)?),
+                "Of the elements of a collection.", concat!($path, ".from(1 to 2).toList") => "List(1, 2)";
+            concat!("def fill[A](n: Int)(elem: => A): ", $name, "[A]") =>
+                rust!(|cx, n: i32, f: Value| generate(cx, $family, n, stages::generated(move |cx| f.apply(cx, [])))?),
+                "Computes the expression `n` times.", concat!($path, ".fill(2)(7).toList") => "List(7, 7)";
+            concat!("def fill[A](n1: Int, n2: Int)(elem: => A): ", $name, "[", $name, "[A]] =
+                fill(n1)(fill(n2)(elem))") => Scala,
+                "A table of such results.", concat!($path, ".fill(2, 3)(7).map(_.sum).toList") => "List(21, 21)";
+            concat!("def tabulate[A](n: Int)(f: Int => A): ", $name, "[A]") =>
+                rust!(|cx, n: i32, f: Value| generate(cx, $family, n, tabulated(f))?),
+                "The result of `f` for each position.",
+                concat!($path, ".tabulate(3)(i => i * i).toList") => "List(0, 1, 4)";
+            concat!("def tabulate[A](n1: Int, n2: Int)(f: (Int, Int) => A): ", $name, "[", $name, "[A]] =
+                tabulate(n1)(i => tabulate(n2)(j => f(i, j)))") => Scala,
+                "A table of the results for each row and column.",
+                concat!($path, ".tabulate(2, 2)(_ + _).map(_.sum).toList") => "List(1, 3)";
+            concat!("def range(start: Int, end: Int, step: Int = 1): ", $name, "[Int]") =>
+                rust!(|cx, start: &Value, end: &Value, step: &Value| range(cx, $family, start, end, step)?),
+                "From `start` up to `end`, without it.", concat!($path, ".range(1, 6, 2).toList") => "List(1, 3, 5)";
+            concat!("def range(start: Long, end: Long, step: Long = 1L): ", $name, "[Long]") =>
+                rust!(|cx, start: &Value, end: &Value, step: &Value| range(cx, $family, start, end, step)?),
+                "The same for `Long`s.", concat!($path, ".range(1L, 3L).toList") => "List(1, 2)";
+            concat!("def iterate[A](start: A, len: Int)(f: A => A): ", $name, "[A]") =>
+                rust!(|cx, start: Value, n: i32, f: Value| generate(cx, $family, n, iterated(start, f))?),
+                "`start`, then `f` of each element before.",
+                concat!($path, ".iterate(1, 3)(_ * 2).toList") => "List(1, 2, 4)";
+            concat!("def unfold[A, S](init: S)(f: S => Option[(A, S)]): ", $name, "[A]") =>
+                rust!(|cx, state: Value, f: Value| $family.convert(cx, &unfolded(state, f))?),
+                "The elements that `f` gives with each next state, until it gives `None`.",
+                concat!($path, ".unfold(2)(n => if (n > 0) Some((n, n - 1)) else None).toList") => "List(2, 1)";
+            concat!("def concat[A](xss: IterableOnce[A]*): ", $name, "[A] = from(xss.iterator.flatten)") => Scala,
+                "The elements of several collections.", concat!($path, ".concat(List(1), List(2)).toList") => "List(1, 2)";
+            concat!("def newBuilder[A]: mutable.Builder[A, ", $name, "[A]]") => rust!(|cx| Builder::new($family)),
+                "A builder of this type.", concat!("(", $path, ".newBuilder[Int] += 1).result().toList") => "List(1)";
+        });
+    };
+}
+
+sequence!(ITERATOR, "Iterator", "Iterator", Family::Iterator);
+sequence!(ITERABLE, "Iterable", "Iterable", Family::LIST);
+sequence!(LIST, "List", "List", Family::LIST);
+sequence!(SEQ, "Seq", "Seq", Family::LIST);
+sequence!(ANY_SEQ, "collection.Seq", "scala.collection.Seq", Family::LIST);
+sequence!(VECTOR, "Vector", "Vector", Family::VECTOR);
+sequence!(INDEXED_SEQ, "IndexedSeq", "IndexedSeq", Family::VECTOR);
+sequence!(ARRAY_SEQ, "immutable.ArraySeq", "collection.immutable.ArraySeq", Family::Seq(SeqKind::ArraySeq));
+sequence!(QUEUE, "immutable.Queue", "collection.immutable.Queue", Family::Seq(SeqKind::Queue));
+sequence!(LAZY_LIST, "LazyList", "LazyList", Family::LazyList);
+sequence!(ARRAY, "Array", "Array", Family::Array);
+sequence!(MUTABLE_SEQ, "mutable.Seq", "collection.mutable.Seq", Family::Buffer(BufferKind::ArrayBuffer));
+sequence!(BUFFER, "mutable.Buffer", "collection.mutable.Buffer", Family::Buffer(BufferKind::ArrayBuffer));
+sequence!(
+    ARRAY_BUFFER,
+    "mutable.ArrayBuffer",
+    "collection.mutable.ArrayBuffer",
+    Family::Buffer(BufferKind::ArrayBuffer)
+);
+sequence!(LIST_BUFFER, "mutable.ListBuffer", "collection.mutable.ListBuffer", Family::Buffer(BufferKind::ListBuffer));
+sequence!(ARRAY_DEQUE, "mutable.ArrayDeque", "collection.mutable.ArrayDeque", Family::Buffer(BufferKind::ArrayDeque));
+sequence!(MUTABLE_QUEUE, "mutable.Queue", "collection.mutable.Queue", Family::Buffer(BufferKind::Queue));
+sequence!(STACK, "mutable.Stack", "collection.mutable.Stack", Family::Buffer(BufferKind::Stack));
+
+/// The same for maps and sets. A layout that is written `Sorted(ord)` takes an implicit ordering of the keys.
+macro_rules! keyed {
+    ($table:ident, $name:literal, map, $($rest:tt)*) => {
+        keyed!(@ $table, $name, Map, "[K, V]", "(K, V)", "[Int, Int]", "1 -> 2" => "List((1,2))", $($rest)*);
+    };
+    ($table:ident, $name:literal, set, $($rest:tt)*) => {
+        keyed!(@ $table, $name, Set, "[K]", "K", "[Int]", "1" => "List(1)", $($rest)*);
+    };
+    (@ $table:ident, $name:literal, $role:ident, $params:literal, $element:literal, $args:literal,
+        $one:literal => $listed:literal, $path:literal, $layout:ident $(($ord:ident))?) => {
+        pub const $table: Members = {
+            fn family($($ord: Value)?) -> Family {
+                Family::$role(Layout::$layout$(($ord))?)
+            }
+            macro_rules! returns {
+                ($type:expr) => { concat!($("(implicit ", stringify!($ord), ": Ordering[K])",)? ": ", $type) };
+            }
+            const OF: Body = rust!(|cx, all: &Value $(, $ord: Value)?| family($($ord)?).convert(cx, all)?);
+            table(concat!("object ", $name), members! {
+                concat!("def apply", $params, "(elems: ", $element, "*)", returns!($name), $params) => OF,
+                    "Of these elements.", concat!($path, "(", $one, ").toList") => $listed;
+                concat!("def from", $params, "(source: IterableOnce[", $element, "])", returns!($name), $params) => OF,
+                    "Of the elements of a collection.", concat!($path, ".from(List(", $one, ")).toList") => $listed;
+                concat!("def empty", $params, returns!($name), $params) =>
+                    rust!(|cx $(, $ord: Value)?| family($($ord)?).build(cx, Vec::new())?),
+                    "Without elements.", concat!($path, ".empty", $args, ".size") => "0";
+                concat!("def newBuilder", $params, returns!("mutable.Builder["), $element, ", ", $name, $params, "]") =>
+                    rust!(|cx $(, $ord: Value)?| Builder::new(family($($ord)?))),
+                    "A builder of this type.",
+                    concat!($path, ".newBuilder", $args, ".addOne(", $one, ").result().toList") => $listed;
+            })
+        };
+    };
+}
+
+keyed!(MAP, "Map", map, "Map", Plain);
+keyed!(ANY_MAP, "collection.Map", map, "collection.Map", Plain);
+keyed!(HASH_MAP, "immutable.HashMap", map, "collection.immutable.HashMap", Hashed);
+keyed!(LIST_MAP, "immutable.ListMap", map, "collection.immutable.ListMap", Listed);
+keyed!(SORTED_MAP, "immutable.SortedMap", map, "collection.immutable.SortedMap", Sorted(ord));
+keyed!(ANY_SORTED_MAP, "collection.SortedMap", map, "collection.SortedMap", Sorted(ord));
+keyed!(TREE_MAP, "immutable.TreeMap", map, "collection.immutable.TreeMap", Sorted(ord));
+keyed!(MUTABLE_MAP, "mutable.Map", map, "collection.mutable.Map", Mutable);
+keyed!(MUTABLE_HASH_MAP, "mutable.HashMap", map, "collection.mutable.HashMap", Mutable);
+keyed!(LINKED_MAP, "mutable.LinkedHashMap", map, "collection.mutable.LinkedHashMap", Linked);
+keyed!(MUTABLE_SORTED_MAP, "mutable.SortedMap", map, "collection.mutable.SortedMap", MutableSorted(ord));
+keyed!(MUTABLE_TREE_MAP, "mutable.TreeMap", map, "collection.mutable.TreeMap", MutableSorted(ord));
+keyed!(SET, "Set", set, "Set", Plain);
+keyed!(ANY_SET, "collection.Set", set, "collection.Set", Plain);
+keyed!(HASH_SET, "immutable.HashSet", set, "collection.immutable.HashSet", Hashed);
+keyed!(LIST_SET, "immutable.ListSet", set, "collection.immutable.ListSet", Listed);
+keyed!(SORTED_SET, "immutable.SortedSet", set, "collection.immutable.SortedSet", Sorted(ord));
+keyed!(ANY_SORTED_SET, "collection.SortedSet", set, "collection.SortedSet", Sorted(ord));
+keyed!(TREE_SET, "immutable.TreeSet", set, "collection.immutable.TreeSet", Sorted(ord));
+keyed!(MUTABLE_SET, "mutable.Set", set, "collection.mutable.Set", Mutable);
+keyed!(MUTABLE_HASH_SET, "mutable.HashSet", set, "collection.mutable.HashSet", Mutable);
+keyed!(LINKED_SET, "mutable.LinkedHashSet", set, "collection.mutable.LinkedHashSet", Linked);
+keyed!(MUTABLE_SORTED_SET, "mutable.SortedSet", set, "collection.mutable.SortedSet", MutableSorted(ord));
+keyed!(MUTABLE_TREE_SET, "mutable.TreeSet", set, "collection.mutable.TreeSet", MutableSorted(ord));
+
+const ADD_ONE: Body = rust!(|cx, this: &Value, element: Value| pending(cx, this)?.push(cx, element).map(|()| this)?);
+const ADD_ALL: Body = rust!(|cx, this: &Value, more: &Value| extend(cx, pending(cx, this)?, more).map(|()| this)?);
+
+pub const BUILDER: Members = table(
+    "mutable.Builder[A, C]",
+    members! {
+        "def +=(elem: A): this.type" => ADD_ONE,
+            "Adds an element.", "(List.newBuilder[Int] += 1).result()" => "List(1)";
+        "def addOne(elem: A): this.type" => ADD_ONE,
+            "The same as `+=`.", "List.newBuilder[Int].addOne(1).result()" => "List(1)";
+        "def ++=(elems: IterableOnce[A]): this.type" => ADD_ALL,
+            "Adds elements.", "(Set.newBuilder[Int] ++= List(1, 1)).result()" => "Set(1)";
+        "def addAll(elems: IterableOnce[A]): this.type" => ADD_ALL,
+            "The same as `++=`.", "List.newBuilder[Int].addAll(1 to 2).result()" => "List(1, 2)";
+        "def result(): C" =>
+            rust!(|cx, this: &Builder| elements(cx, &this.elements).and_then(|all| this.family.build(cx, all))?),
+            "The collection of what has been added.", "Vector.newBuilder[Int].result()" => "Vector()";
+        "def clear(): Unit" => rust!(|cx, this: &Value| pending(cx, this)?.replace_all(Vec::new())),
+            "Forgets what has been added.", "val b = List.newBuilder[Int] += 1; b.clear(); b.result()" => "List()";
+        "def sizeHint(size: Int): Unit = ()" => Scala, "Has no effect.", "List.newBuilder[Int].sizeHint(9)" => "()";
+    },
+)
+.lacking("mapResult");
+
+fn pending<'a>(cx: &Context, builder: &'a Value) -> Result<&'a Buffer> {
+    builder.get::<&Builder>(cx)?.elements.get(cx)
+}
+
+/// The first `len` elements of an endless source.
+fn generate(cx: &mut Context, family: Family, len: i32, mut source: Box<dyn Pull>) -> Result<Value> {
+    if family.is_lazy() {
+        return family.convert(cx, &Iter::new(stages::taken(source, count(len))).into());
+    }
+    let mut all = reserve(cx, count(len))?;
+    for _ in 0..len {
+        all.extend(source.next(cx)?);
+    }
+    family.build(cx, all)
+}
+
+fn tabulated(f: Value) -> Box<dyn Pull> {
+    let mut index = -1;
+    stages::generated(move |cx| {
+        index += 1;
+        f.apply(cx, [&Value::from(index)])
+    })
+}
+
+fn range(cx: &mut Context, family: Family, start: &Value, end: &Value, step: &Value) -> Result<Value> {
+    let range = Range::between(start, end, false).by(cx, step)?;
+    family.convert(cx, &range.into())
+}
+
+fn unfolded(state: Value, f: Value) -> Value {
+    let mut state = Some(state);
+    let source = pull_fn(move |cx| {
+        let Some(step) =
+            state.take().map(|state| f.apply(cx, [&state])).transpose()?.and_then(|step| step.some_value())
+        else {
+            return Ok(None);
+        };
+        let (element, next): super::Pair = step.get(cx)?;
+        state = Some(next.clone());
+        Ok(Some(element.clone()))
+    });
+    Iter::new(source).into()
+}

@@ -1,0 +1,231 @@
+//! What reduces a collection or an iterator to one value.
+
+use std::cmp::Ordering;
+
+use crate::library::Body::{self, Scala};
+use crate::library::{Members, table};
+use crate::runtime::collections::{End, Range, advertised_len, each, elements, is_empty, len, scan};
+use crate::runtime::exception::UNSUPPORTED;
+use crate::runtime::{Context, Kind, Result, Thrown, Value, numeric, order, partial};
+use crate::{members, rust};
+
+pub const FOREACH: Body = rust!(|cx, this: &Value, f: &Value| each(cx, this, |cx, x| f.apply(cx, [x]).map(drop))?);
+pub const SIZE: Body = rust!(|cx, this: &Value| len(cx, this)? as i32);
+pub const IS_EMPTY: Body = rust!(|cx, this: &Value| is_empty(cx, this)?);
+pub const CONTAINS: Body = rust!(|cx, this: &Value, wanted: &Value| contains(cx, this, wanted)?);
+
+pub const QUERIES: Members = table(
+    "IterableOnce[A]",
+    members! {
+        "def foreach[U](f: A => U): Unit" => FOREACH,
+            "Runs `f` on each element.", "var n = 0; List(1, 2).foreach(n += _); n" => "3";
+        "def size: Int" => SIZE, "The number of elements.", "Set(1, 1, 2).size" => "2";
+        "def knownSize: Int" => rust!(|cx, this: &Value| advertised_len(this).map_or(-1, |len| len as i32)),
+            "The size if it is known without counting, or else -1.", "Vector(1, 2).knownSize" => "2";
+        "def isEmpty: Boolean" => IS_EMPTY, "Whether there are no elements.", "List(1).isEmpty" => "false";
+        "def nonEmpty: Boolean" => rust!(|cx, this: &Value| !is_empty(cx, this)?),
+            "Whether there is an element.", "List(1).nonEmpty" => "true";
+        "def exists(p: A => Boolean): Boolean" =>
+            rust!(|cx, this: &Value, p: &Value| !scan(cx, this, |cx, x| Ok(!p.test(cx, [x])?))?),
+            "Whether some element passes the test.", "List(1, 2).exists(_ > 1)" => "true";
+        "def forall(p: A => Boolean): Boolean" =>
+            rust!(|cx, this: &Value, p: &Value| scan(cx, this, |cx, x| p.test(cx, [x]))?),
+            "Whether every element passes the test.", "List(1, 2).forall(_ > 1)" => "false";
+        "def count(p: A => Boolean): Int" =>
+            rust!(|cx, this: &Value, p: &Value| fold(cx, this, 0, |cx, n, x| Ok(n + i32::from(p.test(cx, [x])?)))?),
+            "How many elements pass the test.", "List(1, 2, 3).count(_ > 1)" => "2";
+        "def find(p: A => Boolean): Option[A]" =>
+            rust!(|cx, this: &Value, p: &Value| first(cx, this, |cx, x| Ok(p.test(cx, [x])?.then(|| x.clone())))?),
+            "The first element that passes the test.", "List(1, 2, 3).find(_ > 1)" => "Some(2)";
+        "def collectFirst[B](pf: PartialFunction[A, B]): Option[B]" =>
+            rust!(|cx, this: &Value, pf: &Value| first(cx, this, |cx, x| partial::lifted(cx, pf, x))?),
+            "The result for the first element that a case matches.",
+            "List(1, 2).collectFirst { case n if n > 1 => -n }" => "Some(-2)";
+        "def corresponds[B](that: IterableOnce[B])(p: (A, B) => Boolean): Boolean" =>
+            rust!(|cx, this: &Value, that: &Value, p: &Value| corresponds(cx, this, that, |cx, a, b| p
+                .test(cx, [a, b]))?),
+            "Whether both have one length, and each pair passes the test.",
+            "List(1, 2).corresponds(List(2, 3))(_ < _)" => "true";
+        "def mkString: String" => rust!(|cx, this: &Value| join(cx, this, ["", "", ""])?),
+            "The elements as text, with nothing between them.", "List(1, 2).mkString" => "12";
+        "def mkString(sep: String): String" => rust!(|cx, this: &Value, sep: &str| join(cx, this, ["", sep, ""])?),
+            "The elements as text, with a separator.", "List(1, 2).mkString(\"-\")" => "1-2";
+        "def mkString(start: String, sep: String, end: String): String" =>
+            rust!(|cx, this: &Value, start: &str, sep: &str, end: &str| join(cx, this, [start, sep, end])?),
+            "The elements as text, with a separator, between two strings.",
+            "List(1, 2).mkString(\"[\", \",\", \"]\")" => "[1,2]";
+    },
+)
+.lacking("stepper");
+
+const FOLD_LEFT: Body =
+    rust!(|cx, this: &Value, z: Value, op: &Value| fold(cx, this, z, |cx, total, x| op.apply(cx, [&total, x]))?);
+const REDUCE: Body =
+    rust!(|cx, this: &Value, op: &Value| reduce_left(cx, this, op)?.ok_or_else(|| empty(cx, "reduceLeft"))?);
+const REDUCE_OPTION: Body = rust!(|cx, this: &Value, op: &Value| reduce_left(cx, this, op)?);
+
+pub const FOLDS: Members = table(
+    "IterableOnce[A]",
+    members! {
+        "def foldLeft[B](z: B)(op: (B, A) => B): B" => FOLD_LEFT,
+            "Combines the elements from the left, starting with `z`.", "List(1, 2).foldLeft(\"0\")(_ + _)" => "012";
+        "def fold[B >: A](z: B)(op: (B, B) => B): B" => FOLD_LEFT,
+            "Combines the elements, starting with `z`.", "List(1, 2).fold(10)(_ + _)" => "13";
+        "def aggregate[B](z: => B)(seqop: (B, A) => B, combop: (B, B) => B): B = foldLeft(z)(seqop)" => Scala,
+            "`foldLeft`, in the form that an RDD has.", "List(\"ab\", \"c\").aggregate(0)(_ + _.length, _ + _)" => "3";
+        "def foldRight[B](z: B)(op: (A, B) => B): B" =>
+            rust!(|cx, this: &Value, z: Value, op: &Value| elements(cx, this)?
+                .iter()
+                .try_rfold(z, |total, x| op.apply(cx, [x, &total]))?),
+            "Combines the elements from the right, starting with `z`.", "List(1, 2).foldRight(0)(_ - _)" => "-1";
+        "def reduce[B >: A](op: (B, B) => B): B" => REDUCE,
+            "Combines the elements, of which there must be one.", "List(1, 2, 3).reduce(_ * _)" => "6";
+        "def reduceLeft[B >: A](op: (B, A) => B): B" => REDUCE,
+            "Combines the elements from the left.", "List(5, 2, 1).reduceLeft(_ - _)" => "2";
+        "def reduceRight[B >: A](op: (A, B) => B): B" =>
+            rust!(|cx, this: &Value, op: &Value| reduce_right(cx, this, op)?.ok_or_else(|| empty(cx, "reduceRight"))?),
+            "Combines the elements from the right.", "List(5, 2, 1).reduceRight(_ - _)" => "4";
+        "def reduceOption[B >: A](op: (B, B) => B): Option[B]" => REDUCE_OPTION,
+            "`reduce`, or `None` without elements.", "List[Int]().reduceOption(_ + _)" => "None";
+        "def reduceLeftOption[B >: A](op: (B, A) => B): Option[B]" => REDUCE_OPTION,
+            "`reduceLeft`, or `None` without elements.", "List(5, 2).reduceLeftOption(_ - _)" => "Some(3)";
+        "def reduceRightOption[B >: A](op: (A, B) => B): Option[B]" =>
+            rust!(|cx, this: &Value, op: &Value| reduce_right(cx, this, op)?),
+            "`reduceRight`, or `None` without elements.", "List(5, 2).reduceRightOption(_ - _)" => "Some(3)";
+        "def sum(implicit num: Numeric[A]): A" =>
+            rust!(|cx, this: &Value, zero: Value| fold(cx, this, zero, |cx, total, x| numeric::plus(cx, &total, x))?),
+            "The sum of the elements.", "List(1.5, 2).sum" => "3.5";
+        "def product(implicit num: Numeric[A]): A" =>
+            rust!(|cx, this: &Value, zero: &Value| {
+                let one = numeric::from_int(cx, zero, 1)?;
+                fold(cx, this, one, |cx, total, x| numeric::times(cx, &total, x))?
+            }),
+            "The product of the elements.", "(1 to 5).product" => "120";
+        "def min(implicit ord: Ordering[A]): A" =>
+            rust!(|cx, this: &Value, ord: &Value| extreme(cx, this, None, ord, Ordering::Less)?
+                .ok_or_else(|| no_extreme(cx, this, "min", End::Head))?),
+            "The least element.", "List(2, 1, 3).min" => "1";
+        "def max(implicit ord: Ordering[A]): A" =>
+            rust!(|cx, this: &Value, ord: &Value| extreme(cx, this, None, ord, Ordering::Greater)?
+                .ok_or_else(|| no_extreme(cx, this, "max", End::Last))?),
+            "The greatest element.", "List(2, 3, 1).max" => "3";
+        "def minOption(implicit ord: Ordering[A]): Option[A]" =>
+            rust!(|cx, this: &Value, ord: &Value| extreme(cx, this, None, ord, Ordering::Less)?),
+            "The least element, if there is any.", "List(2, 1).minOption" => "Some(1)";
+        "def maxOption(implicit ord: Ordering[A]): Option[A]" =>
+            rust!(|cx, this: &Value, ord: &Value| extreme(cx, this, None, ord, Ordering::Greater)?),
+            "The greatest element, if there is any.", "List[Int]().maxOption" => "None";
+        "def minBy[B](f: A => B)(implicit ord: Ordering[B]): A" =>
+            rust!(|cx, this: &Value, f: &Value, ord: &Value| extreme(cx, this, Some(f), ord, Ordering::Less)?
+                .ok_or_else(|| empty(cx, "minBy"))?),
+            "The first element with the least key.", "List(\"ab\", \"c\").minBy(_.length)" => "c";
+        "def maxBy[B](f: A => B)(implicit ord: Ordering[B]): A" =>
+            rust!(|cx, this: &Value, f: &Value, ord: &Value| extreme(cx, this, Some(f), ord, Ordering::Greater)?
+                .ok_or_else(|| empty(cx, "maxBy"))?),
+            "The first element with the greatest key.", "List(\"ab\", \"c\").maxBy(_.length)" => "ab";
+        "def minByOption[B](f: A => B)(implicit ord: Ordering[B]): Option[A]" =>
+            rust!(|cx, this: &Value, f: &Value, ord: &Value| extreme(cx, this, Some(f), ord, Ordering::Less)?),
+            "`minBy`, or `None` without elements.", "List(1, 2).minByOption(-_)" => "Some(2)";
+        "def maxByOption[B](f: A => B)(implicit ord: Ordering[B]): Option[A]" =>
+            rust!(|cx, this: &Value, f: &Value, ord: &Value| extreme(cx, this, Some(f), ord, Ordering::Greater)?),
+            "`maxBy`, or `None` without elements.", "List(1, 2).maxByOption(-_)" => "Some(1)";
+    },
+)
+.lacking("/: :\\");
+
+#[inline]
+fn fold<T: Default>(
+    cx: &mut Context,
+    collection: &Value,
+    mut total: T,
+    mut add: impl FnMut(&mut Context, T, &Value) -> Result<T>,
+) -> Result<T> {
+    each(cx, collection, |cx, element| add(cx, std::mem::take(&mut total), element).map(|next| total = next))?;
+    Ok(total)
+}
+
+/// What the function gives for the first element for which it gives anything.
+#[inline]
+pub fn first<T>(
+    cx: &mut Context,
+    collection: &Value,
+    mut f: impl FnMut(&mut Context, &Value) -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    let mut found = None;
+    scan(cx, collection, |cx, element| {
+        found = f(cx, element)?;
+        Ok(found.is_none())
+    })?;
+    Ok(found)
+}
+
+pub fn contains(cx: &mut Context, collection: &Value, wanted: &Value) -> Result<bool> {
+    match Range::of(collection).and_then(|range| range.contains(wanted)) {
+        Some(found) => Ok(found),
+        None => scan(cx, collection, |cx, element| Ok(!element.equals(cx, wanted)?)).map(|all| !all),
+    }
+}
+
+pub fn corresponds(
+    cx: &mut Context,
+    ours: &Value,
+    theirs: &Value,
+    mut agree: impl FnMut(&mut Context, &Value, &Value) -> Result<bool>,
+) -> Result<bool> {
+    let mut theirs = theirs.iterate(cx)?;
+    let all = scan(cx, ours, |cx, a| theirs.next(cx)?.map_or(Ok(false), |b| agree(cx, a, &b)))?;
+    Ok(all && theirs.next(cx)?.is_none())
+}
+
+pub fn join(cx: &mut Context, collection: &Value, [start, separator, end]: [&str; 3]) -> Result<String> {
+    let (mut out, mut before) = (start.to_owned(), "");
+    each(cx, collection, |cx, element| {
+        out.push_str(std::mem::replace(&mut before, separator));
+        element.show(cx, &mut out)
+    })?;
+    Ok(out + end)
+}
+
+fn reduce_left(cx: &mut Context, collection: &Value, op: &Value) -> Result<Option<Value>> {
+    fold(cx, collection, None, |cx, total, x| {
+        total.map_or_else(|| Ok(x.clone()), |total| op.apply(cx, [&total, x])).map(Some)
+    })
+}
+
+fn reduce_right(cx: &mut Context, collection: &Value, op: &Value) -> Result<Option<Value>> {
+    let mut all = elements(cx, collection)?;
+    all.pop().map(|last| all.iter().try_rfold(last, |total, x| op.apply(cx, [x, &total]))).transpose()
+}
+
+/// The first element whose key no other key lies beyond, on the wanted side.
+fn extreme(
+    cx: &mut Context,
+    collection: &Value,
+    key: Option<&Value>,
+    ordering: &Value,
+    side: Ordering,
+) -> Result<Option<Value>> {
+    let mut best: Option<(Value, Value)> = None;
+    each(cx, collection, |cx, element| {
+        let computed = key.map(|key| key.apply(cx, [element])).transpose()?;
+        let key = computed.as_ref().unwrap_or(element);
+        if best.as_ref().map_or(Ok(side), |(best, _)| order::compare(cx, ordering, key, best))? == side {
+            best = Some((key.clone(), element.clone()));
+        }
+        Ok(())
+    })?;
+    Ok(best.map(|(_, element)| element))
+}
+
+fn empty(cx: &Context, method: &str) -> Thrown {
+    UNSUPPORTED.throw(cx, format!("empty.{method}"))
+}
+
+/// A range takes its extremes from its ends, and fails as they do.
+fn no_extreme(cx: &Context, collection: &Value, method: &str, end: End) -> Thrown {
+    if Range::of(collection).is_some_and(|range| range.kind == Kind::Int) {
+        end.missing(cx, collection)
+    } else {
+        empty(cx, method)
+    }
+}

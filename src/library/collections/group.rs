@@ -1,0 +1,174 @@
+//! Dividing a collection into groups.
+
+use super::nested::build_each;
+use super::transform::general;
+use crate::library::Body::Scala;
+use crate::library::{Members, table};
+use crate::runtime::collections::{
+    Family, Keyed, Layout, Role, each, known_len, len, push, slice, stages, with_default_of,
+};
+use crate::runtime::exception::ILLEGAL_ARGUMENT;
+use crate::runtime::{Context, Iter, Result, Value, pull_fn};
+use crate::{members, rust};
+
+pub const GROUPS: Members = table(
+    "Iterable[A]",
+    members! {
+        "def partition(p: A => Boolean): (This, This)" =>
+            rust!(|cx, this: &Value, p: &Value| {
+                let sides = divide(cx, this, &Family::of(this), |cx, element| {
+                    Ok((p.test(cx, [element])?, element.clone()))
+                })?;
+                Value::tuple(sides.into_iter().map(|side| with_default_of(this, side)))
+            }),
+            "The elements that pass the test, and those that fail it.",
+            "List(1, 2, 3).partition(_ > 1)" => "(List(2, 3),List(1))";
+        "def partitionMap[B, C](f: A => Either[B, C]): (CC[B], CC[C]) =
+            splitBy(a => f(a).fold[(Boolean, Any)](b => (true, b), c => (false, c)))" => Scala,
+            "The `Left` results of `f`, and the `Right` ones.",
+            "List(1, 2).partitionMap(n => if (n > 1) Left(n) else Right(-n))" => "(List(2),List(-1))";
+        "private def splitBy[B, C](f: A => (Boolean, Any)): (CC[B], CC[C])" =>
+            rust!(|cx, this: &Value, f: &Value| Value::tuple(divide(cx, this, &general(this), |cx, element| {
+                let result = f.apply(cx, [element])?;
+                let (is_first, result): super::Pair = result.get(cx)?;
+                Ok((is_first.get(cx)?, result.clone()))
+            })?));
+        "def groupBy[K](f: A => K): Map[K, This]" =>
+            rust!(|cx, this: &Value, f: &Value| {
+                // An array's groups go through `toMap`, so few of them make a plain map.
+                let layout = if this.as_array().is_some() { Layout::Plain } else { Layout::Hashed };
+                let family = Family::of(this);
+                by_key(
+                    cx,
+                    this,
+                    f,
+                    &layout,
+                    |cx, group, element| push(cx, group, element.clone()),
+                    |cx, group| family.build(cx, group),
+                )?
+            }),
+            "The elements, grouped by a key.", "List(1, 2, 3).groupBy(_ % 2).apply(1)" => "List(1, 3)";
+        "def groupMap[K, B](key: A => K)(f: A => B): Map[K, CC[B]]" =>
+            rust!(|cx, this: &Value, key: &Value, f: &Value| {
+                let family = general(this);
+                let add = |cx: &mut Context, group: &mut Vec<Value>, element: &Value| {
+                    f.apply(cx, [element]).and_then(|result| push(cx, group, result))
+                };
+                by_key(cx, this, key, &Layout::Plain, add, |cx, group| family.build(cx, group))?
+            }),
+            "The results of `f`, grouped by a key.",
+            "List(\"ab\", \"ac\").groupMap(_.head)(_.last)" => "Map(a -> List(b, c))";
+        "def groupMapReduce[K, B](key: A => K)(f: A => B)(reduce: (B, B) => B): Map[K, B]" =>
+            rust!(|cx, this: &Value, key: &Value, f: &Value, reduce: &Value| {
+                let add = |cx: &mut Context, total: &mut Option<Value>, element: &Value| {
+                    let next = f.apply(cx, [element])?;
+                    *total = Some(match total {
+                        Some(total) => reduce.apply(cx, [total, &next])?,
+                        None => next,
+                    });
+                    Ok(())
+                };
+                by_key(cx, this, key, &Layout::Plain, add, |_, total| Ok(total.unwrap_or_default()))?
+            }),
+            "The results of `f`, combined for each key.",
+            "List(\"a\", \"b\", \"a\").groupMapReduce(identity)(_ => 1)(_ + _)" => "Map(a -> 2, b -> 1)";
+        "def grouped(size: Int): Iterator[This]" => rust!(|cx, this: &Value, size: i32| windows(cx, this, size, size)?),
+            "Groups of `size` elements. The last may be shorter.",
+            "List(1, 2, 3).grouped(2).toList" => "List(List(1, 2), List(3))";
+        "def sliding(size: Int, step: Int = 1): Iterator[This]" =>
+            rust!(|cx, this: &Value, size: i32, step: i32| windows(cx, this, size, step)?),
+            "Windows of `size` elements that start `step` apart.",
+            "List(1, 2, 3).sliding(2).toList" => "List(List(1, 2), List(2, 3))";
+        "def tails: Iterator[This]" =>
+            rust!(|cx, this: &Value| shrinking(cx, this, |cx, rest, _| slice(cx, rest, 1, usize::MAX))?),
+            "The collection, then its tail, and so on until it is empty.",
+            "List(1, 2).tails.toList" => "List(List(1, 2), List(2), List())";
+        "def inits: Iterator[This]" =>
+            rust!(|cx, this: &Value| shrinking(cx, this, |cx, rest, len| slice(cx, rest, 0, len))?),
+            "The collection, then its `init`, and so on until it is empty.",
+            "List(1, 2).inits.toList" => "List(List(1, 2), List(1), List())";
+    },
+);
+
+/// The function says whether its result belongs in the first of two collections.
+fn divide(
+    cx: &mut Context,
+    this: &Value,
+    family: &Family,
+    mut sort: impl FnMut(&mut Context, &Value) -> Result<(bool, Value)>,
+) -> Result<Vec<Value>> {
+    let mut sides = [Vec::new(), Vec::new()];
+    each(cx, this, |cx, element| {
+        let (is_first, result) = sort(cx, element)?;
+        push(cx, &mut sides[usize::from(!is_first)], result)
+    })?;
+    build_each(cx, family, sides)
+}
+
+/// Scala gathers groups in a mutable map, whose order a small result keeps.
+fn by_key<G: Default>(
+    cx: &mut Context,
+    this: &Value,
+    key: &Value,
+    layout: &Layout,
+    mut add: impl FnMut(&mut Context, &mut G, &Value) -> Result<()>,
+    finish: impl Fn(&mut Context, G) -> Result<Value>,
+) -> Result<Keyed> {
+    let (places, mut groups) = (Keyed::new(Role::Map, &Layout::Mutable), Vec::<G>::new());
+    each(cx, this, |cx, element| {
+        let key = key.apply(cx, [element])?;
+        let place = match places.get(cx, &key)? {
+            Some(place) => place.get::<i32>(cx)? as usize,
+            None => {
+                places.put(cx, (key, (groups.len() as i32).into()))?;
+                groups.push(G::default());
+                groups.len() - 1
+            }
+        };
+        add(cx, &mut groups[place], element)
+    })?;
+    let mut result = Keyed::new(Role::Map, layout);
+    for (key, place) in places.entries() {
+        let group = std::mem::take(&mut groups[place.get::<i32>(cx)? as usize]);
+        let group = finish(cx, group)?;
+        result.insert(cx, (key, group))?;
+    }
+    Ok(result)
+}
+
+/// An iterator's windows are `ArraySeq`s; a collection's are of its own type.
+pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<Iter> {
+    if size < 1 || step < 1 {
+        let message = format!("requirement failed: size={size} and step={step}, but both must be positive");
+        return Err(ILLEGAL_ARGUMENT.throw(cx, message));
+    }
+    let (size, step) = (size as usize, step as usize);
+    if size == step && crate::runtime::collections::Range::of(this).is_some() {
+        let (range, mut starts) = (this.clone(), (0..known_len(this).unwrap_or(0)).step_by(size));
+        return Ok(Iter::new(pull_fn(move |cx| {
+            starts.next().map(|from| slice(cx, &range, from, from + size)).transpose()
+        })));
+    }
+    let family = match Family::of(this) {
+        Family::Iterator => Family::Seq(crate::runtime::collections::SeqKind::ArraySeq),
+        family => family,
+    };
+    Ok(Iter::new(stages::sliding(this.iterate(cx)?, size, step, move |cx, window| family.build(cx, window))))
+}
+
+/// The collection, and each that `shorten` makes from the one before, given the length that it must have.
+fn shrinking(
+    cx: &mut Context,
+    this: &Value,
+    shorten: fn(&mut Context, &Value, usize) -> Result<Value>,
+) -> Result<Iter> {
+    let whole = len(cx, this)?;
+    let (mut rest, mut lengths) = (this.clone(), (0..=whole).rev());
+    Ok(Iter::new(pull_fn(move |cx| {
+        let Some(len) = lengths.next() else { return Ok(None) };
+        if len < whole {
+            rest = shorten(cx, &rest, len)?;
+        }
+        Ok(Some(rest.clone()))
+    })))
+}

@@ -1,0 +1,169 @@
+//! Reading maps and their views, and making one map from another.
+
+use super::Pair;
+use super::iterable::VIEW;
+use super::transform::{flat_map, map};
+use crate::library::Body::{self, Scala};
+use crate::library::{Members, table};
+use crate::runtime::collections::{
+    Face, Family, Keyed, LazyView, Role, SeqKind, Step, each, key_not_found, stages, value_for,
+};
+use crate::runtime::{Context, Result, Value};
+use crate::{members, rust};
+
+const GET: Body = rust!(|cx, this: &Value, key: &Value| value_for(cx, this, key)?);
+const CONTAINS: Body = rust!(|cx, this: &Value, key: &Value| value_for(cx, this, key)?.is_some());
+const KEY_SET: Body = rust!(|cx, this: &Keyed| this.seen_as(Role::Keys, Face::Scala));
+const MAP_VALUES: Body = rust!(|cx, this: &Value, f: &Value| LazyView::new(this, Step::MapValues, f));
+const FILTER_KEYS: Body = rust!(|cx, this: &Value, p: &Value| LazyView::new(this, Step::FilterKeys, p));
+pub const VALUES: Body =
+    rust!(|cx, this: &Keyed| SeqKind::Values.of(this.first_entries(usize::MAX, |entry| entry.1.clone())));
+pub const WITH_ONE: Body =
+    rust!(|cx, this: &Keyed, element: &Value| changed(cx, this, |cx, copy| copy.insert(cx, this.entry(cx, element)?))?);
+pub const WITH_ALL: Body =
+    rust!(|cx, this: &Keyed, more: &Value| changed(cx, this, |cx, copy| copy.insert_all(cx, more))?);
+pub const WITHOUT_ONE: Body =
+    rust!(|cx, this: &Keyed, key: &Value| changed(cx, this, |cx, copy| copy.delete(cx, key))?);
+pub const WITHOUT_ALL: Body =
+    rust!(
+        |cx, this: &Keyed, keys: &Value| changed(cx, this, |cx, copy| each(cx, keys, |cx, key| copy.delete(cx, key)))?
+    );
+pub const WITH_DEFAULT: Body = rust!(|cx, this: &Keyed, default: Value| this.with_default(Some(default)));
+
+pub const MAP: Members = table(
+    "collection.Map[K, V]",
+    members! {
+        "def apply(key: K): V" => rust!(|cx, this: &Keyed, key: &Value| this.apply(cx, key)?),
+            "The value for a key, which must be there unless the map has a default.", "Map(1 -> \"a\").apply(1)" => "a";
+        "def get(key: K): Option[V]" => GET, "The value for a key, if it has one.", "Map(1 -> \"a\").get(2)" => "None";
+        "def lift(key: K): Option[V]" => GET, "The same as `get`.", "Map(1 -> \"a\").lift(1)" => "Some(a)";
+        "def getOrElse[V1 >: V](key: K, default: => V1): V1 = get(key).getOrElse(default)" => Scala,
+            "The value for a key, or else the default.", "Map(1 -> 5).getOrElse(2, 0)" => "0";
+        "def contains(key: K): Boolean" => CONTAINS, "Whether a key has a value.", "Map(1 -> 5).contains(1)" => "true";
+        "def isDefinedAt(key: K): Boolean" => CONTAINS,
+            "The same as `contains`.", "Map(1 -> 5).isDefinedAt(2)" => "false";
+        "def keySet: collection.Set[K]" => KEY_SET,
+            "The keys, as a set.", "collection.mutable.Map(1 -> 5).keySet" => "Set(1)";
+        "def keys: Iterable[K]" => KEY_SET, "The keys.", "Map(1 -> 5, 2 -> 6).keys" => "Set(1, 2)";
+        "def values: Iterable[V]" => VALUES, "The values.", "Map(1 -> 5, 2 -> 6).values.sum" => "11";
+        "def keysIterator: Iterator[K] = keys.iterator" => Scala,
+            "An iterator over the keys.", "Map(1 -> 5).keysIterator.next()" => "1";
+        "def valuesIterator: Iterator[V] = values.iterator" => Scala,
+            "An iterator over the values.", "Map(1 -> 5).valuesIterator.next()" => "5";
+        "def foreachEntry[U](f: (K, V) => U): Unit" =>
+            rust!(|cx, this: &Keyed, f: &Value| this
+                .entries()
+                .iter()
+                .try_for_each(|(key, value)| f.apply(cx, [key, value]).map(drop))?),
+            "Runs `f` on each key and its value.", "var n = 0; Map(2 -> 5).foreachEntry(n += _ * _); n" => "10";
+        "def map[K2, V2](f: ((K, V)) => (K2, V2)): CC[K2, V2]" =>
+            rust!(|cx, this: &Value, f: &Value| map(cx, this, &Family::of(this).of_pairs(), f)?),
+            "The map of the pairs that `f` gives.", "Map(1 -> 5).map { case (k, v) => (v, k) }" => "Map(5 -> 1)";
+        "def flatMap[K2, V2](f: ((K, V)) => IterableOnce[(K2, V2)]): CC[K2, V2]" =>
+            rust!(|cx, this: &Value, f: &Value| flat_map(cx, this, &Family::of(this).of_pairs(), f)?),
+            "The map of all the pairs that `f` gives.",
+            "Map(1 -> 5).flatMap(p => List(p, p.swap))" => "Map(1 -> 5, 5 -> 1)";
+        "def collect[K2, V2](pf: PartialFunction[(K, V), (K2, V2)]): CC[K2, V2]" =>
+            rust!(|cx, this: &Value, pf: &Value| Family::of(this).of_pairs().staged(cx, this, stages::collect, pf)?),
+            "The map of the pairs that the cases give.",
+            "Map(1 -> 5, 2 -> 6).collect { case (2, v) => (v, v) }" => "Map(6 -> 6)";
+        "def +[V1 >: V](kv: (K, V1)): CC[K, V1]" => WITH_ONE,
+            "With one more entry, or a new value for its key.", "Map(1 -> 5) + (2 -> 6)" => "Map(1 -> 5, 2 -> 6)";
+        "def +[V1 >: V](kv1: (K, V1), kv2: (K, V1), kvs: (K, V1)*): CC[K, V1] = this + kv1 + kv2 ++ kvs" => Scala,
+            "With several more entries.", "Map(1 -> 5) + (2 -> 6, 3 -> 7)" => "Map(1 -> 5, 2 -> 6, 3 -> 7)";
+        "def ++[V1 >: V](suffix: IterableOnce[(K, V1)]): CC[K, V1]" => WITH_ALL,
+            "With those entries too. Theirs win.", "Map(1 -> 5) ++ Map(1 -> 6)" => "Map(1 -> 6)";
+        "def concat[V1 >: V](suffix: IterableOnce[(K, V1)]): CC[K, V1]" => WITH_ALL,
+            "The same as `++`.", "Map(1 -> 5).concat(List(2 -> 6))" => "Map(1 -> 5, 2 -> 6)";
+        "def updated[V1 >: V](key: K, value: V1): CC[K, V1]" =>
+            rust!(|cx, this: &Keyed, key: Value, value: Value| changed(cx, this, |cx, copy| copy
+                .insert(cx, (key, value)))?),
+            "With this value for a key.", "Map(1 -> 5).updated(1, 6)" => "Map(1 -> 6)";
+        "def -(key: K): This" => WITHOUT_ONE, "Without a key.", "Map(1 -> 5, 2 -> 6) - 1" => "Map(2 -> 6)";
+        "def -(key1: K, key2: K, keys: K*): This = this - key1 - key2 -- keys" => Scala,
+            "Without several keys.", "Map(1 -> 5, 2 -> 6) - (1, 2)" => "Map()";
+        "def --(keys: IterableOnce[K]): This" => WITHOUT_ALL,
+            "Without those keys.", "Map(1 -> 5, 2 -> 6) -- List(1)" => "Map(2 -> 6)";
+        "def mapValues[W](f: V => W): MapView[K, W]" => MAP_VALUES,
+            "A view with each value changed.", "Map(1 -> 5).mapValues(_ * 2).toMap" => "Map(1 -> 10)";
+        "def filterKeys(p: K => Boolean): MapView[K, V]" => FILTER_KEYS,
+            "A view of the entries whose keys pass the test.",
+            "Map(1 -> 5, 2 -> 6).filterKeys(_ > 1).toMap" => "Map(2 -> 6)";
+        "def view: MapView[K, V]" => VIEW,
+            "A view whose transformations wait until it is read.",
+            "Map(1 -> 5).view.mapValues(-_).toMap" => "Map(1 -> -5)";
+    },
+);
+
+pub const IMMUTABLE: Members = table(
+    "Map[K, V]",
+    members! {
+        "def keySet: Set[K]" => KEY_SET, "The keys, as a set.", "Map(1 -> 5).keySet + 2" => "Set(1, 2)";
+        "def removed(key: K): This" => WITHOUT_ONE, "The same as `-`.", "Map(1 -> 5).removed(1)" => "Map()";
+        "def removedAll(keys: IterableOnce[K]): This" => WITHOUT_ALL,
+            "The same as `--`.", "Map(1 -> 5).removedAll(List(1))" => "Map()";
+        "def updatedWith[V1 >: V](key: K)(f: Option[V] => Option[V1]): CC[K, V1] = {
+            val next = f(get(key))
+            if (next.isEmpty) removed(key) else updated(key, next.get)
+        }" => Scala,
+            "With the value of a key changed, added or removed.",
+            "Map(1 -> 5).updatedWith(1)(_.map(_ + 1))" => "Map(1 -> 6)";
+        "def transform[W](f: (K, V) => W): CC[K, W]" =>
+            rust!(|cx, this: &Value, f: &Value| {
+                let mut result = Keyed::new(Role::Map, &this.get::<&Keyed>(cx)?.layout());
+                each(cx, this, |cx, pair| {
+                    let (key, value): Pair = pair.get(cx)?;
+                    let value = f.apply(cx, [key, value])?;
+                    result.insert(cx, (key.clone(), value))
+                })?;
+                result
+            }),
+            "With each value computed from its entry.", "Map(1 -> 5).transform(_ + _)" => "Map(1 -> 6)";
+        "def withDefault[V1 >: V](d: K => V1): Map[K, V1]" => WITH_DEFAULT,
+            "The same map, whose `apply` computes a value for a missing key.",
+            "Map(1 -> 5).withDefault(k => -k).apply(3)" => "-3";
+        "def withDefaultValue[V1 >: V](d: V1): Map[K, V1] = withDefault[V1](_ => d)" => Scala,
+            "The same map, whose `apply` gives this value for a missing key.",
+            "Map(1 -> 5).withDefaultValue(0).apply(3)" => "0";
+    },
+);
+
+pub const VIEWS: Members = table(
+    "MapView[K, V]",
+    members! {
+        "def apply(key: K): V" =>
+            rust!(|cx, this: &Value, key: &Value| value_for(cx, this, key)?.ok_or_else(|| key_not_found(cx, key))?),
+            "The value for a key.", "Map(1 -> 5).view.mapValues(-_).apply(1)" => "-5";
+        "def get(key: K): Option[V]" => GET,
+            "The value for a key, if it has one.", "Map(1 -> 5).view.get(1)" => "Some(5)";
+        "def getOrElse[V1 >: V](key: K, default: => V1): V1 = get(key).getOrElse(default)" => Scala,
+            "The value for a key, or else the default.", "Map(1 -> 5).view.getOrElse(2, 0)" => "0";
+        "def contains(key: K): Boolean" => CONTAINS,
+            "Whether a key has a value.", "Map(1 -> 5).view.contains(1)" => "true";
+        "def keys: Iterable[K] = map(_._1)" => Scala, "The keys.", "Map(1 -> 5).view.keys.toList" => "List(1)";
+        "def keySet: collection.Set[K] = collection.mutable.LinkedHashMap.from(this).keySet" => Scala,
+            "The keys, as a set.", "Map(1 -> 5).view.keySet.contains(1)" => "true";
+        "def values: Iterable[V] = map(_._2)" => Scala, "The values.", "Map(1 -> 5).view.values.sum" => "5";
+        "def mapValues[W](f: V => W): MapView[K, W]" => MAP_VALUES,
+            "With each value changed.", "Map(1 -> 5).view.mapValues(_ * 2).toMap" => "Map(1 -> 10)";
+        "def filterKeys(p: K => Boolean): MapView[K, V]" => FILTER_KEYS,
+            "The entries whose keys pass the test.",
+            "Map(1 -> 5, 2 -> 6).view.filterKeys(_ > 1).toMap" => "Map(2 -> 6)";
+        "def filter(p: ((K, V)) => Boolean): MapView[K, V]" =>
+            rust!(|cx, this: &Value, p: &Value| LazyView::new(this, Step::FilterEntries, p)),
+            "The entries that pass the test.", "Map(1 -> 5, 2 -> 6).view.filter(_._2 > 5).toMap" => "Map(2 -> 6)";
+        "def filterNot(p: ((K, V)) => Boolean): MapView[K, V] = filter(entry => !p(entry))" => Scala,
+            "The entries that fail the test.", "Map(1 -> 5, 2 -> 6).view.filterNot(_._2 > 5).toMap" => "Map(1 -> 5)";
+    },
+);
+
+#[inline]
+fn changed(
+    cx: &mut Context,
+    original: &Keyed,
+    change: impl FnOnce(&mut Context, &mut Keyed) -> Result<()>,
+) -> Result<Keyed> {
+    let mut copy = original.duplicate(cx)?;
+    change(cx, &mut copy)?;
+    Ok(copy)
+}

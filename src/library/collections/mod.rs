@@ -1,0 +1,172 @@
+//! Scala's and Java's collections. A method that several share is declared once, on the type that is common to them.
+//!
+//! The bodies of shared methods take any collection, so arrays and strings borrow them as they are.
+
+mod arrangements;
+mod array;
+mod buffer;
+mod factories;
+mod fold;
+mod group;
+mod iterable;
+mod iterator;
+mod java;
+mod map;
+mod mutable_keyed;
+mod nested;
+mod queue;
+mod range;
+mod search;
+mod seq;
+mod set;
+mod sorted;
+mod transform;
+mod types;
+
+use super::Topic;
+use crate::runtime::Value;
+
+pub static SHARED: Topic = Topic {
+    title: "All collections",
+    types: types::SHARED,
+    members: &[
+        fold::QUERIES,
+        fold::FOLDS,
+        iterable::CONVERSIONS,
+        transform::TRANSFORMS,
+        iterable::PARTS,
+        group::GROUPS,
+        nested::PAIRS,
+        nested::UNZIP,
+        nested::UNZIP3,
+        nested::COLLECTIONS,
+        nested::ARRAYS,
+        nested::OPTIONS,
+        nested::STRINGS,
+        iterator::ITERATOR,
+        iterator::BUFFERED,
+        iterator::GROUPED,
+        iterator::COMPANION,
+        factories::ITERATOR,
+        factories::ITERABLE,
+        factories::BUILDER,
+    ],
+};
+
+pub static SEQUENCES: Topic = Topic {
+    title: "Sequences",
+    types: types::SEQUENCES,
+    members: &[
+        seq::SEQ,
+        search::SEARCHES,
+        seq::LIST,
+        seq::NIL,
+        queue::IMMUTABLE,
+        iterator::LAZY_LIST,
+        iterator::LAZY_COMPANION,
+        factories::LIST,
+        factories::SEQ,
+        factories::VECTOR,
+        factories::INDEXED_SEQ,
+        factories::ARRAY_SEQ,
+        factories::QUEUE,
+        factories::LAZY_LIST,
+        factories::ANY_SEQ,
+    ],
+};
+
+pub static ARRAYS: Topic = Topic {
+    title: "Arrays and ranges",
+    types: types::ARRAYS,
+    members: &[
+        array::ARRAY,
+        array::COMPANION,
+        factories::ARRAY,
+        array::GUARDED,
+        array::STRING,
+        array::GUARDED_STRING,
+        range::RANGE,
+        range::COMPANION,
+        range::NUMERIC,
+        range::FROM_INT,
+        range::FROM_LONG,
+        range::FROM_CHAR,
+    ],
+};
+
+pub static KEYED: Topic = Topic {
+    title: "Maps and sets",
+    types: types::KEYED,
+    members: &[
+        map::MAP,
+        map::IMMUTABLE,
+        map::VIEWS,
+        set::SET,
+        sorted::MAP,
+        sorted::SET,
+        factories::MAP,
+        factories::HASH_MAP,
+        factories::LIST_MAP,
+        factories::SORTED_MAP,
+        factories::TREE_MAP,
+        factories::ANY_MAP,
+        factories::ANY_SORTED_MAP,
+        factories::SET,
+        factories::HASH_SET,
+        factories::LIST_SET,
+        factories::SORTED_SET,
+        factories::TREE_SET,
+        factories::ANY_SET,
+        factories::ANY_SORTED_SET,
+    ],
+};
+
+pub static MUTABLE: Topic = Topic {
+    title: "Mutable collections",
+    types: types::MUTABLE,
+    members: &[
+        buffer::SEQ,
+        buffer::BUFFER,
+        buffer::ARRAY_BUFFER,
+        buffer::LIST_BUFFER,
+        queue::DEQUE,
+        queue::QUEUE,
+        queue::STACK,
+        queue::PRIORITY,
+        queue::PRIORITY_COMPANION,
+        mutable_keyed::MAP,
+        mutable_keyed::SET,
+        mutable_keyed::HASH_MAP,
+        mutable_keyed::HASH_SET,
+        mutable_keyed::LINKED_MAP,
+        mutable_keyed::LINKED_SET,
+        mutable_keyed::TREE_MAP,
+        mutable_keyed::TREE_SET,
+        factories::ARRAY_BUFFER,
+        factories::LIST_BUFFER,
+        factories::BUFFER,
+        factories::MUTABLE_SEQ,
+        factories::ARRAY_DEQUE,
+        factories::MUTABLE_QUEUE,
+        factories::STACK,
+        factories::MUTABLE_MAP,
+        factories::MUTABLE_HASH_MAP,
+        factories::LINKED_MAP,
+        factories::MUTABLE_SORTED_MAP,
+        factories::MUTABLE_TREE_MAP,
+        factories::MUTABLE_SET,
+        factories::MUTABLE_HASH_SET,
+        factories::LINKED_SET,
+        factories::MUTABLE_SORTED_SET,
+        factories::MUTABLE_TREE_SET,
+    ],
+};
+
+pub static JAVA: Topic = Topic { title: "Java's collections", types: types::JAVA, members: java::TABLES };
+
+type Pair<'a> = (&'a Value, &'a Value);
+
+/// A number of elements that a program gave. A negative one means none.
+fn count(n: i32) -> usize {
+    usize::try_from(n).unwrap_or(0)
+}

@@ -1,0 +1,142 @@
+//! Finding things in a sequence, and comparing two.
+
+use super::count;
+use super::fold::{CONTAINS, corresponds, first};
+use crate::library::Body::{self, Scala};
+use crate::library::{Members, table};
+use crate::runtime::collections::{elements, is_indexed, len, lookup, scan, stages};
+use crate::runtime::{Context, Result, Value};
+use crate::{members, rust};
+
+pub const INDEX_OF: Body =
+    rust!(
+        |cx, this: &Value, wanted: &Value, from: i32| index_where(cx, this, count(from), |cx, x| wanted.equals(cx, x))?
+    );
+pub const LAST_INDEX_OF: Body =
+    rust!(|cx, this: &Value, wanted: &Value, end: i32| last_index_where(cx, this, end, |cx, x| wanted.equals(cx, x))?);
+pub const INDEX_WHERE: Body =
+    rust!(|cx, this: &Value, p: &Value, from: i32| index_where(cx, this, count(from), |cx, x| p.test(cx, [x]))?);
+pub const SAME_ELEMENTS: Body =
+    rust!(|cx, this: &Value, that: &Value| corresponds(cx, this, that, |cx, a, b| a.equals(cx, b))?);
+
+pub const SEARCHES: Members = table(
+    "collection.Seq[A]",
+    members! {
+        "def contains(elem: Any): Boolean" => CONTAINS,
+            "Whether an element equals this one.", "List(1, 2).contains(2)" => "true";
+        "def indexOf(elem: Any, from: Int = 0): Int" => INDEX_OF,
+            "The position of the first equal element, or -1.", "List(5, 6, 5).indexOf(5, 1)" => "2";
+        "def lastIndexOf(elem: Any, end: Int = 2147483647): Int" => LAST_INDEX_OF,
+            "The position of the last equal element, or -1.", "List(5, 6, 5).lastIndexOf(5)" => "2";
+        "def indexWhere(p: A => Boolean, from: Int = 0): Int" => INDEX_WHERE,
+            "The position of the first element that passes the test, or -1.", "List(5, 6).indexWhere(_ > 5)" => "1";
+        "def lastIndexWhere(p: A => Boolean, end: Int = 2147483647): Int" =>
+            rust!(|cx, this: &Value, p: &Value, end: i32| last_index_where(cx, this, end, |cx, x| p.test(cx, [x]))?),
+            "The position of the last element that passes the test, or -1.", "List(5, 6).lastIndexWhere(_ > 6)" => "-1";
+        "def findLast(p: A => Boolean): Option[A]" =>
+            rust!(|cx, this: &Value, p: &Value| {
+                let index = last_index_where(cx, this, i32::MAX, |cx, x| p.test(cx, [x]))?;
+                lookup(cx, this, index)?
+            }),
+            "The last element that passes the test.", "List(1, 2, 3).findLast(_ < 3)" => "Some(2)";
+        "def segmentLength(p: A => Boolean, from: Int = 0): Int" =>
+            rust!(|cx, this: &Value, p: &Value, from: i32| segment_length(cx, this, p, count(from))? as i32),
+            "How many elements in a row pass the test.", "List(1, 2, 9, 1).segmentLength(_ < 5)" => "2";
+        "def prefixLength(p: A => Boolean): Int = segmentLength(p)" => Scala,
+            "An older name of `segmentLength`.", "List(1, 9).prefixLength(_ < 5)" => "1";
+        "def sameElements(that: IterableOnce[Any]): Boolean" => SAME_ELEMENTS,
+            "Whether both have equal elements in the same order.", "Array(1, 2).sameElements(List(1, 2))" => "true";
+        "def startsWith(that: IterableOnce[Any], offset: Int = 0): Boolean" =>
+            rust!(|cx, this: &Value, that: &Value, offset: i32| holds_at(cx, this, that, count(offset))?),
+            "Whether those elements come first, or at an offset.", "List(1, 2, 3).startsWith(List(1, 2))" => "true";
+        "def endsWith(that: IterableOnce[Any]): Boolean" =>
+            rust!(|cx, this: &Value, that: &Value| match len(cx, this)?.checked_sub(len(cx, that)?) {
+                Some(offset) => holds_at(cx, this, that, offset)?,
+                None => false,
+            }),
+            "Whether those elements come last.", "List(1, 2, 3).endsWith(List(2))" => "false";
+        "def containsSlice(that: IterableOnce[Any]): Boolean = indexOfSlice(that) >= 0" => Scala,
+            "Whether those elements occur in a row.", "List(1, 2, 3).containsSlice(List(2, 3))" => "true";
+        "def indexOfSlice(that: IterableOnce[Any], from: Int = 0): Int" =>
+            rust!(|cx, this: &Value, that: &Value, from: i32| find_slice(cx, this, that, |last| count(from)..=last)?),
+            "Where those elements first occur in a row, or -1.", "List(1, 2, 3).indexOfSlice(List(2, 3))" => "1";
+        "def lastIndexOfSlice(that: IterableOnce[Any], end: Int = 2147483647): Int" =>
+            rust!(|cx, this: &Value, that: &Value, end: i32| find_slice(cx, this, that, |last| (0..count(
+                end.saturating_add(1)
+            )
+            .min(last + 1))
+                .rev())?),
+            "Where those elements last occur in a row, or -1.", "List(1, 2, 1).lastIndexOfSlice(List(1))" => "2";
+    },
+)
+.lacking("search");
+
+fn index_where(
+    cx: &mut Context,
+    this: &Value,
+    from: usize,
+    mut passes: impl FnMut(&mut Context, &Value) -> Result<bool>,
+) -> Result<i32> {
+    let mut seen = 0;
+    let found = first(cx, this, |cx, element| {
+        seen += 1;
+        Ok((seen > from && passes(cx, element)?).then_some(seen as i32 - 1))
+    })?;
+    Ok(found.unwrap_or(-1))
+}
+
+fn last_index_where(
+    cx: &mut Context,
+    this: &Value,
+    end: i32,
+    mut passes: impl FnMut(&mut Context, &Value) -> Result<bool>,
+) -> Result<i32> {
+    let all = elements(cx, this)?;
+    for (index, element) in all.iter().enumerate().take(count(end.saturating_add(1))).rev() {
+        if passes(cx, element)? {
+            return Ok(index as i32);
+        }
+    }
+    Ok(-1)
+}
+
+pub fn segment_length(cx: &mut Context, this: &Value, p: &Value, from: usize) -> Result<usize> {
+    let mut seen = 0;
+    let all = scan(cx, this, |cx, element| {
+        seen += 1;
+        Ok(seen <= from || p.test(cx, [element])?)
+    })?;
+    Ok(seen.saturating_sub(from + usize::from(!all)))
+}
+
+fn holds_at(cx: &mut Context, this: &Value, part: &Value, offset: usize) -> Result<bool> {
+    if is_indexed(this) {
+        let mut indices = offset as i32..;
+        return scan(cx, part, |cx, theirs| {
+            lookup(cx, this, indices.next().unwrap_or(-1))?.map_or(Ok(false), |ours| ours.equals(cx, theirs))
+        });
+    }
+    let source = this.iterate(cx)?;
+    let mut ours = stages::window(cx, source, (offset as i64, i64::MAX).into())?;
+    scan(cx, part, |cx, theirs| ours.next(cx)?.map_or(Ok(false), |ours| ours.equals(cx, theirs)))
+}
+
+/// `starts` gives the positions to try, from the last one at which the part would fit.
+fn find_slice<I: Iterator<Item = usize>>(
+    cx: &mut Context,
+    this: &Value,
+    part: &Value,
+    starts: impl FnOnce(usize) -> I,
+) -> Result<i32> {
+    let (all, part) = (elements(cx, this)?, elements(cx, part)?);
+    'starts: for start in all.len().checked_sub(part.len()).map(starts).into_iter().flatten() {
+        cx.poll()?;
+        for (ours, theirs) in all[start..].iter().zip(&part) {
+            if !ours.equals(cx, theirs)? {
+                continue 'starts;
+            }
+        }
+        return Ok(start as i32);
+    }
+    Ok(-1)
+}

@@ -1,0 +1,247 @@
+//! Sequences, and lists among them.
+
+use super::fold::SIZE;
+use super::iterable::{SIZE_COMPARE, VIEW};
+use super::transform::{general, keeping_type};
+use super::{arrangements, count};
+use crate::library::Body::{self, Scala};
+use crate::library::{Members, table};
+use crate::runtime::collections::{
+    Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, len, list, lookup,
+};
+use crate::runtime::collections::{
+    no_element_at, out_of_bounds, permuted, push, rebuild, reserve, sort, sorted_indices, stages, vector,
+};
+use crate::runtime::{Context, Iter, Result, Value, pull_values};
+use crate::{members, rust};
+
+pub const APPLY: Body = rust!(|cx, this: &Value, index: i32| element_at(cx, this, index)?);
+pub const REVERSE: Body = rust!(|cx, this: &Value| match Range::of(this) {
+    Some(range) => range.reverse().into(),
+    None => reordered(cx, this, |_, all| Ok(all.into_iter().rev().collect()))?,
+});
+pub const DISTINCT: Body = rust!(|cx, this: &Value| if Range::of(this).is_some() {
+    this.clone()
+} else {
+    keeping_type(cx, this, stages::distinct_by, &Value::NULL)?
+});
+pub const DISTINCT_BY: Body = rust!(|cx, this: &Value, f: &Value| keeping_type(cx, this, stages::distinct_by, f)?);
+pub const PAD_TO: Body = rust!(|cx, this: &Value, len: i32, filler: Value| {
+    let mut all = reserve(cx, count(len))?;
+    all.extend(elements(cx, this)?);
+    all.resize(all.len().max(count(len)), filler);
+    general(this).build(cx, all)?
+});
+const APPENDED: Body = rust!(|cx, this: &Value, element: &Value| appended(cx, this, std::slice::from_ref(element))?);
+const PREPENDED: Body = rust!(|cx, this: &Value, element: &Value| prepended(cx, this, std::slice::from_ref(element))?);
+pub const APPENDED_ALL: Body = rust!(|cx, this: &Value, suffix: &Value| appended_all(cx, this, suffix)?);
+const PREPENDED_ALL: Body =
+    rust!(|cx, this: &Value, prefix: &Value| elements(cx, prefix).and_then(|prefix| prepended(cx, this, &prefix))?);
+
+pub const SEQ: Members = table(
+    "collection.Seq[A]",
+    members! {
+        "def apply(i: Int): A" => APPLY, "The element at a position, counting from 0.", "List(5, 6)(1)" => "6";
+        "def length: Int" => SIZE, "The number of elements.", "List(5, 6).length" => "2";
+        "def lengthCompare(len: Int): Int" => SIZE_COMPARE,
+            "Compares the length with a number, reading no more than it must.", "List(5, 6).lengthCompare(2)" => "0";
+        "def lengthIs: Int" => SIZE, "The length, to compare with a number.", "List(5, 6).lengthIs == 2" => "true";
+        "def indices: Range = 0 until length" => Scala,
+            "The positions of the elements.", "List(5, 6).indices" => "Range 0 until 2";
+        "def isDefinedAt(i: Int): Boolean" => rust!(|cx, this: &Value, index: i32| lookup(cx, this, index)?.is_some()),
+            "Whether there is an element at a position.", "List(5).isDefinedAt(1)" => "false";
+        "def lift(i: Int): Option[A]" => rust!(|cx, this: &Value, index: i32| lookup(cx, this, index)?),
+            "The element at a position, if there is one.", "List(5).lift(1)" => "None";
+        "def applyOrElse[B >: A](i: Int, default: Int => B): B = if (isDefinedAt(i)) apply(i) else default(i)" => Scala,
+            "The element at a position, or else what the function gives.",
+            "List(5).applyOrElse(3, (i: Int) => -i)" => "-3";
+        "def :+[B >: A](elem: B): CC[B]" => APPENDED,
+            "With one more element at the end.", "Vector(1) :+ 2" => "Vector(1, 2)";
+        "def appended[B >: A](elem: B): CC[B]" => APPENDED, "The same as `:+`.", "List(1).appended(2)" => "List(1, 2)";
+        "def +:[B >: A](elem: B): CC[B]" => PREPENDED,
+            "With one more element at the front.", "0 +: Vector(1)" => "Vector(0, 1)";
+        "def prepended[B >: A](elem: B): CC[B]" => PREPENDED,
+            "The same as `+:`.", "List(1).prepended(0)" => "List(0, 1)";
+        "def ++[B >: A](suffix: IterableOnce[B]): CC[B]" => APPENDED_ALL,
+            "These elements, then those.", "List(1) ++ Vector(2)" => "List(1, 2)";
+        "def :++[B >: A](suffix: IterableOnce[B]): CC[B]" => APPENDED_ALL,
+            "The same as `++`.", "List(1) :++ List(2)" => "List(1, 2)";
+        "def appendedAll[B >: A](suffix: IterableOnce[B]): CC[B]" => APPENDED_ALL,
+            "The same as `++`.", "List(1).appendedAll(List(2))" => "List(1, 2)";
+        "def union[B >: A](that: IterableOnce[B]): CC[B]" => APPENDED_ALL,
+            "An older name of `++`.", "List(1).union(List(1))" => "List(1, 1)";
+        "def ++:[B >: A](prefix: IterableOnce[B]): CC[B]" => PREPENDED_ALL,
+            "Those elements, then these.", "List(0) ++: Vector(1)" => "Vector(0, 1)";
+        "def prependedAll[B >: A](prefix: IterableOnce[B]): CC[B]" => PREPENDED_ALL,
+            "The same as `++:`.", "List(1).prependedAll(List(0))" => "List(0, 1)";
+        "def updated[B >: A](index: Int, elem: B): CC[B]" =>
+            rust!(|cx, this: &Value, index: i32, element: &Value| updated(cx, this, index, element)?),
+            "With one element replaced.", "Vector(1, 2).updated(0, 9)" => "Vector(9, 2)";
+        "def patch[B >: A](from: Int, other: IterableOnce[B], replaced: Int): CC[B]" =>
+            rust!(|cx, this: &Value, from: i32, other: &Value, replaced: i32| {
+                let mut all = elements(cx, this)?;
+                let from = count(from).min(all.len());
+                all.splice(from..(from + count(replaced)).min(all.len()), elements(cx, other)?);
+                general(this).build(cx, all)?
+            }),
+            "With some elements replaced by others.", "List(1, 2, 3).patch(1, List(8, 9), 1)" => "List(1, 8, 9, 3)";
+        "def padTo[B >: A](len: Int, elem: B): CC[B]" => PAD_TO,
+            "Filled up at the end to a length.", "List(1).padTo(3, 0)" => "List(1, 0, 0)";
+        "def reverse: This" => REVERSE, "The elements from last to first.", "List(1, 2).reverse" => "List(2, 1)";
+        "def reverseIterator: Iterator[A]" =>
+            rust!(|cx, this: &Value| Iter::new(pull_values(elements(cx, this)?.into_iter().rev()))),
+            "An iterator from last to first.", "List(1, 2).reverseIterator.next()" => "2";
+        "def distinct: This" => DISTINCT,
+            "The first of each group of equal elements.", "List(2, 1, 2).distinct" => "List(2, 1)";
+        "def distinctBy[B](f: A => B): This" => DISTINCT_BY,
+            "The first element for each key.", "List(1, 3, 2).distinctBy(_ % 2)" => "List(1, 2)";
+        "def sorted(implicit ord: Ordering[A]): This" =>
+            rust!(|cx, this: &Value, ord: &Value| reordered(cx, this, |cx, mut all| sort(cx, &mut all, ord)
+                .map(|()| all))?),
+            "The elements in order. Equal ones keep their places.", "List(3, 1, 2).sorted" => "List(1, 2, 3)";
+        "def sortBy[B](f: A => B)(implicit ord: Ordering[B]): This" =>
+            rust!(|cx, this: &Value, f: &Value, ord: &Value| reordered(cx, this, |cx, all| sorted_by(
+                cx, &all, f, ord
+            ))?),
+            "The elements in the order of a key.", "List(1, 3, 2).sortBy(-_)" => "List(3, 2, 1)";
+        "def sortWith(lt: (A, A) => Boolean): This" =>
+            rust!(|cx, this: &Value, lt: &Value| reordered(cx, this, |cx, all| sorted_with(cx, &all, lt))?),
+            "The elements in the order that a comparison gives.", "List(1, 3, 2).sortWith(_ > _)" => "List(3, 2, 1)";
+        "def diff(that: IterableOnce[Any]): This" =>
+            rust!(|cx, this: &Value, that: &Value| matched(cx, this, that, false)?),
+            "Without one equal element for each of those.", "List(1, 1, 2).diff(List(1))" => "List(1, 2)";
+        "def intersect(that: IterableOnce[Any]): This" =>
+            rust!(|cx, this: &Value, that: &Value| matched(cx, this, that, true)?),
+            "The elements that both have, as often as both have them.",
+            "List(1, 1, 2).intersect(List(1, 3))" => "List(1)";
+        "def combinations(n: Int): Iterator[This]" =>
+            rust!(|cx, this: &Value, n: i32| arrangements::combinations(cx, this, n)?),
+            "Each different choice of `n` elements.",
+            "List(1, 2, 3).combinations(2).toList" => "List(List(1, 2), List(1, 3), List(2, 3))";
+        "def permutations: Iterator[This]" => rust!(|cx, this: &Value| arrangements::permutations(cx, this)?),
+            "Each different order of the elements.", "List(1, 2).permutations.toList" => "List(List(1, 2), List(2, 1))";
+        "def view: SeqView[A]" => VIEW,
+            "A view whose transformations wait until it is read.", "List(1, 2).view.map(_ * 2).toList" => "List(2, 4)";
+    },
+);
+
+pub const LIST: Members = table(
+    "List[A]",
+    members! {
+        "def ::[B >: A](elem: B): List[B]" =>
+            rust!(|cx, this: &Value, head: Value| this.get::<&Sequence>(cx)?.cons(this, head)),
+            "With one more element at the front.", "1 :: 2 :: Nil" => "List(1, 2)";
+        "def :::[B >: A](prefix: List[B]): List[B]" => PREPENDED_ALL,
+            "That list, then this one.", "List(1) ::: List(2)" => "List(1, 2)";
+    },
+)
+.lacking("mapConserve reverse_:::");
+
+pub const NIL: Members = table(
+    "object scala",
+    members! {
+        "def Nil: List[Nothing]" => rust!(|cx| list(Vec::new())), "The empty list.", "Nil" => "List()";
+    },
+);
+
+fn reordered(
+    cx: &mut Context,
+    this: &Value,
+    reorder: impl FnOnce(&mut Context, Vec<Value>) -> Result<Vec<Value>>,
+) -> Result<Value> {
+    let all = elements(cx, this)?;
+    let all = reorder(cx, all)?;
+    rebuild(cx, this, all)
+}
+
+/// Each key is computed once. With fewer than two elements none is, as in Scala.
+pub fn sorted_by(cx: &mut Context, all: &[Value], f: &Value, ordering: &Value) -> Result<Vec<Value>> {
+    if all.len() < 2 {
+        return Ok(all.to_vec());
+    }
+    let keys = all.iter().map(|element| f.apply(cx, [element])).collect::<Result<Vec<_>>>()?;
+    Ok(permuted(all, sorted_indices(cx, &keys, ordering)?))
+}
+
+pub fn sorted_with(cx: &mut Context, all: &[Value], less: &Value) -> Result<Vec<Value>> {
+    Ok(permuted(all, indices_by(cx, all, |cx, a, b| less.test(cx, [a, b]))?))
+}
+
+pub fn appended(cx: &mut Context, this: &Value, suffix: &[Value]) -> Result<Value> {
+    if let Some(shared) = this.as_native::<Sequence>().and_then(|sequence| sequence.appended(suffix)) {
+        return Ok(shared);
+    }
+    match general(this) {
+        family if family.is_lazy() => family.staged(cx, this, stages::concat, &vector(suffix.to_vec())),
+        family => {
+            let mut all = elements(cx, this)?;
+            all.reserve_exact(suffix.len());
+            all.extend_from_slice(suffix);
+            family.build(cx, all)
+        }
+    }
+}
+
+fn appended_all(cx: &mut Context, this: &Value, suffix: &Value) -> Result<Value> {
+    let family = general(this);
+    let is_same_kind = |kind| matches!(family, Family::Seq(own) if own == kind);
+    match suffix.as_native::<Sequence>() {
+        _ if family.is_lazy() => family.staged(cx, this, stages::concat, suffix),
+        // The longer side is the one worth sharing.
+        Some(longer) if is_same_kind(longer.kind) && longer.len() > len(cx, this)? => {
+            elements(cx, this).and_then(|prefix| prepended(cx, suffix, &prefix))
+        }
+        _ => elements(cx, suffix).and_then(|suffix| appended(cx, this, &suffix)),
+    }
+}
+
+fn prepended(cx: &mut Context, this: &Value, prefix: &[Value]) -> Result<Value> {
+    if let Some(shared) =
+        this.as_native::<Sequence>().map_or(Ok(None), |sequence| sequence.prepended(cx, this, prefix))?
+    {
+        return Ok(shared);
+    }
+    match general(this) {
+        family if family.is_lazy() => family.staged(cx, this, stages::prepend, &vector(prefix.to_vec())),
+        family => {
+            let all = prefix.iter().cloned().chain(elements(cx, this)?).collect();
+            family.build(cx, all)
+        }
+    }
+}
+
+fn updated(cx: &mut Context, this: &Value, index: i32, element: &Value) -> Result<Value> {
+    let sequence = this.as_native::<Sequence>();
+    if let Some(shared) = sequence.and_then(|sequence| sequence.updated(index as usize, element)) {
+        return Ok(shared);
+    }
+    let mut all = elements(cx, this)?;
+    match all.get_mut(index as usize) {
+        Some(slot) => *slot = element.clone(),
+        None if sequence.is_some() && crate::runtime::collections::is_indexed(this) => {
+            return Err(no_element_at(cx, this, index));
+        }
+        None => return Err(out_of_bounds(cx, index, all.len())),
+    }
+    general(this).build(cx, all)
+}
+
+/// The elements that find a partner among the others, or those that do not. No partner serves twice.
+fn matched(cx: &mut Context, this: &Value, others: &Value, wanted: bool) -> Result<Value> {
+    let counts = Keyed::new(Role::Map, &Layout::Linked);
+    let count_of =
+        |cx: &mut Context, element: &Value| counts.get(cx, element)?.map_or(Ok(0), |count| count.get::<i32>(cx));
+    each(cx, others, |cx, other| {
+        let count = count_of(cx, other)?;
+        counts.put(cx, (other.clone(), (count + 1).into())).map(drop)
+    })?;
+    let mut kept = Vec::new();
+    each(cx, this, |cx, element| {
+        let count = count_of(cx, element)?;
+        if count > 0 {
+            counts.put(cx, (element.clone(), (count - 1).into()))?;
+        }
+        if (count > 0) == wanted { push(cx, &mut kept, element.clone()) } else { Ok(()) }
+    })?;
+    rebuild(cx, this, kept)
+}

@@ -1,0 +1,363 @@
+//! The collection types, and how each is recognised in a pattern.
+
+use crate::library::{Runtime, Type};
+use crate::runtime::collections::{Buffer, BufferKind, Builder, Face, Heap, Keyed, Layout, LazyList, LazyView, Range};
+use crate::runtime::collections::{
+    Role, SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq,
+};
+use crate::runtime::{Kind, Value};
+
+const fn general(header: &'static str, summary: &'static str, test: fn(&Value) -> bool) -> Type {
+    Type::new("scala.collection", header, summary, Runtime::Test(test))
+}
+
+const fn immutable(header: &'static str, summary: &'static str, test: fn(&Value) -> bool) -> Type {
+    Type::new("scala.collection.immutable", header, summary, Runtime::Test(test))
+}
+
+const fn mutable(header: &'static str, summary: &'static str, test: fn(&Value) -> bool) -> Type {
+    Type::new("scala.collection.mutable", header, summary, Runtime::Test(test))
+}
+
+const fn java(header: &'static str, summary: &'static str, test: fn(&Value) -> bool) -> Type {
+    Type::new("java.util", header, summary, Runtime::Test(test))
+}
+
+pub const SHARED: &[Type] = &[
+    general("trait IterableOnce[+A]", "Anything whose elements can be read at least once.", |it| {
+        is_iterable(it) || is_iterator(it)
+    })
+    .predefined(),
+    Type::new(
+        "scala",
+        "type TraversableOnce[+A] = IterableOnce[A]",
+        "An older name of `IterableOnce`.",
+        Runtime::Erased,
+    ),
+    general(
+        "trait Iterator[+A] extends IterableOnce[A]",
+        "Gives its elements once, computing each when it is asked for.",
+        is_iterator,
+    )
+    .predefined(),
+    general(
+        "sealed trait BufferedIterator[+A] extends Iterator[A]",
+        "An iterator that can show its next element.",
+        is_iterator,
+    )
+    .rebuilds_as("Iterator")
+    .predefined(),
+    Type::new(
+        "scala.collection.Iterator",
+        "final class GroupedIterator[+A] extends Iterator[Seq[A]]",
+        "The groups or windows of an iterator.",
+        Runtime::Erased,
+    )
+    .rebuilds_as("Iterator"),
+    general("trait Iterable[+A] extends IterableOnce[A]", "Any collection.", is_iterable).predefined(),
+    Type::new("scala", "type Traversable[+A] = Iterable[A]", "An older name of `Iterable`.", Runtime::Erased),
+    immutable("sealed trait Iterable[+A] extends Iterable[A]", "A collection that never changes.", |it| {
+        is_iterable(it) && !is_mutable(it)
+    }),
+    general(
+        "sealed trait View[+A] extends Iterable[A]",
+        "A collection that is computed again each time that it is read.",
+        |it| it.as_native::<LazyView>().is_some(),
+    ),
+    general("sealed trait SeqView[+A] extends View[A]", "A view of a sequence.", |it| {
+        it.as_native::<LazyView>().is_some()
+    }),
+    mutable("sealed trait Builder[-A, +C]", "Gathers elements, then makes a collection of them.", |it| {
+        it.as_native::<Builder>().is_some()
+    }),
+];
+
+pub const SEQUENCES: &[Type] = &[
+    general("sealed trait Seq[+A] extends Iterable[A]", "Elements in order, mutable or not.", is_seq),
+    general(
+        "sealed trait IndexedSeq[+A] extends collection.Seq[A]",
+        "A sequence with quick access by position, mutable or not.",
+        |it| is_seq(it) && is_indexed(it),
+    ),
+    immutable(
+        "sealed trait Seq[+A] extends immutable.Iterable[A] with collection.Seq[A]",
+        "Elements in order. `Seq(…)` makes a `List`.",
+        is_immutable_seq,
+    )
+    .predefined(),
+    immutable(
+        "sealed trait IndexedSeq[+A] extends Seq[A] with collection.IndexedSeq[A]",
+        "A sequence with quick access by position.",
+        |it| is_immutable_seq(it) && is_indexed(it),
+    )
+    .predefined(),
+    immutable(
+        "sealed abstract class List[+A] extends Seq[A]",
+        "A sequence that is quick to extend and to take apart at the front.",
+        |it| is_sequence(it, SeqKind::List),
+    )
+    .predefined(),
+    immutable(
+        "sealed abstract class Vector[+A] extends IndexedSeq[A]",
+        "A sequence that is quick to read and to change anywhere.",
+        |it| is_sequence(it, SeqKind::Vector),
+    )
+    .predefined(),
+    immutable("sealed abstract class ArraySeq[+A] extends IndexedSeq[A]", "An array that cannot be changed.", |it| {
+        is_sequence(it, SeqKind::ArraySeq)
+    }),
+    immutable("sealed abstract class Queue[+A] extends Seq[A]", "A first-in, first-out sequence.", |it| {
+        is_sequence(it, SeqKind::Queue)
+    }),
+    immutable(
+        "final class LazyList[+A] extends Seq[A]",
+        "A sequence, perhaps endless, that computes each element once, when it is needed.",
+        |it| it.as_native::<LazyList>().is_some(),
+    )
+    .predefined(),
+];
+
+pub const ARRAYS: &[Type] = &[
+    Type::new(
+        "scala",
+        "final class Array[A]",
+        "A fixed number of elements that can be replaced.",
+        Runtime::Test(|it| it.as_array().is_some()),
+    )
+    .acts_as("IndexedSeq")
+    .predefined(),
+    Type::new(
+        "scala.collection.ArrayOps",
+        "final class WithFilter[A]",
+        "An array behind the guard of a `for`.",
+        Runtime::Erased,
+    ),
+    Type::new(
+        "scala.collection.StringOps",
+        "final class WithFilter",
+        "A string behind the guard of a `for`.",
+        Runtime::Erased,
+    ),
+    immutable(
+        "sealed abstract class Range extends IndexedSeq[Int]",
+        "Evenly spaced `Int`s, held as their bounds.",
+        |it| Range::of(it).is_some_and(|range| range.kind == Kind::Int),
+    )
+    .rebuilds_as("IndexedSeq")
+    .predefined(),
+    Type::new(
+        "scala.collection.immutable.Range",
+        "final class Inclusive extends Range",
+        "A range that includes its end.",
+        Runtime::Test(|it| Range::of(it).is_some_and(|range| range.inclusive)),
+    )
+    .rebuilds_as("IndexedSeq"),
+    immutable(
+        "sealed abstract class NumericRange[A] extends IndexedSeq[A]",
+        "Evenly spaced `Long`s or `Char`s.",
+        |it| Range::of(it).is_some_and(|range| range.kind != Kind::Int),
+    )
+    .rebuilds_as("IndexedSeq"),
+    Type::new(
+        "scala.collection.immutable.NumericRange",
+        "final class Inclusive[A] extends NumericRange[A]",
+        "A numeric range that includes its end.",
+        Runtime::Erased,
+    )
+    .rebuilds_as("IndexedSeq"),
+    Type::new(
+        "scala.collection.immutable.NumericRange",
+        "final class Exclusive[A] extends NumericRange[A]",
+        "A numeric range that stops before its end.",
+        Runtime::Erased,
+    )
+    .rebuilds_as("IndexedSeq"),
+];
+
+pub const KEYED: &[Type] = &[
+    general("sealed trait Map[K, +V] extends Iterable[(K, V)]", "Values by key, mutable or not.", is_map),
+    immutable(
+        "sealed trait Map[K, +V] extends immutable.Iterable[(K, V)] with collection.Map[K, V]",
+        "Values by key. Up to four entries keep the order of insertion.",
+        |it| is_map(it) && !is_mutable(it),
+    )
+    .predefined(),
+    immutable("final class HashMap[K, +V] extends Map[K, V]", "A map in the order of its keys' hashes.", |it| {
+        is_map(it) && matches!(layout(it), Some(Layout::Hashed))
+    }),
+    immutable("final class ListMap[K, +V] extends Map[K, V]", "A map in the order of insertion.", |it| {
+        is_map(it) && matches!(layout(it), Some(Layout::Listed))
+    }),
+    general(
+        "sealed trait SortedMap[K, +V] extends collection.Map[K, V]",
+        "A map in the order of its keys, mutable or not.",
+        |it| is_map(it) && is_sorted(it),
+    ),
+    immutable(
+        "sealed trait SortedMap[K, +V] extends Map[K, V] with collection.SortedMap[K, V]",
+        "A map in the order of its keys.",
+        |it| is_map(it) && is_sorted(it) && !is_mutable(it),
+    ),
+    immutable("final class TreeMap[K, +V] extends immutable.SortedMap[K, V]", "The usual sorted map.", |it| {
+        is_map(it) && is_sorted(it) && !is_mutable(it)
+    }),
+    general("sealed trait MapView[K, +V] extends View[(K, V)]", "A view of a map.", |it| {
+        it.as_native().is_some_and(LazyView::is_of_map)
+    })
+    .rebuilds_as("View"),
+    general("sealed trait Set[A] extends Iterable[A]", "Distinct elements, mutable or not.", is_set),
+    immutable(
+        "sealed trait Set[A] extends immutable.Iterable[A] with collection.Set[A]",
+        "Distinct elements. Up to four keep the order of insertion.",
+        |it| is_set(it) && !is_mutable(it),
+    )
+    .predefined(),
+    immutable("final class HashSet[A] extends Set[A]", "A set in the order of its elements' hashes.", |it| {
+        is_set(it) && matches!(layout(it), Some(Layout::Hashed))
+    }),
+    immutable("final class ListSet[A] extends Set[A]", "A set in the order of insertion.", |it| {
+        is_set(it) && matches!(layout(it), Some(Layout::Listed))
+    }),
+    general(
+        "sealed trait SortedSet[A] extends collection.Set[A]",
+        "A set in the order of its elements, mutable or not.",
+        |it| is_set(it) && is_sorted(it),
+    ),
+    immutable(
+        "sealed trait SortedSet[A] extends Set[A] with collection.SortedSet[A]",
+        "A set in the order of its elements.",
+        |it| is_set(it) && is_sorted(it) && !is_mutable(it),
+    ),
+    immutable("final class TreeSet[A] extends immutable.SortedSet[A]", "The usual sorted set.", |it| {
+        is_set(it) && is_sorted(it) && !is_mutable(it)
+    }),
+];
+
+pub const MUTABLE: &[Type] = &[
+    mutable("sealed trait Iterable[A] extends Iterable[A]", "A collection that can change.", |it| {
+        is_iterable(it) && is_mutable(it)
+    }),
+    mutable(
+        "sealed trait Seq[A] extends mutable.Iterable[A] with collection.Seq[A]",
+        "A sequence whose elements can be replaced.",
+        |it| is_seq(it) && is_mutable(it),
+    ),
+    mutable("sealed trait Buffer[A] extends mutable.Seq[A]", "A sequence that can grow and shrink.", |it| {
+        is_seq(it) && is_mutable(it)
+    }),
+    mutable(
+        "final class ArrayBuffer[A] extends mutable.Buffer[A] with collection.IndexedSeq[A]",
+        "The usual buffer.",
+        |it| is_buffer(it, BufferKind::ArrayBuffer),
+    ),
+    mutable("final class ListBuffer[A] extends mutable.Buffer[A]", "A buffer for building a list.", |it| {
+        is_buffer(it, BufferKind::ListBuffer)
+    }),
+    mutable(
+        "sealed class ArrayDeque[A] extends mutable.Buffer[A] with collection.IndexedSeq[A]",
+        "A buffer that is quick at both ends.",
+        |it| [BufferKind::ArrayDeque, BufferKind::Queue, BufferKind::Stack].into_iter().any(|kind| is_buffer(it, kind)),
+    ),
+    mutable("final class Queue[A] extends mutable.ArrayDeque[A]", "First in, first out.", |it| {
+        is_buffer(it, BufferKind::Queue)
+    }),
+    mutable("final class Stack[A] extends mutable.ArrayDeque[A]", "Last in, first out.", |it| {
+        is_buffer(it, BufferKind::Stack)
+    }),
+    mutable("final class PriorityQueue[A] extends mutable.Iterable[A]", "Greatest first.", |it| {
+        it.as_native::<Heap>().is_some()
+    }),
+    mutable(
+        "sealed trait Map[K, V] extends mutable.Iterable[(K, V)] with collection.Map[K, V]",
+        "A map that can change.",
+        |it| is_map(it) && is_mutable(it),
+    ),
+    mutable("final class HashMap[K, V] extends mutable.Map[K, V]", "The usual mutable map.", |it| {
+        is_map(it) && matches!(layout(it), Some(Layout::Mutable))
+    }),
+    mutable(
+        "final class LinkedHashMap[K, V] extends mutable.Map[K, V]",
+        "A mutable map in the order of insertion.",
+        |it| is_map(it) && matches!(layout(it), Some(Layout::Linked)),
+    ),
+    mutable(
+        "sealed trait SortedMap[K, V] extends mutable.Map[K, V] with collection.SortedMap[K, V]",
+        "A mutable map in the order of its keys.",
+        |it| is_map(it) && is_sorted(it) && is_mutable(it),
+    ),
+    mutable("final class TreeMap[K, V] extends mutable.SortedMap[K, V]", "The usual mutable sorted map.", |it| {
+        is_map(it) && is_sorted(it) && is_mutable(it)
+    }),
+    mutable("sealed trait Set[A] extends mutable.Iterable[A] with collection.Set[A]", "A set that can change.", |it| {
+        is_set(it) && is_mutable(it)
+    }),
+    mutable("final class HashSet[A] extends mutable.Set[A]", "The usual mutable set.", |it| {
+        is_set(it) && matches!(layout(it), Some(Layout::Mutable))
+    }),
+    mutable("final class LinkedHashSet[A] extends mutable.Set[A]", "A mutable set in the order of insertion.", |it| {
+        is_set(it) && matches!(layout(it), Some(Layout::Linked))
+    }),
+    mutable(
+        "sealed trait SortedSet[A] extends mutable.Set[A] with collection.SortedSet[A]",
+        "A mutable set in the order of its elements.",
+        |it| is_set(it) && is_sorted(it) && is_mutable(it),
+    ),
+    mutable("final class TreeSet[A] extends mutable.SortedSet[A]", "The usual mutable sorted set.", |it| {
+        is_set(it) && is_sorted(it) && is_mutable(it)
+    }),
+];
+
+pub const JAVA: &[Type] = &[
+    java("sealed trait Iterator[A]", "Gives the elements of a Java collection.", is_iterator),
+    java("sealed trait Collection[A]", "A Java list or set.", |it| {
+        is_buffer(it, BufferKind::Java) || java_role(it).is_some_and(|role| role != Role::Map)
+    }),
+    java(
+        "sealed trait List[A] extends java.util.Collection[A]",
+        "A Java list, such as the value of a collection accumulator.",
+        |it| is_buffer(it, BufferKind::Java),
+    ),
+    java("final class ArrayList[A] extends java.util.List[A]", "The usual Java list.", |it| {
+        is_buffer(it, BufferKind::Java)
+    }),
+    java("sealed trait Set[A] extends java.util.Collection[A]", "A Java set.", |it| {
+        java_role(it).is_some_and(|role| role != Role::Map)
+    }),
+    java("final class HashSet[A] extends java.util.Set[A]", "The usual Java set.", |it| {
+        java_role(it) == Some(Role::Set)
+    }),
+    java("sealed trait Map[K, V]", "A Java map.", |it| java_role(it) == Some(Role::Map)),
+    java("final class HashMap[K, V] extends java.util.Map[K, V]", "The usual Java map.", |it| {
+        java_role(it) == Some(Role::Map)
+    }),
+];
+
+fn is_sequence(value: &Value, kind: SeqKind) -> bool {
+    value.as_native::<Sequence>().is_some_and(|sequence| sequence.kind == kind)
+}
+
+fn is_buffer(value: &Value, kind: BufferKind) -> bool {
+    value.as_native::<Buffer>().is_some_and(|buffer| buffer.kind == kind)
+}
+
+fn is_set(value: &Value) -> bool {
+    value.as_native::<Keyed>().is_some_and(|keyed| keyed.role != Role::Map && keyed.face != Face::Java)
+}
+
+fn is_mutable(value: &Value) -> bool {
+    value.as_native::<Buffer>().is_some()
+        || value.as_native::<Heap>().is_some()
+        || value.as_native().is_some_and(Keyed::is_mutable)
+}
+
+fn layout(value: &Value) -> Option<Layout> {
+    value.as_native().map(Keyed::layout)
+}
+
+fn is_sorted(value: &Value) -> bool {
+    matches!(layout(value), Some(Layout::Sorted(_) | Layout::MutableSorted(_)))
+}
+
+fn java_role(value: &Value) -> Option<Role> {
+    value.as_native::<Keyed>().filter(|keyed| keyed.face == Face::Java).map(|keyed| keyed.role)
+}

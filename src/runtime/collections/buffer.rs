@@ -1,0 +1,180 @@
+//! The mutable sequences, Scala's and Java's: one ring buffer under several names.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::{contract, out_of_memory};
+use crate::runtime::exception::{Exception, INDEX, RUNTIME};
+use crate::runtime::{Context, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
+
+pub static CONCURRENT_MODIFICATION: Exception = Exception::new("java.util.ConcurrentModificationException", &RUNTIME);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BufferKind {
+    ArrayBuffer,
+    ListBuffer,
+    ArrayDeque,
+    Queue,
+    /// Its top is its first element.
+    Stack,
+    Java,
+    /// A Java list after `asScala`.
+    Wrapper,
+}
+
+pub struct Buffer {
+    pub kind: BufferKind,
+    /// Shared with the buffers that `asScala` and `asJava` give.
+    items: Arc<Mutex<VecDeque<Value>>>,
+}
+
+impl BufferKind {
+    pub fn of(self, elements: Vec<Value>) -> Value {
+        Buffer { kind: self, items: Arc::new(Mutex::new(elements.into())) }.into()
+    }
+
+    /// The kind of what `filter` or `map` gives.
+    pub fn rebuilt(self) -> BufferKind {
+        if self == BufferKind::Wrapper { BufferKind::ArrayBuffer } else { self }
+    }
+}
+
+impl Buffer {
+    /// Release it before running the program's code.
+    #[inline]
+    pub fn lock(&self) -> MutexGuard<'_, VecDeque<Value>> {
+        self.items.lock()
+    }
+
+    /// The same elements, changing together, under another name.
+    pub fn seen_as(&self, kind: BufferKind) -> Buffer {
+        Buffer { kind, items: self.items.clone() }
+    }
+
+    pub fn to_vec(&self) -> Vec<Value> {
+        self.lock().iter().cloned().collect()
+    }
+
+    #[inline]
+    pub fn push(&self, cx: &Context, element: Value) -> Result<()> {
+        let mut items = self.lock();
+        items.try_reserve(1).map_err(|_| out_of_memory(cx))?;
+        items.push_back(element);
+        Ok(())
+    }
+
+    pub fn replace_all(&self, elements: Vec<Value>) {
+        *self.lock() = elements.into();
+    }
+
+    pub fn set(&self, cx: &Context, index: i32, element: Value) -> Result<Value> {
+        let old = self.lock().get_mut(index as usize).map(|slot| std::mem::replace(slot, element));
+        old.ok_or_else(|| self.out_of_bounds(cx, index))
+    }
+
+    pub fn remove(&self, cx: &Context, index: i32) -> Result<Value> {
+        let removed = self.lock().remove(index as usize);
+        removed.ok_or_else(|| self.out_of_bounds(cx, index))
+    }
+
+    /// Replaces `count` elements, which must exist, with others.
+    pub fn splice(&self, cx: &Context, index: i32, count: usize, elements: Vec<Value>) -> Result<()> {
+        let mut items = self.lock();
+        let Some(from) = usize::try_from(index).ok().filter(|from| from + count <= items.len()) else {
+            drop(items);
+            return Err(self.out_of_bounds(cx, if index < 0 { index } else { index + count.max(1) as i32 - 1 }));
+        };
+        items.drain(from..from + count);
+        // Rotating moves the shorter side, so work at either end is cheap.
+        items.rotate_left(from);
+        let moved = from + elements.len();
+        items.extend(elements);
+        items.rotate_right(moved);
+        Ok(())
+    }
+
+    pub fn out_of_bounds(&self, cx: &Context, index: i32) -> Thrown {
+        let len = self.lock().len();
+        match self.kind {
+            BufferKind::Java | BufferKind::Wrapper => {
+                INDEX.throw(cx, format!("Index {index} out of bounds for length {len}"))
+            }
+            _ => super::out_of_bounds(cx, index, len),
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        match self.kind {
+            BufferKind::Java => "java.util.ArrayList",
+            BufferKind::ArrayBuffer => "scala.collection.mutable.ArrayBuffer",
+            BufferKind::ListBuffer => "scala.collection.mutable.ListBuffer",
+            BufferKind::ArrayDeque => "scala.collection.mutable.ArrayDeque",
+            BufferKind::Queue => "scala.collection.mutable.Queue",
+            BufferKind::Stack => "scala.collection.mutable.Stack",
+            BufferKind::Wrapper => "scala.collection.mutable.Buffer",
+        }
+    }
+}
+
+impl Native for Buffer {
+    fn class_name(&self) -> &str {
+        self.name()
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        let start = format!("{}(", self.name().rsplit('.').next().unwrap_or_default());
+        let frame = if self.kind == BufferKind::Java { ["[", ", ", "]"] } else { [&start, ", ", ")"] };
+        contract::show(cx, self.to_vec(), frame).map(Some)
+    }
+
+    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
+        let elements = self.to_vec();
+        if self.kind != BufferKind::Java {
+            return contract::equals_seq(cx, elements.len(), elements.iter(), other);
+        }
+        let is_java = other.as_native::<Buffer>().is_some_and(|other| other.kind == BufferKind::Java);
+        Ok(is_java && contract::same_elements(cx, elements.iter(), other)?)
+    }
+
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        let elements = self.to_vec();
+        if self.kind != BufferKind::Java {
+            return contract::seq_hash(cx, elements.iter()).map(Some);
+        }
+        java_hash(cx, &elements).map(Some)
+    }
+
+    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+        let (buffer, len, mut index) = (self.seen_as(self.kind), self.lock().len(), 0);
+        Ok(Some(pull_fn(move |cx| {
+            let items = buffer.lock();
+            let message = match buffer.kind {
+                _ if items.len() == len || index > len => None,
+                BufferKind::ArrayBuffer | BufferKind::ListBuffer => Some("mutation occurred during iteration".into()),
+                BufferKind::Java | BufferKind::Wrapper => Some(Value::NULL),
+                _ => None,
+            };
+            index += 1;
+            match message {
+                Some(message) => Err(CONCURRENT_MODIFICATION.throw(cx, message)),
+                None => Ok(items.get(index - 1).filter(|_| index <= len).cloned()),
+            }
+        })))
+    }
+
+    fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        contract::invoke_seq(cx, this, name, args)
+    }
+
+    fn structure(&self) -> Option<Structure> {
+        let rebuild = |cx: &mut Context, like: &Value, parts| Ok(like.get::<&Buffer>(cx)?.kind.of(parts));
+        Some(Structure { parts: self.to_vec(), mutable: true, rebuild })
+    }
+}
+
+/// The hash of a Java list, and `Arrays.hashCode`.
+pub fn java_hash(cx: &mut Context, elements: &[Value]) -> Result<i32> {
+    elements.iter().try_fold(1_i32, |hash, element| Ok(hash.wrapping_mul(31).wrapping_add(element.hash_code(cx)?)))
+}

@@ -1,0 +1,225 @@
+//! The mutable hash map: chained buckets that grow and are walked as Scala's and Java's are.
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::Entry;
+use crate::runtime::{Context, Result, Value};
+
+const END: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// By bucket, then by hash.
+    Scala,
+    /// By bucket, then by arrival.
+    Java,
+    Insertion,
+}
+
+pub struct Chains {
+    pub order: Order,
+    table: Mutex<Table>,
+}
+
+#[derive(Clone)]
+struct Table {
+    buckets: Vec<u32>,
+    /// In order of arrival. A removed one stays, empty, until half of them are.
+    nodes: Vec<Node>,
+    len: usize,
+    /// No earlier bucket, or in insertion order no earlier node, is in use.
+    first: usize,
+}
+
+#[derive(Clone)]
+struct Node {
+    hash: i32,
+    next: u32,
+    entry: Option<Entry>,
+}
+
+/// Scala's number of buckets for a collection whose size is known beforehand.
+pub fn buckets_for(len: usize) -> usize {
+    ((len + 1) * 4 / 3).max(8).next_power_of_two()
+}
+
+impl Chains {
+    pub fn new(order: Order, buckets: usize) -> Chains {
+        Chains { order, table: Mutex::new(Table { buckets: vec![END; buckets], nodes: Vec::new(), len: 0, first: 0 }) }
+    }
+
+    pub fn duplicate(&self) -> Chains {
+        Chains { order: self.order, table: Mutex::new(self.table.lock().clone()) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.table.lock().len
+    }
+
+    pub fn buckets(&self) -> usize {
+        self.table.lock().buckets.len()
+    }
+
+    /// Makes room as Scala does before it adds a collection of known size.
+    pub fn expect(&self, len: usize) {
+        let mut table = self.table.lock();
+        if self.order == Order::Scala && buckets_for(len) > table.buckets.len() {
+            table.relink(self.order, buckets_for(len));
+        }
+    }
+
+    /// Locks the table, and gives the key's hash and its node.
+    #[inline]
+    fn find(&self, cx: &mut Context, key: &Value) -> Result<(MutexGuard<'_, Table>, i32, Option<usize>)> {
+        let hash = if self.order == Order::Java { key.hash_code(cx)? } else { key.hash(cx)? };
+        let hash = hash ^ (hash as u32 >> 16) as i32;
+        let simple = |value: &Value| value.identity().is_none() || value.as_str().is_some();
+        if !simple(key) && !key.as_tuple().is_some_and(|fields| fields.iter().all(simple)) {
+            return self.find_unlocked(cx, key, hash);
+        }
+        let table = self.table.lock();
+        let mut found = None;
+        for (index, theirs) in table.candidates(hash) {
+            if key.equals(cx, theirs)? {
+                found = Some(index);
+                break;
+            }
+        }
+        Ok((table, hash, found))
+    }
+
+    /// For a key whose `equals` may be the program's, which must not run under the lock.
+    fn find_unlocked(
+        &self,
+        cx: &mut Context,
+        key: &Value,
+        hash: i32,
+    ) -> Result<(MutexGuard<'_, Table>, i32, Option<usize>)> {
+        let mut tried = 0;
+        let stored = loop {
+            let candidate = self.table.lock().candidates(hash).nth(tried).map(|(_, theirs)| theirs.clone());
+            match candidate {
+                Some(theirs) if !key.equals(cx, &theirs)? => tried += 1,
+                stored => break stored,
+            }
+        };
+        let table = self.table.lock();
+        let stored = stored.as_ref().unwrap_or(key);
+        let found = table.candidates(hash).find(|(_, theirs)| theirs.same(stored)).map(|(index, _)| index);
+        Ok((table, hash, found))
+    }
+
+    #[inline]
+    pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        let (table, _, found) = self.find(cx, key)?;
+        Ok(found.and_then(|index| table.nodes[index].entry.as_ref()).map(|entry| entry.1.clone()))
+    }
+
+    /// Gives the value that the key had.
+    pub fn put(&self, cx: &mut Context, (key, value): Entry) -> Result<Option<Value>> {
+        let (mut table, hash, found) = self.find(cx, &key)?;
+        let old = match found.and_then(|index| table.nodes[index].entry.as_mut()) {
+            Some(entry) => Some(std::mem::replace(&mut entry.1, value)),
+            None => {
+                table.nodes.try_reserve(1).map_err(|_| super::out_of_memory(cx))?;
+                table.nodes.push(Node { hash, next: END, entry: Some((key, value)) });
+                table.len += 1;
+                let index = table.nodes.len() - 1;
+                table.link(self.order, index);
+                None
+            }
+        };
+        let (len, buckets) = (table.len, table.buckets.len());
+        // Scala makes room for one more before it looks for the key; Java grows once it is past the threshold.
+        let full = match self.order {
+            Order::Java => len > buckets * 3 / 4,
+            _ => len + usize::from(old.is_some()) >= buckets * 3 / 4,
+        };
+        if full {
+            table.relink(self.order, buckets * 2);
+        }
+        Ok(old)
+    }
+
+    pub fn remove(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        let (mut table, hash, found) = self.find(cx, key)?;
+        let Some(index) = found else { return Ok(None) };
+        let (bucket, next) = (table.bucket(hash), table.nodes[index].next);
+        let before = table.chain(bucket).take_while(|&other| other != index).last();
+        *table.link_after(bucket, before) = next;
+        table.len -= 1;
+        let entry = table.nodes[index].entry.take();
+        let buckets = table.buckets.len();
+        if table.nodes.len() > 2 * table.len + buckets / 2 {
+            table.relink(self.order, buckets);
+        }
+        Ok(entry.map(|(_, value)| value))
+    }
+
+    pub fn clear(&self) {
+        let mut table = self.table.lock();
+        (table.nodes, table.len, table.first) = (Vec::new(), 0, 0);
+        table.buckets.fill(END);
+    }
+
+    /// The first `limit` entries.
+    pub fn entries<T>(&self, limit: usize, take: impl FnMut(&Entry) -> T) -> Vec<T> {
+        let table = &mut *self.table.lock();
+        let Table { buckets, nodes, first, .. } = table;
+        if self.order == Order::Insertion {
+            *first += nodes[*first..].iter().take_while(|node| node.entry.is_none()).count();
+            return nodes[*first..].iter().filter_map(|node| node.entry.as_ref()).take(limit).map(take).collect();
+        }
+        *first += buckets[*first..].iter().take_while(|&&head| head == END).count();
+        let table = &*table;
+        let indices = (table.first..table.buckets.len()).flat_map(|bucket| table.chain(bucket));
+        indices.filter_map(|index| table.nodes[index].entry.as_ref()).take(limit).map(take).collect()
+    }
+}
+
+impl Table {
+    #[inline]
+    fn bucket(&self, hash: i32) -> usize {
+        hash as usize & (self.buckets.len() - 1)
+    }
+
+    #[inline]
+    fn chain(&self, bucket: usize) -> impl Iterator<Item = usize> {
+        let mut next = self.buckets[bucket] as usize;
+        std::iter::from_fn(move || {
+            let following = self.nodes.get(next)?.next as usize;
+            Some(std::mem::replace(&mut next, following))
+        })
+    }
+
+    /// The keys that have this hash, and their nodes.
+    #[inline]
+    fn candidates(&self, hash: i32) -> impl Iterator<Item = (usize, &Value)> {
+        let indices = self.chain(self.bucket(hash)).filter(move |&index| self.nodes[index].hash == hash);
+        indices.filter_map(|index| Some((index, &self.nodes[index].entry.as_ref()?.0)))
+    }
+
+    fn link_after(&mut self, bucket: usize, node: Option<usize>) -> &mut u32 {
+        node.map_or(&mut self.buckets[bucket], |index| &mut self.nodes[index].next)
+    }
+
+    fn link(&mut self, order: Order, index: usize) {
+        let hash = self.nodes[index].hash;
+        let bucket = self.bucket(hash);
+        let before = match order {
+            Order::Scala => self.chain(bucket).take_while(|&other| self.nodes[other].hash <= hash).last(),
+            Order::Java => self.chain(bucket).last(),
+            Order::Insertion => None,
+        };
+        self.nodes[index].next = std::mem::replace(self.link_after(bucket, before), index as u32);
+        if order != Order::Insertion {
+            self.first = self.first.min(bucket);
+        }
+    }
+
+    fn relink(&mut self, order: Order, buckets: usize) {
+        self.nodes.retain(|node| node.entry.is_some());
+        (self.buckets, self.first) = (vec![END; buckets], 0);
+        (0..self.nodes.len()).for_each(|index| self.link(order, index));
+    }
+}

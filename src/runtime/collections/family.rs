@@ -1,0 +1,151 @@
+//! The one builder. A method that all collections share makes a `Vec`, and its receiver's family makes the result.
+
+use super::{Buffer, BufferKind, Heap, Keyed, Layout, LazyList, LazyView, Range, Role, SeqKind, Sequence, Stage, Step};
+use crate::runtime::{Context, Iter, Result, Value, pull_values, text};
+
+#[derive(Clone, Debug)]
+pub enum Family {
+    Seq(SeqKind),
+    Buffer(BufferKind),
+    Array,
+    String,
+    Set(Layout),
+    Map(Layout),
+    /// A priority queue, with its `Ordering`.
+    Heap(Value),
+    Iterator,
+    View,
+    LazyList,
+}
+
+impl Family {
+    pub const LIST: Family = Family::Seq(SeqKind::List);
+    pub const VECTOR: Family = Family::Seq(SeqKind::Vector);
+
+    /// The family of what `filter` gives.
+    pub fn of(collection: &Value) -> Family {
+        if let Some(sequence) = collection.as_native::<Sequence>() {
+            Family::Seq(sequence.kind.rebuilt())
+        } else if collection.as_array().is_some() {
+            Family::Array
+        } else if collection.as_str().is_some() {
+            Family::String
+        } else if Range::of(collection).is_some() {
+            Family::VECTOR
+        } else if let Some(buffer) = collection.as_native::<Buffer>() {
+            Family::Buffer(buffer.kind.rebuilt())
+        } else if let Some(keyed) = collection.as_native::<Keyed>() {
+            if keyed.role == Role::Map { Family::Map(keyed.layout()) } else { Family::Set(keyed.layout()) }
+        } else if let Some(heap) = collection.as_native::<Heap>() {
+            Family::Heap(heap.ordering.clone())
+        } else if let Some(view) = collection.as_native::<LazyView>() {
+            view.family()
+        } else if collection.as_native::<LazyList>().is_some() {
+            Family::LazyList
+        } else if super::is_iterator(collection) {
+            Family::Iterator
+        } else {
+            Family::LIST
+        }
+    }
+
+    /// The family of what `map` gives, whose elements may be anything.
+    pub fn general(self) -> Family {
+        match self {
+            Family::String | Family::Seq(SeqKind::WrappedString) => Family::VECTOR,
+            Family::Set(layout) => Family::Set(layout.unsorted()),
+            Family::Map(Layout::Mutable | Layout::Linked | Layout::MutableSorted(_)) | Family::Heap(_) => {
+                Family::Buffer(BufferKind::ArrayBuffer)
+            }
+            Family::Map(_) => Family::LIST,
+            family => family,
+        }
+    }
+
+    /// The family of what `map` gives on a map when the results are pairs.
+    pub fn of_pairs(self) -> Family {
+        if let Family::Map(layout) = self { Family::Map(layout.unsorted()) } else { self }
+    }
+
+    pub fn is_lazy(&self) -> bool {
+        matches!(self, Family::Iterator | Family::View | Family::LazyList)
+    }
+
+    pub fn build(&self, cx: &mut Context, elements: Vec<Value>) -> Result<Value> {
+        Ok(match self {
+            Family::Seq(kind) => kind.of(elements),
+            Family::Buffer(kind) => kind.of(elements),
+            Family::Array => Value::array(elements),
+            Family::String => {
+                text::from_units(elements.iter().map(|unit| unit.get(cx)).collect::<Result<Vec<u16>>>()?).into()
+            }
+            Family::Set(layout) => Keyed::new(Role::Set, layout).with_all(cx, elements)?.into(),
+            Family::Map(layout) => Keyed::new(Role::Map, layout).with_all(cx, elements)?.into(),
+            Family::Heap(ordering) => Heap::new(cx, ordering, elements)?.into(),
+            Family::Iterator => Iter::new(pull_values(elements)).into(),
+            Family::View => LazyView::new(&super::vector(elements), Step::Whole, &Value::NULL).into(),
+            Family::LazyList => LazyList::new(pull_values(elements)).into(),
+        })
+    }
+
+    /// `List.from(source)` and its like. An immutable collection of the right kind is its own result.
+    pub fn convert(&self, cx: &mut Context, source: &Value) -> Result<Value> {
+        let keyed = source.as_native::<Keyed>().filter(|keyed| !keyed.is_empty() && keyed.face == super::Face::Scala);
+        let is_kept = |role| {
+            keyed.is_some_and(|keyed| {
+                keyed.role == role && matches!(keyed.layout(), Layout::Plain | Layout::Hashed | Layout::Listed)
+            })
+        };
+        Ok(match self {
+            Family::Seq(kind) if source.as_native::<Sequence>().is_some_and(|it| it.kind == *kind) => source.clone(),
+            Family::Map(Layout::Plain) if is_kept(Role::Map) => source.clone(),
+            Family::Set(Layout::Plain) if is_kept(Role::Set) => source.clone(),
+            Family::Set(layout) => Keyed::from(cx, Role::Set, layout, source)?.into(),
+            Family::Map(layout) => Keyed::from(cx, Role::Map, layout, source)?.into(),
+            Family::Iterator if source.as_native::<Iter>().is_some() => source.clone(),
+            Family::Iterator => Iter::new(source.iterate(cx)?).into(),
+            Family::LazyList => LazyList::new(source.iterate(cx)?).into(),
+            _ => {
+                let elements = super::elements(cx, source)?;
+                self.build(cx, elements)?
+            }
+        })
+    }
+
+    /// Puts a collection through a stage: at once, or for a lazy family when the result is read.
+    pub fn staged(&self, cx: &mut Context, source: &Value, stage: Stage, argument: &Value) -> Result<Value> {
+        if let Family::View = self {
+            return Ok(LazyView::new(source, Step::Stage(stage), argument).into());
+        }
+        let source = source.iterate(cx)?;
+        let mut results = stage(cx, source, argument.clone())?;
+        match self {
+            Family::Iterator => Ok(Iter::new(results).into()),
+            Family::LazyList => Ok(LazyList::new(results).into()),
+            _ => results.collect(cx).and_then(|elements| self.build(cx, elements)),
+        }
+    }
+}
+
+impl Layout {
+    fn unsorted(self) -> Layout {
+        match self {
+            Layout::Sorted(_) => Layout::Plain,
+            Layout::MutableSorted(_) => Layout::Mutable,
+            layout => layout,
+        }
+    }
+}
+
+/// A collection of the same type as another.
+pub fn rebuild(cx: &mut Context, like: &Value, elements: Vec<Value>) -> Result<Value> {
+    Family::of(like).build(cx, elements).map(|built| with_default_of(like, built))
+}
+
+/// A map's default survives every method that keeps its type.
+pub fn with_default_of(original: &Value, built: Value) -> Value {
+    match (original.as_native::<Keyed>().and_then(|map| map.default.clone()), built.as_native::<Keyed>()) {
+        (Some(default), Some(map)) => map.with_default(Some(default)).into(),
+        _ => built,
+    }
+}

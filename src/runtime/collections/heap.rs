@@ -1,0 +1,120 @@
+//! `PriorityQueue`: a binary heap that sifts as Scala's does, since printing one shows its layout.
+
+use parking_lot::Mutex;
+
+use super::contract;
+use crate::runtime::order::compare;
+use crate::runtime::{Context, Native, Pull, Result, Structure, Value, pull_values};
+
+pub struct Heap {
+    pub ordering: Value,
+    items: Mutex<Vec<Value>>,
+}
+
+impl Heap {
+    pub fn new(cx: &mut Context, ordering: &Value, elements: Vec<Value>) -> Result<Heap> {
+        let heap = Heap { ordering: ordering.clone(), items: Mutex::default() };
+        heap.add_all(cx, elements)?;
+        Ok(heap)
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.lock().len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn first(&self) -> Option<Value> {
+        self.items.lock().first().cloned()
+    }
+
+    pub fn clear(&self) {
+        self.items.lock().clear();
+    }
+
+    pub fn add(&self, cx: &mut Context, element: Value) -> Result<()> {
+        self.edit(|items| {
+            let last = items.len();
+            items.push(element);
+            self.sift_up(cx, items, last)
+        })
+    }
+
+    pub fn add_all(&self, cx: &mut Context, elements: Vec<Value>) -> Result<()> {
+        self.edit(|items| {
+            let before = items.len();
+            items.extend(elements);
+            if before <= 1 {
+                (0..items.len() / 2).rev().try_for_each(|index| self.sift_down(cx, items, index))
+            } else {
+                (before..items.len()).try_for_each(|index| self.sift_up(cx, items, index))
+            }
+        })
+    }
+
+    pub fn pop(&self, cx: &mut Context) -> Result<Option<Value>> {
+        self.edit(|items| {
+            let first = (!items.is_empty()).then(|| items.swap_remove(0));
+            self.sift_down(cx, items, 0)?;
+            Ok(first)
+        })
+    }
+
+    /// The ordering is the program's code, so the items leave the lock while it runs.
+    fn edit<T>(&self, change: impl FnOnce(&mut Vec<Value>) -> T) -> T {
+        let mut items = std::mem::take(&mut *self.items.lock());
+        let result = change(&mut items);
+        *self.items.lock() = items;
+        result
+    }
+
+    fn sift_up(&self, cx: &mut Context, items: &mut [Value], mut index: usize) -> Result<()> {
+        while index > 0 && compare(cx, &self.ordering, &items[(index - 1) / 2], &items[index])?.is_lt() {
+            items.swap(index, (index - 1) / 2);
+            index = (index - 1) / 2;
+        }
+        Ok(())
+    }
+
+    fn sift_down(&self, cx: &mut Context, items: &mut [Value], mut index: usize) -> Result<()> {
+        while let Some(left) = items.get(2 * index + 1) {
+            let right = items.get(2 * index + 2).map(|right| compare(cx, &self.ordering, left, right)).transpose()?;
+            let child = 2 * index + 1 + usize::from(right.is_some_and(|order| order.is_lt()));
+            if compare(cx, &self.ordering, &items[index], &items[child])?.is_ge() {
+                break;
+            }
+            items.swap(index, child);
+            index = child;
+        }
+        Ok(())
+    }
+
+    fn to_vec(&self) -> Vec<Value> {
+        self.items.lock().clone()
+    }
+}
+
+impl Native for Heap {
+    fn class_name(&self) -> &str {
+        "scala.collection.mutable.PriorityQueue"
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        contract::show(cx, self.to_vec(), ["PriorityQueue(", ", ", ")"]).map(Some)
+    }
+
+    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(pull_values(self.to_vec())))
+    }
+
+    fn structure(&self) -> Option<Structure> {
+        let mut parts = self.to_vec();
+        parts.push(self.ordering.clone());
+        let rebuild = |_: &mut Context, _: &Value, mut parts: Vec<Value>| {
+            Ok(Heap { ordering: parts.pop().unwrap_or_default(), items: Mutex::new(parts) }.into())
+        };
+        Some(Structure { parts, mutable: true, rebuild })
+    }
+}

@@ -1,0 +1,355 @@
+//! Every map and set. A set is a map whose values are ignored.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::chains::{Chains, Order, buckets_for};
+use super::index::Index;
+use super::scan;
+use super::sorted::Sorted;
+use super::trie::Trie;
+use crate::runtime::exception::UNSUPPORTED;
+use crate::runtime::{Context, Result, Value};
+
+pub type Entry = (Value, Value);
+
+/// Up to this size, a plain map or set keeps the order of insertion.
+const FEW: usize = 4;
+
+/// Which map or set to make. The sorted ones carry their `Ordering`.
+#[derive(Clone, Debug)]
+pub enum Layout {
+    /// `Map` or `Set`, which becomes `Hashed` as it grows.
+    Plain,
+    Hashed,
+    /// `ListMap` or `ListSet`.
+    Listed,
+    Sorted(Value),
+    Mutable,
+    Linked,
+    MutableSorted(Value),
+    /// A mutable one in the order of `java.util.HashMap`.
+    Java,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Map,
+    Set,
+    /// The `keySet` of a map.
+    Keys,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Face {
+    Scala,
+    Java,
+    /// A Java collection after `asScala`.
+    Wrapper,
+}
+
+/// Clones of a mutable one change together; [`Keyed::duplicate`] makes a separate one.
+#[derive(Clone)]
+pub struct Keyed {
+    pub role: Role,
+    pub face: Face,
+    /// The function that `apply` calls for a missing key.
+    pub default: Option<Value>,
+    pub(super) store: Store,
+}
+
+#[derive(Clone)]
+pub(super) enum Store {
+    Few(Vec<Entry>),
+    Trie(Trie, Index),
+    /// The place of each key among the entries.
+    Listed(Trie, Arc<Vec<Entry>>),
+    Sorted(Sorted),
+    Chains(Arc<Chains>),
+    MutableSorted(Arc<Mutex<Sorted>>),
+}
+
+impl Keyed {
+    pub fn new(role: Role, layout: &Layout) -> Keyed {
+        let chains = |order| Store::Chains(Arc::new(Chains::new(order, 16)));
+        let store = match layout {
+            Layout::Plain => Store::Few(Vec::new()),
+            Layout::Hashed => Store::Trie(Trie::default(), Index::default()),
+            Layout::Listed => Store::Listed(Trie::default(), Arc::default()),
+            Layout::Sorted(ordering) => Store::Sorted(Sorted::new(ordering)),
+            Layout::Mutable => chains(Order::Scala),
+            Layout::Linked => chains(Order::Insertion),
+            Layout::Java => chains(Order::Java),
+            Layout::MutableSorted(ordering) => Store::MutableSorted(Arc::new(Mutex::new(Sorted::new(ordering)))),
+        };
+        Keyed { role, face: Face::Scala, default: None, store }
+    }
+
+    /// As a companion's `from` makes it, which sizes a mutable table for its elements.
+    pub fn from(cx: &mut Context, role: Role, layout: &Layout, elements: &Value) -> Result<Keyed> {
+        let mut keyed = Keyed::new(role, layout);
+        if let (Layout::Mutable, Some(len @ 1..)) = (layout, super::advertised_len(elements)) {
+            keyed.store = Store::Chains(Arc::new(Chains::new(Order::Scala, buckets_for(len))));
+        }
+        keyed.insert_all(cx, elements)?;
+        Ok(keyed)
+    }
+
+    /// The layout of what `filter` gives.
+    pub fn layout(&self) -> Layout {
+        match &self.store {
+            Store::Sorted(sorted) => Layout::Sorted(sorted.ordering.clone()),
+            Store::MutableSorted(sorted) if self.role == Role::Keys => Layout::Sorted(sorted.lock().ordering.clone()),
+            Store::MutableSorted(sorted) => Layout::MutableSorted(sorted.lock().ordering.clone()),
+            Store::Chains(chains) if chains.order == Order::Insertion => Layout::Linked,
+            _ if self.role == Role::Keys => Layout::Plain,
+            Store::Few(_) => Layout::Plain,
+            Store::Trie(..) => Layout::Hashed,
+            Store::Listed(..) => Layout::Listed,
+            Store::Chains(_) => Layout::Mutable,
+        }
+    }
+
+    pub fn is_mutable(&self) -> bool {
+        matches!(self.store, Store::Chains(_) | Store::MutableSorted(_))
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.store {
+            Store::Few(entries) => entries.len(),
+            Store::Trie(trie, _) | Store::Listed(trie, _) => trie.len(),
+            Store::Sorted(sorted) => sorted.entries.len(),
+            Store::Chains(chains) => chains.len(),
+            Store::MutableSorted(sorted) => sorted.lock().entries.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        match &self.store {
+            Store::Trie(trie, index) => Ok(index.get(cx, trie, key)?.cloned()),
+            Store::Chains(chains) => chains.get(cx, key),
+            _ => self.get_uncommon(cx, key),
+        }
+    }
+
+    fn get_uncommon(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        Ok(match (&self.store, self.sorted()) {
+            (_, Some(sorted)) => sorted.search(cx, key)?.1,
+            (Store::Few(entries), _) => position(cx, entries, key)?.map(|index| entries[index].1.clone()),
+            (Store::Listed(places, entries), _) => place(cx, places, key)?.map(|index| entries[index].1.clone()),
+            _ => None,
+        })
+    }
+
+    pub fn contains(&self, cx: &mut Context, key: &Value) -> Result<bool> {
+        Ok(self.get(cx, key)?.is_some())
+    }
+
+    /// The tree as it is now, which the program's `Ordering` can search without a lock.
+    fn sorted(&self) -> Option<Sorted> {
+        match &self.store {
+            Store::Sorted(sorted) => Some(sorted.clone()),
+            Store::MutableSorted(sorted) => Some(sorted.lock().clone()),
+            _ => None,
+        }
+    }
+
+    /// The first `limit` entries, in order. `take` must not run the program's code.
+    pub fn first_entries<T>(&self, limit: usize, take: impl FnMut(&Entry) -> T) -> Vec<T> {
+        match &self.store {
+            Store::Few(entries) => entries.iter().take(limit).map(take).collect(),
+            Store::Listed(_, entries) => entries.iter().take(limit).map(take).collect(),
+            Store::Trie(trie, _) => trie.iter().take(limit).map(take).collect(),
+            Store::Chains(chains) => chains.entries(limit, take),
+            Store::Sorted(_) | Store::MutableSorted(_) => {
+                self.sorted().iter().flat_map(|sorted| sorted.entries.iter_from(0)).take(limit).map(take).collect()
+            }
+        }
+    }
+
+    pub fn entries(&self) -> Vec<Entry> {
+        self.first_entries(usize::MAX, Entry::clone)
+    }
+
+    /// An entry as the collection's element: a pair, or for a set its key.
+    pub fn element(&self, entry: Entry) -> Value {
+        if self.role == Role::Map { entry.into() } else { entry.0 }
+    }
+
+    pub fn elements(&self) -> Vec<Value> {
+        self.first_entries(usize::MAX, |entry| self.element(entry.clone()))
+    }
+
+    /// The element at a position in the order of iteration.
+    pub fn nth(&self, index: usize) -> Option<Value> {
+        let entry = match self.sorted() {
+            Some(sorted) => sorted.entries.get(index).cloned(),
+            None => self.first_entries(index.saturating_add(1), Entry::clone).into_iter().nth(index),
+        };
+        entry.map(|entry| self.element(entry))
+    }
+
+    /// In a sorted one, how many keys come before this key, or with `inclusive`, not after it.
+    pub fn rank(&self, cx: &mut Context, key: &Value, inclusive: bool) -> Result<usize> {
+        let Some(sorted) = self.sorted() else { return Ok(0) };
+        sorted.search(cx, key).map(|(index, found)| index + usize::from(inclusive && found.is_some()))
+    }
+
+    /// Part of an immutable sorted one, without comparing keys.
+    pub fn slice(&self, from: usize, until: usize) -> Option<Keyed> {
+        let Store::Sorted(Sorted { ordering, entries }) = &self.store else { return None };
+        let until = until.min(entries.len());
+        let sorted = Sorted { ordering: ordering.clone(), entries: entries.slice(from.min(until), until) };
+        Some(Keyed { store: Store::Sorted(sorted), ..self.clone() })
+    }
+
+    /// One that can be changed without changing this one. It costs O(1) unless this is a mutable hash table.
+    pub fn duplicate(&self, cx: &mut Context) -> Result<Keyed> {
+        let store = match &self.store {
+            Store::Trie(..) if self.role == Role::Keys => return Ok(Keyed { role: Role::Set, ..self.clone() }),
+            _ if self.role == Role::Keys => return Keyed::new(Role::Set, &self.layout()).with_all(cx, self.elements()),
+            Store::Chains(chains) => Store::Chains(Arc::new(chains.duplicate())),
+            Store::MutableSorted(sorted) => Store::MutableSorted(Arc::new(Mutex::new(sorted.lock().clone()))),
+            immutable => immutable.clone(),
+        };
+        Ok(Keyed { store, default: self.default.clone(), ..*self })
+    }
+
+    pub fn insert(&mut self, cx: &mut Context, entry: Entry) -> Result<()> {
+        match &mut self.store {
+            Store::Few(entries) => match position(cx, entries, &entry.0)? {
+                Some(index) => entries[index].1 = entry.1,
+                None if entries.len() < FEW => entries.push(entry),
+                None => {
+                    let mut trie = Trie::default();
+                    entries.drain(..).chain([entry]).try_for_each(|entry| trie.insert(cx, entry))?;
+                    self.store = Store::Trie(trie, Index::default());
+                }
+            },
+            Store::Trie(trie, index) => {
+                *index = Index::default();
+                trie.insert(cx, entry)?;
+            }
+            Store::Listed(places, entries) => match place(cx, places, &entry.0)? {
+                Some(index) => Arc::make_mut(entries)[index].1 = entry.1,
+                None => {
+                    places.insert(cx, (entry.0.clone(), (entries.len() as i32).into()))?;
+                    Arc::make_mut(entries).push(entry);
+                }
+            },
+            Store::Sorted(sorted) => {
+                let (index, old) = sorted.search(cx, &entry.0)?;
+                sorted.store(index, old.is_some(), entry);
+            }
+            Store::Chains(_) | Store::MutableSorted(_) => drop(self.put(cx, entry)?),
+        }
+        Ok(())
+    }
+
+    /// The entry for an element: a pair, or for a set anything.
+    pub fn entry(&self, cx: &Context, element: &Value) -> Result<Entry> {
+        let (key, value) = if self.role == Role::Map { element.get(cx)? } else { (element, const { &Value::UNIT }) };
+        Ok((key.clone(), value.clone()))
+    }
+
+    pub fn with_all(mut self, cx: &mut Context, elements: Vec<Value>) -> Result<Keyed> {
+        for element in elements {
+            cx.poll()?;
+            self.insert(cx, self.entry(cx, &element)?)?;
+        }
+        Ok(self)
+    }
+
+    pub fn insert_all(&mut self, cx: &mut Context, elements: &Value) -> Result<()> {
+        if let (Store::Chains(chains), Some(len)) = (&self.store, super::advertised_len(elements)) {
+            chains.expect(len);
+        }
+        scan(cx, elements, |cx, element| self.insert(cx, self.entry(cx, element)?).map(|()| true)).map(drop)
+    }
+
+    pub fn delete(&mut self, cx: &mut Context, key: &Value) -> Result<()> {
+        match &mut self.store {
+            Store::Few(entries) => drop(position(cx, entries, key)?.map(|index| entries.remove(index))),
+            Store::Trie(trie, index) => {
+                *index = Index::default();
+                trie.remove(cx, key)?;
+            }
+            Store::Listed(places, entries) => {
+                let Some(index) = place(cx, places, key)? else { return Ok(()) };
+                places.remove(cx, key)?;
+                Arc::make_mut(entries).remove(index);
+                for (index, (key, _)) in entries.iter().enumerate().skip(index) {
+                    places.insert(cx, (key.clone(), (index as i32).into()))?;
+                }
+            }
+            Store::Sorted(sorted) => {
+                let (index, old) = sorted.search(cx, key)?;
+                old.and_then(|_| sorted.entries.remove(index));
+            }
+            Store::Chains(_) | Store::MutableSorted(_) => drop(self.remove(cx, key)?),
+        }
+        Ok(())
+    }
+
+    /// Changes a mutable one in place, and gives the value that the key had. So does `remove`.
+    #[inline]
+    pub fn put(&self, cx: &mut Context, entry: Entry) -> Result<Option<Value>> {
+        if let Store::Chains(chains) = &self.store {
+            return chains.put(cx, entry);
+        }
+        let (sorted, index, old) = self.search_mutable(cx, &entry.0)?;
+        sorted.lock().store(index, old.is_some(), entry);
+        Ok(old)
+    }
+
+    pub fn remove(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        if let Store::Chains(chains) = &self.store {
+            return chains.remove(cx, key);
+        }
+        let (sorted, index, old) = self.search_mutable(cx, key)?;
+        Ok(old.inspect(|_| drop(sorted.lock().entries.remove(index))))
+    }
+
+    fn search_mutable(&self, cx: &mut Context, key: &Value) -> Result<(&Mutex<Sorted>, usize, Option<Value>)> {
+        let Store::MutableSorted(sorted) = &self.store else { return Err(UNSUPPORTED.throw(cx, Value::NULL)) };
+        let now = sorted.lock().clone();
+        now.search(cx, key).map(|(index, old)| (&**sorted, index, old))
+    }
+
+    pub fn clear(&self, cx: &Context) -> Result<()> {
+        match &self.store {
+            Store::Chains(chains) => chains.clear(),
+            Store::MutableSorted(sorted) => sorted.lock().entries = super::tree::Tree::new(&[]),
+            _ => return Err(UNSUPPORTED.throw(cx, Value::NULL)),
+        }
+        Ok(())
+    }
+
+    /// The same entries, changing together, in another role or under another face.
+    pub fn seen_as(&self, role: Role, face: Face) -> Keyed {
+        Keyed { role, face, default: None, store: self.store.clone() }
+    }
+
+    pub fn with_default(&self, default: Option<Value>) -> Keyed {
+        Keyed { default, ..self.clone() }
+    }
+}
+
+fn position(cx: &mut Context, entries: &[Entry], key: &Value) -> Result<Option<usize>> {
+    for (index, entry) in entries.iter().enumerate() {
+        if key.equals(cx, &entry.0)? {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
+}
+
+fn place(cx: &mut Context, places: &Trie, key: &Value) -> Result<Option<usize>> {
+    Ok(places.get(cx, key)?.map(|place| place.bits as usize))
+}

@@ -1,0 +1,143 @@
+//! Maps and sets as values: how they print, compare, hash and travel.
+
+use std::sync::Arc;
+
+use super::chains::{Chains, Order};
+use super::keyed::Store;
+use super::{Face, Keyed, Layout, Role, contract};
+use crate::runtime::exception::NO_SUCH_ELEMENT;
+use crate::runtime::{Context, Native, Pull, Result, Structure, Thrown, Value, pull_values};
+
+pub fn key_not_found(cx: &mut Context, key: &Value) -> Thrown {
+    key.to_text(cx).map_or_else(|thrown| thrown, |key| NO_SUCH_ELEMENT.throw(cx, format!("key not found: {key}")))
+}
+
+impl Keyed {
+    /// A map's value for a key, or its default.
+    #[inline]
+    pub fn apply(&self, cx: &mut Context, key: &Value) -> Result<Value> {
+        match (self.get(cx, key)?, &self.default) {
+            (Some(value), _) => Ok(value),
+            (None, Some(default)) => default.apply(cx, [key]),
+            (None, None) => Err(key_not_found(cx, key)),
+        }
+    }
+
+    /// The class, as a map and as a set.
+    fn class_names(&self) -> [&'static str; 2] {
+        macro_rules! both {
+            ($stem:literal) => {
+                [concat!($stem, "Map"), concat!($stem, "Set")]
+            };
+        }
+        let is_sorted = matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_));
+        match &self.store {
+            _ if self.face == Face::Java => both!("java.util.Hash"),
+            _ if self.role == Role::Keys && is_sorted => both!("scala.collection.immutable.Tree"),
+            _ if self.role == Role::Keys || self.face == Face::Wrapper || self.default.is_some() => {
+                both!("scala.collection.")
+            }
+            Store::Few(_) => both!("scala.collection.immutable."),
+            Store::Trie(..) => both!("scala.collection.immutable.Hash"),
+            Store::Listed(..) => both!("scala.collection.immutable.List"),
+            Store::Sorted(_) => both!("scala.collection.immutable.Tree"),
+            Store::Chains(chains) if chains.order == Order::Insertion => both!("scala.collection.mutable.LinkedHash"),
+            Store::Chains(_) => both!("scala.collection.mutable.Hash"),
+            Store::MutableSorted(_) => both!("scala.collection.mutable.Tree"),
+        }
+    }
+
+    /// The same kind of collection from keys and values in turn, then the ordering and the default.
+    fn reassemble(&self, cx: &mut Context, mut parts: Vec<Value>) -> Result<Keyed> {
+        let default = parts.pop().filter(|default| !default.is_null());
+        let ordering = parts.pop().unwrap_or_default();
+        let empty = |layout| Keyed::new(self.role, &layout).store;
+        let store = match &self.store {
+            Store::Few(_) => empty(Layout::Plain),
+            Store::Trie(..) => empty(Layout::Hashed),
+            Store::Listed(..) => empty(Layout::Listed),
+            Store::Sorted(_) => empty(Layout::Sorted(ordering)),
+            Store::MutableSorted(_) => empty(Layout::MutableSorted(ordering)),
+            Store::Chains(chains) => Store::Chains(Arc::new(Chains::new(chains.order, chains.buckets()))),
+        };
+        let mut copy = Keyed { store, default, ..*self };
+        let mut parts = parts.into_iter();
+        while let Some(entry) = parts.next().zip(parts.next()) {
+            copy.insert(cx, entry)?;
+        }
+        Ok(copy)
+    }
+}
+
+impl Native for Keyed {
+    fn class_name(&self) -> &str {
+        self.class_names()[usize::from(self.role != Role::Map)]
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        let name = format!("{}(", self.class_name().rsplit('.').next().unwrap_or_default());
+        let (start, arrow, end) = match (self.face, self.role) {
+            (Face::Java, Role::Map) => ("{", "=", "}"),
+            (Face::Java, _) => ("[", "", "]"),
+            _ => (name.as_str(), " -> ", ")"),
+        };
+        let mut elements = Vec::new();
+        for (key, value) in self.entries() {
+            let is_map = self.role == Role::Map;
+            elements.push(if is_map { contract::show(cx, [key, value], ["", arrow, ""])?.into() } else { key });
+        }
+        contract::show(cx, elements, [start, ", ", end]).map(Some)
+    }
+
+    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
+        let sort = |keyed: &Keyed| (keyed.role == Role::Map, keyed.face == Face::Java, keyed.len());
+        let Some(other) = other.as_native::<Keyed>().filter(|other| sort(other) == sort(self)) else {
+            return Ok(false);
+        };
+        for (key, value) in self.entries() {
+            match other.get(cx, &key)? {
+                Some(theirs) if self.role != Role::Map || value.equals(cx, &theirs)? => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        let is_map = self.role == Role::Map;
+        if self.face != Face::Java {
+            return contract::unordered_hash(cx, if is_map { "Map" } else { "Set" }, &self.elements()).map(Some);
+        }
+        let add = |sum: i32, (key, value): (Value, Value)| {
+            Ok(sum.wrapping_add(key.hash_code(cx)? ^ if is_map { value.hash_code(cx)? } else { 0 }))
+        };
+        self.entries().into_iter().try_fold(0, add).map(Some)
+    }
+
+    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+        let entries = self.entries().into_iter();
+        Ok(Some(match self.role {
+            Role::Map => pull_values(entries.map(Value::from)),
+            Role::Set | Role::Keys => pull_values(entries.map(|(key, _)| key)),
+        }))
+    }
+
+    fn invoke(&self, cx: &mut Context, _: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        Ok(match (name, args) {
+            ("apply", [key]) if self.role == Role::Map => Some(self.apply(cx, key)?),
+            ("apply" | "isDefinedAt", [key]) => Some(self.contains(cx, key)?.into()),
+            _ => None,
+        })
+    }
+
+    fn structure(&self) -> Option<Structure> {
+        let mut parts = self.first_entries(usize::MAX, |entry| <[Value; 2]>::from(entry.clone())).into_flattened();
+        parts.push(match self.layout() {
+            Layout::Sorted(ordering) | Layout::MutableSorted(ordering) => ordering,
+            _ => Value::NULL,
+        });
+        parts.push(self.default.clone().unwrap_or_default());
+        let rebuild = |cx: &mut Context, like: &Value, parts| Ok(like.get::<&Keyed>(cx)?.reassemble(cx, parts)?.into());
+        Some(Structure { parts, mutable: self.is_mutable(), rebuild })
+    }
+}

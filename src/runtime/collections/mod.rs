@@ -1,0 +1,81 @@
+//! Scala's and Java's collections. The immutable ones are read without a lock, and the hashed ones are walked in the
+//! order that they have on the JVM.
+
+mod buffer;
+mod builder;
+mod chains;
+mod contract;
+mod family;
+mod heap;
+mod index;
+mod keyed;
+mod keyed_native;
+mod parts;
+mod range;
+mod read;
+mod sequence;
+mod sort;
+mod sorted;
+pub mod stages;
+mod tree;
+mod trie;
+mod view;
+
+pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, java_hash};
+pub use builder::Builder;
+pub use contract::{same_elements, show};
+pub use family::{Family, rebuild, with_default_of};
+pub use heap::Heap;
+pub use keyed::{Entry, Face, Keyed, Layout, Role};
+pub use keyed_native::key_not_found;
+pub use parts::{End, head, init, is_empty, last, slice, tail};
+pub use range::Range;
+pub use read::*;
+pub use sequence::{SeqKind, Sequence};
+pub use sort::{indices_by, permuted, sort, sorted_indices};
+pub use view::{LazyList, LazyView, Stage, Step, value_for};
+
+use super::{Context, Result, RustFn, Value, text};
+
+/// Gathers repeated arguments into the `Seq` that their method sees.
+pub const VARARGS: RustFn =
+    RustFn(|_, elements| Ok(if elements.is_empty() { list(Vec::new()) } else { array_seq(elements.to_vec()) }));
+
+/// Also what `Seq(…)` and `Iterable(…)` make.
+pub fn list(elements: Vec<Value>) -> Value {
+    SeqKind::List.of(elements)
+}
+
+pub fn vector(elements: Vec<Value>) -> Value {
+    SeqKind::Vector.of(elements)
+}
+
+pub fn array_seq(elements: Vec<Value>) -> Value {
+    SeqKind::ArraySeq.of(elements)
+}
+
+/// The values of one key after `groupByKey` or `cogroup`.
+pub fn compact_buffer(elements: Vec<Value>) -> Value {
+    SeqKind::CompactBuffer.of(elements)
+}
+
+pub fn wrapped_string(string: &str) -> Value {
+    SeqKind::WrappedString.of(text::units(string).map(Value::from).collect())
+}
+
+pub fn array_buffer(elements: Vec<Value>) -> Value {
+    BufferKind::ArrayBuffer.of(elements)
+}
+
+pub fn java_list(elements: Vec<Value>) -> Value {
+    BufferKind::Java.of(elements)
+}
+
+/// An immutable `Map` of these pairs.
+pub fn map(cx: &mut Context, pairs: Vec<Value>) -> Result<Value> {
+    Family::Map(Layout::Plain).build(cx, pairs)
+}
+
+pub fn set(cx: &mut Context, elements: Vec<Value>) -> Result<Value> {
+    Family::Set(Layout::Plain).build(cx, elements)
+}

@@ -1,0 +1,117 @@
+//! The ends and the slices of any collection, sharing its storage where that is possible.
+
+use super::{Buffer, BufferKind, Family, Heap, Keyed, Layout, LazyList, Range, SeqKind, Sequence};
+use super::{each, elements, known_len, len, lookup, rebuild, stages};
+use crate::runtime::exception::{NO_SUCH_ELEMENT, UNSUPPORTED};
+use crate::runtime::{Context, Kind, Result, Thrown, Value};
+
+/// What an empty collection cannot give.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Head,
+    Last,
+    Tail,
+    Init,
+}
+
+#[inline]
+pub fn is_empty(cx: &mut Context, collection: &Value) -> Result<bool> {
+    known_len(collection).map_or_else(|| Ok(lookup(cx, collection, 0)?.is_none()), |len| Ok(len == 0))
+}
+
+#[inline]
+pub fn head(cx: &mut Context, collection: &Value) -> Result<Value> {
+    lookup(cx, collection, 0)?.ok_or_else(|| End::Head.missing(cx, collection))
+}
+
+pub fn last(cx: &mut Context, collection: &Value) -> Result<Option<Value>> {
+    if let Some(len) = known_len(collection).and_then(|len| i32::try_from(len).ok()) {
+        return lookup(cx, collection, len - 1);
+    }
+    let mut last = None;
+    each(cx, collection, |_, element| {
+        last = Some(element.clone());
+        Ok(())
+    })?;
+    Ok(last)
+}
+
+#[inline]
+pub fn tail(cx: &mut Context, collection: &Value) -> Result<Value> {
+    if is_empty(cx, collection)? {
+        Err(End::Tail.missing(cx, collection))
+    } else {
+        slice(cx, collection, 1, usize::MAX)
+    }
+}
+
+pub fn init(cx: &mut Context, collection: &Value) -> Result<Value> {
+    let kept = len(cx, collection)?.checked_sub(1).ok_or_else(|| End::Init.missing(cx, collection))?;
+    slice(cx, collection, 0, kept)
+}
+
+/// The bounds may lie past the end.
+#[inline]
+pub fn slice(cx: &mut Context, collection: &Value, from: usize, until: usize) -> Result<Value> {
+    match collection.as_native::<Sequence>() {
+        Some(sequence) => Ok(sequence.slice(collection, from, until)),
+        None => slice_uncommon(cx, collection, from, until),
+    }
+}
+
+fn slice_uncommon(cx: &mut Context, collection: &Value, from: usize, until: usize) -> Result<Value> {
+    let (family, count) = (Family::of(collection), until.saturating_sub(from));
+    let within = |len: usize| from.min(len)..until.max(from).min(len);
+    let part = if let Some(range) = Range::of(collection) {
+        return Ok(if until == usize::MAX { range.drop(from) } else { range.drop(from).take(count) }.into());
+    } else if let Some(text) = collection.as_str().filter(|_| collection.is_ascii()) {
+        return Ok(text[within(text.len())].into());
+    } else if let Some(part) = collection.as_native::<Keyed>().and_then(|keyed| keyed.slice(from, until)) {
+        return Ok(part.into());
+    } else if let Some(list) = collection.as_native::<LazyList>().filter(|_| until == usize::MAX) {
+        return Ok(list.drop(from).into());
+    } else if family.is_lazy() {
+        return family.staged(cx, collection, stages::window, &(from as i64, count as i64).into());
+    } else if let Some(array) = collection.as_array() {
+        within(array.len()).filter_map(|index| array.get(index)).collect()
+    } else if let Some(buffer) = collection.as_native::<Buffer>() {
+        let items = buffer.lock();
+        items.range(within(items.len())).cloned().collect()
+    } else {
+        let all = elements(cx, collection)?;
+        all[within(all.len())].to_vec()
+    };
+    rebuild(cx, collection, part)
+}
+
+impl End {
+    /// Each of Scala's collections words this in its own way, and programs print the message.
+    #[cold]
+    pub fn missing(self, cx: &Context, empty: &Value) -> Thrown {
+        let is_element = matches!(self, End::Head | End::Last);
+        let word = ["head", "last", "tail", "init"][self as usize];
+        let of = |name: &str| (is_element, format!("{word} of empty {name}").into());
+        let absent = |message: &str| (true, Value::from(message));
+        let (is_absent, message) = match (Family::of(empty), Range::of(empty)) {
+            (_, Some(range)) if range.kind == Kind::Int => absent(&format!("{word} on empty Range")),
+            (Family::Seq(SeqKind::List), _) if super::is_seq(empty) => of("list"),
+            (_, Some(_)) => of("list"),
+            (Family::Seq(SeqKind::Vector), _) if self == End::Last => absent("empty.tail"),
+            (Family::Seq(SeqKind::Vector), _) => (is_element, format!("empty.{word}").into()),
+            (Family::Array, _) => of("array"),
+            (Family::String, _) => of("String"),
+            (Family::Set(Layout::Sorted(_)) | Family::Map(Layout::Sorted(_)), _) => absent("empty tree"),
+            (Family::Seq(SeqKind::ArraySeq), _) if self == End::Tail => of("array"),
+            (Family::Seq(SeqKind::Queue), _) if self != End::Init => absent(&format!("{word} on empty queue")),
+            (Family::LazyList, _) if matches!(self, End::Head | End::Tail) => of("lazy list"),
+            _ if !is_element => (false, Value::NULL),
+            (Family::Seq(SeqKind::ArraySeq), _) => of("ArraySeq"),
+            (Family::Buffer(kind), _) if kind != BufferKind::ListBuffer || self == End::Last => {
+                of(&format!("{kind:?}"))
+            }
+            _ if self == End::Head && empty.as_native::<Heap>().is_some() => absent("queue is empty"),
+            _ => absent("next on empty iterator"),
+        };
+        if is_absent { &NO_SUCH_ELEMENT } else { &UNSUPPORTED }.throw(cx, message)
+    }
+}

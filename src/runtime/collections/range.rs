@@ -1,0 +1,221 @@
+//! Ranges. One of `Int`s is an instance with primitive fields, so that a loop over it allocates nothing.
+
+use std::sync::LazyLock;
+
+use super::contract;
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, class_cast};
+use crate::runtime::{
+    Class, Context, Field, FromValue, Function, Iter, Kind, Native, Pull, Result, Value, pull_values,
+};
+use crate::rust_fn;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Range {
+    /// `Int`, `Long` or `Char`.
+    pub kind: Kind,
+    pub start: i64,
+    pub end: i64,
+    /// Never zero.
+    pub step: i64,
+    pub inclusive: bool,
+}
+
+/// A range of `Long`s or of `Char`s.
+struct NumericRange(Range);
+
+const CLASS_NAME: &str = "scala.collection.immutable.Range";
+
+impl Range {
+    pub fn class() -> &'static Class {
+        static CLASS: LazyLock<&Class> = LazyLock::new(|| {
+            let mut class = Class::new(CLASS_NAME);
+            class.traits.push("Serializable");
+            let bounds = ["start", "end", "step"].map(|name| Field::val(name, Kind::Int));
+            let class = class.leak().define_fields(bounds.into_iter().chain([Field::val("isInclusive", Kind::Bool)]));
+            for (name, arity, body) in [
+                ("iterator", 1, rust_fn!(|cx, range: Range| Iter::new(range.pull()))),
+                ("toString", 1, rust_fn!(|cx, range: Range| range.show(cx)?)),
+                ("hashCode", 1, rust_fn!(|cx, range: Range| contract::seq_hash(cx, range.iter())?)),
+                ("equals", 2, rust_fn!(|cx, range: Range, other: &Value| range.equals(cx, other)?)),
+                ("apply", 2, rust_fn!(|cx, this: &Value, index: i32| super::element_at(cx, this, index)?)),
+            ] {
+                class.add_method(name, Function::rust(name, arity, body));
+            }
+            class
+        });
+        &CLASS
+    }
+
+    #[inline]
+    pub fn of(value: &Value) -> Option<Range> {
+        let Some(instance) = value.as_instance() else { return value.as_native().map(|NumericRange(range)| *range) };
+        let [start, end, step, inclusive] = instance.frozen_fields()? else { return None };
+        (instance.class() == Range::class()).then_some(Range {
+            kind: Kind::Int,
+            start: start.bits as i64,
+            end: end.bits as i64,
+            step: step.bits as i64,
+            inclusive: inclusive.bits != 0,
+        })
+    }
+
+    /// From bounds of one whole-number type.
+    pub fn between(start: &Value, end: &Value, inclusive: bool) -> Range {
+        Range { kind: start.kind(), start: start.bits as i64, end: end.bits as i64, step: 1, inclusive }
+    }
+
+    pub fn by(self, cx: &Context, step: &Value) -> Result<Range> {
+        match step.bits as i64 {
+            0 => Err(ILLEGAL_ARGUMENT.throw(cx, "step cannot be 0.")),
+            step => Ok(Range { step, ..self }),
+        }
+    }
+
+    pub fn len(self) -> usize {
+        let span = (i128::from(self.end) - i128::from(self.start)) * i128::from(self.step.signum());
+        let span = u64::try_from(span - i128::from(!self.inclusive));
+        span.map_or(0, |span| (span / self.step.unsigned_abs()).saturating_add(1) as usize)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The length, which Scala refuses to give if it is not an `Int`.
+    pub fn checked_len(self, cx: &Context) -> Result<usize> {
+        let message = match self.len() {
+            len if len <= i32::MAX as usize => return Ok(len),
+            _ if self.kind != Kind::Int => "More than Int.MaxValue elements.".to_string(),
+            _ => {
+                let Range { start, end, step, .. } = self;
+                format!("{start} {} {end} by {step}: seqs cannot contain more than Int.MaxValue elements.", self.word())
+            }
+        };
+        Err(ILLEGAL_ARGUMENT.throw(cx, message))
+    }
+
+    #[inline]
+    fn number(self, index: usize) -> i64 {
+        self.start.wrapping_add(self.step.wrapping_mul(index as i64))
+    }
+
+    /// A number as a value of the range's type.
+    #[inline]
+    pub fn element(self, number: i64) -> Value {
+        match self.kind {
+            Kind::Int => (number as i32).into(),
+            Kind::Char => (number as u16).into(),
+            _ => number.into(),
+        }
+    }
+
+    /// The index is not checked.
+    #[inline]
+    pub fn at(self, index: usize) -> Value {
+        self.element(self.number(index))
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Value> {
+        (0..self.len()).map(move |index| self.at(index))
+    }
+
+    pub fn pull(self) -> Box<dyn Pull> {
+        pull_values(self.iter())
+    }
+
+    /// `None` for a value of another type, which may still equal an element.
+    pub fn contains(self, value: &Value) -> Option<bool> {
+        let (offset, step) = (i128::from(value.bits as i64) - i128::from(self.start), i128::from(self.step));
+        (value.kind() == self.kind).then(|| offset % step == 0 && (0..self.len() as i128).contains(&(offset / step)))
+    }
+
+    pub fn take(self, count: usize) -> Range {
+        match count {
+            _ if count == 0 || self.is_empty() => self.empty_at(self.start),
+            _ if count >= self.len() && self.kind == Kind::Int => self,
+            _ => Range { end: self.number(count.min(self.len()) - 1), inclusive: true, ..self },
+        }
+    }
+
+    pub fn drop(self, count: usize) -> Range {
+        match count {
+            _ if count == 0 || self.is_empty() => self,
+            _ if count >= self.len() => self.empty_at(self.end),
+            _ => Range { start: self.number(count), ..self },
+        }
+    }
+
+    fn empty_at(self, bound: i64) -> Range {
+        Range { start: bound, end: bound, inclusive: false, ..self }
+    }
+
+    pub fn reverse(self) -> Range {
+        match self.len() {
+            0 => self,
+            len => Range { start: self.number(len - 1), end: self.start, step: -self.step, inclusive: true, ..self },
+        }
+    }
+
+    fn word(self) -> &'static str {
+        if self.inclusive { "to" } else { "until" }
+    }
+
+    fn show(self, cx: &mut Context) -> Result<String> {
+        let prefix = match self.kind {
+            _ if self.is_empty() => "empty ",
+            Kind::Int if (self.end - self.start) % self.step != 0 => "inexact ",
+            _ => "",
+        };
+        let name = if self.kind == Kind::Int { "Range" } else { "NumericRange" };
+        let (start, end) = (self.element(self.start).to_text(cx)?, self.element(self.end).to_text(cx)?);
+        let by = if self.step == 1 { String::new() } else { format!(" by {}", self.element(self.step).to_text(cx)?) };
+        Ok(format!("{prefix}{name} {start} {} {end}{by}", self.word()))
+    }
+
+    fn equals(self, cx: &mut Context, other: &Value) -> Result<bool> {
+        contract::equals_seq(cx, self.len(), self.iter(), other)
+    }
+}
+
+impl From<Range> for Value {
+    fn from(range: Range) -> Value {
+        if range.kind != Kind::Int {
+            return NumericRange(range).into();
+        }
+        let [start, end, step] = [range.start, range.end, range.step].map(|number| range.element(number));
+        Value::instance(Range::class(), [start, end, step, range.inclusive.into()])
+    }
+}
+
+impl FromValue<'_> for Range {
+    fn from_value(cx: &Context, value: &Value) -> Result<Range> {
+        Range::of(value).ok_or_else(|| class_cast(cx, value, CLASS_NAME))
+    }
+}
+
+impl Native for NumericRange {
+    fn class_name(&self) -> &str {
+        "scala.collection.immutable.NumericRange"
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        self.0.show(cx).map(Some)
+    }
+
+    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
+        self.0.equals(cx, other)
+    }
+
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        self.0.checked_len(cx)?;
+        contract::seq_hash(cx, self.0.iter()).map(Some)
+    }
+
+    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(self.0.pull()))
+    }
+
+    fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        contract::invoke_seq(cx, this, name, args)
+    }
+}

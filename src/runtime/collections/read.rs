@@ -1,0 +1,231 @@
+//! Reading any collection, each by its quickest way.
+
+use super::{Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, Range, Role, SeqKind, Sequence};
+use crate::runtime::exception::{INDEX, OUT_OF_MEMORY, STRING_INDEX};
+use crate::runtime::{Context, Iter, Result, Thrown, Value, text};
+
+/// Visits elements for as long as the visitor gives `true`, and tells whether it always did.
+#[inline]
+pub fn scan(
+    cx: &mut Context,
+    collection: &Value,
+    mut visit: impl FnMut(&mut Context, &Value) -> Result<bool>,
+) -> Result<bool> {
+    scan_any(cx, collection, &mut visit)
+}
+
+fn scan_any(
+    cx: &mut Context,
+    collection: &Value,
+    visit: &mut dyn FnMut(&mut Context, &Value) -> Result<bool>,
+) -> Result<bool> {
+    macro_rules! visit_each {
+        ($element:ident in $elements:expr) => {
+            for $element in $elements {
+                cx.poll()?;
+                if !visit(cx, std::borrow::Borrow::borrow(&$element))? {
+                    return Ok(false);
+                }
+            }
+        };
+    }
+    if let Some(sequence) = collection.as_native::<Sequence>() {
+        for run in sequence.runs() {
+            visit_each!(element in run);
+        }
+    } else if let Some(array) = collection.as_array() {
+        visit_each!(element in array.iter());
+    } else if let Some(range) = Range::of(collection) {
+        visit_each!(element in range.iter());
+    } else if let Some(text) = collection.as_str() {
+        visit_each!(element in text::units(text).map(Value::from));
+    } else if collection.is_some() || collection.is_none() {
+        visit_each!(element in collection.some_value().iter());
+    } else {
+        let mut source = collection.iterate(cx)?;
+        while let Some(element) = source.next(cx)? {
+            visit_each!(element in [element]);
+        }
+    }
+    Ok(true)
+}
+
+#[inline]
+pub fn each(
+    cx: &mut Context,
+    collection: &Value,
+    mut visit: impl FnMut(&mut Context, &Value) -> Result<()>,
+) -> Result<()> {
+    scan(cx, collection, |cx, element| visit(cx, element).map(|()| true)).map(drop)
+}
+
+pub fn elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
+    if let Some(sequence) = collection.as_native::<Sequence>() {
+        Ok(sequence.to_vec())
+    } else if let Some(buffer) = collection.as_native::<Buffer>() {
+        Ok(buffer.to_vec())
+    } else if let Some(range) = Range::of(collection) {
+        let mut all = reserve(cx, range.checked_len(cx)?)?;
+        all.extend(range.iter());
+        Ok(all)
+    } else {
+        collection.to_vec(cx)
+    }
+}
+
+#[cold]
+pub fn out_of_memory(cx: &Context) -> Thrown {
+    OUT_OF_MEMORY.throw(cx, "a collection grew past the memory available")
+}
+
+pub fn reserve(cx: &Context, len: usize) -> Result<Vec<Value>> {
+    let mut room = Vec::new();
+    room.try_reserve_exact(len).map_err(|_| out_of_memory(cx))?;
+    Ok(room)
+}
+
+#[inline]
+pub fn push(cx: &Context, all: &mut Vec<Value>, element: Value) -> Result<()> {
+    all.try_reserve(1).map_err(|_| out_of_memory(cx))?;
+    all.push(element);
+    Ok(())
+}
+
+/// The number of elements, unless they would have to be computed to count them.
+#[inline]
+pub fn known_len(collection: &Value) -> Option<usize> {
+    if let Some(sequence) = collection.as_native::<Sequence>() {
+        Some(sequence.len())
+    } else if let Some(array) = collection.as_array() {
+        Some(array.len())
+    } else if let Some(buffer) = collection.as_native::<Buffer>() {
+        Some(buffer.lock().len())
+    } else if let Some(keyed) = collection.as_native::<Keyed>() {
+        Some(keyed.len())
+    } else if let Some(text) = collection.as_str() {
+        Some(if collection.is_ascii() { text.len() } else { text::units(text).count() })
+    } else {
+        Range::of(collection).map(Range::len).or_else(|| collection.as_native().map(Heap::len))
+    }
+}
+
+/// Scala's `knownSize`, which decides the size, and so the order, of a hash table that is filled from the collection.
+pub fn advertised_len(collection: &Value) -> Option<usize> {
+    let hides = |sequence: &Sequence| sequence.kind.rebuilt() == SeqKind::List && !sequence.is_empty();
+    known_len(collection).filter(|_| !collection.as_native().is_some_and(hides))
+}
+
+pub fn len(cx: &mut Context, collection: &Value) -> Result<usize> {
+    match (known_len(collection), Range::of(collection)) {
+        (_, Some(range)) => range.checked_len(cx),
+        (Some(len), _) => Ok(len),
+        _ => {
+            let mut count = 0;
+            each(cx, collection, |_, _| {
+                count += 1;
+                Ok(())
+            })?;
+            Ok(count)
+        }
+    }
+}
+
+/// The element at a position, if there is one.
+#[inline]
+pub fn lookup(cx: &mut Context, collection: &Value, index: i32) -> Result<Option<Value>> {
+    let Ok(index) = usize::try_from(index) else { return Ok(None) };
+    if let Some(sequence) = collection.as_native::<Sequence>() {
+        Ok(sequence.get(index).cloned())
+    } else if let Some(buffer) = collection.as_native::<Buffer>() {
+        Ok(buffer.lock().get(index).cloned())
+    } else if let Some(array) = collection.as_array() {
+        Ok(array.get(index))
+    } else {
+        lookup_uncommon(cx, collection, index)
+    }
+}
+
+fn lookup_uncommon(cx: &mut Context, collection: &Value, mut index: usize) -> Result<Option<Value>> {
+    if let Some(range) = Range::of(collection) {
+        Ok((index < range.len()).then(|| range.at(index)))
+    } else if let Some(text) = collection.as_str().filter(|_| collection.is_ascii()) {
+        Ok(text.as_bytes().get(index).map(|&byte| u16::from(byte).into()))
+    } else if let Some(keyed) = collection.as_native::<Keyed>() {
+        Ok(keyed.nth(index))
+    } else if let Some(heap) = collection.as_native::<Heap>().filter(|_| index == 0) {
+        Ok(heap.first())
+    } else if let Some(list) = collection.as_native::<LazyList>() {
+        list.get(cx, index)
+    } else {
+        let mut found = None;
+        scan(cx, collection, |_, element| {
+            found = (index == 0).then(|| element.clone());
+            index = index.saturating_sub(1);
+            Ok(found.is_none())
+        })?;
+        Ok(found)
+    }
+}
+
+/// `sequence(index)`
+#[inline]
+pub fn element_at(cx: &mut Context, sequence: &Value, index: i32) -> Result<Value> {
+    lookup(cx, sequence, index)?.ok_or_else(|| no_element_at(cx, sequence, index))
+}
+
+#[cold]
+pub fn no_element_at(cx: &Context, sequence: &Value, index: i32) -> Thrown {
+    let len = known_len(sequence);
+    let as_the_jvm_says = format!("Index {index} out of bounds for length {}", len.unwrap_or(0));
+    let kind = sequence.as_native::<Sequence>().map(|sequence| sequence.kind);
+    match (kind, sequence.as_native::<Buffer>(), len) {
+        _ if sequence.as_str().is_some() => STRING_INDEX.throw(cx, format!("String index out of range: {index}")),
+        (Some(SeqKind::Vector), _, Some(0)) => INDEX.throw(cx, format!("{index} is out of bounds (empty vector)")),
+        _ if sequence.as_array().is_some() || kind == Some(SeqKind::ArraySeq) => {
+            crate::runtime::exception::ARRAY_INDEX.throw(cx, as_the_jvm_says)
+        }
+        (_, Some(buffer), _) if buffer.kind != BufferKind::ListBuffer => buffer.out_of_bounds(cx, index),
+        (Some(SeqKind::Vector) | None, None, Some(len)) => out_of_bounds(cx, index, len),
+        _ => INDEX.throw(cx, index.to_string()),
+    }
+}
+
+pub fn out_of_bounds(cx: &Context, index: i32, len: usize) -> Thrown {
+    INDEX.throw(cx, format!("{index} is out of bounds (min 0, max {})", len as i64 - 1))
+}
+
+/// Whether it is a `scala.collection.Seq`, and so may equal any other.
+pub fn is_seq(value: &Value) -> bool {
+    is_immutable_seq(value) || value.as_native::<Buffer>().is_some_and(|buffer| buffer.kind != BufferKind::Java)
+}
+
+pub fn is_immutable_seq(value: &Value) -> bool {
+    value.as_native::<Sequence>().is_some_and(|sequence| sequence.kind != SeqKind::Values)
+        || Range::of(value).is_some()
+        || value.as_native::<LazyList>().is_some()
+}
+
+pub fn is_indexed(value: &Value) -> bool {
+    let indexed = [SeqKind::Vector, SeqKind::ArraySeq, SeqKind::WrappedString];
+    value.as_native::<Sequence>().is_some_and(|sequence| indexed.contains(&sequence.kind))
+        || value.as_native::<Buffer>().is_some_and(|buffer| buffer.kind == BufferKind::ArrayBuffer)
+        || Range::of(value).is_some()
+        || value.as_array().is_some()
+}
+
+pub fn is_map(value: &Value) -> bool {
+    value.as_native::<Keyed>().is_some_and(|keyed| keyed.role == Role::Map && keyed.face != Face::Java)
+}
+
+pub fn is_iterable(value: &Value) -> bool {
+    is_seq(value)
+        || value.as_native::<Sequence>().is_some()
+        || value.as_native::<Keyed>().is_some_and(|keyed| keyed.face != Face::Java)
+        || value.as_native::<Heap>().is_some()
+        || value.as_native::<LazyView>().is_some()
+        || value.as_instance().is_some_and(|instance| instance.class().has_trait("Iterable"))
+}
+
+pub fn is_iterator(value: &Value) -> bool {
+    value.as_native::<Iter>().is_some() || value.as_instance().is_some_and(|it| it.class().has_trait("Iterator"))
+}

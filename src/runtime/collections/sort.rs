@@ -1,0 +1,96 @@
+//! Stable sorting by an order that may throw, or contradict itself.
+
+use std::cmp::Ordering;
+
+use crate::runtime::equality::ordered_bits;
+use crate::runtime::order::{Direction, compare, direction};
+use crate::runtime::{Context, Result, Value, text};
+
+/// Below this length the comparisons are the JVM's, so that even `sortWith(_ <= _)` agrees with it.
+const SHORT: usize = 32;
+
+pub fn sort(cx: &mut Context, elements: &mut Vec<Value>, ordering: &Value) -> Result<()> {
+    *elements = permuted(elements, sorted_indices(cx, elements, ordering)?);
+    Ok(())
+}
+
+pub fn permuted(elements: &[Value], indices: Vec<u32>) -> Vec<Value> {
+    indices.into_iter().map(|index| elements[index as usize].clone()).collect()
+}
+
+/// The positions of the keys, in the order of the keys.
+pub fn sorted_indices(cx: &mut Context, keys: &[Value], ordering: &Value) -> Result<Vec<u32>> {
+    let descending = direction(ordering).map(|direction| matches!(direction, Direction::Descending));
+    if let Some(indices) = descending.and_then(|descending| plain_indices(keys, descending)) {
+        return Ok(indices);
+    }
+    indices_by(cx, keys, |cx, a, b| compare(cx, ordering, a, b).map(Ordering::is_lt))
+}
+
+/// For keys that are all strings, or all one primitive, whose natural order runs none of the program's code.
+fn plain_indices(keys: &[Value], descending: bool) -> Option<Vec<u32>> {
+    let kind = keys.first()?.kind();
+    if kind.is_primitive() && keys.iter().all(|key| key.kind() == kind) {
+        let flip = if descending { u64::MAX } else { 0 };
+        let mut words: Vec<(u64, u32)> = keys.iter().map(|key| ordered_bits(kind, key.bits) ^ flip).zip(0..).collect();
+        words.sort_unstable();
+        return Some(words.into_iter().map(|(_, index)| index).collect());
+    }
+    let mut texts =
+        keys.iter().zip(0..).map(|(key, index)| Some((key.as_str()?, index))).collect::<Option<Vec<_>>>()?;
+    texts.sort_by(|(a, _), (b, _)| if descending { text::compare(b, a) } else { text::compare(a, b) });
+    Some(texts.into_iter().map(|(_, index)| index).collect())
+}
+
+pub fn indices_by(
+    cx: &mut Context,
+    keys: &[Value],
+    mut less: impl FnMut(&mut Context, &Value, &Value) -> Result<bool>,
+) -> Result<Vec<u32>> {
+    let mut indices: Vec<u32> = (0..keys.len() as u32).collect();
+    let mut less = |a: u32, b: u32| cx.poll().and_then(|()| less(cx, &keys[a as usize], &keys[b as usize]));
+    merge_sort(&mut indices, &mut Vec::new(), &mut less)?;
+    Ok(indices)
+}
+
+fn merge_sort(items: &mut [u32], spare: &mut Vec<u32>, less: &mut impl FnMut(u32, u32) -> Result<bool>) -> Result<()> {
+    if items.len() < SHORT {
+        return insertion_sort(items, less);
+    }
+    let middle = items.len() / 2;
+    merge_sort(&mut items[..middle], spare, less)?;
+    merge_sort(&mut items[middle..], spare, less)?;
+    if !less(items[middle], items[middle - 1])? {
+        return Ok(());
+    }
+    spare.clear();
+    spare.extend_from_slice(&items[..middle]);
+    let (mut left, mut right) = (0, middle);
+    while left < middle {
+        let from_right = right < items.len() && less(items[right], spare[left])?;
+        items[left + right - middle] = if from_right { items[right] } else { spare[left] };
+        if from_right { right += 1 } else { left += 1 }
+    }
+    Ok(())
+}
+
+/// Takes the first run as it is, or reversed if it descends, and inserts the rest by bisection.
+fn insertion_sort(items: &mut [u32], less: &mut impl FnMut(u32, u32) -> Result<bool>) -> Result<()> {
+    let [first, second, ..] = *items else { return Ok(()) };
+    let (descends, mut run) = (less(second, first)?, 2);
+    while run < items.len() && less(items[run], items[run - 1])? == descends {
+        run += 1;
+    }
+    if descends {
+        items[..run].reverse();
+    }
+    for next in run..items.len() {
+        let (mut low, mut high) = (0, next);
+        while low < high {
+            let middle = low.midpoint(high);
+            if less(items[next], items[middle])? { high = middle } else { low = middle + 1 }
+        }
+        items[low..=next].rotate_right(1);
+    }
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! The immutable hash map: a compressed trie over Scala's improved hash, and so with Scala's order.
+
+use std::sync::Arc;
+
+use super::Entry;
+use crate::runtime::{Context, Result, Value};
+
+const BITS: u32 = 5;
+
+#[derive(Clone, Default)]
+pub struct Trie {
+    len: usize,
+    root: Arc<Node>,
+}
+
+/// Below the last bits of the hash, a node is a plain list of the entries that collide.
+#[derive(Clone, Default)]
+struct Node {
+    entry_map: u32,
+    child_map: u32,
+    entries: Vec<(u32, Entry)>,
+    children: Vec<Arc<Node>>,
+}
+
+enum Slot {
+    /// The key's entry.
+    Found(usize),
+    /// Another key's entry.
+    Taken(usize),
+    Child(usize),
+    Free(usize),
+}
+
+fn improved_hash(cx: &mut Context, key: &Value) -> Result<u32> {
+    let hash = key.hash(cx)? as u32;
+    let hash = hash.wrapping_add(!(hash << 9));
+    let hash = hash ^ hash >> 14;
+    let hash = hash.wrapping_add(hash << 4);
+    Ok(hash ^ hash >> 10)
+}
+
+fn bit(hash: u32, shift: u32) -> u32 {
+    hash.checked_shr(shift).map_or(0, |rest| 1 << (rest & 31))
+}
+
+fn rank(map: u32, bit: u32) -> usize {
+    (map & bit.wrapping_sub(1)).count_ones() as usize
+}
+
+impl Trie {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<&Value>> {
+        let (hash, mut node, mut shift) = (improved_hash(cx, key)?, &*self.root, 0);
+        loop {
+            match node.slot(cx, key, hash, shift)? {
+                Slot::Found(index) => return Ok(Some(&node.entries[index].1.1)),
+                Slot::Child(index) => (node, shift) = (&node.children[index], shift + BITS),
+                Slot::Taken(_) | Slot::Free(_) => return Ok(None),
+            }
+        }
+    }
+
+    pub fn insert(&mut self, cx: &mut Context, entry: Entry) -> Result<()> {
+        let hash = improved_hash(cx, &entry.0)?;
+        self.len += usize::from(Arc::make_mut(&mut self.root).insert(cx, entry, hash, 0)?);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, cx: &mut Context, key: &Value) -> Result<()> {
+        let hash = improved_hash(cx, key)?;
+        self.len -= usize::from(Arc::make_mut(&mut self.root).remove(cx, key, hash, 0)?);
+        Ok(())
+    }
+
+    /// Each node's entries come before its children's.
+    pub fn iter(&self) -> impl Iterator<Item = &Entry> {
+        let mut waiting = vec![&*self.root];
+        let nodes = std::iter::from_fn(move || {
+            let node = waiting.pop()?;
+            waiting.extend(node.children.iter().rev().map(|child| &**child));
+            Some(node)
+        });
+        nodes.flat_map(|node| &node.entries).map(|(_, entry)| entry)
+    }
+}
+
+impl Node {
+    #[inline]
+    fn slot(&self, cx: &mut Context, key: &Value, hash: u32, shift: u32) -> Result<Slot> {
+        let bit = bit(hash, shift);
+        if bit == 0 {
+            for (index, (_, entry)) in self.entries.iter().enumerate() {
+                if key.equals(cx, &entry.0)? {
+                    return Ok(Slot::Found(index));
+                }
+            }
+            return Ok(Slot::Free(self.entries.len()));
+        }
+        if self.child_map & bit != 0 {
+            return Ok(Slot::Child(rank(self.child_map, bit)));
+        }
+        let index = rank(self.entry_map, bit);
+        Ok(match self.entries.get(index).filter(|_| self.entry_map & bit != 0) {
+            Some((theirs, entry)) if *theirs == hash && key.equals(cx, &entry.0)? => Slot::Found(index),
+            Some(_) => Slot::Taken(index),
+            None => Slot::Free(index),
+        })
+    }
+
+    /// Whether the key is new.
+    fn insert(&mut self, cx: &mut Context, entry: Entry, hash: u32, shift: u32) -> Result<bool> {
+        let bit = bit(hash, shift);
+        match self.slot(cx, &entry.0, hash, shift)? {
+            Slot::Found(index) => {
+                self.entries[index].1.1 = entry.1;
+                return Ok(false);
+            }
+            Slot::Child(index) => {
+                return Arc::make_mut(&mut self.children[index]).insert(cx, entry, hash, shift + BITS);
+            }
+            Slot::Free(index) => {
+                self.entries.insert(index, (hash, entry));
+                self.entry_map |= bit;
+            }
+            Slot::Taken(index) => {
+                let mut child = Node { entries: Vec::with_capacity(2), ..Node::default() };
+                let (their_hash, theirs) = self.entries.remove(index);
+                child.insert(cx, theirs, their_hash, shift + BITS)?;
+                child.insert(cx, entry, hash, shift + BITS)?;
+                self.children.insert(rank(self.child_map, bit), Arc::new(child));
+                (self.entry_map, self.child_map) = (self.entry_map ^ bit, self.child_map | bit);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the key was there.
+    fn remove(&mut self, cx: &mut Context, key: &Value, hash: u32, shift: u32) -> Result<bool> {
+        let bit = bit(hash, shift);
+        match self.slot(cx, key, hash, shift)? {
+            Slot::Taken(_) | Slot::Free(_) => Ok(false),
+            Slot::Found(index) => {
+                self.entries.remove(index);
+                self.entry_map ^= bit;
+                Ok(true)
+            }
+            Slot::Child(index) => {
+                let child = Arc::make_mut(&mut self.children[index]);
+                let removed = child.remove(cx, key, hash, shift + BITS)?;
+                // A lone entry moves up, so that the order depends on the keys alone.
+                if child.children.is_empty() && child.entries.len() == 1 {
+                    self.entries.insert(rank(self.entry_map, bit), child.entries.remove(0));
+                    self.children.remove(index);
+                    (self.entry_map, self.child_map) = (self.entry_map | bit, self.child_map ^ bit);
+                }
+                Ok(removed)
+            }
+        }
+    }
+}

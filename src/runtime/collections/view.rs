@@ -1,0 +1,194 @@
+//! Views, which redo their work each time that they are read, and lazy lists, which remember it.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::{Family, Keyed, contract, key_not_found, stages};
+use crate::runtime::{Context, Iter, Native, Pull, Result, Structure, Value, pull_fn};
+
+/// A lazy step: elements in, elements out. The value is its argument, such as the function of `map`.
+pub type Stage = fn(&mut Context, Box<dyn Pull>, Value) -> Result<Box<dyn Pull>>;
+
+pub struct LazyView {
+    source: Value,
+    step: Step,
+    argument: Value,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    Whole,
+    Stage(Stage),
+    /// `withFilter`, after which `map` builds what it would have built from the source.
+    Guard,
+    MapValues,
+    FilterKeys,
+    /// `filter` on a view of a map, which stays one.
+    FilterEntries,
+}
+
+impl LazyView {
+    pub fn new(source: &Value, step: Step, argument: &Value) -> LazyView {
+        LazyView { source: source.clone(), step, argument: argument.clone() }
+    }
+
+    pub(super) fn family(&self) -> Family {
+        if let Step::Guard = self.step { Family::of(&self.source) } else { Family::View }
+    }
+
+    pub fn is_of_map(&self) -> bool {
+        match self.step {
+            Step::Whole => super::is_map(&self.source),
+            Step::Stage(_) | Step::Guard => false,
+            _ => true,
+        }
+    }
+}
+
+/// The value for a key in a map, or in a view of one.
+#[inline]
+pub fn value_for(cx: &mut Context, map: &Value, key: &Value) -> Result<Option<Value>> {
+    match map.as_native::<Keyed>() {
+        Some(map) => map.get(cx, key),
+        None => value_in_view(cx, map.get(cx)?, key),
+    }
+}
+
+fn value_in_view(cx: &mut Context, view: &LazyView, key: &Value) -> Result<Option<Value>> {
+    cx.poll()?;
+    let Some(value) = value_for(cx, &view.source, key)? else { return Ok(None) };
+    Ok(match view.step {
+        Step::MapValues => Some(view.argument.apply(cx, [&value])?),
+        Step::FilterKeys => view.argument.test(cx, [key])?.then_some(value),
+        Step::FilterEntries => view.argument.test(cx, [&(key, &value).into()])?.then_some(value),
+        Step::Whole | Step::Guard | Step::Stage(_) => Some(value),
+    })
+}
+
+impl Native for LazyView {
+    fn class_name(&self) -> &str {
+        if self.is_of_map() { "scala.collection.MapView" } else { "scala.collection.View" }
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        let mut base = self;
+        while let Some(view) = base.source.as_native() {
+            base = view;
+        }
+        let name = match &base.source {
+            _ if self.is_of_map() => "MapView",
+            source if super::is_indexed(source) => "IndexedSeqView",
+            source if super::is_seq(source) => "SeqView",
+            _ => "View",
+        };
+        Ok(Some(format!("{name}(<not computed>)")))
+    }
+
+    fn iterate(&self, cx: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+        cx.poll()?;
+        let (source, argument) = (self.source.iterate(cx)?, self.argument.clone());
+        Ok(Some(match self.step {
+            Step::Whole => source,
+            Step::Stage(stage) => stage(cx, source, argument)?,
+            Step::Guard | Step::FilterEntries => stages::filter(cx, source, argument)?,
+            Step::MapValues => stages::mapped(source, move |cx, pair| {
+                let (key, value): (&Value, &Value) = pair.get(cx)?;
+                Ok((key, argument.apply(cx, [value])?).into())
+            }),
+            Step::FilterKeys => stages::sifted(source, move |cx, pair| {
+                let (key, _): (&Value, &Value) = pair.get(cx)?;
+                Ok(argument.test(cx, [key])?.then_some(pair))
+            }),
+        }))
+    }
+
+    fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        match (name, args) {
+            ("apply", [key]) if self.is_of_map() => {
+                value_in_view(cx, self, key)?.map(Some).ok_or_else(|| key_not_found(cx, key))
+            }
+            _ => contract::invoke_seq(cx, this, name, args),
+        }
+    }
+
+    fn structure(&self) -> Option<Structure> {
+        let rebuild = |cx: &mut Context, like: &Value, parts: Vec<Value>| {
+            Ok(LazyView::new(&parts[0], like.get::<&LazyView>(cx)?.step, &parts[1]).into())
+        };
+        Some(Structure { parts: vec![self.source.clone(), self.argument.clone()], mutable: false, rebuild })
+    }
+}
+
+/// The elements that an iterator has given so far, for any number of readers.
+#[derive(Clone)]
+pub struct LazyList {
+    memo: Arc<Memo>,
+    start: usize,
+}
+
+struct Memo {
+    known: Mutex<(Vec<Value>, bool)>,
+    source: Iter,
+}
+
+impl LazyList {
+    pub fn new(source: Box<dyn Pull>) -> LazyList {
+        LazyList { memo: Arc::new(Memo { known: Mutex::default(), source: Iter::new(source) }), start: 0 }
+    }
+
+    pub fn drop(&self, count: usize) -> LazyList {
+        LazyList { memo: self.memo.clone(), start: self.start + count }
+    }
+
+    pub fn get(&self, cx: &mut Context, index: usize) -> Result<Option<Value>> {
+        loop {
+            if let (known, ended) = &*self.memo.known.lock()
+                && (*ended || self.start + index < known.len())
+            {
+                return Ok(known.get(self.start + index).cloned());
+            }
+            match self.memo.source.next(cx)? {
+                Some(element) => super::push(cx, &mut self.memo.known.lock().0, element)?,
+                None => self.memo.known.lock().1 = true,
+            }
+        }
+    }
+
+    pub fn pull(&self) -> Box<dyn Pull> {
+        let (list, mut index) = (self.clone(), 0);
+        pull_fn(move |cx| list.get(cx, index).inspect(|_| index += 1))
+    }
+}
+
+impl Native for LazyList {
+    fn class_name(&self) -> &str {
+        "scala.collection.immutable.LazyList"
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        let (mut known, ended) = self.memo.known.lock().clone();
+        known.drain(..self.start.min(known.len()));
+        known.extend((!ended).then(|| "<not computed>".into()));
+        contract::show(cx, known, ["LazyList(", ", ", ")"]).map(Some)
+    }
+
+    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
+        let limit = super::known_len(other).map_or(usize::MAX, |len| len + 1);
+        let elements = stages::taken(self.pull(), limit).collect(cx)?;
+        contract::equals_seq(cx, elements.len(), elements.iter(), other)
+    }
+
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        let elements = self.pull().collect(cx)?;
+        contract::seq_hash(cx, elements.iter()).map(Some)
+    }
+
+    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(self.pull()))
+    }
+
+    fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        contract::invoke_seq(cx, this, name, args)
+    }
+}
