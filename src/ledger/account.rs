@@ -43,6 +43,21 @@ pub struct Account {
     /// What tasks added since it was last taken, apart from repeated passes, and the last action that did so.
     pub(super) fresh: Option<(Arc<JobName>, Tally)>,
     pub(super) resets: u64,
+    /// Showing an object can be slow, so the last glance is kept until something changes.
+    glance: Glance,
+    pub(super) is_glance_stale: bool,
+}
+
+/// An accumulator in one row of a table.
+#[derive(Clone, Debug, Default)]
+pub struct Glance {
+    pub id: AccumulatorId,
+    pub value: String,
+    /// The latest change.
+    pub last: String,
+    pub once: Option<String>,
+    /// The gravest finding. That a transformation has not run yet is none.
+    pub fault: Option<Cause>,
 }
 
 /// An accumulator as it stands.
@@ -74,6 +89,8 @@ impl Account {
             merged: Tally::default(),
             fresh: None,
             resets: 0,
+            glance: Glance::default(),
+            is_glance_stale: true,
         }
     }
 
@@ -87,9 +104,18 @@ impl Account {
         self.name.clone().filter(|name| *name == brief(name)).unwrap_or_else(|| self.id.to_string())
     }
 
-    /// The value of a long or double accumulator after the last merge. Any thread may ask.
-    pub fn running_total(&self) -> Option<String> {
-        self.measure.show(self.total.as_ref().filter(|_| self.measure.is_numeric())?)
+    /// While a job runs, only a number is kept up to date, and nothing is judged.
+    pub(super) fn glance(&mut self, lineage: &Lineage, is_busy: bool) -> Glance {
+        if !is_busy && std::mem::take(&mut self.is_glance_stale) {
+            let Standing { value, once, findings } = self.standing(lineage);
+            self.glance.value = value.as_deref().map_or("?".into(), brief);
+            self.glance.once = once.as_deref().map(brief);
+            self.glance.fault = findings.iter().map(|it| it.cause).filter(|cause| *cause != Cause::NeverRan).min();
+        } else if is_busy && let Some(total) = self.total.as_ref().filter(|_| self.measure.is_numeric()) {
+            self.glance.value = self.measure.show(total).unwrap_or_default();
+        }
+        let last = if self.last.adds == 0 { String::new() } else { self.last.signed() };
+        Glance { id: self.id, last, ..self.glance.clone() }
     }
 
     /// It may run the accumulator's own code, so only the driver's thread may ask.
@@ -119,7 +145,7 @@ impl Account {
         &self.lasting
     }
 
-    /// Whether it has a finding that makes it too low. This costs much less than its standing.
+    /// The calls and causes of the findings that make it too low. This costs much less than its standing.
     pub(super) fn low_findings(&self, lineage: &Lineage) -> Vec<(Arc<Site>, Cause)> {
         let live = self.sources.iter().flat_map(|(key, source)| self.shortfalls(*key, source, lineage.get(key.0)));
         let lasting = self.lasting.iter().filter(|finding| finding.cause.is_too_low()).cloned();
@@ -140,6 +166,12 @@ impl Account {
     pub(super) fn has_counted(&self, rdd: &Rdd) -> Option<bool> {
         let source = self.sources.get(&(rdd.id, false)).filter(|source| source.tally(false).1 > 0)?;
         Some(source.partial_reading(rdd.partitions.unwrap_or(0)).is_none())
+    }
+
+    /// Whether the same adds, made again, would change its value. They do not change a set or a maximum.
+    pub(super) fn shows_repeats(&self) -> bool {
+        let doubles = |value: Amount| self.measure.same(&self.measure.sum(&[value.clone(), value.clone()])?, &value);
+        self.value().and_then(doubles) == Some(false)
     }
 
     fn value(&self) -> Option<Amount> {

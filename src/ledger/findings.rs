@@ -40,6 +40,20 @@ impl Cause {
         }
     }
 
+    pub(super) fn of_loss(loss: Loss) -> Cause {
+        if loss.is_of_an_executor() { Cause::ExecutorLost } else { Cause::Evicted }
+    }
+
+    /// Why a job made another pass, when nothing was lost. `first` is the kind of job that made the first pass.
+    pub(super) fn of_repeat(job: JobKind, first: JobKind, is_same_job: bool) -> Cause {
+        match (job, first) {
+            (JobKind::Checkpoint, _) => Cause::Checkpoint,
+            (JobKind::Hidden, _) | (_, JobKind::Hidden) => Cause::HiddenJob,
+            _ if is_same_job => Cause::SharedParent,
+            _ => Cause::SecondAction,
+        }
+    }
+
     pub fn is_too_high(self) -> bool {
         self <= Cause::ExecutorLost
     }

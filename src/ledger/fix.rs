@@ -3,7 +3,7 @@
 use crate::source::{Sources, Span};
 use crate::syntax::ast::{CallStyle, Expr, ExprKind, Ident};
 use crate::syntax::walk::Node;
-use crate::syntax::{self, Reader};
+use crate::syntax::{self, Reader, TokenKind};
 
 const CACHE: &str = ".cache()";
 
@@ -45,6 +45,7 @@ pub fn advice(method: &str, fix: Result<Fix, Obstacle>) -> String {
 }
 
 /// A call of a method, taken apart.
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub whole: &'a Expr,
     pub receiver: &'a Expr,
@@ -76,7 +77,8 @@ impl<'a> Call<'a> {
         // The span of `f { a.map(g) }`'s argument includes the braces, and the fix belongs inside them.
         let span = self.whole.span;
         let text = sources.text(span).ok_or(Obstacle::NoSource)?;
-        let tokens: Vec<_> = syntax::tokens(text).into_iter().filter(|token| !token.is_trivia()).collect();
+        let tokens: Vec<_> =
+            syntax::tokens(text).into_iter().filter(|token| token.kind != TokenKind::Comment).collect();
         let before = self.receiver.span.start.saturating_sub(span.start) as usize;
         let brackets = tokens.iter().take_while(|token| token.range.start < before).count();
         let last = tokens.iter().rev().filter(|token| &text[token.range.clone()] != ";").nth(brackets);

@@ -1,6 +1,6 @@
 //! The RDDs that the program can still reach, and what has become of each partition.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
@@ -9,9 +9,14 @@ use crate::events::{
     AccumulatorId, DropCause, Event, Parent, PassKind, RddId, Site, StageInfo, StorageLevel, TaskInfo, TaskOutcome,
 };
 
+/// How many RDDs stay readable after the program has let go of them.
+const RELEASED_KEPT: usize = 256;
+
 #[derive(Debug, Default)]
 pub struct Lineage {
     rdds: HashMap<RddId, Rdd>,
+    /// The latest that the program has let go of, oldest first. The pane still shows them.
+    released: VecDeque<RddId>,
 }
 
 #[derive(Debug)]
@@ -66,8 +71,15 @@ impl Lineage {
         self.rdds.values()
     }
 
-    pub(super) fn remove(&mut self, id: RddId) -> Option<Rdd> {
-        self.rdds.remove(&id)
+    /// An RDD and those that a task may compute on its behalf.
+    pub fn with_narrow_ancestors(&self, last: RddId) -> HashSet<RddId> {
+        let (mut found, mut pending) = (HashSet::new(), vec![last]);
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                pending.extend(self.get(id).into_iter().flat_map(Rdd::narrow_parents));
+            }
+        }
+        found
     }
 
     /// Takes in an event about an RDD, a block or a shuffle.
@@ -118,6 +130,12 @@ impl Lineage {
                 partitions.iter().for_each(|partition| _ = shuffle.written.remove(partition));
                 shuffle.lost.extend(partitions);
             }),
+            Event::RddReleased { rdd } => {
+                self.released.push_back(*rdd);
+                if self.released.len() > RELEASED_KEPT {
+                    self.released.pop_front().map(|oldest| self.rdds.remove(&oldest));
+                }
+            }
             _ => {}
         }
     }

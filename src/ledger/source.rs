@@ -7,7 +7,7 @@ use super::amounts::{Part, Tally};
 use super::attempt::{Attempt, Loss};
 use super::findings::Cause;
 use super::jobs::JobName;
-use crate::events::{Amount, JobId, JobKind, Share, Site};
+use crate::events::{Amount, JobId, Share, Site};
 
 #[derive(Debug)]
 pub struct Source {
@@ -94,7 +94,8 @@ impl Source {
         let replaces = pass.times == 1 && (order.is_gt() || order.is_eq() && merged && !old.merged);
         let verdict = if merged && old.merged {
             let excess = if replaces { &old.tally } else { &new.tally }.clone();
-            let cause = cause(circumstances.loss, job, old);
+            let plain = Cause::of_repeat(job.kind, old.first_job.kind, job.id == old.last_job);
+            let cause = circumstances.loss.map_or(plain, Cause::of_loss);
             Verdict::Repeated { cause, excess, loss: circumstances.loss, first_job: old.first_job.clone() }
         } else {
             Verdict::Single
@@ -143,17 +144,5 @@ impl Source {
         let records = self.counted.values().map(|counted| counted.records).sum();
         let reading = Reading { records, whole: complete + excused, begun: self.counted.len() - complete };
         (reading.whole < partitions).then_some(reading)
-    }
-}
-
-/// Why a job made another pass. The first that applies is the cause.
-fn cause(loss: Option<Loss>, job: &JobName, earlier: &Counted) -> Cause {
-    match loss {
-        Some(loss) if loss.is_of_an_executor() => Cause::ExecutorLost,
-        Some(_) => Cause::Evicted,
-        None if job.kind == JobKind::Checkpoint => Cause::Checkpoint,
-        None if job.kind == JobKind::Hidden || earlier.first_job.kind == JobKind::Hidden => Cause::HiddenJob,
-        None if job.id == earlier.last_job => Cause::SharedParent,
-        None => Cause::SecondAction,
     }
 }

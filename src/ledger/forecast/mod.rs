@@ -1,0 +1,101 @@
+//! What a program would do, without running it: the mistakes of `sprk check`, and the answer to `:plan`.
+//!
+//! It follows the syntax tree as an interpreter would, into the program's own functions and a few turns into its loops,
+//! but with values that are mostly [unknown](known::Known). RDDs become a [sketch](sketch::Sketch), on which actions run
+//! by Spark's rules. Two things keep it from guessing:
+//!
+//! - What happens in code that may not run is certain only inside that code.
+//! - An RDD or an accumulator that is handed to code that is not understood escapes, and nothing more is said of it.
+
+mod calls;
+mod evaluate;
+mod known;
+mod library;
+mod mistakes;
+mod plan;
+mod sketch;
+mod spark;
+
+use hashbrown::HashSet;
+
+use self::known::{Accumulator, Broadcast, Collection, Home, Known, ScopeId, Scopes, VariableId};
+pub use self::mistakes::Mistake;
+pub use self::plan::{Live, Placement, Plan, Setting};
+use self::sketch::Sketch;
+use crate::source::Sources;
+use crate::syntax::{self, ast::Stmt};
+
+/// The steps after which it gives up. Calls and loops can multiply the work without end.
+const FUEL: usize = 3_000_000;
+
+struct Forecast<'a> {
+    sketch: Sketch<'a>,
+    scopes: Scopes<'a>,
+    accumulators: Vec<Accumulator>,
+    broadcasts: Vec<Broadcast<'a>>,
+    collections: Vec<Collection<'a>>,
+    escaped_instances: HashSet<ScopeId>,
+    /// The default number of partitions.
+    parallelism: Option<usize>,
+    /// Set while it follows a function that a task would run.
+    task: Option<Task>,
+    /// For each region that it is in: the variables set there, with their earlier values.
+    assigned: Vec<Vec<(VariableId, Known<'a>)>>,
+    regions_made: usize,
+    /// The addresses of the functions and classes that it is in.
+    active: HashSet<usize>,
+    /// How many blocks it is in.
+    depth: usize,
+    fuel: usize,
+    mistakes: Vec<Mistake>,
+}
+
+struct Task {
+    /// How many regions the driver was in.
+    regions: usize,
+    /// The accumulators that it adds to, and whether it does so for every record.
+    adds: Vec<(usize, bool)>,
+}
+
+/// The accumulator mistakes of a script that compiles, in the order of its text.
+pub fn mistakes(statements: &[Stmt], sources: &Sources) -> Vec<Mistake> {
+    let main =
+        syntax::main_call(statements, &[]).and_then(|call| syntax::parse_builtin(&call).ok()).unwrap_or_default();
+    let mut forecast = Forecast::new(None);
+    let root = forecast.scopes.open(None, false);
+    let (_, scope) = forecast.block(statements, root, Home::Driver);
+    forecast.block(&main, scope, Home::Driver);
+    forecast.conclude(sources)
+}
+
+impl Forecast<'_> {
+    fn new(parallelism: Option<usize>) -> Self {
+        Forecast {
+            sketch: Sketch::default(),
+            scopes: Scopes::default(),
+            accumulators: Vec::new(),
+            broadcasts: Vec::new(),
+            collections: Vec::new(),
+            escaped_instances: HashSet::new(),
+            parallelism,
+            task: None,
+            assigned: Vec::new(),
+            regions_made: 0,
+            active: HashSet::new(),
+            depth: 0,
+            fuel: FUEL,
+            mistakes: Vec::new(),
+        }
+    }
+
+    /// Where a variable defined now would live.
+    fn home(&self) -> Home {
+        if self.task.is_some() { Home::Task } else { Home::Driver }
+    }
+
+    /// Whether there was that much fuel.
+    fn spend(&mut self, steps: usize) -> bool {
+        self.fuel = self.fuel.saturating_sub(steps);
+        self.fuel > 0
+    }
+}

@@ -1,0 +1,340 @@
+//! A lineage with no data in it, and what jobs would do to it.
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::events::JobKind;
+use crate::ledger::findings::Cause;
+use crate::ledger::fix::Call;
+use crate::source::Span;
+
+pub type NodeId = usize;
+
+/// A stretch of the program that may or may not run, such as a branch. What happened in one is certain only inside it.
+pub type Region = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Partitioner {
+    Hash(usize),
+    /// Any other, or a hash into an unknown number of partitions. Two are equal if the same node first had them.
+    Of(NodeId),
+}
+
+/// An RDD, or the few that one call makes.
+#[derive(Default)]
+pub struct Node<'a> {
+    pub method: String,
+    /// An RDD that exists already has a place, and any other its call.
+    pub place: Option<String>,
+    pub call: Option<Call<'a>>,
+    pub made_in: Region,
+    pub parents: Vec<Edge>,
+    pub partitions: Option<usize>,
+    pub partitioner: Option<Partitioner>,
+    pub adds: Vec<Add>,
+    pub cache: Cache,
+    /// Why partitions that were cached are gone.
+    pub lost: Option<Cause>,
+    /// Whether a job that reaches it is followed by one that writes it, and whether that has happened.
+    pub marked: Option<Mark>,
+    pub checkpointed: bool,
+    /// The first action that had it in its lineage, and the first that computed it.
+    pub reached: Option<Moment>,
+    pub computed: Option<Moment>,
+    /// A variable has held it, another RDD was made from it, or something was asked of it.
+    pub used: bool,
+    /// Code that is not understood has it, or a descendant, and may run jobs on it.
+    pub exposed: bool,
+    /// Such code may also have cached it.
+    pub opaque: bool,
+    pub other_level: bool,
+    pub was_cached: bool,
+    pub was_unpersisted: bool,
+    /// A `cache` that came after it had been computed.
+    pub late_cache: Option<Span>,
+    pub cache_reads: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub node: NodeId,
+    pub link: Link,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    Narrow,
+    /// The right side of `cartesian`, which is read for each record of the left.
+    Reread,
+    /// Narrow, and read only by a job that reads every partition.
+    Later,
+    /// Narrow, and perhaps never read.
+    Unread,
+    /// With the number of map partitions still to be written, unless that is all of them, and whether they were lost.
+    Shuffle {
+        missing: Option<usize>,
+        lost: bool,
+    },
+    Written,
+}
+
+impl Link {
+    pub const SHUFFLE: Link = Link::Shuffle { missing: None, lost: false };
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cache {
+    #[default]
+    Off,
+    Empty,
+    Part,
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Reliable,
+    Local,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Add {
+    pub accumulator: usize,
+    /// Whether it is made for every record.
+    pub always: bool,
+    /// The pass that a further one would repeat.
+    pub counted: Option<Moment>,
+}
+
+/// A job, as far as a later one needs to know it.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    /// A position in [`Sketch::jobs`]. One that has already run has none.
+    pub job: Option<usize>,
+    pub region: Region,
+    pub whole: bool,
+}
+
+pub struct Job {
+    pub method: String,
+    pub span: Span,
+    pub kind: JobKind,
+    /// Whether it reads every partition through.
+    pub whole: bool,
+    /// Whether it is sure to run.
+    pub certain: bool,
+    /// Parents before children.
+    pub stages: Vec<Stage>,
+    pub passes: Vec<Pass>,
+    /// The accumulators that the action's own function adds to.
+    pub meant: Vec<usize>,
+}
+
+pub struct Stage {
+    pub last: NodeId,
+    pub skipped: bool,
+    pub tasks: Option<usize>,
+    /// The RDDs that it would read from a cache or a checkpoint.
+    pub reads: Vec<NodeId>,
+}
+
+/// A pass over an RDD that adds.
+pub struct Pass {
+    pub node: NodeId,
+    pub accumulator: usize,
+    /// If it surely repeats an earlier pass: why, and that pass.
+    pub repeats: Option<(Cause, Moment)>,
+}
+
+#[derive(Default)]
+pub struct Sketch<'a> {
+    pub nodes: Vec<Node<'a>>,
+    pub jobs: Vec<Job>,
+    /// The regions that the program is in, outermost first. The whole program, region 0, is not listed.
+    pub regions: Vec<Region>,
+}
+
+/// How a job reads an RDD.
+#[derive(Clone, Copy)]
+struct Demand {
+    whole: bool,
+    /// It asks only for partitions that a cache never had.
+    unseen: bool,
+    loss: Option<Cause>,
+}
+
+/// One job's way through the lineage.
+#[derive(Default)]
+struct Walk {
+    /// Paths multiply, and a third visit tells no more than the second.
+    visits: HashMap<NodeId, u8>,
+    skipped: HashSet<NodeId>,
+    listed: HashSet<(NodeId, usize)>,
+}
+
+impl Sketch<'_> {
+    pub fn is_certain(&self, moment: &Moment) -> bool {
+        moment.region == 0 || self.regions.contains(&moment.region)
+    }
+
+    /// An RDD and all its ancestors, children first.
+    pub fn ancestors(&self, last: NodeId) -> Vec<NodeId> {
+        let (mut found, mut seen) = (vec![last], HashSet::<NodeId>::from_iter([last]));
+        let mut next = 0;
+        while let Some(&node) = found.get(next) {
+            found.extend(self.nodes[node].parents.iter().map(|edge| edge.node).filter(|node| seen.insert(*node)));
+            next += 1;
+        }
+        found
+    }
+
+    pub fn escape(&mut self, last: NodeId) {
+        self.nodes[last].opaque = true;
+        self.ancestors(last).into_iter().for_each(|node| self.nodes[node].exposed = true);
+    }
+
+    pub fn reset(&mut self, accumulator: usize) {
+        let adds = self.nodes.iter_mut().flat_map(|node| &mut node.adds);
+        adds.filter(|add| add.accumulator == accumulator).for_each(|add| add.counted = None);
+    }
+
+    /// Runs a job, then those that write checkpoints. Gives the position of the first.
+    pub fn run(&mut self, last: NodeId, method: &str, span: Span, kind: JobKind, whole: bool) -> usize {
+        let first = self.run_one(last, method, span, kind, whole);
+        let moment = self.moment(whole);
+        // Spark looks for marks once in an RDD's life, and stops at the first on each path.
+        let mut pending = vec![last];
+        let mut seen = HashSet::new();
+        while let Some(id) = pending.pop() {
+            let node = &self.nodes[id];
+            match node.marked {
+                _ if node.reached.is_some() || !seen.insert(id) => {}
+                None => pending.extend(node.parents.iter().map(|edge| edge.node)),
+                Some(mark) => {
+                    if mark == Mark::Reliable || node.cache != Cache::Full {
+                        self.run_one(id, method, span, JobKind::Checkpoint, true);
+                    }
+                    self.nodes[id].checkpointed = true;
+                }
+            }
+        }
+        for id in self.ancestors(last) {
+            if !self.nodes[id].reached.is_some_and(|earlier| self.is_certain(&earlier)) {
+                self.nodes[id].reached = Some(moment);
+            }
+        }
+        first
+    }
+
+    fn run_one(&mut self, last: NodeId, method: &str, span: Span, kind: JobKind, whole: bool) -> usize {
+        let (stages, passes, meant) = Default::default();
+        let certain = self.regions.is_empty();
+        self.jobs.push(Job { method: method.into(), span, kind, whole, certain, stages, passes, meant });
+        let tasks = self.nodes[last].partitions;
+        self.run_stage(last, tasks, Demand { whole, unseen: false, loss: None }, &mut Walk::default());
+        self.jobs.len() - 1
+    }
+
+    fn moment(&self, whole: bool) -> Moment {
+        Moment { job: Some(self.jobs.len() - 1), region: self.regions.last().copied().unwrap_or(0), whole }
+    }
+
+    fn job(&mut self) -> &mut Job {
+        self.jobs.last_mut().expect("a job is running")
+    }
+
+    fn run_stage(&mut self, last: NodeId, tasks: Option<usize>, demand: Demand, walk: &mut Walk) {
+        let mut reads = Vec::new();
+        self.read(last, demand, walk, &mut reads);
+        self.job().stages.push(Stage { last, skipped: false, tasks, reads });
+    }
+
+    fn read(&mut self, id: NodeId, mut demand: Demand, walk: &mut Walk, reads: &mut Vec<NodeId>) {
+        let visits = walk.visits.entry(id).or_default();
+        *visits = visits.saturating_add(1);
+        let node = &mut self.nodes[id];
+        if *visits > 2 || node.opaque {
+            return;
+        }
+        if node.checkpointed || matches!(node.cache, Cache::Part | Cache::Full) {
+            node.cache_reads += 1;
+            reads.extend((!reads.contains(&id)).then_some(id));
+        }
+        match node.cache {
+            _ if node.checkpointed => return,
+            Cache::Full => return self.skip(id, walk),
+            Cache::Part if !demand.whole => return self.skip(id, walk),
+            Cache::Part => demand.unseen = node.lost.is_none(),
+            Cache::Off | Cache::Empty => {}
+        }
+        demand.loss = demand.loss.max(node.lost);
+        if node.cache != Cache::Off {
+            node.lost = node.lost.filter(|_| !demand.whole);
+            node.cache = if demand.whole || node.partitions == Some(1) { Cache::Full } else { Cache::Part };
+        }
+        self.compute(id, demand);
+        for position in 0..self.nodes[id].parents.len() {
+            let Edge { node: parent, link } = self.nodes[id].parents[position];
+            match link {
+                Link::Narrow => self.read(parent, demand, walk, reads),
+                Link::Reread => (0..2).for_each(|_| self.read(parent, demand, walk, reads)),
+                Link::Later if demand.whole => self.read(parent, demand, walk, reads),
+                Link::Later | Link::Unread => self.nodes[parent].cache_reads += 1,
+                Link::Shuffle { missing, lost } => {
+                    self.nodes[id].parents[position].link = Link::Written;
+                    walk.listed.insert((id, position));
+                    let loss = lost.then_some(Cause::ExecutorLost);
+                    let demand = Demand { whole: true, unseen: missing.is_some() && !lost, loss };
+                    self.run_stage(parent, missing.or(self.nodes[parent].partitions), demand, walk);
+                }
+                Link::Written => self.skip_stage(id, position, walk),
+            }
+        }
+    }
+
+    /// Lists the stages behind an RDD that need not be computed.
+    fn skip(&mut self, id: NodeId, walk: &mut Walk) {
+        if self.nodes[id].checkpointed || !walk.skipped.insert(id) {
+            return;
+        }
+        for position in 0..self.nodes[id].parents.len() {
+            match self.nodes[id].parents[position] {
+                Edge { link: Link::Written | Link::Shuffle { .. }, .. } => self.skip_stage(id, position, walk),
+                Edge { node, .. } => self.skip(node, walk),
+            }
+        }
+    }
+
+    fn skip_stage(&mut self, reader: NodeId, position: usize, walk: &mut Walk) {
+        if walk.listed.insert((reader, position)) {
+            let last = self.nodes[reader].parents[position].node;
+            self.skip(last, walk);
+            let tasks = self.nodes[last].partitions;
+            self.job().stages.push(Stage { last, skipped: true, tasks, reads: Vec::new() });
+        }
+    }
+
+    fn compute(&mut self, id: NodeId, demand: Demand) {
+        let now = self.moment(demand.whole);
+        if !self.nodes[id].computed.is_some_and(|earlier| self.is_certain(&earlier)) {
+            self.nodes[id].computed = Some(now);
+        }
+        for position in 0..self.nodes[id].adds.len() {
+            let Add { accumulator, always, counted } = self.nodes[id].adds[position];
+            let earlier = counted.filter(|earlier| self.is_certain(earlier));
+            // The few records that a `take` reads may not be among those that add.
+            let overlaps =
+                |earlier: &Moment| (earlier.whole || !demand.unseen) && (always || earlier.whole && now.whole);
+            let repeats = earlier.filter(overlaps).map(|earlier| (self.cause(&earlier, demand), earlier));
+            if !earlier.is_some_and(|earlier| earlier.whole || !now.whole) {
+                self.nodes[id].adds[position].counted = Some(now);
+            }
+            self.job().passes.push(Pass { node: id, accumulator, repeats });
+        }
+    }
+
+    fn cause(&self, earlier: &Moment, demand: Demand) -> Cause {
+        let kind = |job: Option<usize>| job.map_or(JobKind::Action, |job| self.jobs[job].kind);
+        let now = self.jobs.len().checked_sub(1);
+        demand.loss.unwrap_or_else(|| Cause::of_repeat(kind(now), kind(earlier.job), earlier.job == now))
+    }
+}
