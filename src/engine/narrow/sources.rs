@@ -1,0 +1,156 @@
+//! RDDs without parents.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{create, pass_through};
+use crate::engine::files::{self, InputFile, Lines, Split};
+use crate::engine::slicing::slice;
+use crate::engine::{Engine, Operation, Partition, Rdd, Recipe};
+use crate::runtime::collections::Range;
+use crate::runtime::exception::ILLEGAL_ARGUMENT;
+use crate::runtime::pipeline::{Input, Pipeline};
+use crate::runtime::{Context, Kind, Pull, Result, Rows, Site, Value, pull_fn};
+
+const PARALLEL_COLLECTION: &str = "ParallelCollectionRDD";
+
+struct Collection {
+    slices: i32,
+    content: Content,
+}
+
+enum Content {
+    Range {
+        kind: Kind,
+        start: i64,
+        step: i64,
+        len: u64,
+    },
+    /// `shared` if tasks can read the rows themselves: all of them are serialisable, and none can change.
+    Rows {
+        slices: Vec<Arc<Rows>>,
+        shared: bool,
+    },
+}
+
+impl Operation for Collection {
+    fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
+        Ok(Pipeline::new(match &self.content {
+            &Content::Range { kind, start, step, len } => {
+                let own = slice(len, self.slices as usize, partition.index);
+                let start = start.wrapping_add(step.wrapping_mul(own.start as i64));
+                Input::Range { kind, start, step, len: own.end - own.start }
+            }
+            Content::Rows { slices, shared: true } => Input::Rows(vec![slices[partition.index].clone()]),
+            Content::Rows { slices, .. } => {
+                Input::Rows(vec![Arc::new(Rows::clone(&slices[partition.index]).sent(cx)?)])
+            }
+        }))
+    }
+
+    fn partitions(&self, _: &[usize]) -> Option<usize> {
+        (self.slices > 0).then_some(self.slices as usize)
+    }
+
+    fn prepare(&self, cx: &mut Context, _: &[Arc<Rdd>]) -> Result<()> {
+        if self.slices > 0 { Ok(()) } else { Err(ILLEGAL_ARGUMENT.throw(cx, "Positive number of partitions required")) }
+    }
+}
+
+pub fn parallelize(cx: &mut Context, site: Site, elements: &Value, slices: i32) -> Result<Arc<Rdd>> {
+    let content = match Range::of(elements).filter(|range| matches!(range.kind, Kind::Int | Kind::Long)) {
+        Some(range) => Content::Range {
+            kind: range.kind,
+            start: range.start,
+            step: range.step,
+            len: range.checked_len(cx)? as u64,
+        },
+        None => {
+            let all = Rows::from_values(&elements.to_vec(cx)?);
+            let shared =
+                all.objects().all(|it| it.check_serializable(cx).is_ok() && matches!(it.is_mutable(cx), Ok(false)));
+            let count = slices.max(0) as usize;
+            let bounds = (0..count).map(|index| slice(all.len() as u64, count, index));
+            let slices = bounds.map(|own| Arc::new(all.slice(own.start as usize..own.end as usize))).collect();
+            Content::Rows { slices, shared }
+        }
+    };
+    create(cx, site, Recipe::new(PARALLEL_COLLECTION, &[], Collection { slices, content }))
+}
+
+/// `sc.range`.
+pub fn range(cx: &mut Context, site: Site, start: i64, end: i64, step: i64, slices: i32) -> Result<Arc<Rdd>> {
+    if step == 0 {
+        return Err(ILLEGAL_ARGUMENT.throw(cx, "requirement failed: step cannot be 0"));
+    }
+    let len = if (end > start) == (step > 0) { end.abs_diff(start).div_ceil(step.unsigned_abs()) } else { 0 };
+    let content = Content::Range { kind: Kind::Long, start, step, len };
+    let numbers = create(cx, site, Recipe::new(PARALLEL_COLLECTION, &[], Collection { slices, content }))?;
+    pass_through(cx, site, &numbers)
+}
+
+struct Empty;
+
+impl Operation for Empty {
+    fn compute(&self, _: &mut Context, _: &Partition) -> Result<Pipeline> {
+        Ok(Pipeline::new(Input::Rows(Vec::new())))
+    }
+
+    fn partitions(&self, _: &[usize]) -> Option<usize> {
+        Some(0)
+    }
+}
+
+pub fn empty(cx: &mut Context, site: Site) -> Result<Arc<Rdd>> {
+    create(cx, site, Recipe::new("EmptyRDD", &[], Empty))
+}
+
+/// Files, which are listed when the partitions are first needed. `P` is what one partition reads.
+struct Files<P> {
+    paths: String,
+    min_partitions: usize,
+    parts: OnceLock<Vec<P>>,
+    divide: fn(&[Arc<InputFile>], usize) -> Vec<P>,
+    read: fn(&Context, &P) -> Result<Box<dyn Pull>>,
+}
+
+impl<P: Send + Sync + 'static> Operation for Files<P> {
+    fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
+        Ok(Pipeline::new(Input::Pull((self.read)(cx, &self.parts.wait()[partition.index])?)))
+    }
+
+    fn partitions(&self, _: &[usize]) -> Option<usize> {
+        self.parts.get().map(Vec::len)
+    }
+
+    fn prepare(&self, cx: &mut Context, _: &[Arc<Rdd>]) -> Result<()> {
+        let files = files::list(cx, &self.paths)?;
+        self.parts.get_or_init(|| (self.divide)(&files, self.min_partitions));
+        Ok(())
+    }
+}
+
+pub fn text_file(cx: &mut Context, site: Site, paths: &str, min_partitions: usize) -> Result<Arc<Rdd>> {
+    let read = |cx: &Context, split: &Split| Ok(Box::new(Lines::open(cx, split)?) as _);
+    let files = Files { paths: paths.into(), min_partitions, parts: OnceLock::new(), divide: files::by_bytes, read };
+    let splits = create(cx, site, Recipe::new("HadoopRDD", &[], files))?;
+    Engine::of(cx)?.set_name(&splits, Some(paths.into()));
+    named(cx, site, &splits, paths)
+}
+
+pub fn whole_text_files(cx: &mut Context, site: Site, paths: &str, min_partitions: usize) -> Result<Arc<Rdd>> {
+    let read = |_: &Context, group: &Vec<Arc<InputFile>>| {
+        let mut group = group.clone().into_iter();
+        Ok(pull_fn(move |cx| {
+            group.next().map(|file| Ok((files::uri(&file.path), file.read_whole(cx)?).into())).transpose()
+        }))
+    };
+    let files = Files { paths: paths.into(), min_partitions, parts: OnceLock::new(), divide: files::by_files, read };
+    let groups = create(cx, site, Recipe::new("WholeTextFileRDD", &[], files))?;
+    named(cx, site, &groups, paths)
+}
+
+fn named(cx: &mut Context, site: Site, files: &Arc<Rdd>, paths: &str) -> Result<Arc<Rdd>> {
+    let records = pass_through(cx, site, files)?;
+    Engine::of(cx)?.set_name(&records, Some(paths.into()));
+    Ok(records)
+}

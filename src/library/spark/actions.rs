@@ -1,0 +1,250 @@
+//! Operations that run jobs.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::transformations::of_six;
+use crate::engine::files::Output;
+use crate::engine::narrow::{self, Stateful};
+use crate::engine::{Engine, Job, Rdd, UNSUPPORTED_BY_SPARK};
+use crate::library::Body::Scala;
+use crate::library::Members;
+use crate::runtime::collections::sort;
+use crate::runtime::exception::ILLEGAL_ARGUMENT;
+use crate::runtime::pipeline::Pipeline;
+use crate::runtime::{Context, Iter, Result, Rows, Site, Value, order, pull_fn};
+use crate::{members, rust};
+
+/// By how much `take` may widen its search in one round.
+const SCALE_UP: usize = 4;
+
+pub const MEMBERS: Members = Members {
+    of: "RDD[T]",
+    list: members! {
+        "def count(): Long" => rust!(|cx, rdd: &Arc<Rdd>| count(cx, cx.site(), rdd)? as i64),
+            "The number of records.", of_six!("count()") => "6";
+        "def collect(): Array[T]" => rust!(|cx, rdd: &Arc<Rdd>| Value::array(collect(cx, Job::new(cx.site(), rdd))?)),
+            "Brings all the records to the driver.", of_six!("collect()") => "Array(1, 2, 3, 4, 5, 6)";
+        "def take(num: Int): Array[T]" => rust!(|cx, rdd: &Arc<Rdd>, wanted: i32| Value::array(take(cx, rdd, wanted)?)),
+            "The first records. It computes only as many partitions, and as much of each, as it needs.",
+            of_six!("take(2)") => "Array(1, 2)";
+        "def first(): T" => rust!(|cx, rdd: &Arc<Rdd>| take(cx, rdd, 1)?.pop().ok_or_else(|| empty(cx))?),
+            "The first record.", of_six!("first()") => "1";
+        "def isEmpty(): Boolean" => rust!(|cx, rdd: &Arc<Rdd>| take(cx, rdd, 1)?.is_empty()),
+            "Whether it has no records. It looks for the first.", of_six!("isEmpty()") => "false";
+        "def toLocalIterator: Iterator[T]" => rust!(|cx, rdd: &Arc<Rdd>| local_iterator(cx, rdd)?),
+            "The records, fetched with one job for each partition as they are read.", of_six!("toLocalIterator.sum") => "21";
+        "def foreach(f: T => Unit): Unit" =>
+            rust!(|cx, rdd: &Arc<Rdd>, function: &Value| {
+                let job = Job::new(cx.site(), rdd).functions([function.clone()]);
+                Engine::of(cx)?.run_job(cx, job, |cx, _, records, functions| records.for_each(cx, &functions[0]))?;
+            }),
+            "Runs a function on each record, in tasks. Its adds to accumulators count once for each call.",
+            "val total = sc.longAccumulator; sc.parallelize(1 to 4).foreach(total.add(_)); total.value" => "10";
+        "def foreachPartition(f: Iterator[T] => Unit): Unit = sc.runJob(this, f)" => Scala,
+            "Runs a function on each partition, in tasks.",
+            "val calls = sc.longAccumulator; sc.parallelize(1 to 9, 3).foreachPartition(_ => calls.add(1)); calls.value" => "3";
+        "def reduce(f: (T, T) => T): T" =>
+            rust!(|cx, rdd: &Arc<Rdd>, function: &Value| {
+                aggregate(cx, rdd, None, function, function)?.ok_or_else(|| empty(cx))?
+            }),
+            "Combines the records two at a time. The function should be associative and commutative.",
+            of_six!("reduce(_ * _)") => "720";
+        "def fold(zeroValue: T)(op: (T, T) => T): T = aggregate(zeroValue)(op, op)" => Scala,
+            "`reduce` from a zero, which is used once in each partition and once more on the driver.",
+            of_six!("fold(100)(_ + _)") => "321";
+        "def aggregate[U](zeroValue: U)(seqOp: (U, T) => U, combOp: (U, U) => U): U" =>
+            rust!(|cx, rdd: &Arc<Rdd>, zero: &Value, within: &Value, between: &Value| {
+                aggregate(cx, rdd, Some(zero), within, between)?.unwrap_or_default()
+            }),
+            "Folds each partition into a copy of the zero, then combines the results into another.",
+            of_six!("aggregate((0, 0))((a, n) => (a._1 + n, a._2 + 1), (a, b) => (a._1 + b._1, a._2 + b._2))") => "(21,6)";
+        r#"def treeAggregate[U](zeroValue: U)(seqOp: (U, T) => U, combOp: (U, U) => U, depth: Int = 2): U = {
+          require(depth >= 1, "Depth must be greater than or equal to 1 but got " + depth + ".")
+          var count = getNumPartitions
+          if (count == 0) copied(zeroValue)
+          else {
+            val scale = math.max(math.ceil(math.pow(count, 1.0 / depth)).toInt, 2)
+            var partial = folded[U](zeroValue, seqOp)
+            while (count > scale + math.ceil(count.toDouble / scale)) {
+              count = count / scale
+              val groups = count
+              partial = partial.mapEach[(Int, U)](index => (result: U) => (index % groups, result))
+                .foldByKey(zeroValue, groups)(combOp).values
+            }
+            partial.fold(zeroValue)(combOp)
+          }
+        }"# => Scala,
+            "`aggregate`, with shuffles that combine the results of many partitions in rounds.",
+            "sc.parallelize(1 to 99, 9).treeAggregate(0L)(_ + _, _ + _)" => "4950";
+        r#"def treeReduce(f: (T, T) => T, depth: Int = 2): T = {
+          require(depth >= 1, "Depth must be greater than or equal to 1 but got " + depth + ".")
+          val both = (a: Option[T], b: Option[T]) => if (a.isEmpty) b else if (b.isEmpty) a else Some(f(a.get, b.get))
+          present(reduced(f).treeAggregate[Option[T]](None)(both, both, depth))
+        }"# => Scala,
+            "`reduce`, with shuffles that combine the results of many partitions in rounds.",
+            "sc.parallelize(1 to 99, 9).treeReduce(_ + _)" => "4950";
+        "def max()(implicit ord: Ordering[T]): T = reduce((a, b) => if (ord.gteq(a, b)) a else b)" => Scala,
+            "The greatest record.", of_six!("max()") => "6";
+        "def min()(implicit ord: Ordering[T]): T = reduce((a, b) => if (ord.lteq(a, b)) a else b)" => Scala,
+            "The least record.", of_six!("min()") => "1";
+        "def takeOrdered(num: Int)(implicit ord: Ordering[T]): Array[T]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, wanted: i32, ordering: &Value| Value::array(least(cx, rdd, wanted, ordering)?)),
+            "The least records, in order.", of_six!("takeOrdered(2)") => "Array(1, 2)";
+        "def top(num: Int)(implicit ord: Ordering[T]): Array[T] = takeOrdered(num)(ord.reverse)" => Scala,
+            "The greatest records, from the greatest down.", of_six!("top(2)") => "Array(6, 5)";
+        "def countByValue(): collection.Map[T, Long] = marked.countByKey()" => Scala,
+            "How often each record occurs.", of_six!("map(_ % 2).countByValue()(1)") => "3";
+        "def saveAsTextFile(path: String): Unit" => rust!(|cx, rdd: &Arc<Rdd>, path: &str| save(cx, rdd, path)?),
+            "Writes a new folder, with a file for each partition and a line for each record.",
+            r#"def save() = sc.range(0, 9).saveAsTextFile("numbers"); sc.range(0, 9).count()"# => "9";
+        "private def present(result: Option[T]): T" =>
+            rust!(|cx, _: &Value, result: Option<Value>| result.ok_or_else(|| empty(cx))?);
+        "private def copied[U](zero: U): U" => rust!(|cx, _: &Value, zero: &Value| zero.copy_if_mutable(cx)?);
+    },
+    lacking: "collectAsync countApprox countApproxDistinct countAsync countByValueApprox foreachAsync \
+              foreachPartitionAsync saveAsObjectFile takeAsync",
+};
+
+fn empty(cx: &Context) -> crate::runtime::Thrown {
+    UNSUPPORTED_BY_SPARK.throw(cx, "empty collection")
+}
+
+pub fn count(cx: &mut Context, site: Site, rdd: &Arc<Rdd>) -> Result<u64> {
+    Ok(Engine::of(cx)?.run_job(cx, Job::new(site, rdd), |cx, _, records, _| records.count(cx))?.into_iter().sum())
+}
+
+pub fn collect(cx: &mut Context, job: Job) -> Result<Vec<Value>> {
+    let parts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| records.store(cx, false)?.sent(cx))?;
+    let mut all = Vec::with_capacity(parts.iter().map(Rows::len).sum());
+    parts.into_iter().for_each(|rows| all.extend(rows.iter()));
+    Ok(all)
+}
+
+fn take(cx: &mut Context, rdd: &Arc<Rdd>, wanted: i32) -> Result<Vec<Value>> {
+    let (site, engine, wanted) = (cx.site(), Engine::of(cx)?, wanted.max(0) as usize);
+    let (mut found, mut scanned) = (Vec::new(), 0);
+    while found.len() < wanted && scanned < rdd.partitions(cx)? {
+        let left = wanted - found.len();
+        let round = match found.len() {
+            _ if scanned == 0 => 1,
+            0 => scanned * SCALE_UP,
+            got => ((1.5 * left as f64 * scanned as f64 / got as f64).ceil() as usize).min(scanned * SCALE_UP),
+        };
+        let end = rdd.known_partitions().min(scanned + round);
+        let parts =
+            engine.run_job(cx, Job::new(site, rdd).partitions((scanned..end).collect()), |cx, _, records, _| {
+                let (mut records, mut first) = (records.into_pull(), Vec::new());
+                while first.len() < left
+                    && let Some(record) = records.next(cx)?
+                {
+                    first.push(record);
+                }
+                Rows::from_values(&first).sent(cx)
+            })?;
+        found.extend(parts.iter().flat_map(Rows::iter).take(left));
+        scanned = end;
+    }
+    Ok(found)
+}
+
+fn local_iterator(cx: &mut Context, rdd: &Arc<Rdd>) -> Result<Iter> {
+    let (site, rdd) = (cx.site(), rdd.clone());
+    let (mut partitions, mut fetched) = (0..rdd.partitions(cx)?, Vec::new().into_iter());
+    Ok(Iter::new(pull_fn(move |cx| {
+        while fetched.len() == 0
+            && let Some(partition) = partitions.next()
+        {
+            fetched = collect(cx, Job::new(site, &rdd).partitions(vec![partition]))?.into_iter();
+        }
+        Ok(fetched.next())
+    })))
+}
+
+/// `None` if there is neither a zero nor a record.
+fn aggregate(
+    cx: &mut Context,
+    rdd: &Arc<Rdd>,
+    zero: Option<&Value>,
+    within: &Value,
+    between: &Value,
+) -> Result<Option<Value>> {
+    let job = Job::new(cx.site(), rdd).functions([within].into_iter().chain(zero).cloned());
+    let mut total = zero.map(|zero| zero.copy_if_mutable(cx)).transpose()?;
+    let parts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, functions| {
+        records.fold(cx, functions.get(1).cloned(), &functions[0])?.map(|result| result.sent(cx)).transpose()
+    })?;
+    for part in parts.into_iter().flatten() {
+        total = Some(match total {
+            Some(total) => between.apply(cx, [&total, &part])?,
+            None => part,
+        });
+    }
+    Ok(total)
+}
+
+/// The least records so far. Up to twice as many as are wanted pile up between two sorts.
+struct Least {
+    wanted: usize,
+    ordering: Value,
+    kept: Vec<Value>,
+    /// Whether `kept` starts with `wanted` sorted records, the last of which a new one must beat.
+    full: bool,
+}
+
+impl Least {
+    fn offer(cx: &mut Context, least: &mut Least, record: &Value) -> Result<Value> {
+        if !least.full || order::compare(cx, &least.ordering, record, &least.kept[least.wanted - 1])? == Ordering::Less
+        {
+            least.kept.push(record.clone());
+            if least.kept.len() >= 2 * least.wanted {
+                least.trim(cx)?;
+            }
+        }
+        Ok(Value::UNIT)
+    }
+
+    fn trim(&mut self, cx: &mut Context) -> Result<()> {
+        sort(cx, &mut self.kept, &self.ordering)?;
+        self.kept.truncate(self.wanted);
+        self.full = self.kept.len() == self.wanted;
+        Ok(())
+    }
+
+    fn of(cx: &mut Context, records: Pipeline, wanted: usize, ordering: &Value) -> Result<Value> {
+        let least = Least { wanted, ordering: ordering.clone(), kept: Vec::new(), full: false };
+        let offer = Stateful::function(least, Least::offer);
+        records.for_each(cx, &offer)?;
+        let mut least = Stateful::<Least>::state(cx, &offer)?;
+        least.trim(cx)?;
+        Ok(Value::array(std::mem::take(&mut least.kept)))
+    }
+}
+
+fn least(cx: &mut Context, rdd: &Arc<Rdd>, wanted: i32, ordering: &Value) -> Result<Vec<Value>> {
+    let site = cx.site();
+    let wanted = usize::try_from(wanted)
+        .map_err(|_| ILLEGAL_ARGUMENT.throw(cx, format!("k cannot be negative but was: {wanted}")))?;
+    if wanted == 0 || rdd.partitions(cx)? == 0 {
+        return Ok(Vec::new());
+    }
+    let best = narrow::one_record(cx, site, rdd, &[ordering], move |cx, records, functions| {
+        Least::of(cx, records, wanted, &functions[0])
+    })?;
+    let mut kept = Vec::new();
+    for part in collect(cx, Job::new(site, &best))? {
+        kept.extend(part.to_vec(cx)?);
+    }
+    sort(cx, &mut kept, ordering)?;
+    kept.truncate(wanted);
+    Ok(kept)
+}
+
+fn save(cx: &mut Context, rdd: &Arc<Rdd>, path: &str) -> Result<()> {
+    let site = cx.site();
+    let lines = narrow::pass_through(cx, site, rdd)?;
+    let output = Output::create(cx, path)?;
+    let job = Job::new(site, &lines);
+    Engine::of(cx)?.run_job(cx, job, |cx, partition, records, _| output.write_part(cx, partition, records))?;
+    output.commit(cx)
+}

@@ -1,0 +1,217 @@
+//! `sc`. There is one context, and every way of asking for one leads to it.
+
+use std::sync::Arc;
+
+use super::rdd::all_of;
+use super::require;
+use super::setup::{Conf, Session};
+use crate::engine::accumulator::{self, collection_class, double_class, long_class};
+use crate::engine::{Engine, Job, Rdd, narrow};
+use crate::library::Body::Scala;
+use crate::library::{Members, Runtime, Type};
+use crate::runtime::{Class, Context, Iter, Native, Result, Shipping, Value, collections};
+use crate::{members, rust};
+
+pub const TYPE: Type = Type::new(
+    "org.apache.spark",
+    "final class SparkContext",
+    "The type of `sc`, which makes RDDs and shared variables.",
+    Runtime::Test(|value| value.as_native::<SparkContext>().is_some()),
+);
+
+const LOG_LEVELS: [&str; 8] = ["ALL", "DEBUG", "ERROR", "WARN", "INFO", "OFF", "FATAL", "TRACE"];
+
+pub struct SparkContext;
+
+impl Native for SparkContext {
+    fn class_name(&self) -> &str {
+        "org.apache.spark.SparkContext"
+    }
+
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        Ok(other.as_native::<SparkContext>().is_some())
+    }
+
+    fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(1))
+    }
+
+    fn shipping(&self) -> Shipping {
+        Shipping::Refused
+    }
+}
+
+impl SparkContext {
+    /// The context, running again if it was stopped.
+    pub fn start(cx: &Context) -> Result<SparkContext> {
+        Engine::of(cx)?.set_stopped(false);
+        Ok(SparkContext)
+    }
+}
+
+/// What the command line set.
+pub fn settings(cx: &Context) -> Result<Conf> {
+    let engine = Engine::of(cx)?;
+    let settings = engine.settings();
+    let own =
+        [("spark.master".into(), settings.master.to_string()), ("spark.app.name".into(), settings.app_name.clone())];
+    Ok(Conf::of(settings.conf.clone().into_iter().chain(own).collect()))
+}
+
+fn built_in(cx: &mut Context, class: &'static Class, name: &Value) -> Result<Value> {
+    let accumulator = accumulator::new(class);
+    register(cx, &accumulator, name)?;
+    Ok(accumulator)
+}
+
+fn register(cx: &mut Context, accumulator: &Value, name: &Value) -> Result<()> {
+    Engine::of(cx)?.register(cx, cx.site(), accumulator, name.as_str().map(String::from))
+}
+
+pub const PREDEFINED: Members = Members {
+    of: "object Predef",
+    list: members! {
+        "def sc: SparkContext" => rust!(|cx| SparkContext), "The context.", "sc.parallelize(1 to 3).count()" => "3";
+        "def spark: SparkSession" => rust!(|cx| Session), "The session.", "spark.sparkContext == sc" => "true";
+    },
+    lacking: "sql",
+};
+
+pub const COMPANION: Members = Members {
+    of: "object SparkContext",
+    list: members! {
+        "def getOrCreate(config: SparkConf = null): SparkContext" => rust!(|cx, _: &Value| SparkContext::start(cx)?),
+            "The running context.", "org.apache.spark.SparkContext.getOrCreate() == sc" => "true";
+    },
+    lacking: "jarOfClass jarOfObject",
+};
+
+pub const MEMBERS: Members = Members {
+    of: "SparkContext",
+    list: members! {
+        "def parallelize[T](seq: collection.Seq[T], numSlices: Int = defaultParallelism): RDD[T]" =>
+            rust!(|cx, _: &SparkContext, elements: &Value, slices: i32| narrow::parallelize(cx, cx.site(), elements, slices)?),
+            "An RDD of a collection, cut into even slices.", "sc.parallelize(1 to 5, 2).glom().first()" => "Array(1, 2)";
+        "def makeRDD[T](seq: collection.Seq[T], numSlices: Int = defaultParallelism): RDD[T] = parallelize(seq, numSlices)" => Scala,
+            "`parallelize`.", "sc.makeRDD(List(4, 2)).count()" => "2";
+        "def range(start: Long, end: Long, step: Long = 1L, numSlices: Int = defaultParallelism): RDD[Long]" =>
+            rust!(|cx, _: &SparkContext, start: i64, end: i64, step: i64, slices: i32| {
+                narrow::range(cx, cx.site(), start, end, step, slices)?
+            }),
+            "An RDD of the numbers from `start` up to, but without, `end`.", "sc.range(0, 9, 4).collect()" => "Array(0, 4, 8)";
+        "def emptyRDD[T]: RDD[T]" => rust!(|cx, _: &SparkContext| narrow::empty(cx, cx.site())?),
+            "An RDD without partitions.", "sc.emptyRDD[Int].getNumPartitions" => "0";
+        "def union[T](rdds: collection.Seq[RDD[T]]): RDD[T]" =>
+            rust!(|cx, _: &SparkContext, rdds: &Value| {
+                let (site, rdds) = (cx.site(), all_of(cx, rdds)?);
+                narrow::union(cx, site, &rdds)?
+            }),
+            "The partitions of all these RDDs.", "sc.union(List(sc.range(0, 2), sc.range(0, 3))).count()" => "5";
+        "def union[T](first: RDD[T], rest: RDD[T]*): RDD[T] = union(first +: rest)" => Scala,
+            "The partitions of all these RDDs.", "sc.union(sc.range(0, 2), sc.range(0, 3)).count()" => "5";
+        "def textFile(path: String, minPartitions: Int = defaultMinPartitions): RDD[String]" =>
+            rust!(|cx, _: &SparkContext, paths: &str, least: i32| narrow::text_file(cx, cx.site(), paths, least.max(1) as usize)?),
+            "The lines of a file, a folder, a glob, or several of these with commas between. Gzip is unpacked.",
+            r#"sc.textFile("logs/*.gz").name"# => "logs/*.gz";
+        "def wholeTextFiles(path: String, minPartitions: Int = defaultMinPartitions): RDD[(String, String)]" =>
+            rust!(|cx, _: &SparkContext, paths: &str, least: i32| {
+                narrow::whole_text_files(cx, cx.site(), paths, least.max(1) as usize)?
+            }),
+            "The address and the whole text of each file.", r#"sc.wholeTextFiles("notes").name"# => "notes";
+
+        "def longAccumulator(name: String = null): LongAccumulator" =>
+            rust!(|cx, _: &SparkContext, name: &Value| built_in(cx, long_class(), name)?),
+            "A registered sum of whole numbers.", r#"sc.longAccumulator("seen").value"# => "0";
+        "def doubleAccumulator(name: String = null): DoubleAccumulator" =>
+            rust!(|cx, _: &SparkContext, name: &Value| built_in(cx, double_class(), name)?),
+            "A registered sum of `Double`s.", r#"sc.doubleAccumulator("litres").value"# => "0.0";
+        "def collectionAccumulator[T](name: String = null): CollectionAccumulator[T]" =>
+            rust!(|cx, _: &SparkContext, name: &Value| built_in(cx, collection_class(), name)?),
+            "A registered list.", r#"sc.collectionAccumulator[String]("bad").value"# => "[]";
+        "def register[I, O](acc: AccumulatorV2[I, O], name: String = null): Unit" =>
+            rust!(|cx, _: &SparkContext, accumulator: &Value, name: &Value| register(cx, accumulator, name)?),
+            "Lets tasks capture an accumulator. It can be done once, and not undone.",
+            r#"val own = new org.apache.spark.util.LongAccumulator; sc.register(own, "own"); own.name"# => "Some(own)";
+        "def broadcast[T](value: T): Broadcast[T]" =>
+            rust!(|cx, _: &SparkContext, value: &Value| {
+                let cure = "Can not directly broadcast RDDs; instead, call collect() and broadcast the result.";
+                require(cx, value.as_native::<Arc<Rdd>>().is_none(), || cure.into())?;
+                Engine::of(cx)?.broadcast(cx, cx.site(), value)?
+            }),
+            "Shares a value with all tasks.", "sc.broadcast(Set(1, 2)).value.size" => "2";
+
+        "def runJob[T, U](rdd: RDD[T], func: Iterator[T] => U): Array[U] = runJob(rdd, func, 0 until rdd.getNumPartitions)" => Scala,
+            "The result of a function for each partition.",
+            "sc.runJob(sc.parallelize(1 to 4, 2), (it: Iterator[Int]) => it.sum)" => "Array(3, 7)";
+        "def runJob[T, U](rdd: RDD[T], func: Iterator[T] => U, partitions: collection.Seq[Int]): Array[U]" =>
+            rust!(|cx, _: &SparkContext, rdd: &Arc<Rdd>, function: &Value, chosen: &Value| run_job(cx, rdd, function, chosen)?),
+            "The result of a function for each of these partitions.",
+            "sc.runJob(sc.parallelize(1 to 4, 2), (it: Iterator[Int]) => it.sum, Seq(1))" => "Array(7)";
+        "def setCheckpointDir(directory: String): Unit" =>
+            rust!(|cx, _: &SparkContext, path: &str| Engine::of(cx)?.set_checkpoint_dir(cx, path)?),
+            "Where checkpoints go. Without it, sprk uses a temporary folder.",
+            r#"def prepare() = sc.setCheckpointDir("checkpoints"); sc.getCheckpointDir"# => "None";
+        "def getCheckpointDir: Option[String]" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.checkpoint_dir()),
+            "The folder of this context's checkpoints.", "sc.getCheckpointDir" => "None";
+        "def getPersistentRDDs: collection.Map[Int, RDD[Any]]" =>
+            rust!(|cx, _: &SparkContext| {
+                let persisted = Engine::of(cx)?.persisted().into_iter();
+                collections::map(cx, persisted.map(|rdd| (rdd.id as i32, rdd).into()).collect())?
+            }),
+            "The persisted RDDs, by id.", "val kept = sc.range(0, 9).cache(); sc.getPersistentRDDs.contains(kept.id)" => "true";
+
+        "def defaultParallelism: Int" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.settings().default_parallelism() as i32),
+            "How many slices `parallelize` makes: the master's threads, or `spark.default.parallelism`.",
+            "sc.range(0, 9).getNumPartitions == sc.defaultParallelism" => "true";
+        "def defaultMinPartitions: Int = math.min(defaultParallelism, 2)" => Scala,
+            "How many partitions `textFile` aims for.", "sc.defaultMinPartitions <= 2" => "true";
+        "def getConf: SparkConf" => rust!(|cx, _: &SparkContext| settings(cx)?),
+            "A copy of the settings.", r#"sc.getConf.contains("spark.master")"# => "true";
+        r#"def master: String = getConf.get("spark.master")"# => Scala, "Where work runs.", "sc.master.take(5)" => "local";
+        r#"def appName: String = getConf.get("spark.app.name")"# => Scala, "The application's name.", "sc.appName" => "Spark shell";
+        r#"def applicationId: String = "local-0""# => Scala, "The application's id.", "sc.applicationId.take(6)" => "local-";
+        r#"def deployMode: String = "client""# => Scala, "Where the driver runs.", "sc.deployMode" => "client";
+        "def isLocal: Boolean = true" => Scala, "Whether work runs on this machine.", "sc.isLocal" => "true";
+        r#"def version: String = "4.3.0""# => Scala, "The version of Spark that sprk follows.", "sc.version" => "4.3.0";
+        "def uiWebUrl: Option[String] = None" => Scala, "sprk has its pane instead of a web page.", "sc.uiWebUrl" => "None";
+        "def setLogLevel(logLevel: String): Unit" =>
+            rust!(|cx, _: &SparkContext, level: &str| {
+                let known = LOG_LEVELS.contains(&level.to_uppercase().as_str());
+                require(cx, known, || format!("Supplied level {level} did not match one of: {}", LOG_LEVELS.join(",")))?
+            }),
+            "Checks the level. sprk writes no log.", r#"sc.setLogLevel("warn")"# => "()";
+        "def setJobDescription(value: String): Unit = ()" => Scala,
+            "Labels jobs on Spark's web page, so it does nothing here.", r#"sc.setJobDescription("load")"# => "()";
+        "def setJobGroup(groupId: String, description: String, interruptOnCancel: Boolean = false): Unit = ()" => Scala,
+            "Labels jobs on Spark's web page, so it does nothing here.", r#"sc.setJobGroup("etl", "load")"# => "()";
+        "def clearJobGroup(): Unit = ()" => Scala, "Undoes `setJobGroup`.", "sc.clearJobGroup()" => "()";
+        "def stop(): Unit" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.set_stopped(true)),
+            "Refuses further work, until `getOrCreate`.",
+            "sc.stop(); val stopped = sc.isStopped; org.apache.spark.SparkContext.getOrCreate(); stopped" => "true";
+        "def isStopped: Boolean" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.is_stopped()),
+            "Whether it has been stopped.", "sc.isStopped" => "false";
+    },
+    lacking: "addArchive addFile addJar addJobTag addSparkListener applicationAttemptId binaryFiles binaryRecords \
+              cancelAllJobs cancelJob cancelJobGroup cancelStage clearCallSite files getExecutorMemoryStatus \
+              getLocalProperty getRDDStorageInfo getSchedulingMode hadoopConfiguration hadoopFile hadoopRDD jars \
+              killExecutor listFiles listJars newAPIHadoopFile newAPIHadoopRDD objectFile removeSparkListener \
+              requestExecutors resources runApproximateJob sequenceFile setCallSite setLocalProperty sparkUser startTime \
+              statusTracker submitJob",
+};
+
+fn run_job(cx: &mut Context, rdd: &Arc<Rdd>, function: &Value, chosen: &Value) -> Result<Value> {
+    let (site, total) = (cx.site(), rdd.partitions(cx)?);
+    let chosen = chosen.to_vec(cx)?.into_iter().map(|partition| {
+        let partition: i32 = partition.get(cx)?;
+        usize::try_from(partition).ok().filter(|index| *index < total).ok_or_else(|| {
+            let problem = format!("Attempting to access a non-existent partition: {partition}");
+            crate::runtime::exception::ILLEGAL_ARGUMENT
+                .throw(cx, format!("{problem}. Total number of partitions: {total}"))
+        })
+    });
+    let job = Job::new(site, rdd).partitions(chosen.collect::<Result<_>>()?).functions([function.clone()]);
+    let results = Engine::of(cx)?.run_job(cx, job, |cx, _, records, functions| {
+        functions[0].apply(cx, [&Iter::new(records.into_pull()).into()])?.sent(cx)
+    })?;
+    Ok(Value::array(results))
+}

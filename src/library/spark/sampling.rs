@@ -1,0 +1,100 @@
+//! Random samples. With a seed, they hold the same records as Spark's.
+
+use std::sync::Arc;
+
+use super::actions::{collect, count};
+use super::pairs::of_pairs;
+use super::require;
+use super::transformations::of_six;
+use crate::engine::sampling::{fraction_for, shuffle};
+use crate::engine::{Job, Rdd, narrow};
+use crate::library::Members;
+use crate::runtime::random::{Bits, JavaRandom, fresh_seed};
+use crate::runtime::{Context, Result, Value};
+use crate::{members, rust};
+
+/// How far past 1 rounding may take a fraction.
+const ROUNDING: f64 = 1e-6;
+
+pub const MEMBERS: Members = Members {
+    of: "RDD[T]",
+    list: members! {
+        "def sample(withReplacement: Boolean, fraction: Double, seed: Long = freshSeed): RDD[T]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, replace: bool, fraction: f64, seed: i64| {
+                let (site, shown) = (cx.site(), Value::from(fraction).to_text(cx)?);
+                require(cx, fraction >= 0.0, || format!("Fraction must be nonnegative, but got {shown}"))?;
+                let possible = replace || fraction <= 1.0 + ROUNDING;
+                require(cx, possible, || format!("Sampling fraction ({shown}) must be on interval [0, 1]"))?;
+                narrow::sample(cx, site, rdd, replace, fraction, seed)?
+            }),
+            "Each record with this chance; with replacement, this many times on average.",
+            of_six!("sample(false, 1.0, 7).count()") => "6";
+        "def randomSplit(weights: Array[Double], seed: Long = freshSeed): Array[RDD[T]]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, weights: &Value, seed: i64| random_split(cx, rdd, weights, seed)?),
+            "Deals the records by lot to RDDs of about these relative sizes.",
+            of_six!("randomSplit(Array(3, 1), 7).map(_.count()).sum") => "6";
+        "def takeSample(withReplacement: Boolean, num: Int, seed: Long = freshSeed): Array[T]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, replace: bool, wanted: i32, seed: i64| {
+                require(cx, wanted >= 0, || "Negative number of elements requested".into())?;
+                Value::array(take_sample(cx, rdd, replace, wanted as usize, seed)?)
+            }),
+            "Exactly this many random records. It runs at least two jobs.", of_six!("takeSample(true, 9).length") => "9";
+        "private def freshSeed: Long" => rust!(|cx, _: &Value| fresh_seed());
+    },
+    lacking: "",
+};
+
+pub const BY_KEY: Members = Members {
+    of: "RDD[(K, V)]",
+    list: members! {
+        "def sampleByKey(withReplacement: Boolean, fractions: collection.Map[K, Double], seed: Long = freshSeed): RDD[(K, V)]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, replace: bool, fractions: &Value, seed: i64| {
+                let site = cx.site();
+                fractions.for_each(cx, |cx, entry| {
+                    let fraction: f64 = entry.get::<(&Value, &Value)>(cx)?.1.get(cx)?;
+                    require(cx, fraction >= 0.0, || "Negative sampling rates.".into())
+                })?;
+                narrow::sample_by_key(cx, site, rdd, replace, fractions, seed)?
+            }),
+            "`sample`, with a fraction for each key.",
+            of_pairs!(r#"sampleByKey(false, Map("a" -> 0.0, "b" -> 1.0)).collect()"#) => "Array((b,2))";
+    },
+    lacking: "",
+};
+
+fn random_split(cx: &mut Context, rdd: &Arc<Rdd>, weights: &Value, seed: i64) -> Result<Value> {
+    let (site, weights) = (cx.site(), weights.to_vec(cx)?);
+    let shown = weights.iter().map(|weight| weight.to_text(cx)).collect::<Result<Vec<_>>>()?.join(",");
+    let weights = weights.iter().map(|weight| weight.get(cx)).collect::<Result<Vec<f64>>>()?;
+    let (sound, total) = (weights.iter().all(|weight| *weight >= 0.0), weights.iter().sum::<f64>());
+    require(cx, sound, || format!("Weights must be nonnegative, but got [{shown}]"))?;
+    require(cx, total > 0.0, || format!("Sum of weights must be positive, but got [{shown}]"))?;
+    let mut high = 0.0;
+    let parts = weights.into_iter().map(|weight| {
+        let low = high;
+        high += weight / total;
+        narrow::random_band(cx, site, rdd, low, high, seed).map(Value::from)
+    });
+    Ok(Value::array(parts.collect::<Result<_>>()?))
+}
+
+fn take_sample(cx: &mut Context, rdd: &Arc<Rdd>, replace: bool, wanted: usize, seed: i64) -> Result<Vec<Value>> {
+    let (site, mut random) = (cx.site(), JavaRandom::new(seed));
+    let total = if wanted == 0 { 0 } else { count(cx, site, rdd)? };
+    if total == 0 {
+        return Ok(Vec::new());
+    }
+    let mut drawn = Vec::new();
+    if !replace && wanted as u64 >= total {
+        drawn = collect(cx, Job::new(site, rdd))?;
+    } else {
+        while drawn.len() < wanted {
+            let (fraction, seed) = (fraction_for(wanted, total, replace), random.next(32).into());
+            let sample = narrow::sample(cx, site, rdd, replace, fraction, seed)?;
+            drawn = collect(cx, Job::new(site, &sample))?;
+        }
+    }
+    shuffle(&mut drawn, &mut random);
+    drawn.truncate(wanted);
+    Ok(drawn)
+}
