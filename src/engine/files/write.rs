@@ -1,13 +1,17 @@
 //! Spark's output folder. It is filled under a hidden name and renamed when it is whole.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
 use super::{ALREADY_EXISTS, failure, resolve, uri};
-use crate::runtime::{Context, Pull, Result, text};
+use crate::engine::narrow::Stateful;
+use crate::runtime::pipeline::Pipeline;
+use crate::runtime::{Context, Result, Value, text};
+
+const BUFFER: usize = 128 << 10;
 
 pub struct Output {
     target: PathBuf,
@@ -24,18 +28,12 @@ impl Output {
     }
 
     /// A later attempt at the same partition replaces the file.
-    pub fn write_part(&self, cx: &mut Context, partition: usize, mut records: Box<dyn Pull>) -> Result<()> {
-        let failed = |cx: &Context, error: io::Error| failure(cx, &self.target, error);
+    pub fn write_part(&self, cx: &mut Context, partition: usize, records: Pipeline) -> Result<()> {
         let file = File::create(self.draft.path().join(format!("part-{partition:05}")));
-        let mut writer = BufWriter::with_capacity(128 << 10, file.map_err(|error| failed(cx, error))?);
-        let mut line = String::new();
-        records.for_each(cx, |cx, record| {
-            line.clear();
-            record.show(cx, &mut line)?;
-            line.push('\n');
-            writer.write_all(text::printable(&line).as_bytes()).map_err(|error| failed(cx, error))
-        })?;
-        writer.flush().map_err(|error| failed(cx, error))
+        let file = file.map_err(|error| failure(cx, &self.target, error))?;
+        let write = Stateful::function(Part { target: self.target.clone(), file, lines: String::new() }, Part::write);
+        records.for_each(cx, &write)?;
+        Stateful::<Part>::state(cx, &write)?.flush(cx)
     }
 
     pub fn commit(&self, cx: &Context) -> Result<()> {
@@ -51,4 +49,27 @@ fn refuse_existing(cx: &Context, target: &Path) -> Result<()> {
         return Err(ALREADY_EXISTS.throw(cx, format!("Output directory {} already exists", uri(target))));
     }
     Ok(())
+}
+
+struct Part {
+    target: PathBuf,
+    file: File,
+    lines: String,
+}
+
+impl Part {
+    fn write(cx: &mut Context, part: &mut Part, record: &Value) -> Result<Value> {
+        record.show(cx, &mut part.lines)?;
+        part.lines.push('\n');
+        if part.lines.len() >= BUFFER {
+            part.flush(cx)?;
+        }
+        Ok(Value::UNIT)
+    }
+
+    fn flush(&mut self, cx: &Context) -> Result<()> {
+        let written = self.file.write_all(text::printable(&self.lines).as_bytes());
+        self.lines.clear();
+        written.map_err(|error| failure(cx, &self.target, error))
+    }
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use parking_lot::Mutex;
 
 use super::context::{self, SparkContext};
+use crate::engine::Engine;
 use crate::library::Body::Scala;
-use crate::library::{Members, Runtime, Type, member};
+use crate::library::{Members, Runtime, Type};
 use crate::members;
 use crate::runtime::exception::NO_SUCH_ELEMENT;
 use crate::runtime::{Context, Native, Result, Structure, Value};
@@ -37,14 +38,18 @@ pub const RUNTIME_CONFIG_TYPE: Type =
     Type::new("org.apache.spark.sql", "final class RuntimeConfig", "The type of `spark.conf`.", Runtime::Erased);
 
 #[derive(Default)]
-pub struct Conf(pub Mutex<BTreeMap<String, String>>);
+pub struct Conf(Mutex<BTreeMap<String, String>>);
 
 impl Conf {
-    pub fn copy(&self) -> Conf {
-        Conf(Mutex::new(self.0.lock().clone()))
+    pub fn of(settings: BTreeMap<String, String>) -> Conf {
+        Conf(Mutex::new(settings))
     }
 
-    pub fn get(&self, key: &str) -> Option<String> {
+    fn copy(&self) -> Conf {
+        Conf::of(self.0.lock().clone())
+    }
+
+    fn get(&self, key: &str) -> Option<String> {
         self.0.lock().get(key).cloned()
     }
 }
@@ -86,7 +91,7 @@ pub const CONF: Members = Members {
     of: "SparkConf",
     list: members! {
         "def this(loadDefaults: Boolean = true): SparkConf" =>
-            rust!(|cx, defaults: bool| if defaults { context::settings(cx)?.copy() } else { Conf::default() }),
+            rust!(|cx, defaults: bool| if defaults { context::settings(cx)? } else { Conf::default() }),
             "Settings that start as those of the command line, or empty.",
             "new org.apache.spark.SparkConf(false).getAll.length" => "0";
         "def set(key: String, value: String): SparkConf" =>
@@ -179,7 +184,8 @@ pub const BUILDER: Members = Members {
             built!(r#".config(sc.getConf.set("size", "4"))"#, r#".conf.get("size")"#) => "4";
         "def getOrCreate(): SparkSession" =>
             rust!(|cx, conf: &Conf| {
-                SparkContext::configured(cx, conf)?;
+                SparkContext::start(cx)?;
+                Engine::of(cx)?.session_conf.lock().extend(conf.0.lock().clone());
                 Session
             }),
             "The running session.", built!("", ".version") => "4.3.0";
@@ -218,17 +224,23 @@ pub const RUNTIME_CONFIG: Members = Members {
         "def set(key: String, value: Any): Unit" =>
             rust!(|cx, _: &Value, key: &str, value: &Value| {
                 let value = value.to_text(cx)?;
-                context::settings(cx)?.0.lock().insert(key.into(), value);
+                Engine::of(cx)?.session_conf.lock().insert(key.into(), value);
             }),
             "Sets a value.", r#"spark.conf.set("size", 3); spark.conf.get("size")"# => "3";
-        "def get(key: String): String = sc.getConf.get(key)" => Scala,
+        "def get(key: String): String = all.get(key)" => Scala,
             "A value that must be set.", r#"spark.conf.get("spark.master").take(5)"# => "local";
-        "def get(key: String, default: String): String = sc.getConf.get(key, default)" => Scala,
+        "def get(key: String, default: String): String = all.get(key, default)" => Scala,
             "A value, or the default.", r#"spark.conf.get("colour", "red")"# => "red";
-        "def getOption(key: String): Option[String] = sc.getConf.getOption(key)" => Scala,
+        "def getOption(key: String): Option[String] = all.getOption(key)" => Scala,
             "A value, if it is set.", r#"spark.conf.getOption("colour")"# => "None";
-        "def getAll: Map[String, String] = sc.getConf.getAll.toMap" => Scala,
+        "def getAll: Map[String, String] = all.getAll.toMap" => Scala,
             "Every setting.", r#"spark.conf.getAll.contains("spark.master")"# => "true";
+        "private def all: SparkConf" =>
+            rust!(|cx, _: &Value| {
+                let all = context::settings(cx)?;
+                all.0.lock().extend(Engine::of(cx)?.session_conf.lock().clone());
+                all
+            });
     },
     lacking: "isModifiable unset",
 };
