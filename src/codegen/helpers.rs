@@ -215,7 +215,7 @@ pub unsafe extern "C" fn advance(cx: &mut Context, tag: u64, bits: u64) -> Raw {
 }
 
 pub extern "C" fn grow_rows(cx: &mut Context, run: &mut Run) -> Raw {
-    guarded(cx, |cx| run.reserve(cx, 64).map(Value::from))
+    guarded(cx, |cx| run.grow(cx).map(Value::from))
 }
 
 pub unsafe extern "C" fn set_state(run: &mut Run, owned_tag: u64, owned_bits: u64) {
@@ -224,20 +224,22 @@ pub unsafe extern "C" fn set_state(run: &mut Run, owned_tag: u64, owned_bits: u6
 }
 
 /// Gives a `Boolean`'s tag if the row is new and a `Long`'s if not, and the row's address.
+#[inline]
 fn found(
+    cx: &mut Context,
     run: &mut Run,
-    find: impl FnOnce(&mut crate::runtime::table::Table) -> Result<(usize, bool)>,
+    find: impl FnOnce(&mut Context, &mut crate::runtime::table::Table) -> Result<(usize, bool)>,
 ) -> Result<Value> {
-    let table = run.table.as_mut().expect("a combining kernel has a table");
-    let (position, new) = find(table)?;
+    let table = run.table(cx)?;
+    let (position, new) = find(cx, table)?;
     Ok(Value::scalar(if new { Kind::Bool } else { Kind::Long }, table.row_pointer(position) as u64))
 }
 
 pub extern "C" fn find_word(cx: &mut Context, run: &mut Run, word: u64) -> Raw {
-    guarded(cx, |_| found(run, |table| Ok(table.find_word(word))))
+    guarded(cx, |cx| found(cx, run, |_, table| Ok(table.find_word(word))))
 }
 
 pub unsafe extern "C" fn find_key(cx: &mut Context, run: &mut Run, key: *const u64, width: usize) -> Raw {
     // SAFETY: the kernel wrote a key in the layout that it gave the table.
-    guarded(cx, |cx| found(run, |table| unsafe { table.find(cx, slice::from_raw_parts(key, width)) }))
+    guarded(cx, |cx| found(cx, run, |cx, table| unsafe { table.find(cx, slice::from_raw_parts(key, width)) }))
 }

@@ -100,7 +100,7 @@ fn a_stage_is_stored_flat_and_widens_its_state_when_it_must() -> Result<()> {
     assert_eq!(pass.records.load(std::sync::atomic::Ordering::Relaxed), 10);
 
     let join = run(cx, lambda(|[a, b]| op(Op::Rust(CONCAT), [a, Expr::constant(" and "), b])))?;
-    let combined = Arc::new(stage().combine(cx, None, &join)?);
+    let combined = Arc::new(stage().combine(cx, None, &join, None)?);
     let folded = Pipeline::new(Input::Rows(vec![combined])).fold(cx, None, &join)?.unwrap_or_default();
     assert_eq!(folded.as_str(), Some("(1,1 and 7 and 13 and 19) and (0,3 and 9 and 15) and (2,5 and 11 and 17)"));
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Engine, store};
+use super::Engine;
 use crate::events::{BroadcastId, Event};
 use crate::runtime::exception::SPARK;
 use crate::runtime::{Class, Context, Field, Function, Instance, Kind, Result, Shipping, Site, Value};
@@ -53,7 +53,7 @@ impl Engine {
     pub fn broadcast(&self, cx: &mut Context, site: Site, value: &Value) -> Result<Value> {
         self.require_running(cx)?;
         value.check_serializable(cx)?;
-        let (broadcast, bytes) = (self.ids.broadcasts.take(1), store::weigh(value) as u64);
+        let (broadcast, bytes) = (self.ids.broadcasts.take(1), value.weight() as u64);
         self.emit(Event::BroadcastCreated { broadcast, site: self.describe(site), bytes });
         Ok(Value::instance(class(), [value.clone(), (broadcast as i64).into(), false.into(), Value::NULL]))
     }

@@ -2,6 +2,7 @@
 //! and shared variables. It reports what it does as [events](crate::events), always on the driver's thread.
 
 pub mod accumulator;
+mod bounds;
 pub mod broadcast;
 mod cache;
 mod checkpoint;
@@ -30,7 +31,8 @@ use parking_lot::Mutex;
 
 pub use cache::HeldPartition;
 pub use faults::MergeOrder;
-pub use partitioner::{Partitioner, RangeBounds};
+pub use bounds::RangeBounds;
+pub use partitioner::Partitioner;
 pub use rdd::{Dependency, Operation, Partition, PassThrough, Rdd, Recipe};
 pub use scheduler::{Job, Task};
 pub use settings::{Master, Settings, parse_bytes};

@@ -91,6 +91,12 @@ impl Dependency {
     }
 }
 
+impl From<&Dependency> for Parent {
+    fn from(dependency: &Dependency) -> Parent {
+        Parent { rdd: dependency.rdd().id, shuffled: dependency.is_shuffle() }
+    }
+}
+
 pub struct Rdd {
     pub id: RddId,
     pub class: &'static str,
@@ -144,19 +150,15 @@ impl Engine {
     /// Throws, as Spark does, if the functions could not be sent to a task.
     pub fn create(&self, cx: &mut Context, site: Site, recipe: Recipe) -> Result<Arc<Rdd>> {
         self.require_running(cx)?;
-        self.create_at(cx, self.describe(site), recipe)
-    }
-
-    pub(super) fn create_at(&self, cx: &mut Context, site: events::Site, recipe: Recipe) -> Result<Arc<Rdd>> {
+        let site = self.describe(site);
         let accumulators = closure::check(cx, self, &recipe.functions)?;
         self.settle();
         let lineage = Lineage::new(recipe.dependencies, recipe.operation);
-        let parent = |it: &Dependency| Parent { rdd: it.rdd().id, shuffled: it.is_shuffle() };
         let info = RddInfo {
             id: self.ids.rdds.take(1),
             class: recipe.class.into(),
             site: site.clone(),
-            parents: lineage.dependencies.iter().map(parent).collect(),
+            parents: lineage.dependencies.iter().map(Parent::from).collect(),
             partitions: lineage.partitions(),
             accumulators: accumulators.clone(),
         };
@@ -176,6 +178,11 @@ impl Engine {
             prepared: OnceLock::new(),
             released: self.released.clone(),
         });
+        for dependency in &rdd.lineage().dependencies {
+            if let Dependency::Shuffle(shuffle) = dependency {
+                shuffle.set_reader(&rdd);
+            }
+        }
         self.rdds.lock().insert(rdd.id, Arc::downgrade(&rdd));
         self.accumulators.note_change();
         self.emit(Event::RddCreated(info));

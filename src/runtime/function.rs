@@ -142,7 +142,7 @@ pub(crate) fn guarded(cx: &mut Context, work: impl FnOnce(&mut Context) -> Resul
 }
 
 #[cold]
-fn bug(cx: &Context, panic: Box<dyn Any + Send>) -> Thrown {
+pub(crate) fn bug(cx: &Context, panic: Box<dyn Any + Send>) -> Thrown {
     let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
     INTERNAL.throw(cx, format!("this is a bug in sprk: {}", message.unwrap_or("a panic")))
 }

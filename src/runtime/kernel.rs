@@ -1,6 +1,9 @@
 //! The contract between a [`Pipeline`](super::pipeline::Pipeline) and the code generator, which makes it one loop.
 
+use std::{mem, ptr};
+
 use super::exception::OUT_OF_MEMORY;
+use super::pipeline::Drain;
 use super::table::Table;
 use super::value::Raw;
 use super::{Class, Context, Kind, Layout, Pull, Result, Rows, Shape, Value};
@@ -63,7 +66,7 @@ pub struct Kernel {
 
 /// One call of a kernel. Generated code reads the fields by offset.
 #[repr(C)]
-pub(crate) struct Run {
+pub(crate) struct Run<'a> {
     /// A range's first element, or the address of the first row.
     pub start: i64,
     pub step: i64,
@@ -82,9 +85,45 @@ pub(crate) struct Run {
     pub pull: Option<Box<dyn Pull>>,
     pub rows: Rows,
     pub table: Option<Table>,
+    pub drain: Option<Drain<'a>>,
+    /// The number of keys at which the table is weighed next.
+    pub weigh_at: usize,
 }
 
-impl Run {
+impl Run<'_> {
+    /// For when `rows` is full.
+    pub fn grow(&mut self, cx: &mut Context) -> Result<()> {
+        self.reserve(cx, 0)?;
+        let mut room = 64;
+        if let Some(drain) = self.drain.as_mut().filter(|drain| self.rows.weight() >= drain.limit) {
+            let empty = Rows::new(self.rows.layout);
+            (room, self.cursor, self.limit) = (room.max(self.rows.len()), ptr::null_mut(), ptr::null_mut());
+            (drain.take)(cx, mem::replace(&mut self.rows, empty))?;
+        }
+        self.reserve(cx, room)
+    }
+
+    /// The table of a combining kernel, drained first if it has grown too heavy.
+    #[inline]
+    pub fn table(&mut self, cx: &mut Context) -> Result<&mut Table> {
+        let table = self.table.as_mut().expect("a combining kernel has a table");
+        if table.len() >= self.weigh_at {
+            if let Some(drain) = self.drain.as_mut().filter(|drain| table.rows.weight() >= drain.limit) {
+                (drain.take)(cx, table.take())?;
+            }
+            self.weigh_at = table.len() + table.len() / 4 + 1024;
+        }
+        Ok(table)
+    }
+
+    /// The rows stored or combined, unless a drain takes them.
+    pub fn finish(self, cx: &mut Context) -> Result<Rows> {
+        let rows = self.table.map_or(self.rows, |table| table.rows);
+        let Some(drain) = self.drain else { return Ok(rows) };
+        let empty = Rows::new(rows.layout);
+        (drain.take)(cx, rows).map(|()| empty)
+    }
+
     /// Takes in the rows that the kernel wrote, and makes room for this many more.
     pub fn reserve(&mut self, cx: &Context, rows: usize) -> Result<()> {
         let (width, words) = (self.rows.layout.width, &mut self.rows.words);

@@ -30,6 +30,7 @@ mod show;
 pub(crate) mod table;
 pub mod text;
 pub(crate) mod value;
+mod weight;
 
 pub use array::Array;
 pub(crate) use class::CONTESTED;
@@ -38,7 +39,7 @@ pub use context::{Console, Context, Global, STACK_SIZE, Shared, Site, Stream};
 pub use convert::FromValue;
 pub use exception::{MATCH_ERROR, Result, Thrown};
 pub use function::{Body, Code, Function, RustFn, Uses};
-pub(crate) use function::{Entry, guarded};
+pub(crate) use function::{Entry, bug, guarded};
 pub use heap::live_objects;
 pub use instance::Instance;
 pub use iter::{Iter, Pull, pull_fn, pull_values};

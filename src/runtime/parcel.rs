@@ -4,7 +4,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::exception::NOT_SERIALIZABLE;
-use super::{Class, Context, Function, Global, Result, Shipping, Value, View};
+use super::{Class, Context, Function, Global, Result, Rows, Shipping, Value, View};
 
 /// The engine's say in packing.
 pub trait Packer {
@@ -94,6 +94,36 @@ impl Value {
     /// Throws `NotSerializableException` if the value could not be sent as data, as a record or a result.
     pub fn check_serializable(&self, cx: &mut Context) -> Result<()> {
         if is_leaf(self) { Ok(()) } else { Survey { ships: true, ..Survey::default() }.visit(cx, self).map(drop) }
+    }
+}
+
+impl Value {
+    /// What arrives when the value is sent as data, as a record or a result.
+    pub fn sent(&self, cx: &mut Context) -> Result<Value> {
+        if self.changes_when_sent(cx)? { self.copy_if_mutable(cx) } else { Ok(self.clone()) }
+    }
+
+    fn changes_when_sent(&self, cx: &mut Context) -> Result<bool> {
+        Ok(!is_leaf(self) && Survey { ships: true, ..Survey::default() }.visit(cx, self)?)
+    }
+}
+
+impl Rows {
+    /// As [`Value::sent`], for each record.
+    pub fn sent(self, cx: &mut Context) -> Result<Rows> {
+        if self.changes_when_sent(cx)? { self.copy_mutable(cx) } else { Ok(self) }
+    }
+
+    /// Whether a record holds something mutable. It throws if one cannot be sent at all.
+    pub fn changes_when_sent(&self, cx: &mut Context) -> Result<bool> {
+        self.objects().try_fold(false, |changes, object| Ok(object.changes_when_sent(cx)? | changes))
+    }
+
+    /// The same records, with copies of all that is mutable in them.
+    pub fn copy_mutable(&self, cx: &mut Context) -> Result<Rows> {
+        let mut copy = Rows::new(self.layout());
+        self.iter().try_for_each(|record| record.copy_if_mutable(cx).map(|record| copy.push(&record)))?;
+        Ok(copy)
     }
 }
 

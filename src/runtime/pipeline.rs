@@ -9,7 +9,7 @@ use std::{mem, ptr};
 use super::kernel::{Callee, Operator, Plan, Run, Sink, Source};
 use super::table::Table;
 use super::value::tag;
-use super::{Context, Kind, Pull, Result, Rows, Shape, Value, pull_values};
+use super::{Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_fn, pull_values};
 
 /// Longer chains are rare, and slow to compile as one loop; their first steps run as iterators.
 const MAX_FUSED_STEPS: usize = 48;
@@ -34,7 +34,18 @@ pub enum Input {
         len: u64,
     },
     Rows(Vec<Arc<Rows>>),
+    /// Rows that are made, or read from disk, a piece at a time. The layout must hold them all.
+    Pieces(&'static Layout, Pieces),
     Pull(Box<dyn Pull>),
+}
+
+/// Gives `None` from the end on.
+pub type Pieces = Box<dyn FnMut(&mut Context) -> Result<Option<Arc<Rows>>> + Send>;
+
+/// Takes rows off a sink whenever they weigh `limit` bytes, so that a partition need not fit in memory.
+pub struct Drain<'a> {
+    pub limit: usize,
+    pub take: &'a mut dyn FnMut(&mut Context, Rows) -> Result<()>,
 }
 
 pub struct Pipeline {
@@ -63,7 +74,9 @@ impl Pipeline {
 
     /// Has the pass count the records at the pipeline's present end.
     pub fn observed(mut self, pass: Arc<Pass>) -> Pipeline {
-        self.observers.push((self.steps.len(), pass));
+        if !self.observers.last().is_some_and(|(_, last)| Arc::ptr_eq(last, &pass)) {
+            self.observers.push((self.steps.len(), pass));
+        }
         self
     }
 
@@ -73,7 +86,7 @@ impl Pipeline {
                 Ok(self.skip(blocks.iter().map(|rows| rows.len() as u64).sum()))
             }
             Input::Range { len, .. } if self.steps.is_empty() => Ok(self.skip(*len)),
-            _ => self.run(cx, Sink::Discard, &[], Value::NULL).map(|(_, count)| count),
+            _ => self.run(cx, Sink::Discard, &[], Value::NULL, None).map(|(_, count)| count),
         }
     }
 
@@ -92,7 +105,7 @@ impl Pipeline {
     /// `foldLeft`; without a zero, `reduceLeftOption`.
     pub fn fold(self, cx: &mut Context, zero: Option<Value>, function: &Value) -> Result<Option<Value>> {
         let sink = Sink::Fold(zero.as_ref().map(Shape::of), callee(function, 2));
-        let (run, _) = self.run(cx, sink, &[function], zero.unwrap_or(Value::plain(tag::UNSET)))?;
+        let (run, _) = self.run(cx, sink, &[function], zero.unwrap_or(Value::plain(tag::UNSET)), None)?;
         Ok(Some(run.state).filter(|state| state.code() != tag::UNSET))
     }
 
@@ -103,15 +116,25 @@ impl Pipeline {
             self.skip(rows.len() as u64);
             return Ok(rows);
         }
-        self.run(cx, Sink::Store { pairs }, &[], Value::NULL).map(|(run, _)| run.rows)
+        self.run(cx, Sink::Store { pairs }, &[], Value::NULL, None).map(|(run, _)| run.rows)
+    }
+
+    /// As [`Pipeline::store`], but all of the rows go to the drain.
+    pub fn drain(self, cx: &mut Context, pairs: bool, drain: Drain) -> Result<()> {
+        self.run(cx, Sink::Store { pairs }, &[], Value::NULL, Some(drain))?.0.finish(cx).map(drop)
     }
 
     /// Pairs of each key and its combiner, in the order in which the keys first came. `merge` takes a combiner and a value.
-    /// Without `create`, a key's first value is its combiner.
-    pub fn combine(self, cx: &mut Context, create: Option<&Value>, merge: &Value) -> Result<Rows> {
+    /// Without `create`, a key's first value is its combiner. A drain takes all of the pairs, and may get a key many times.
+    pub fn combine(
+        self,
+        cx: &mut Context,
+        create: Option<&Value>,
+        merge: &Value,
+        drain: Option<Drain>,
+    ) -> Result<Rows> {
         let sink = Sink::Combine { create: create.map(|create| callee(create, 1)), merge: callee(merge, 2) };
-        let (run, _) = self.run(cx, sink, &[merge, create.unwrap_or(merge)], Value::NULL)?;
-        Ok(run.table.map_or(run.rows, |table| table.rows))
+        self.run(cx, sink, &[merge, create.unwrap_or(merge)], Value::NULL, drain)?.0.finish(cx)
     }
 
     /// Computes each record only when it is asked for.
@@ -121,8 +144,18 @@ impl Pipeline {
             Input::Range { kind, start, step, len } => pull_values(
                 (0..len).map(move |n| Value::scalar(kind, start.wrapping_add(step.wrapping_mul(n as i64)) as u64)),
             ),
-            Input::Rows(blocks) => {
-                pull_values(blocks.into_iter().flat_map(|rows| (0..rows.len()).map(move |n| rows.get(n))))
+            Input::Rows(blocks) => pull_values(blocks.into_iter().flat_map(records)),
+            Input::Pieces(_, mut pieces) => {
+                let mut current = None;
+                pull_fn(move |cx| {
+                    loop {
+                        if let Some(record) = current.as_mut().and_then(Iterator::next) {
+                            return Ok(Some(record));
+                        }
+                        let Some(rows) = pieces(cx)? else { return Ok(None) };
+                        current = Some(records(rows));
+                    }
+                })
             }
         };
         let mut observers = self.observers.into_iter().peekable();
@@ -146,23 +179,23 @@ impl Pipeline {
     }
 
     /// Gives the sink's state and the number of records that reached it.
-    fn run(self, cx: &mut Context, sink: Sink, sink_functions: &[&Value], state: Value) -> Result<(Run, u64)> {
+    fn run<'a>(
+        self,
+        cx: &mut Context,
+        sink: Sink,
+        sink_functions: &[&Value],
+        state: Value,
+        drain: Option<Drain<'a>>,
+    ) -> Result<(Run<'a>, u64)> {
         let Pipeline { mut input, steps, observers } = self.shortened();
-        let pull = match &mut input {
-            Input::Pull(pull) => Some(mem::replace(pull, pull_values([]))),
-            _ => None,
-        };
-        let blocks = match &input {
-            Input::Rows(blocks) => Rows::unify(blocks.iter().map(Arc::as_ref)),
-            _ => Vec::new(),
-        };
-        let (source, pieces) = match input {
-            Input::Range { kind, start, step, len } => (Source::Range(kind), vec![(start, step, len)]),
-            Input::Pull(_) => (Source::Pull, vec![(0, 0, 0)]),
-            Input::Rows(_) => (
-                Source::Rows(blocks.first().map_or_else(|| Shape::Value.layout(), |rows| rows.layout)),
-                blocks.iter().map(|rows| (rows.words.as_ptr() as i64, 0, rows.len() as u64)).collect(),
-            ),
+        let (source, known_len, pull) = match &mut input {
+            Input::Range { kind, len, .. } => (Source::Range(*kind), *len as usize, None),
+            Input::Rows(blocks) => {
+                let layout = Rows::common_layout(blocks.iter().map(Arc::as_ref));
+                (Source::Rows(layout), blocks.iter().map(|rows| rows.len()).sum(), None)
+            }
+            Input::Pieces(layout, _) => (Source::Rows(layout), 0, None),
+            Input::Pull(pull) => (Source::Pull, 0, Some(mem::replace(pull, pull_values([])))),
         };
         let operations = steps.iter().map(|step| (step.operator, callee(&step.function, 1))).collect();
         let plan = Plan { source, steps: operations, sink, tracks_passes: cx.tracks_passes };
@@ -185,27 +218,65 @@ impl Pipeline {
             pull,
             rows: Rows::new(kernel.output),
             table: None,
+            drain,
+            weigh_at: 0,
         };
         match (&plan.sink, &kernel.output.shape) {
             (Sink::Combine { .. }, Shape::Record(_, pair)) => {
                 run.table = Some(Table::new(pair[0].layout(), kernel.output))
             }
             (Sink::Store { .. }, _) if steps.iter().all(|step| step.operator == Operator::Map) => {
-                // The size is known, but not that the job will get there.
-                run.reserve(cx, pieces.iter().map(|(_, _, len)| *len as usize).sum::<usize>().min(1 << 24))?;
+                // The size is known, but not that the job will get there, nor what its objects will weigh.
+                let most = match &run.drain {
+                    None => 1 << 24,
+                    Some(drain) if kernel.output.values.is_empty() => drain.limit.div_ceil(kernel.output.width * 8),
+                    Some(_) => 0,
+                };
+                run.reserve(cx, known_len.min(most))?;
             }
             _ => {}
         }
-        let finished = pieces.into_iter().all(|piece| {
+        let outcome = input.feed(cx, source, |cx, piece| {
             (run.start, run.step, run.len) = piece;
             // SAFETY: the run is laid out as the plan says, and everything that it points to outlives the call.
-            unsafe { (kernel.entry)(cx, &mut run) }.tag != u64::from(tag::THROWN)
+            let thrown = unsafe { (kernel.entry)(cx, &mut run) }.tag == u64::from(tag::THROWN);
+            if thrown { Err(cx.take_pending()) } else { Ok(()) }
         });
         run.reserve(cx, 0)?;
         cx.pass = passes[steps.len()];
-        observers.iter().for_each(|(before, pass)| pass.report(counts[*before], finished));
-        if finished { Ok((run, counts[steps.len()])) } else { Err(cx.take_pending()) }
+        observers.iter().for_each(|(before, pass)| pass.report(counts[*before], outcome.is_ok()));
+        outcome.map(|()| (run, counts[steps.len()]))
     }
+}
+
+impl Input {
+    /// Calls a kernel for each piece, with the start, step and length of a [`Run`].
+    fn feed(
+        self,
+        cx: &mut Context,
+        source: Source,
+        mut kernel: impl FnMut(&mut Context, (i64, i64, u64)) -> Result<()>,
+    ) -> Result<()> {
+        let mut pieces: Pieces = match self {
+            Input::Range { start, step, len, .. } => return kernel(cx, (start, step, len)),
+            Input::Pull(_) => return kernel(cx, (0, 0, 0)),
+            Input::Pieces(_, pieces) => pieces,
+            Input::Rows(blocks) => {
+                let mut blocks = blocks.into_iter();
+                Box::new(move |_| Ok(blocks.next()))
+            }
+        };
+        while let (Some(rows), Source::Rows(layout)) = (pieces(cx)?, source) {
+            let rows = rows.in_layout(layout);
+            assert!(rows.layout == layout, "the layout of an input holds all of its rows");
+            kernel(cx, (rows.words.as_ptr() as i64, 0, rows.len() as u64))?;
+        }
+        Ok(())
+    }
+}
+
+fn records(rows: Arc<Rows>) -> impl Iterator<Item = Value> {
+    (0..rows.len()).map(move |n| rows.get(n))
 }
 
 fn callee(function: &Value, arity: usize) -> Callee {

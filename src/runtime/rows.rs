@@ -54,15 +54,21 @@ impl Rows {
         rows
     }
 
+    /// The same records in a layout that holds them.
+    pub fn in_layout(&self, layout: &'static Layout) -> Cow<'_, Rows> {
+        if self.layout == layout { Cow::Borrowed(self) } else { Cow::Owned(self.widened(layout)) }
+    }
+
+    /// The flattest layout that holds the records of all.
+    pub fn common_layout<'a>(all: impl IntoIterator<Item = &'a Rows>) -> &'static Layout {
+        Layout::common(all.into_iter().map(|rows| (rows.layout, rows.len())))
+    }
+
     /// The same records, all in one layout.
     pub fn unify<'a>(all: impl IntoIterator<Item = &'a Rows>) -> Vec<Cow<'a, Rows>> {
         let all: Vec<&Rows> = all.into_iter().collect();
-        let mut layouts = all.iter().filter(|rows| !rows.is_empty()).map(|rows| rows.layout);
-        let Some(first) = layouts.next().or(all.first().map(|rows| rows.layout)) else { return Vec::new() };
-        let common = layouts.fold(first, |a, b| if a == b { a } else { a.shape.widen(&b.shape).layout() });
-        let convert =
-            |rows: &'a Rows| if rows.layout == common { Cow::Borrowed(rows) } else { Cow::Owned(rows.widened(common)) };
-        all.into_iter().map(convert).collect()
+        let common = Rows::common_layout(all.iter().copied());
+        all.into_iter().map(|rows| rows.in_layout(common)).collect()
     }
 
     pub fn concat<'a>(all: impl IntoIterator<Item = &'a Rows>) -> Rows {
@@ -127,12 +133,14 @@ impl Rows {
 
     /// Every part of a row that is on the heap.
     pub fn objects(&self) -> impl Iterator<Item = &Value> {
-        let rows = if self.layout.values.is_empty() { &[] } else { &self.words[..] };
+        (0..if self.layout.values.is_empty() { 0 } else { self.len() }).flat_map(|index| self.objects_of(index))
+    }
+
+    #[inline]
+    pub(super) fn objects_of(&self, index: usize) -> impl Iterator<Item = &Value> {
+        let row = self.row(index);
         // SAFETY: the layout says where the values are.
-        let values = rows
-            .chunks_exact(self.layout.width)
-            .flat_map(|row| self.layout.values.iter().map(|&at| unsafe { value_at(row, at) }));
-        values.filter(|value| value.identity().is_some())
+        self.layout.values.iter().map(|&at| unsafe { value_at(row, at) }).filter(|value| value.identity().is_some())
     }
 
     /// The bytes of the rows, if they are nothing but that: no part of them is on the heap.

@@ -138,6 +138,16 @@ pub(super) unsafe fn value_at(words: &[u64], offset: usize) -> &Value {
 }
 
 impl Layout {
+    /// The flattest layout that holds so many rows of each of these.
+    pub fn common(all: impl IntoIterator<Item = (&'static Layout, usize)>) -> &'static Layout {
+        let widen = |(a, rows): (&'static Layout, usize), (b, more): (&'static Layout, usize)| match (rows, more) {
+            _ if a == b || more == 0 => (a, rows + more),
+            (0, _) => (b, more),
+            _ => (a.shape.widen(&b.shape).layout(), rows + more),
+        };
+        all.into_iter().reduce(widen).map_or_else(|| Shape::Value.layout(), |(layout, _)| layout)
+    }
+
     fn add(&mut self, shape: &Shape) {
         match shape {
             Shape::Scalar(kind) => self.leaves.push((self.width, *kind)),

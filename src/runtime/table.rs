@@ -32,6 +32,17 @@ impl Table {
         Table { rows: Rows::new(row), key, slots: vec![0; 1 << FIRST_BITS], shift: 64 - FIRST_BITS, len: 0 }
     }
 
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Leaves it empty.
+    pub fn take(&mut self) -> Rows {
+        let empty = Table::new(self.key, self.rows.layout);
+        std::mem::replace(self, empty).rows
+    }
+
     /// The position of the row for a key that is one primitive, and whether it is new. The rest of a new row is zeros.
     #[inline]
     pub fn find_word(&mut self, word: u64) -> (usize, bool) {

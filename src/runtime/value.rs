@@ -238,6 +238,11 @@ impl Value {
         self.tag as u8 & tag::COUNTED != 0
     }
 
+    /// A value that needs no object, from words that were outside the process.
+    pub(crate) fn from_plain(raw: Raw) -> Option<Value> {
+        raw.is_plain().then(|| Value { tag: raw.tag, bits: raw.bits })
+    }
+
     #[inline]
     pub(crate) fn raw(&self) -> Raw {
         Raw { tag: self.tag, bits: self.bits }

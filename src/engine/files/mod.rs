@@ -19,6 +19,6 @@ use crate::runtime::{Context, Thrown};
 pub static INVALID_INPUT: Exception = Exception::new("org.apache.hadoop.mapred.InvalidInputException", &IO);
 pub static ALREADY_EXISTS: Exception = Exception::new("org.apache.hadoop.mapred.FileAlreadyExistsException", &IO);
 
-fn failure(cx: &Context, path: &Path, error: io::Error) -> Thrown {
+pub(super) fn failure(cx: &Context, path: &Path, error: io::Error) -> Thrown {
     IO.throw(cx, format!("{}: {error}", uri(path)))
 }

@@ -1,0 +1,211 @@
+//! A shuffle: each map task cuts its records into a part for each reducer. The parts are kept as long as the RDD that reads
+//! them, so later jobs skip the map stage.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use super::random::XorShift;
+use super::store::{Chunk, Lease, Store, Tape};
+use super::{CLASSIFIED, Dependency, Engine, Partitioner, Rdd};
+use crate::events::{AccumulatorId, RddId};
+use crate::runtime::pipeline::{Drain, Pipeline};
+use crate::runtime::random::Bits;
+use crate::runtime::{Context, Result, Rows, Value};
+
+/// A map task cuts its records whenever it has about this many bytes for each reducer.
+const PART_SIZE: usize = 64 << 10;
+
+pub struct Shuffle {
+    /// A later shuffle has a greater one.
+    pub(super) id: usize,
+    pub(super) parent: Arc<Rdd>,
+    routing: Routing,
+    aggregator: Option<Aggregator>,
+    reader: OnceLock<Reader>,
+    /// By map partition. Those past the end are missing too.
+    outputs: Mutex<Vec<Option<MapOutput>>>,
+    tape: Arc<Tape>,
+}
+
+pub(super) enum Routing {
+    /// To this many reducers in turn.
+    Dealt(usize),
+    /// The records are pairs.
+    ByKey(Partitioner),
+}
+
+/// The functions of `combineByKey`.
+#[derive(Clone)]
+pub struct Aggregator {
+    /// Without it, the first value of a key is its combiner.
+    pub create: Option<Value>,
+    pub merge_value: Value,
+    pub merge_combiners: Value,
+    /// Whether values are combined before the shuffle too.
+    pub map_side: bool,
+}
+
+/// The RDD that reads a shuffle, and the accumulators that its functions reach.
+pub(super) struct Reader {
+    pub rdd: RddId,
+    pub accumulators: Vec<AccumulatorId>,
+}
+
+#[derive(Default)]
+pub(super) struct MapOutput {
+    /// Each with its reducer, in the order of the reducers and then as written. Empty parts take no room.
+    parts: Vec<(usize, Chunk)>,
+    leases: Vec<Lease>,
+}
+
+impl Aggregator {
+    pub(super) fn functions(&self) -> [Value; 3] {
+        [self.create.clone().unwrap_or_default(), self.merge_value.clone(), self.merge_combiners.clone()]
+    }
+
+    /// The inverse of [`Aggregator::functions`].
+    pub(super) fn from_functions(functions: &[Value], map_side: bool) -> Aggregator {
+        let [create, merge_value, merge_combiners] = [0, 1, 2].map(|at| functions[at].clone());
+        Aggregator { create: Some(create).filter(|it| !it.is_null()), merge_value, merge_combiners, map_side }
+    }
+}
+
+impl Shuffle {
+    pub(super) fn of(engine: &Engine, parent: &Arc<Rdd>, routing: Routing, aggregator: Option<Aggregator>) -> Dependency {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Dependency::Shuffle(Arc::new(Shuffle {
+            id: NEXT.fetch_add(1, Relaxed),
+            parent: parent.clone(),
+            routing,
+            aggregator,
+            reader: OnceLock::new(),
+            outputs: Mutex::default(),
+            tape: engine.store.scratch(),
+        }))
+    }
+
+    pub(super) fn set_reader(&self, rdd: &Rdd) {
+        self.reader.get_or_init(|| Reader { rdd: rdd.id, accumulators: rdd.accumulators.clone() });
+    }
+
+    pub(super) fn reader(&self) -> &Reader {
+        self.reader.get().expect("a shuffle is made together with its reader")
+    }
+
+    pub(super) fn reducers(&self) -> usize {
+        match &self.routing {
+            Routing::Dealt(reducers) => *reducers,
+            Routing::ByKey(partitioner) => partitioner.partitions(),
+        }
+    }
+
+    /// What map tasks carry: the aggregator's functions, then the partitioner's.
+    pub(super) fn functions(&self) -> Vec<Value> {
+        let partitioner = if let Routing::ByKey(partitioner) = &self.routing { partitioner.function() } else { None };
+        self.aggregator.iter().flat_map(Aggregator::functions).chain(partitioner).collect()
+    }
+
+    /// The map partitions that have no output.
+    pub(super) fn missing(&self) -> Vec<usize> {
+        let outputs = self.outputs.lock();
+        (0..self.parent.known_partitions()).filter(|at| outputs.get(*at).is_none_or(Option::is_none)).collect()
+    }
+
+    pub(super) fn is_written(&self) -> bool {
+        self.missing().is_empty()
+    }
+
+    pub(super) fn has_records(&self, reducer: usize) -> bool {
+        self.is_written() && !self.read(reducer).is_empty()
+    }
+
+    /// Runs in a map task, with its copies of [`Shuffle::functions`].
+    pub(super) fn write(
+        &self,
+        cx: &mut Context,
+        store: &Arc<Store>,
+        partition: usize,
+        records: Pipeline,
+        functions: &[Value],
+    ) -> Result<MapOutput> {
+        let (mut output, reducers) = (MapOutput::default(), self.reducers());
+        let limit = (reducers * PART_SIZE).max(store.piece_limit()).min(store.task_limit());
+        let mut keep = |cx: &mut Context, parts| output.add(cx, store, &self.tape, parts);
+        match &self.routing {
+            Routing::Dealt(_) => {
+                let mut next = XorShift::new(partition as i64).next_below(reducers as i32) as usize + 1;
+                let take = &mut |cx: &mut Context, rows: Rows| {
+                    let first = next;
+                    next += rows.len();
+                    keep(cx, rows.deal(reducers, first))
+                };
+                records.drain(cx, false, Drain { limit, take })?;
+            }
+            Routing::ByKey(partitioner) => {
+                let combines = self.aggregator.as_ref().is_some_and(|aggregator| aggregator.map_side);
+                let take = &mut |cx: &mut Context, pairs: Rows| {
+                    let keys = pairs.keys(cx)?;
+                    refuse_arrays(cx, &keys, partitioner, combines)?;
+                    let targets = partitioner.partitions_of(cx, &keys, functions.last())?;
+                    keep(cx, pairs.scatter(reducers, |at| targets[at] as usize))
+                };
+                if combines {
+                    let Aggregator { create, merge_value, .. } = Aggregator::from_functions(functions, true);
+                    records.combine(cx, create.as_ref(), &merge_value, Some(Drain { limit: store.task_limit(), take }))?;
+                } else {
+                    records.drain(cx, true, Drain { limit, take })?;
+                }
+            }
+        }
+        output.parts.sort_by_key(|(reducer, _)| *reducer);
+        Ok(output)
+    }
+
+    pub(super) fn keep(&self, partition: usize, output: MapOutput) {
+        let mut outputs = self.outputs.lock();
+        outputs.resize_with(self.parent.known_partitions(), || None);
+        outputs[partition] = Some(output);
+    }
+
+    /// A reducer's records: in the order of the map partitions, and then as they were written.
+    pub(super) fn read(&self, reducer: usize) -> Vec<Chunk> {
+        let outputs = self.outputs.lock();
+        let parts = outputs.iter().flatten().flat_map(|MapOutput { parts, .. }| {
+            parts[parts.partition_point(|(it, _)| *it < reducer)..].iter().take_while(|(it, _)| *it == reducer)
+        });
+        parts.map(|(_, chunk)| chunk.clone()).collect()
+    }
+
+    /// Gives the map partitions whose output went.
+    pub(super) fn drop_output(&self, goes: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut outputs = self.outputs.lock();
+        (0..outputs.len()).filter(|at| goes(*at) && outputs[*at].take().is_some()).collect()
+    }
+}
+
+impl MapOutput {
+    fn add(&mut self, cx: &mut Context, store: &Arc<Store>, tape: &Arc<Tape>, parts: Vec<Rows>) -> Result<()> {
+        let start = self.parts.len();
+        for (reducer, rows) in parts.into_iter().enumerate().filter(|(_, rows)| !rows.is_empty()) {
+            self.parts.push((reducer, Chunk::sealed(cx, rows)?));
+        }
+        let added = &mut self.parts[start..];
+        match store.lease(added.iter().map(|(_, chunk)| chunk.weight).sum()) {
+            Some(lease) => self.leases.push(lease),
+            None => added.iter_mut().try_for_each(|(_, chunk)| chunk.move_to(cx, tape))?,
+        }
+        Ok(())
+    }
+}
+
+/// Equal arrays have different hashes.
+fn refuse_arrays(cx: &Context, keys: &Rows, partitioner: &Partitioner, combines: bool) -> Result<()> {
+    match keys.iter().next().filter(|key| key.as_array().is_some()).map(|_| partitioner) {
+        Some(_) if combines => Err(CLASSIFIED.throw(cx, "Cannot use map-side combining with array keys.")),
+        Some(Partitioner::Hash(_)) => Err(CLASSIFIED.throw(cx, "HashPartitioner cannot partition array keys.")),
+        _ => Ok(()),
+    }
+}

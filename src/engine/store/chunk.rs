@@ -1,0 +1,112 @@
+//! Some records at rest. A cached partition, a checkpoint's and a reducer's input are each a list of chunks.
+
+use std::sync::Arc;
+
+use super::Tape;
+use super::codec::{self, Dictionary};
+use crate::runtime::pipeline::{Input, Pieces, Pipeline};
+use crate::runtime::{Context, Layout, Result, Rows};
+
+#[derive(Clone)]
+pub struct Chunk {
+    pub records: usize,
+    /// What the records weigh in memory, wherever they are now.
+    pub weight: usize,
+    layout: &'static Layout,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    Memory(Arc<Rows>),
+    /// As if serialised: each reader gets its own copies.
+    Sealed(Arc<Rows>),
+    Disk(Arc<Extent>),
+}
+
+struct Extent {
+    tape: Arc<Tape>,
+    offset: u64,
+    len: usize,
+    /// `None` if the bytes are the rows' own.
+    dictionary: Option<Dictionary>,
+}
+
+impl Chunk {
+    /// Readers get these very objects.
+    pub fn shared(mut rows: Rows) -> Chunk {
+        rows.shrink_to_fit();
+        Chunk { records: rows.len(), weight: rows.weight(), layout: rows.layout(), place: Place::Memory(Arc::new(rows)) }
+    }
+
+    /// Behaves as if the records had been serialised, and throws if they cannot be.
+    pub fn sealed(cx: &mut Context, rows: Rows) -> Result<Chunk> {
+        if !rows.changes_when_sent(cx)? {
+            return Ok(Chunk::shared(rows));
+        }
+        let place = Place::Sealed(Arc::new(rows.copy_mutable(cx)?));
+        Ok(Chunk { records: rows.len(), weight: rows.weight(), layout: rows.layout(), place })
+    }
+
+    pub fn is_on_disk(&self) -> bool {
+        matches!(self.place, Place::Disk(_))
+    }
+
+    pub fn move_to(&mut self, cx: &mut Context, tape: &Arc<Tape>) -> Result<()> {
+        let (Place::Memory(rows) | Place::Sealed(rows)) = &self.place else { return Ok(()) };
+        let mut encoded = Vec::new();
+        let dictionary = if rows.plain_bytes().is_some() { None } else { Some(codec::encode(cx, rows, &mut encoded)?) };
+        let bytes = rows.plain_bytes().unwrap_or(&encoded);
+        let extent = Extent { tape: tape.clone(), offset: tape.append(cx, bytes)?, len: bytes.len(), dictionary };
+        self.place = Place::Disk(Arc::new(extent));
+        Ok(())
+    }
+
+    pub fn load(&self, cx: &mut Context) -> Result<Arc<Rows>> {
+        cx.poll()?;
+        let Extent { tape, offset, len, dictionary } = match &self.place {
+            Place::Memory(rows) => return Ok(rows.clone()),
+            Place::Sealed(rows) => return rows.copy_mutable(cx).map(Arc::new),
+            Place::Disk(extent) => &**extent,
+        };
+        let rows = match dictionary {
+            None => Rows::from_plain_bytes(self.layout, self.records, |bytes| tape.read(cx, *offset, bytes))?,
+            Some(dictionary) => {
+                let mut bytes = vec![0; *len];
+                tape.read(cx, *offset, &mut bytes)?;
+                codec::decode(cx, dictionary, self.layout, &bytes)?
+            }
+        };
+        rows.map(Arc::new).ok_or_else(|| tape.failure(cx, "the file was changed after it was written"))
+    }
+
+    pub fn common_layout(chunks: &[Chunk]) -> &'static Layout {
+        Layout::common(chunks.iter().map(|chunk| (chunk.layout, chunk.records)))
+    }
+
+    pub fn total_weight(chunks: &[Chunk]) -> usize {
+        chunks.iter().map(|chunk| chunk.weight).sum()
+    }
+
+    pub fn concat(cx: &mut Context, chunks: &[Chunk]) -> Result<Rows> {
+        let all = chunks.iter().map(|chunk| chunk.load(cx)).collect::<Result<Vec<_>>>()?;
+        Ok(Rows::concat(all.iter().map(Arc::as_ref)))
+    }
+
+    /// Reads them one at a time.
+    pub fn pipeline(chunks: Vec<Chunk>) -> Pipeline {
+        let at_hand = |chunk: &Chunk| match &chunk.place {
+            Place::Memory(rows) => Some(rows.clone()),
+            _ => None,
+        };
+        if let Some(all) = chunks.iter().map(at_hand).collect() {
+            return Pipeline::new(Input::Rows(all));
+        }
+        Pipeline::new(Input::Pieces(Chunk::common_layout(&chunks), Chunk::pieces(chunks)))
+    }
+
+    pub fn pieces(chunks: Vec<Chunk>) -> Pieces {
+        let mut chunks = chunks.into_iter();
+        Box::new(move |cx| chunks.next().map(|chunk| chunk.load(cx)).transpose())
+    }
+}
