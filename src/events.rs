@@ -350,25 +350,3 @@ pub enum DropCause {
     Memory,
     ExecutorLost,
 }
-
-/// What a job would do if it ran now.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub rdd: RddId,
-    pub kind: JobKind,
-    /// Parents before children.
-    pub stages: Vec<PlannedStage>,
-}
-
-#[derive(Clone, Debug)]
-pub struct PlannedStage {
-    /// Its last RDD.
-    pub rdd: RddId,
-    /// The RDD that reads its shuffle output. The result stage has none.
-    pub reader: Option<RddId>,
-    pub tasks: usize,
-    /// The partitions that would run. A skipped stage has none.
-    pub partitions: Vec<usize>,
-    /// Each RDD whose functions would run, with those of its partitions, once for each path to them.
-    pub computes: Vec<(RddId, Vec<usize>)>,
-}

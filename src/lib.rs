@@ -2,9 +2,11 @@
 
 pub mod codegen;
 pub mod diagnostic;
+pub mod engine;
 pub mod events;
 pub mod ir;
 pub mod library;
+pub mod lineage;
 pub mod runtime;
 pub mod source;
 pub mod syntax;

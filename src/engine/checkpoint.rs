@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use hashbrown::HashSet;
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
@@ -68,12 +67,12 @@ impl Rdd {
     }
 }
 
-/// The marked RDDs that a job on this one would have written. Each RDD is `visited` once in its life, and the search
-/// goes no further than a mark.
-pub fn due(rdd: &Arc<Rdd>, visit: bool) -> Vec<Arc<Rdd>> {
-    let (mut marked, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![rdd.clone()]);
+/// The marked RDDs to write after a job on this one. Each RDD is visited once in its life, and the search goes no further
+/// than a mark.
+fn due(rdd: &Arc<Rdd>) -> Vec<Arc<Rdd>> {
+    let (mut marked, mut waiting) = (Vec::new(), vec![rdd.clone()]);
     while let Some(rdd) = waiting.pop() {
-        if rdd.visited.fetch_or(visit, Relaxed) || !seen.insert(rdd.id) {
+        if rdd.visited.swap(true, Relaxed) {
             continue;
         }
         if rdd.is_marked() {
@@ -119,7 +118,7 @@ impl Engine {
     }
 
     pub(super) fn write_checkpoints(&self, cx: &mut Context, site: Site, last: &Arc<Rdd>) -> Result<()> {
-        for rdd in due(last, true) {
+        for rdd in due(last) {
             let Checkpoint::Marked(directory) = rdd.checkpoint.lock().clone() else { continue };
             let job = Job::new(site, &rdd).for_checkpoint();
             let recipe = match &directory {

@@ -139,6 +139,11 @@ impl Pipeline {
 
     /// Computes each record only when it is asked for.
     pub fn into_pull(self) -> Box<dyn Pull> {
+        let mut left = match &self.input {
+            Input::Range { len, .. } => Some(*len),
+            Input::Rows(blocks) => Some(blocks.iter().map(|rows| rows.len() as u64).sum()),
+            Input::Pieces(..) | Input::Pull(_) => None,
+        };
         let mut pull = match self.input {
             Input::Pull(pull) => pull,
             Input::Range { kind, start, step, len } => pull_values(
@@ -162,9 +167,10 @@ impl Pipeline {
         let mut steps = self.steps.into_iter();
         for position in 0.. {
             while let Some((_, pass)) = observers.next_if(|(before, _)| *before == position) {
-                pull = Box::new(Observed { source: pull, pass });
+                pull = Box::new(Observed { source: pull, pass, left });
             }
             let Some(step) = steps.next() else { break };
+            left = left.filter(|_| step.operator == Operator::Map);
             pull = Box::new(Lazy { source: pull, step, inner: None });
         }
         pull
@@ -302,12 +308,15 @@ impl Pass {
 struct Observed {
     source: Box<dyn Pull>,
     pass: Arc<Pass>,
+    /// The records to come, if that is known. The pass is then finished with the last, whether or not more are asked for.
+    left: Option<u64>,
 }
 
 impl Pull for Observed {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
         let next = self.source.next(cx)?;
-        self.pass.report(next.is_some().into(), next.is_none());
+        self.left = self.left.map(|left| left.saturating_sub(1));
+        self.pass.report(next.is_some().into(), next.is_none() || self.left == Some(0));
         Ok(next)
     }
 

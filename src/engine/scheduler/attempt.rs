@@ -51,7 +51,7 @@ pub struct Finished<T> {
 
 impl<'a> Shipment<'a> {
     pub fn pack(cx: &mut Context, engine: &'a Engine, stage: &'a Stage) -> Result<Shipment<'a>> {
-        let rdds = graph::stage_rdds(&stage.rdd, &|_| false);
+        let rdds = graph::stage_rdds(&stage.rdd, |_| false);
         let (mut functions, mut owners) = (stage.functions.clone(), HashMap::new());
         for rdd in rdds.iter().filter(|rdd| !rdd.functions.is_empty()) {
             owners.insert(rdd.id, functions.len()..functions.len() + rdd.functions.len());

@@ -8,7 +8,7 @@ use crate::engine::shuffle::Shuffle;
 use crate::engine::{Dependency, Rdd};
 
 /// The RDD and its ancestors within its stage, each once. The walk does not go past one that `stops` it.
-pub fn stage_rdds(rdd: &Arc<Rdd>, stops: &dyn Fn(&Rdd) -> bool) -> Vec<Arc<Rdd>> {
+pub fn stage_rdds(rdd: &Arc<Rdd>, stops: fn(&Rdd) -> bool) -> Vec<Arc<Rdd>> {
     let (mut found, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![rdd.clone()]);
     while let Some(rdd) = waiting.pop() {
         if seen.insert(rdd.id) && !stops(&rdd) {
@@ -20,13 +20,13 @@ pub fn stage_rdds(rdd: &Arc<Rdd>, stops: &dyn Fn(&Rdd) -> bool) -> Vec<Arc<Rdd>>
     found
 }
 
-/// The shuffles that the RDD's stage reads, other than for an RDD that `is_cached`, oldest first.
-pub fn needed_shuffles(rdd: &Arc<Rdd>, is_cached: &dyn Fn(&Rdd) -> bool) -> Vec<Arc<Shuffle>> {
+/// The shuffles that the RDD's stage reads, other than for an RDD that is cached in full, oldest first.
+pub fn needed_shuffles(rdd: &Arc<Rdd>) -> Vec<Arc<Shuffle>> {
     let shuffle = |dependency| match dependency {
         Dependency::Shuffle(shuffle) => Some(shuffle),
         Dependency::Narrow(_) => None,
     };
-    let rdds = stage_rdds(rdd, is_cached);
+    let rdds = stage_rdds(rdd, Rdd::is_fully_cached);
     let mut shuffles: Vec<_> = rdds.iter().flat_map(|rdd| rdd.dependencies()).filter_map(shuffle).collect();
     shuffles.sort_by_key(|shuffle| shuffle.id);
     shuffles

@@ -2,7 +2,6 @@
 
 mod attempt;
 mod graph;
-mod plan;
 mod stage;
 mod task;
 mod turns;
@@ -136,7 +135,7 @@ impl Engine {
     /// the cache or pushed something out of it.
     fn run_parents(&self, cx: &mut Context, job: &mut Running, rdd: &Arc<Rdd>) -> Result<()> {
         cx.poll()?;
-        while let Some(shuffle) = graph::needed_shuffles(rdd, &Rdd::is_fully_cached).into_iter().find(|it| !it.is_written()) {
+        while let Some(shuffle) = graph::needed_shuffles(rdd).into_iter().find(|it| !it.is_written()) {
             self.run_parents(cx, job, &shuffle.parent)?;
             let (id, attempts) = job.stages.get_mut(&shuffle.id).expect("a job numbers all of its shuffles");
             let stage = Stage {
