@@ -10,6 +10,7 @@ mod closure;
 mod debug_string;
 mod faults;
 pub mod files;
+pub mod narrow;
 mod partitioner;
 mod poisson;
 pub mod random;
@@ -29,9 +30,9 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 
+pub use bounds::RangeBounds;
 pub use cache::HeldPartition;
 pub use faults::MergeOrder;
-pub use bounds::RangeBounds;
 pub use partitioner::Partitioner;
 pub use rdd::{Dependency, Operation, Partition, PassThrough, Rdd, Recipe};
 pub use scheduler::{Job, Task};
