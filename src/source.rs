@@ -90,6 +90,11 @@ impl Sources {
         file.source().get((span.start - base) as usize..(span.end - base) as usize)
     }
 
+    /// The offset and the text of each input.
+    pub fn inputs(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.inputs.iter().map(|input| (input.base, input.file.source().as_str()))
+    }
+
     /// The span of the whole input that holds `span`.
     pub fn input_span(&self, span: Span) -> Option<Span> {
         let input = &self.inputs[self.index_of(span)?];

@@ -81,6 +81,10 @@ impl Book {
         self.accounts.values().map(|account| (account, account.standing(&self.lineage)))
     }
 
+    pub fn has_findings(&self) -> bool {
+        self.standings().any(|(_, standing)| !standing.findings.is_empty())
+    }
+
     /// The newest accumulator of this name, or else the one with this id.
     pub fn find(&self, name: &str) -> Option<&Account> {
         let named = self.accounts.values().rfind(|account| account.name.as_deref() == Some(name));

@@ -34,8 +34,8 @@ pub enum Placement {
 pub struct Setting<'a> {
     pub book: &'a Book,
     pub variables: &'a [(String, Live)],
-    /// Earlier inputs, for the functions and classes that they define.
-    pub earlier: &'a [Vec<Stmt>],
+    /// The functions and classes that earlier inputs define.
+    pub earlier: &'a [Stmt],
     pub placement: &'a dyn Fn(RddId) -> Option<Placement>,
     pub parallelism: usize,
 }
@@ -58,7 +58,7 @@ impl<'a> Plan<'a> {
     pub fn new(setting: &Setting<'a>, entry: &'a [Stmt]) -> Plan<'a> {
         let mut forecast = Forecast::new(Some(setting.parallelism));
         let root = forecast.scopes.open(None, false);
-        setting.earlier.iter().flatten().for_each(|statement| forecast.declare(statement, root, Home::Driver));
+        setting.earlier.iter().for_each(|statement| forecast.declare(statement, root, Home::Driver));
         Import { forecast: &mut forecast, setting, nodes: HashMap::new(), accumulators: HashMap::new() }
             .variables(root);
         let scope = forecast.scopes.open(Some(root), false);
