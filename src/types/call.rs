@@ -76,7 +76,8 @@ impl Checker {
         let callee = match &head.kind {
             ExprKind::Select { receiver, name, style: CallStyle::PatternFilter } => {
                 let collection = self.infer(receiver, Type::Unknown)?;
-                if lists.front().is_some_and(|args| self.is_needless_filter(collection.ty, args)) {
+                let filters = self.find_member(collection.ty, &name.text)?.is_some();
+                if filters && lists.front().is_some_and(|args| self.is_needless_filter(collection.ty, args)) {
                     return Ok(collection);
                 }
                 self.select(collection, &name.text, name.span)?
@@ -95,7 +96,7 @@ impl Checker {
     pub(super) fn callee(&mut self, expr: &'static ast::Expr) -> Outcome<Callee> {
         match &expr.kind {
             ExprKind::Name(name) => self.lookup(name, expr.span),
-            ExprKind::Select { receiver, name, style } => {
+            ExprKind::Select { receiver, name, .. } => {
                 if let ExprKind::Super(parent) = &receiver.kind {
                     return self.select_super(
                         parent.as_ref().map(|parent| parent.text.as_str()),
@@ -104,9 +105,7 @@ impl Checker {
                     );
                 }
                 let receiver = self.infer(receiver, Type::Unknown)?;
-                let falls_back = *style == CallStyle::Synthetic && name.text == "withFilter";
-                let is_strict = falls_back && self.find_member(receiver.ty, "withFilter")?.is_none();
-                self.select(receiver, if is_strict { "filter" } else { &name.text }, name.span)
+                self.select(receiver, &name.text, name.span)
             }
             ExprKind::TypeApply { function, args } => {
                 let (callee, args) = (self.callee(function)?, self.resolve_types(args)?);

@@ -106,6 +106,9 @@ impl Checker {
         let (arg, whole) = (&mut args.args[0], args.span);
         let right = self.argument(arg, Type::Unknown)?;
         let right = self.as_primitive(right);
+        if matches!(name, "==" | "!=") {
+            self.warn_if_never_equal(left.ty, right.ty, whole);
+        }
         match name {
             "==" => Ok(self.equality(left, right, whole)),
             "!=" => Ok(self.equality(left, right, whole).negated(whole)),
@@ -172,6 +175,15 @@ impl Checker {
         let operands = vec![left.converted(ty, span).code, right.converted(right_type, span).code];
         let compares = matches!(binary, Binary::Lt | Binary::Le | Binary::Gt | Binary::Ge);
         Ok(Typed::op(Op::Binary(binary, ty.kind()), operands, if compares { Type::BOOLEAN } else { ty }, span))
+    }
+
+    fn warn_if_never_equal(&mut self, left: Type, right: Type, span: Span) {
+        let is_simple = |ty: Type| ty.is_primitive() || self.is_library(ty, "String");
+        if is_simple(left) && is_simple(right) && left != right && !(left.is_numeric() && right.is_numeric()) {
+            let message =
+                format!("a value of type `{}` never equals one of type `{}`", self.show(left), self.show(right));
+            self.input.warnings.push(Diagnostic::warning(span, message));
+        }
     }
 
     /// Scala's `==`.

@@ -174,6 +174,10 @@ impl Checker {
         if matches!(name, "toDF" | "toDS") || self.is_library(ty, "SparkSession") && self.is_lacking(ty, name) {
             return Diagnostic::unsupported(span, format!("DataFrames and SQL (`{name}`)")).into();
         }
+        if name == "withFilter" && self.library_args(ty, "RDD").is_some() {
+            let error = Diagnostic::error(span, "a `for` over an RDD cannot have a pattern or a guard");
+            return error.with_hint("use `filter`, `map { case … }` or `foreach { case … }`").into();
+        }
         if self.is_lacking(ty, name) {
             return Diagnostic::unsupported(span, format!("`{name}` on `{shown}`")).into();
         }
