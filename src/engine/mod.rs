@@ -51,7 +51,7 @@ pub type Listener = Box<dyn FnMut(&Event) + Send>;
 pub struct Engine {
     settings: Settings,
     shared: Weak<Shared>,
-    sources: Mutex<Sources>,
+    sources: Arc<Mutex<Sources>>,
     listeners: Mutex<Vec<Listener>>,
     ids: Ids,
     rdds: Mutex<BTreeMap<RddId, Weak<Rdd>>>,
@@ -93,7 +93,7 @@ impl Engine {
             store: store::Store::new(&settings),
             settings,
             shared: Arc::downgrade(cx.shared()),
-            sources: Mutex::default(),
+            sources: Arc::default(),
             listeners: Mutex::default(),
             ids: Ids::default(),
             rdds: Mutex::default(),
@@ -130,6 +130,11 @@ impl Engine {
     /// Give it every input, in order, so that it can say where a call is.
     pub fn add_source(&self, name: &str, text: &str) {
         self.sources.lock().add(name, text);
+    }
+
+    /// The inputs that the spans of its events point into. A listener may lock them.
+    pub fn sources(&self) -> Arc<Mutex<Sources>> {
+        self.sources.clone()
     }
 
     /// Reports what the driver has done by itself since the last event. Call it after each statement.

@@ -43,21 +43,6 @@ pub struct Account {
     /// What tasks added since it was last taken, apart from repeated passes, and the last action that did so.
     pub(super) fresh: Option<(Arc<JobName>, Tally)>,
     pub(super) resets: u64,
-    /// Showing an object can be slow, so the last glance is kept until something changes.
-    glance: Glance,
-    pub(super) is_glance_stale: bool,
-}
-
-/// An accumulator in one row of a table.
-#[derive(Clone, Debug, Default)]
-pub struct Glance {
-    pub id: AccumulatorId,
-    pub value: String,
-    /// The latest change.
-    pub last: String,
-    pub once: Option<String>,
-    /// The gravest finding. That a transformation has not run yet is none.
-    pub fault: Option<Cause>,
 }
 
 /// An accumulator as it stands.
@@ -89,8 +74,6 @@ impl Account {
             merged: Tally::default(),
             fresh: None,
             resets: 0,
-            glance: Glance::default(),
-            is_glance_stale: true,
         }
     }
 
@@ -102,20 +85,6 @@ impl Account {
     /// What a command may call it.
     pub fn handle(&self) -> String {
         self.name.clone().filter(|name| *name == brief(name)).unwrap_or_else(|| self.id.to_string())
-    }
-
-    /// While a job runs, only a number is kept up to date, and nothing is judged.
-    pub(super) fn glance(&mut self, lineage: &Lineage, is_busy: bool) -> Glance {
-        if !is_busy && std::mem::take(&mut self.is_glance_stale) {
-            let Standing { value, once, findings } = self.standing(lineage);
-            self.glance.value = value.as_deref().map_or("?".into(), brief);
-            self.glance.once = once.as_deref().map(brief);
-            self.glance.fault = findings.iter().map(|it| it.cause).filter(|cause| *cause != Cause::NeverRan).min();
-        } else if is_busy && let Some(total) = self.total.as_ref().filter(|_| self.measure.is_numeric()) {
-            self.glance.value = self.measure.show(total).unwrap_or_default();
-        }
-        let last = if self.last.adds == 0 { String::new() } else { self.last.signed() };
-        Glance { id: self.id, last, ..self.glance.clone() }
     }
 
     /// It may run the accumulator's own code, so only the driver's thread may ask.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
 
-use super::account::{Account, Glance, Standing};
+use super::account::{Account, Standing};
 use super::attempt::Attempt;
 use super::jobs::Jobs;
 use super::lineage::{Checkpoint, Lineage};
@@ -13,9 +13,9 @@ use crate::source::Span;
 
 #[derive(Debug, Default)]
 pub struct Book {
-    pub(super) lineage: Lineage,
-    pub(super) jobs: Jobs,
-    pub(super) accounts: BTreeMap<AccumulatorId, Account>,
+    pub lineage: Lineage,
+    pub jobs: Jobs,
+    pub accounts: BTreeMap<AccumulatorId, Account>,
     /// The accumulators that running jobs have had to do with.
     busy: Vec<AccumulatorId>,
     /// The accumulators that may have changed since this was last emptied.
@@ -57,25 +57,6 @@ impl Book {
         Vec::new()
     }
 
-    pub fn lineage(&self) -> &Lineage {
-        &self.lineage
-    }
-
-    pub fn jobs(&self) -> &Jobs {
-        &self.jobs
-    }
-
-    pub fn accumulator_name(&self, id: AccumulatorId) -> Option<String> {
-        self.accounts.get(&id)?.name.clone()
-    }
-
-    /// The accumulators, newest first. Only the driver's thread may ask.
-    pub fn glances(&mut self) -> impl Iterator<Item = Glance> {
-        let is_busy = self.jobs.iter().any(|job| job.outcome.is_none());
-        let lineage = &self.lineage;
-        self.accounts.values_mut().rev().map(move |account| account.glance(lineage, is_busy))
-    }
-
     /// Each accumulator as it stands, in the order of their ids. Only the driver's thread may ask.
     pub fn standings(&self) -> impl Iterator<Item = (&Account, Standing)> {
         self.accounts.values().map(|account| (account, account.standing(&self.lineage)))
@@ -94,7 +75,6 @@ impl Book {
     fn change(&mut self, id: AccumulatorId, change: impl FnOnce(&mut Account)) {
         self.changed.insert(id);
         if let Some(account) = self.accounts.get_mut(&id) {
-            account.is_glance_stale = true;
             change(account);
         }
     }

@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub use self::account::{Account, Glance, Standing};
+pub use self::account::{Account, Standing};
 pub use self::amounts::{Measure, Tally};
 pub use self::book::Book;
 use self::commands::Definitions;

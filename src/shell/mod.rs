@@ -46,7 +46,7 @@ pub use self::script::{Script, write_file};
 use self::signals::Watch;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Tell};
 use crate::session::{Command, Frontend, Mode, Outcome, Session};
 use crate::source::Sources;
 use crate::types::Statement;
@@ -145,16 +145,15 @@ impl Shell {
 
     /// Gives the ledger's last warnings, and says whether any finding stands.
     pub fn settle(&mut self, outcome: Outcome) -> bool {
-        let warnings = self.desk.ledger.at_exit(&mut self.session);
         // Adds that never ran are no news after a failure.
         if outcome.status() == 0 {
-            self.desk.warn(&warnings, &self.session);
+            self.desk.ledger.at_exit();
         }
         self.desk.ledger.has_findings()
     }
 
-    pub fn ledger_json(&mut self) -> String {
-        self.desk.ledger.json(&mut self.session)
+    pub fn ledger_json(&self) -> String {
+        self.desk.ledger.json()
     }
 }
 
@@ -166,7 +165,9 @@ fn open(
     watch: &Watch,
 ) -> (Session, Ledger, Monitor, Recorder) {
     let mut session = Session::new(printer.clone(), options.settings.clone());
-    let ledger = Ledger::attach(&mut session);
+    let voice = printer.clone();
+    let tell: Tell = Box::new(move |message| voice.report(message, &Sources::default()));
+    let ledger = Ledger::attach(&session, (!options.quiet).then_some(tell));
     let monitor = Monitor::attach(&mut session, &ledger, printer.clone(), link.clone());
     let recorder = Recorder::attach(&mut session);
     watch.guard(&session);
@@ -192,12 +193,6 @@ impl Desk {
     fn is_typed(&self) -> bool {
         self.entered && self.modes.len() == 1
     }
-
-    fn warn(&self, warnings: &[Diagnostic], session: &Session) {
-        if !self.options.quiet {
-            warnings.iter().for_each(|warning| self.printer.report(warning, session.sources()));
-        }
-    }
 }
 
 impl Frontend for Desk {
@@ -219,7 +214,6 @@ impl Frontend for Desk {
             self.journal.record_statement(statement, session.sources(), rebinds);
             self.monitor.name_results(session, statement);
         }
-        let warnings = self.ledger.after_statement(session);
-        self.warn(&warnings, session);
+        self.ledger.after_statement();
     }
 }
