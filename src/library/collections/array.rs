@@ -59,13 +59,13 @@ pub const ARRAY: Members = table(
 pub const COMPANION: Members = table(
     "object Array",
     members! {
-        "def ofDim[A](n1: Int)(implicit tag: ClassTag[A]): Array[A] = new Array[A](n1)(tag)" => Scala,
+        "def ofDim[A](n1: Int)(implicit tag: ClassTag[A]): Array[A] = new Array[A](n1)" => Scala,
             "An array of zeros, `false`s or nulls.", "Array.ofDim[Int](2)" => "Array(0, 0)";
         "def ofDim[A](n1: Int, n2: Int)(implicit tag: ClassTag[A]): Array[Array[A]] =
-            Array.fill(n1)(new Array[A](n2)(tag))" => Scala,
+            Array.fill(n1)(new Array[A](n2))" => Scala,
             "A table of them.", "Array.ofDim[Int](2, 1)" => "Array(Array(0), Array(0))";
         "def ofDim[A](n1: Int, n2: Int, n3: Int)(implicit tag: ClassTag[A]): Array[Array[Array[A]]] =
-            Array.fill(n1, n2)(new Array[A](n3)(tag))" => Scala,
+            Array.fill(n1, n2)(new Array[A](n3))" => Scala,
             "A cube of them.", "Array.ofDim[Int](1, 1, 2)" => "Array(Array(Array(0, 0)))";
         "def copy(src: AnyRef, srcPos: Int, dest: AnyRef, destPos: Int, length: Int): Unit" => COPY,
             "Copies elements from one array to another.",

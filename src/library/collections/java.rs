@@ -272,7 +272,7 @@ const ARRAYS: Members = table(
         "def copyOf[A](original: Array[A], newLength: Int)(implicit tag: ClassTag[A]): Array[A]" => array::COPY_OF,
             "A copy that is cut or filled up to a length.", "java.util.Arrays.copyOf(Array(1, 2), 1)" => "Array(1)";
         "def copyOfRange[A](original: Array[A], from: Int, to: Int)(implicit tag: ClassTag[A]): Array[A] =
-            Array.copyOf(original.slice(from, to), to - from)(tag)" => Scala,
+            Array.copyOf(original.slice(from, to), to - from)" => Scala,
             "A copy from one position up to another.",
             "java.util.Arrays.copyOfRange(Array(1, 2, 3), 1, 2)" => "Array(2)";
         "def binarySearch[A](a: Array[A], key: A)(implicit ord: Ordering[A]): Int = {
