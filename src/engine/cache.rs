@@ -10,7 +10,8 @@ use crate::runtime::exception::{Exception, UNSUPPORTED};
 use crate::runtime::pipeline::{Drain, Pipeline};
 use crate::runtime::{Context, Result, Rows, Value};
 
-static SPARK_UNSUPPORTED: Exception = Exception::new("org.apache.spark.SparkUnsupportedOperationException", &UNSUPPORTED);
+pub static SPARK_UNSUPPORTED: Exception =
+    Exception::new("org.apache.spark.SparkUnsupportedOperationException", &UNSUPPORTED);
 
 /// One RDD's share of the cache.
 #[derive(Default)]
@@ -111,7 +112,8 @@ impl Rdd {
 
     /// The first records of each of the first partitions that are cached.
     pub fn held(&self, cx: &mut Context, partitions: usize, records: usize) -> Result<Vec<HeldPartition>> {
-        let blocks: Vec<_> = self.cache.lock().blocks.iter().take(partitions).map(|(at, it)| (*at, it.chunks.clone())).collect();
+        let blocks: Vec<_> =
+            self.cache.lock().blocks.iter().take(partitions).map(|(at, it)| (*at, it.chunks.clone())).collect();
         let sample = |(partition, chunks): (usize, Vec<Chunk>)| {
             let rows = chunks.first().map(|chunk| chunk.load(cx)).transpose()?;
             let first = rows.iter().flat_map(|rows| rows.iter()).take(records).collect();
@@ -204,7 +206,8 @@ impl Engine {
         }
         rdds.sort_by_cached_key(|rdd| rdd.cache.lock().last_use);
         for rdd in rdds {
-            let held: Vec<usize> = rdd.cache.lock().blocks.iter().filter(|(_, it)| !it.on_disk).map(|(at, _)| *at).collect();
+            let held: Vec<usize> =
+                rdd.cache.lock().blocks.iter().filter(|(_, it)| !it.on_disk).map(|(at, _)| *at).collect();
             for partition in held {
                 let Some(block) = (excess > 0).then(|| rdd.cache.lock().remove(partition)).flatten() else { break };
                 excess = excess.saturating_sub(block.memory());

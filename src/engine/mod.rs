@@ -31,7 +31,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use parking_lot::Mutex;
 
 pub use bounds::RangeBounds;
-pub use cache::HeldPartition;
+pub use cache::{HeldPartition, SPARK_UNSUPPORTED};
 pub use faults::MergeOrder;
 pub use partitioner::Partitioner;
 pub use rdd::{Dependency, Operation, Partition, PassThrough, Rdd, Recipe};
@@ -50,6 +50,8 @@ pub type Listener = Box<dyn FnMut(&Event) + Send>;
 
 pub struct Engine {
     settings: Settings,
+    /// What the program has set through `spark.conf`. It changes nothing about how jobs run.
+    pub session_conf: Mutex<BTreeMap<String, String>>,
     shared: Weak<Shared>,
     sources: Arc<Mutex<Sources>>,
     listeners: Mutex<Vec<Listener>>,
@@ -92,6 +94,7 @@ impl Engine {
         let engine = Arc::new(Engine {
             store: store::Store::new(&settings),
             settings,
+            session_conf: Mutex::default(),
             shared: Arc::downgrade(cx.shared()),
             sources: Arc::default(),
             listeners: Mutex::default(),

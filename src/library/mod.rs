@@ -2,6 +2,7 @@
 
 mod collections;
 mod declare;
+mod spark;
 mod standard;
 
 pub use declare::{Body, Member, Members, Runtime, Topic, Type, hidden, member, table};
@@ -19,4 +20,8 @@ pub static TOPICS: &[&Topic] = &[
     &collections::KEYED,
     &collections::MUTABLE,
     &collections::JAVA,
+    &spark::CONTEXT,
+    &spark::RDDS,
+    &spark::PAIRS,
+    &spark::SHARED_VARIABLES,
 ];

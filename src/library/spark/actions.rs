@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::transformations::of_six;
 use crate::engine::files::Output;
 use crate::engine::narrow::{self, Stateful};
-use crate::engine::{Engine, Job, Rdd, UNSUPPORTED_BY_SPARK};
+use crate::engine::{Engine, Job, Rdd, SPARK_UNSUPPORTED};
 use crate::library::Body::Scala;
 use crate::library::Members;
 use crate::runtime::collections::sort;
@@ -107,7 +107,7 @@ pub const MEMBERS: Members = Members {
 };
 
 fn empty(cx: &Context) -> crate::runtime::Thrown {
-    UNSUPPORTED_BY_SPARK.throw(cx, "empty collection")
+    SPARK_UNSUPPORTED.throw(cx, "empty collection")
 }
 
 pub fn count(cx: &mut Context, site: Site, rdd: &Arc<Rdd>) -> Result<u64> {

@@ -109,7 +109,7 @@ pub const MEMBERS: Members = Members {
             of_six!("persist(org.apache.spark.storage.StorageLevel.DISK_ONLY).getStorageLevel.useDisk") => "true";
         "def unpersist(blocking: Boolean = false): this.type" =>
             rust!(|cx, this: &Value, _: bool| {
-                Engine::of(cx)?.unpersist(this.get(cx)?);
+                Engine::of(cx)?.unpersist(this.get::<&Arc<Rdd>>(cx)?);
                 this
             }),
             "Drops the kept partitions, and keeps no more.", of_six!("cache().unpersist().getStorageLevel.useMemory") => "false";
