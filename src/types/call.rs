@@ -328,7 +328,8 @@ impl Checker {
 
     /// The library asks for a `ClassTag` in places where Scala has one at hand, so arguments there are for the result.
     fn is_passable(&self, list: &ParamList) -> bool {
-        list.params.iter().any(|param| !param.span.is_builtin() || !self.is_library(param.ty, "ClassTag"))
+        self.in_library()
+            || list.params.iter().any(|param| !param.span.is_builtin() || !self.is_library(param.ty, "ClassTag"))
     }
 
     /// The parameter types and the expected result of the function that stands for a method's missing list.
