@@ -50,7 +50,7 @@ impl<'a> Forecast<'a> {
 
     fn read(&mut self, variable: usize) -> Known<'a> {
         let value = self.scopes.variables[variable].value;
-        let mut first_use = |this: &mut Self, make: &dyn Fn(&mut Self) -> Known<'a>| {
+        let first_use = |this: &mut Self, make: &dyn Fn(&mut Self) -> Known<'a>| {
             this.scopes.variables[variable].value = Known::Unknown;
             let made = make(this);
             this.keep(made);
