@@ -6,7 +6,7 @@ use crate::ir;
 use crate::library::Body::{Op, Scala};
 use crate::library::{Members, Runtime, Type};
 use crate::members;
-use crate::runtime::{Class, Context, Field, Function, Instance, Kind, Result, Value};
+use crate::runtime::{Class, Context, Field, Function, Instance, Kind, Result};
 use crate::rust_fn;
 
 pub const TYPE: Type = Type::new(
@@ -35,8 +35,9 @@ fn class() -> &'static Class {
 
 fn show(cx: &mut Context, this: Instance) -> Result<String> {
     let variance = this.get(SQUARES).get::<f64>(cx)? / this.get(COUNT).get::<i64>(cx)? as f64;
-    let figures: [Value; 5] = [this.get(COUNT), this.get(MEAN), variance.sqrt().into(), this.get(MAX), this.get(MIN)];
-    crate::runtime::format::format(cx, "(count: %d, mean: %f, stdev: %f, max: %f, min: %f)", &figures)
+    let figures = [this.get(MEAN).get(cx)?, variance.sqrt(), this.get(MAX).get(cx)?, this.get(MIN).get(cx)?];
+    let [mean, stdev, max, min] = figures.map(|figure: f64| format!("{figure:.6}").replace("inf", "Infinity"));
+    Ok(format!("(count: {}, mean: {mean}, stdev: {stdev}, max: {max}, min: {min})", this.get(COUNT).to_text(cx)?))
 }
 
 macro_rules! of_four {
