@@ -8,6 +8,7 @@ pub mod ir;
 pub mod library;
 pub mod lineage;
 pub mod runtime;
+pub mod session;
 pub mod source;
 pub mod syntax;
 pub mod types;
