@@ -198,6 +198,7 @@ impl Session {
 
     fn read(&mut self, name: &str, text: &str) -> Result<Program, Diagnostic> {
         let base = self.sources.add(name, text);
+        self.engine.add_source(name, text);
         self.reader.read(text, base, &|name| self.checker.defines(name))
     }
 
@@ -275,6 +276,7 @@ impl Session {
                 },
                 |()| Outcome::Done,
             );
+            self.engine.settle();
             frontend.after_statement(self, (outcome == Outcome::Done).then_some(statement));
             if outcome != Outcome::Done {
                 return outcome;
@@ -321,6 +323,12 @@ impl Session {
 
     fn report(&self, diagnostics: &[Diagnostic], frontend: &mut dyn Frontend) {
         diagnostics.iter().for_each(|diagnostic| frontend.report(diagnostic, &self.sources));
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.engine.shut_down();
     }
 }
 
