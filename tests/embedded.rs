@@ -1,0 +1,86 @@
+//! Tests that run sprk inside the test process. They count live objects and change the working folder, both of which
+//! belong to the whole process, so they have a binary to themselves and take turns.
+
+mod support;
+
+use std::env;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sprk::diagnostic::Diagnostic;
+use sprk::engine::Settings;
+use sprk::library::TOPICS;
+use sprk::runtime::{self, Console, Stream, live_objects};
+use sprk::session::{Command, Frontend, Mode, Outcome, Session, on_large_stack, show};
+use sprk::source::Sources;
+
+static TURN: Mutex<()> = Mutex::new(());
+
+/// Builds with debug assertions also stop at an object that is freed twice or used afterwards.
+#[test]
+fn no_case_leaks() {
+    let _turn = TURN.lock();
+    let mut leaks = Vec::new();
+    let folders = support::entries(&support::cases_root()).filter(|path| path.is_dir());
+    for case in folders.flat_map(support::cases) {
+        let mode = Mode { echo: case.echoes(), main_args: Some(Vec::new()), ..Mode::default() };
+        let before = live_objects();
+        in_session(case.master(), |session| session.run("case.sprk", &case.source, &mode, &mut Silent));
+        if live_objects() != before {
+            leaks.push(format!("{}: {before:?} live objects became {:?}", case.path.display(), live_objects()));
+        }
+    }
+    assert!(leaks.is_empty(), "{}", leaks.join("\n"));
+}
+
+/// `EXAMPLES=String cargo test examples` runs only those of the owners or topics whose name holds that text.
+#[test]
+fn examples_of_builtins_give_what_they_say() {
+    let _turn = TURN.lock();
+    let wanted = env::var("EXAMPLES").unwrap_or_default();
+    let groups = TOPICS.iter().flat_map(|topic| topic.members.iter().map(move |group| (topic.title, group)));
+    let mut faults = Vec::new();
+    for (_, group) in groups.filter(|(title, group)| title.contains(&wanted) || group.of.contains(&wanted)) {
+        for member in group.list.iter().filter(|member| !member.is_private()) {
+            let (code, expected) = member.example;
+            let shown = in_session("local[2]", |session| result_of(session, code));
+            if shown.as_deref() != Ok(expected) {
+                faults.push(format!("{} {}: {code}\n  says {expected:?}\n  gave {shown:?}", group.of, member.name()));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{} wrong\n{}", faults.len(), faults.join("\n"));
+}
+
+/// What `println` shows for the last expression, except that arrays are shown as at the prompt.
+fn result_of(session: &mut Session, code: &str) -> Result<String, String> {
+    let value = session.evaluate(&format!("{{ {code}\n}}"));
+    let value = value.map_err(|errors| errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("; "))?;
+    let plain = value.to_text(session.context());
+    let shown =
+        if plain.as_ref().is_ok_and(|text| text.contains('@')) { show(session.context(), &value) } else { plain };
+    shown.map_err(|_| "its result cannot be shown".into())
+}
+
+fn in_session<T: Send>(master: &str, work: impl FnOnce(&mut Session) -> T + Send) -> T {
+    let folder = support::scratch();
+    env::set_current_dir(&folder).unwrap();
+    let settings = Settings { master: master.parse().unwrap(), ..Settings::default() };
+    on_large_stack(|| work(&mut Session::new(Arc::new(Silent), settings)))
+}
+
+struct Silent;
+
+impl Console for Silent {
+    fn write(&self, _: Stream, _: &str) -> runtime::Result<()> {
+        Ok(())
+    }
+}
+
+impl Frontend for Silent {
+    fn report(&mut self, _: &Diagnostic, _: &Sources) {}
+
+    fn command(&mut self, _: &mut Session, _: &Command) -> Outcome {
+        Outcome::Done
+    }
+}
