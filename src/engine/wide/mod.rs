@@ -15,7 +15,7 @@ use super::shuffle::{Routing, Shuffle};
 use super::store::Chunk;
 use super::{Dependency, Engine, Operation, Partition, Partitioner, PassThrough, Rdd, Recipe};
 use crate::runtime::pipeline::Pipeline;
-use crate::runtime::{Context, Result, Site, Value, order};
+use crate::runtime::{Context, Result, Site, Value};
 
 const MAP: &str = "MapPartitionsRDD";
 const SHUFFLED: &str = "ShuffledRDD";
@@ -53,24 +53,29 @@ pub fn group_by_key(cx: &mut Context, site: Site, rdd: &Arc<Rdd>, partitioner: P
     by_key(cx, site, &[rdd], partitioner, None, Recipe::new(SHUFFLED, &[], group::Group))
 }
 
-/// Shuffles the pairs, and sorts each partition by key.
+/// Places the pairs, and sorts each partition by key.
 pub fn sort_within(
     cx: &mut Context,
     site: Site,
     rdd: &Arc<Rdd>,
     partitioner: Partitioner,
     ordering: &Value,
-    ascending: bool,
 ) -> Result<Arc<Rdd>> {
-    let ordering = if ascending { ordering.clone() } else { order::reversed(ordering) };
-    let recipe = Recipe::new(SHUFFLED, &[], sort::Sort).functions([ordering]);
-    // `sortByKey` shuffles even pairs that are in place already.
-    if site.method.starts_with("sortBy") {
-        let engine = Engine::of(cx)?;
-        let dependencies = vec![Shuffle::of(&engine, rdd, Routing::ByKey(partitioner.clone()), None)];
-        return engine.create(cx, site, Recipe { dependencies, ..recipe.partitioner(Some(partitioner)) });
-    }
-    by_key(cx, site, &[rdd], partitioner, None, recipe)
+    by_key(cx, site, &[rdd], partitioner, None, Recipe::new(SHUFFLED, &[], sort::Sort).functions([ordering.clone()]))
+}
+
+/// Unlike [`sort_within`], it shuffles even pairs that are in place already.
+pub fn sort_by_key(
+    cx: &mut Context,
+    site: Site,
+    rdd: &Arc<Rdd>,
+    partitioner: Partitioner,
+    ordering: &Value,
+) -> Result<Arc<Rdd>> {
+    let engine = Engine::of(cx)?;
+    let dependencies = vec![Shuffle::of(&engine, rdd, Routing::ByKey(partitioner.clone()), None)];
+    let recipe = Recipe::new(SHUFFLED, &[], sort::Sort).functions([ordering.clone()]).partitioner(Some(partitioner));
+    engine.create(cx, site, Recipe { dependencies, ..recipe })
 }
 
 pub fn cogroup(cx: &mut Context, site: Site, rdds: &[Arc<Rdd>], partitioner: Partitioner) -> Result<Arc<Rdd>> {

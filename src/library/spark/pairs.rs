@@ -99,11 +99,13 @@ pub const MEMBERS: Members = Members {
             of_pairs!("partitionBy(new org.apache.spark.HashPartitioner(2)).glom().first()") => "Array((b,2))";
         "def sortByKey(ascending: Boolean = true, numPartitions: Int = getNumPartitions)
               (implicit ord: Ordering[K]): RDD[(K, V)] =
-              sortedWithin(new RangePartitioner(numPartitions, this, ascending)(ord), ord, ascending)" => Scala,
+              sortedAcross(new RangePartitioner(numPartitions, this, ascending)(ord), if (ascending) ord else ord.reverse)" => Scala,
             "Sorts by key. It runs a job at once, to sample the keys.",
             of_pairs!("sortByKey(false).first()") => "(b,2)";
-        "def repartitionAndSortWithinPartitions(partitioner: Partitioner)(implicit ord: Ordering[K]): RDD[(K, V)] =
-              sortedWithin(partitioner, ord, true)" => Scala,
+        "def repartitionAndSortWithinPartitions(partitioner: Partitioner)(implicit ord: Ordering[K]): RDD[(K, V)]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, by: &Value, ordering: &Value| {
+                placed(cx, by, |cx, site, by| wide::sort_within(cx, site, rdd, by, ordering))?
+            }),
             "Places the pairs by a partitioner, and sorts each partition by key.",
             of_pairs!("repartitionAndSortWithinPartitions(new org.apache.spark.HashPartitioner(1)).keys.collect()") => "Array(a, a, b)";
         "def filterByRange(lower: K, upper: K)(implicit ord: Ordering[K]): RDD[(K, V)] =
@@ -141,9 +143,9 @@ pub const MEMBERS: Members = Members {
                 let aggregator = Aggregator { create, merge_value, merge_combiners, map_side };
                 placed(cx, by, |cx, site, by| wide::combine_by_key(cx, site, rdd, by, aggregator))?
             });
-        "private def sortedWithin(partitioner: Partitioner, ord: Ordering[K], ascending: Boolean): RDD[(K, V)]" =>
-            rust!(|cx, rdd: &Arc<Rdd>, by: &Value, ordering: &Value, ascending: bool| {
-                placed(cx, by, |cx, site, by| wide::sort_within(cx, site, rdd, by, ordering, ascending))?
+        "private def sortedAcross(partitioner: Partitioner, ord: Ordering[K]): RDD[(K, V)]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, by: &Value, ordering: &Value| {
+                placed(cx, by, |cx, site, by| wide::sort_by_key(cx, site, rdd, by, ordering))?
             });
         "private def pruned(lower: K, upper: K): RDD[(K, V)]" =>
             rust!(|cx, rdd: &Arc<Rdd>, lower: &Value, upper: &Value| match (&rdd.partitioner, cx.site()) {
