@@ -45,6 +45,7 @@ pub struct Type {
     pub predefined: bool,
     /// The type behind `This` and `CC`, where that is not this one: a `Range` maps to an `IndexedSeq`. Where the type
     /// cannot hold any `B`, as `Map` and `String` cannot, `CC` is that of its nearest ancestor that can.
+    /// The name `C` stands for the type's last parameter.
     pub rebuilds_as: Option<&'static str>,
     /// For `Array` and `String`: the collection type whose members they borrow without being one. Where that type is
     /// expected, they convert through their `private def wrapped`.

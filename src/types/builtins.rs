@@ -116,6 +116,9 @@ impl Checker {
         let Some((own, declaration)) = ancestors.iter().find_map(|ty| Some((*ty, in_library(ty)?))) else {
             return receiver;
         };
+        if let (Some("C"), Some(source)) = (declaration.rebuilds_as, own.args().last()) {
+            return self.rebuilt(*source, args);
+        }
         let target = declaration.rebuilds_as.and_then(|name| self.library_class(name.split('[').next()?));
         let own = target.map_or(own, |class| self.base_type(own, class).unwrap_or(Type::Class(class, own.args())));
         let Some(args) = args else { return own };

@@ -36,11 +36,8 @@ const ABSENT: [(&str, &str); 5] = [
     ),
     ("threads and futures", "Runnable ThreadLocal InheritableThreadLocal Future Await"),
     ("reflection", "classOf manifest Manifest ClassLoader valueOf"),
-    (
-        "",
-        "Stream LazyList #:: Symbol Enumeration Proxy Function StringContext Runtime Process ProcessBuilder StringBuffer",
-    ),
-    ("", "Console Equiv PartialOrdering BufferedIterator Traversable TraversableOnce Cloneable AutoCloseable Number"),
+    ("", "Stream Symbol Enumeration Proxy Function StringContext Runtime Process ProcessBuilder StringBuffer"),
+    ("", "Console Equiv PartialOrdering Cloneable AutoCloseable Number"),
 ];
 
 /// Whether a name starts the paths of other people's libraries.

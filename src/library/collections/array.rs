@@ -72,11 +72,34 @@ pub const COMPANION: Members = table(
             "val a = Array(0, 0); Array.copy(Array(7), 0, a, 1, 1); a" => "Array(0, 7)";
         "def copyOf[A](original: Array[A], newLength: Int)(implicit tag: ClassTag[A]): Array[A]" => COPY_OF,
             "A copy that is cut or filled up to a length.", "Array.copyOf(Array(1), 2)" => "Array(1, 0)";
+        "def fill[A](n1: Int, n2: Int, n3: Int)(elem: => A): Array[Array[Array[A]]] = fill(n1)(fill(n2, n3)(elem))"
+            => Scala, "A cube of the results of an expression.", "Array.fill(1, 1, 2)(7)" => "Array(Array(Array(7, 7)))";
     },
 );
 
-/// Also `System.arraycopy`.
-pub const COPY: Body = rust!(|cx, source: Array, from: i32, target: Array, to: i32, len: i32| {
+pub const SYSTEM: Members = table(
+    "object java.lang.System",
+    members! {
+        "def arraycopy(src: AnyRef, srcPos: Int, dest: AnyRef, destPos: Int, length: Int): Unit" => COPY,
+            "Copies elements from one array to another.",
+            "val a = Array(0, 0); System.arraycopy(Array(7), 0, a, 1, 1); a" => "Array(0, 7)";
+    },
+);
+
+pub const SORTING: Members = table(
+    "object scala.util.Sorting",
+    members! {
+        "def quickSort[A](a: Array[A])(implicit ord: Ordering[A]): Unit = a.sortInPlace()(ord)" => Scala,
+            "Sorts the array itself.", "val a = Array(2, 1); scala.util.Sorting.quickSort(a); a" => "Array(1, 2)";
+        "def stableSort[A](a: Array[A])(implicit ord: Ordering[A]): Unit = a.sortInPlace()(ord)" => Scala,
+            "The same.", "val a = Array(2, 1); scala.util.Sorting.stableSort(a); a" => "Array(1, 2)";
+        "def stableSort[A](a: Array[A], lt: (A, A) => Boolean): Unit = a.sortInPlaceWith(lt)" => Scala,
+            "Sorts the array itself by a comparison.",
+            "val a = Array(1, 2); scala.util.Sorting.stableSort(a, (x: Int, y: Int) => x > y); a" => "Array(2, 1)";
+    },
+);
+
+const COPY: Body = rust!(|cx, source: Array, from: i32, target: Array, to: i32, len: i32| {
     for (name, array, start) in [("source", source, from), ("destination", target, to)] {
         if start < 0 || len < 0 || count(start) + count(len) > array.len() {
             let end = i64::from(start) + i64::from(len);

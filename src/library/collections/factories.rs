@@ -70,6 +70,12 @@ sequence!(QUEUE, "immutable.Queue", "collection.immutable.Queue", Family::Seq(Se
 sequence!(LAZY_LIST, "LazyList", "LazyList", Family::LazyList);
 sequence!(ARRAY, "Array", "Array", Family::Array);
 sequence!(MUTABLE_SEQ, "mutable.Seq", "collection.mutable.Seq", Family::Buffer(BufferKind::ArrayBuffer));
+sequence!(
+    MUTABLE_INDEXED,
+    "mutable.IndexedSeq",
+    "collection.mutable.IndexedSeq",
+    Family::Buffer(BufferKind::ArrayBuffer)
+);
 sequence!(BUFFER, "mutable.Buffer", "collection.mutable.Buffer", Family::Buffer(BufferKind::ArrayBuffer));
 sequence!(
     ARRAY_BUFFER,

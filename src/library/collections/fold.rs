@@ -56,7 +56,7 @@ pub const QUERIES: Members = table(
             "List(1, 2).mkString(\"[\", \",\", \"]\")" => "[1,2]";
     },
 )
-.lacking("stepper");
+.lacking("stepper :\\");
 
 const FOLD_LEFT: Body =
     rust!(|cx, this: &Value, z: Value, op: &Value| fold(cx, this, z, |cx, total, x| op.apply(cx, [&total, x]))?);
@@ -129,9 +129,10 @@ pub const FOLDS: Members = table(
         "def maxByOption[B](f: A => B)(implicit ord: Ordering[B]): Option[A]" =>
             rust!(|cx, this: &Value, f: &Value, ord: &Value| extreme(cx, this, Some(f), ord, Ordering::Greater)?),
             "`maxBy`, or `None` without elements.", "List(1, 2).maxByOption(-_)" => "Some(1)";
+        "def /:[B](z: B)(op: (B, A) => B): B" => FOLD_LEFT,
+            "An older name of `foldLeft`.", "List(1, 2)./:(0)(_ + _)" => "3";
     },
-)
-.lacking("/: :\\");
+);
 
 #[inline]
 fn fold<T: Default>(

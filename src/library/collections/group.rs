@@ -5,7 +5,7 @@ use super::transform::general;
 use crate::library::Body::Scala;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Family, Keyed, Layout, Role, each, known_len, len, push, slice, stages, with_default_of,
+    Family, Keyed, Layout, Range, Role, SeqKind, each, len, map, push, slice, stages, with_default_of,
 };
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::{Context, Iter, Result, Value, pull_fn};
@@ -35,17 +35,12 @@ pub const GROUPS: Members = table(
             })?));
         "def groupBy[K](f: A => K): Map[K, This]" =>
             rust!(|cx, this: &Value, f: &Value| {
-                // An array's groups go through `toMap`, so few of them make a plain map.
-                let layout = if this.as_array().is_some() { Layout::Plain } else { Layout::Hashed };
-                let family = Family::of(this);
-                by_key(
-                    cx,
-                    this,
-                    f,
-                    &layout,
-                    |cx, group, element| push(cx, group, element.clone()),
-                    |cx, group| family.build(cx, group),
-                )?
+                let (family, is_array) = (Family::of(this), this.as_array().is_some());
+                let add = |cx: &mut Context, group: &mut Vec<Value>, element: &Value| push(cx, group, element.clone());
+                // The groups of an array or a string go through `toMap`, so few of them make a plain map.
+                let layout = if is_array { Layout::Plain } else { Layout::Hashed };
+                let groups = by_key(cx, this, f, &layout, add, |cx, group| family.build(cx, group))?;
+                if this.as_str().is_some() { map(cx, groups.elements())? } else { groups.into() }
             }),
             "The elements, grouped by a key.", "List(1, 2, 3).groupBy(_ % 2).apply(1)" => "List(1, 3)";
         "def groupMap[K, B](key: A => K)(f: A => B): Map[K, CC[B]]" =>
@@ -143,14 +138,16 @@ pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<I
         return Err(ILLEGAL_ARGUMENT.throw(cx, message));
     }
     let (size, step) = (size as usize, step as usize);
-    if size == step && crate::runtime::collections::Range::of(this).is_some() {
-        let (range, mut starts) = (this.clone(), (0..known_len(this).unwrap_or(0)).step_by(size));
+    if let Some(len) = Range::of(this).map(Range::len) {
+        // A window must hold something that the one before did not.
+        let (range, mut starts) = (this.clone(), (0..len).step_by(step));
+        let is_new = move |from: &usize| *from == 0 || from - step + size < len;
         return Ok(Iter::new(pull_fn(move |cx| {
-            starts.next().map(|from| slice(cx, &range, from, from + size)).transpose()
+            starts.next().filter(is_new).map(|from| slice(cx, &range, from, from + size)).transpose()
         })));
     }
     let family = match Family::of(this) {
-        Family::Iterator => Family::Seq(crate::runtime::collections::SeqKind::ArraySeq),
+        Family::Iterator => Family::Seq(SeqKind::ArraySeq),
         family => family,
     };
     Ok(Iter::new(stages::sliding(this.iterate(cx)?, size, step, move |cx, window| family.build(cx, window))))

@@ -9,7 +9,9 @@ use crate::library::{Members, table};
 use crate::runtime::collections::{
     BufferKind, End, Family, Layout, LazyView, SeqKind, Step, head, init, is_immutable_seq, is_indexed,
 };
-use crate::runtime::collections::{known_len, last, len, lookup, scan, slice, stages, tail, wrapped_string};
+use crate::runtime::collections::{
+    is_iterable, known_len, last, len, lookup, rebuild, scan, slice, stages, tail, wrapped_string,
+};
 use crate::runtime::{Array, Context, Result, Value};
 use crate::{members, rust};
 
@@ -35,7 +37,7 @@ pub const CONVERSIONS: Members = table(
         "def toSeq: Seq[A]" => TO_SEQ,
             "The elements as an immutable sequence.", "Array(1, 2).toSeq" => "ArraySeq(1, 2)";
         "def toIterable: Iterable[A]" =>
-            rust!(|cx, this: &Value| if crate::runtime::collections::is_iterable(this) {
+            rust!(|cx, this: &Value| if is_iterable(this) {
                 this.clone()
             } else {
                 to_seq(cx, this, SeqKind::List)?
@@ -101,7 +103,7 @@ pub const PARTS: Members = table(
             }),
             "The elements before the first that fails the test, and the rest.",
             "List(1, 5, 2).span(_ < 3)" => "(List(1),List(5, 2))";
-        "def empty: This" => rust!(|cx, this: &Value| crate::runtime::collections::rebuild(cx, this, Vec::new())?),
+        "def empty: This" => rust!(|cx, this: &Value| rebuild(cx, this, Vec::new())?),
             "An empty collection of the same type.", "Vector(1).empty" => "Vector()";
         "def ++[B >: A](suffix: IterableOnce[B]): CC[B]" => CONCAT,
             "These elements, then those.", "Iterable(1) ++ List(2)" => "List(1, 2)";
@@ -113,6 +115,9 @@ pub const PARTS: Members = table(
             "The size, to compare with a number.", "List(1, 2).sizeIs > 1" => "true";
         "def view: View[A]" => VIEW,
             "A view whose transformations wait until it is read.", "Set(1, 2).view.map(_ * 2).toList" => "List(2, 4)";
+        "def lazyZip[B](that: IterableOnce[B]): LazyZip2[A, B, This]" => super::zipped::LAZY_ZIP,
+            "Both collections side by side, for functions of two parameters.",
+            "Array(1, 2).lazyZip(Array(3, 4)).map(_ + _)" => "Array(4, 6)";
     },
 )
 .lacking("iterableFactory");

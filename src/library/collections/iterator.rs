@@ -58,8 +58,8 @@ pub const ITERATOR: Members = table(
             "An iterator that can show its next element.", "Iterator(1, 2).buffered.head" => "1";
         "def duplicate: (Iterator[A], Iterator[A])" =>
             rust!(|cx, this: &Value| {
-                let shared = LazyList::new(this.iterate(cx)?);
-                (Iter::new(shared.pull()), Iter::new(shared.pull()))
+                let shared = Value::from(LazyList::new(this.iterate(cx)?));
+                (Iter::new(LazyList::pull(shared.clone())), Iter::new(LazyList::pull(shared)))
             }),
             "Two iterators, each over all that is left.", "val (a, b) = Iterator(1, 2).duplicate; a.sum + b.sum" => "6";
         "def partition(p: A => Boolean): (Iterator[A], Iterator[A]) = {
@@ -130,7 +130,7 @@ pub const LAZY_LIST: Members = table(
             "Computes every element.", "LazyList(1, 2).map(_ * 2).force" => "LazyList(2, 4)";
     },
 )
-.lacking("#:: #::: lazyAppendedAll");
+.lacking("#::: lazyAppendedAll");
 
 pub const LAZY_COMPANION: Members = table(
     "object LazyList",
@@ -142,6 +142,19 @@ pub const LAZY_COMPANION: Members = table(
             "LazyList.continually(7).take(2).toList" => "List(7, 7)";
         "def iterate[A](start: A)(f: A => A): LazyList[A] = LazyList.from(Iterator.iterate(start)(f))" => Scala,
             "`start`, then `f` of each element before, without end.", "LazyList.iterate(1)(_ * 2).apply(3)" => "8";
+        "def cons[A](head: A, tail: => LazyList[A]): LazyList[A]" =>
+            rust!(|cx, head: Value, tail: Value| LazyList::cons(head, tail)),
+            "What `head #:: tail` means. The tail is computed when it is first read.",
+            "def from(n: Int): LazyList[Int] = n #:: from(n + 1); from(1)(2)" => "3";
+    },
+);
+
+pub const LAZY_CELL: Members = table(
+    "object scala.#::",
+    members! {
+        "def unapply[A](list: LazyList[A]): Option[(A, LazyList[A])] =
+            if (list.isEmpty) None else Some((list.head, list.tail))" => Scala,
+            "Matches a lazy list by its head and its tail.", "LazyList.from(7) match { case h #:: _ => h }" => "7";
     },
 );
 

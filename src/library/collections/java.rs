@@ -309,6 +309,12 @@ const COLLECTIONS: Members = table(
             "An empty list.", "java.util.Collections.emptyList[Int]()" => "[]";
         "def singletonList[A](elem: A): java.util.List[A] = java.util.List.of(elem)" => Scala,
             "A list of one element.", "java.util.Collections.singletonList(1)" => "[1]";
+        "def synchronizedList[A](list: java.util.List[A]): java.util.List[A] = list" => Scala,
+            "The same list.", "java.util.Collections.synchronizedList(java.util.List.of(1))" => "[1]";
+        "def synchronizedSet[A](set: java.util.Set[A]): java.util.Set[A] = set" => Scala,
+            "The same set.", "java.util.Collections.synchronizedSet(Set(1).asJava)" => "[1]";
+        "def synchronizedMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V] = map" => Scala,
+            "The same map.", "java.util.Collections.synchronizedMap(Map(1 -> 5).asJava)" => "{1=5}";
     },
 )
 .lacking("shuffle unmodifiableList");

@@ -5,6 +5,7 @@
 mod arrangements;
 mod array;
 mod buffer;
+mod convert;
 mod factories;
 mod fold;
 mod group;
@@ -22,6 +23,7 @@ mod set;
 mod sorted;
 mod transform;
 mod types;
+mod zipped;
 
 use super::Topic;
 use crate::runtime::Value;
@@ -33,6 +35,8 @@ pub static SHARED: Topic = Topic {
         fold::QUERIES,
         fold::FOLDS,
         iterable::CONVERSIONS,
+        convert::ELEMENTS,
+        convert::PAIRS,
         transform::TRANSFORMS,
         iterable::PARTS,
         group::GROUPS,
@@ -43,6 +47,11 @@ pub static SHARED: Topic = Topic {
         nested::ARRAYS,
         nested::OPTIONS,
         nested::STRINGS,
+        zipped::BOTH,
+        zipped::ARRAYS,
+        zipped::LISTS,
+        zipped::VECTORS,
+        zipped::SEQS,
         iterator::ITERATOR,
         iterator::BUFFERED,
         iterator::GROUPED,
@@ -64,6 +73,7 @@ pub static SEQUENCES: Topic = Topic {
         queue::IMMUTABLE,
         iterator::LAZY_LIST,
         iterator::LAZY_COMPANION,
+        iterator::LAZY_CELL,
         factories::LIST,
         factories::SEQ,
         factories::VECTOR,
@@ -81,6 +91,8 @@ pub static ARRAYS: Topic = Topic {
     members: &[
         array::ARRAY,
         array::COMPANION,
+        array::SYSTEM,
+        array::SORTING,
         factories::ARRAY,
         array::GUARDED,
         array::STRING,
@@ -146,6 +158,7 @@ pub static MUTABLE: Topic = Topic {
         factories::LIST_BUFFER,
         factories::BUFFER,
         factories::MUTABLE_SEQ,
+        factories::MUTABLE_INDEXED,
         factories::ARRAY_DEQUE,
         factories::MUTABLE_QUEUE,
         factories::STACK,

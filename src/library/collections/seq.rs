@@ -7,7 +7,7 @@ use super::{arrangements, count};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, len, list, lookup,
+    Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, is_indexed, len, list, lookup,
 };
 use crate::runtime::collections::{
     no_element_at, out_of_bounds, permuted, push, rebuild, reserve, sort, sorted_indices, stages, vector,
@@ -218,7 +218,7 @@ fn updated(cx: &mut Context, this: &Value, index: i32, element: &Value) -> Resul
     let mut all = elements(cx, this)?;
     match all.get_mut(index as usize) {
         Some(slot) => *slot = element.clone(),
-        None if sequence.is_some() && crate::runtime::collections::is_indexed(this) => {
+        None if sequence.is_some() && is_indexed(this) => {
             return Err(no_element_at(cx, this, index));
         }
         None => return Err(out_of_bounds(cx, index, all.len())),

@@ -64,9 +64,16 @@ pub const SHARED: &[Type] = &[
         "A collection that is computed again each time that it is read.",
         |it| it.as_native::<LazyView>().is_some(),
     ),
-    general("sealed trait SeqView[+A] extends View[A]", "A view of a sequence.", |it| {
+    general("sealed trait SeqView[+A] extends View[A] with collection.Seq[A]", "A view of a sequence.", |it| {
         it.as_native::<LazyView>().is_some()
     }),
+    Type::new(
+        "scala.collection",
+        "final class LazyZip2[+A, +B, +C]",
+        "Two collections side by side, the first a `C`.",
+        Runtime::Erased,
+    )
+    .rebuilds_as("C"),
     mutable("sealed trait Builder[-A, +C]", "Gathers elements, then makes a collection of them.", |it| {
         it.as_native::<Builder>().is_some()
     }),
@@ -242,11 +249,16 @@ pub const MUTABLE: &[Type] = &[
         "A sequence whose elements can be replaced.",
         |it| is_seq(it) && is_mutable(it),
     ),
+    mutable(
+        "sealed trait IndexedSeq[A] extends mutable.Seq[A] with collection.IndexedSeq[A]",
+        "A mutable sequence with quick access by position.",
+        |it| is_seq(it) && is_mutable(it) && is_indexed(it),
+    ),
     mutable("sealed trait Buffer[A] extends mutable.Seq[A]", "A sequence that can grow and shrink.", |it| {
         is_seq(it) && is_mutable(it)
     }),
     mutable(
-        "final class ArrayBuffer[A] extends mutable.Buffer[A] with collection.IndexedSeq[A]",
+        "final class ArrayBuffer[A] extends mutable.Buffer[A] with mutable.IndexedSeq[A]",
         "The usual buffer.",
         |it| is_buffer(it, BufferKind::ArrayBuffer),
     ),
@@ -254,7 +266,7 @@ pub const MUTABLE: &[Type] = &[
         is_buffer(it, BufferKind::ListBuffer)
     }),
     mutable(
-        "sealed class ArrayDeque[A] extends mutable.Buffer[A] with collection.IndexedSeq[A]",
+        "sealed class ArrayDeque[A] extends mutable.Buffer[A] with mutable.IndexedSeq[A]",
         "A buffer that is quick at both ends.",
         |it| [BufferKind::ArrayDeque, BufferKind::Queue, BufferKind::Stack].into_iter().any(|kind| is_buffer(it, kind)),
     ),

@@ -84,7 +84,7 @@ impl Buffer {
         let mut items = self.lock();
         let Some(from) = usize::try_from(index).ok().filter(|from| from + count <= items.len()) else {
             drop(items);
-            return Err(self.out_of_bounds(cx, if index < 0 { index } else { index + count.max(1) as i32 - 1 }));
+            return Err(self.out_of_bounds(cx, if index < 0 { index } else { index.saturating_add(count as i32 - 1) }));
         };
         items.drain(from..from + count);
         // Rotating moves the shorter side, so work at either end is cheap.

@@ -212,7 +212,7 @@ impl Keyed {
     /// One that can be changed without changing this one. It costs O(1) unless this is a mutable hash table.
     pub fn duplicate(&self, cx: &mut Context) -> Result<Keyed> {
         let store = match &self.store {
-            Store::Trie(..) if self.role == Role::Keys => return Ok(Keyed { role: Role::Set, ..self.clone() }),
+            Store::Trie(..) if self.role == Role::Keys => return Ok(self.clone()),
             _ if self.role == Role::Keys => return Keyed::new(Role::Set, &self.layout()).with_all(cx, self.elements()),
             Store::Chains(chains) => Store::Chains(Arc::new(chains.duplicate())),
             Store::MutableSorted(sorted) => Store::MutableSorted(Arc::new(Mutex::new(sorted.lock().clone()))),

@@ -10,6 +10,7 @@ mod heap;
 mod index;
 mod keyed;
 mod keyed_native;
+mod lazy_list;
 mod parts;
 mod range;
 mod read;
@@ -28,12 +29,13 @@ pub use family::{Family, rebuild, with_default_of};
 pub use heap::Heap;
 pub use keyed::{Entry, Face, Keyed, Layout, Role};
 pub use keyed_native::key_not_found;
+pub use lazy_list::LazyList;
 pub use parts::{End, head, init, is_empty, last, slice, tail};
 pub use range::Range;
 pub use read::*;
 pub use sequence::{SeqKind, Sequence};
 pub use sort::{indices_by, permuted, sort, sorted_indices};
-pub use view::{LazyList, LazyView, Stage, Step, value_for};
+pub use view::{LazyView, Stage, Step, value_for};
 
 use super::{Context, Result, RustFn, Value, text};
 

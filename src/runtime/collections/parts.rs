@@ -68,8 +68,8 @@ fn slice_uncommon(cx: &mut Context, collection: &Value, from: usize, until: usiz
         return Ok(text[within(text.len())].into());
     } else if let Some(part) = collection.as_native::<Keyed>().and_then(|keyed| keyed.slice(from, until)) {
         return Ok(part.into());
-    } else if let Some(list) = collection.as_native::<LazyList>().filter(|_| until == usize::MAX) {
-        return Ok(list.drop(from).into());
+    } else if matches!(family, Family::LazyList) && until == usize::MAX {
+        return Ok(LazyList::skip(collection, from));
     } else if family.is_lazy() {
         return family.staged(cx, collection, stages::window, &(from as i64, count as i64).into());
     } else if let Some(array) = collection.as_array() {

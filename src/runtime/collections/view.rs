@@ -1,11 +1,7 @@
-//! Views, which redo their work each time that they are read, and lazy lists, which remember it.
-
-use std::sync::Arc;
-
-use parking_lot::Mutex;
+//! Views, which redo their work each time that they are read.
 
 use super::{Family, Keyed, contract, key_not_found, stages};
-use crate::runtime::{Context, Iter, Native, Pull, Result, Structure, Value, pull_fn};
+use crate::runtime::{Context, Native, Pull, Result, Structure, Value};
 
 /// A lazy step: elements in, elements out. The value is its argument, such as the function of `map`.
 pub type Stage = fn(&mut Context, Box<dyn Pull>, Value) -> Result<Box<dyn Pull>>;
@@ -117,78 +113,5 @@ impl Native for LazyView {
             Ok(LazyView::new(&parts[0], like.get::<&LazyView>(cx)?.step, &parts[1]).into())
         };
         Some(Structure { parts: vec![self.source.clone(), self.argument.clone()], mutable: false, rebuild })
-    }
-}
-
-/// The elements that an iterator has given so far, for any number of readers.
-#[derive(Clone)]
-pub struct LazyList {
-    memo: Arc<Memo>,
-    start: usize,
-}
-
-struct Memo {
-    known: Mutex<(Vec<Value>, bool)>,
-    source: Iter,
-}
-
-impl LazyList {
-    pub fn new(source: Box<dyn Pull>) -> LazyList {
-        LazyList { memo: Arc::new(Memo { known: Mutex::default(), source: Iter::new(source) }), start: 0 }
-    }
-
-    pub fn drop(&self, count: usize) -> LazyList {
-        LazyList { memo: self.memo.clone(), start: self.start + count }
-    }
-
-    pub fn get(&self, cx: &mut Context, index: usize) -> Result<Option<Value>> {
-        loop {
-            if let (known, ended) = &*self.memo.known.lock()
-                && (*ended || self.start + index < known.len())
-            {
-                return Ok(known.get(self.start + index).cloned());
-            }
-            match self.memo.source.next(cx)? {
-                Some(element) => super::push(cx, &mut self.memo.known.lock().0, element)?,
-                None => self.memo.known.lock().1 = true,
-            }
-        }
-    }
-
-    pub fn pull(&self) -> Box<dyn Pull> {
-        let (list, mut index) = (self.clone(), 0);
-        pull_fn(move |cx| list.get(cx, index).inspect(|_| index += 1))
-    }
-}
-
-impl Native for LazyList {
-    fn class_name(&self) -> &str {
-        "scala.collection.immutable.LazyList"
-    }
-
-    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
-        let (mut known, ended) = self.memo.known.lock().clone();
-        known.drain(..self.start.min(known.len()));
-        known.extend((!ended).then(|| "<not computed>".into()));
-        contract::show(cx, known, ["LazyList(", ", ", ")"]).map(Some)
-    }
-
-    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
-        let limit = super::known_len(other).map_or(usize::MAX, |len| len + 1);
-        let elements = stages::taken(self.pull(), limit).collect(cx)?;
-        contract::equals_seq(cx, elements.len(), elements.iter(), other)
-    }
-
-    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
-        let elements = self.pull().collect(cx)?;
-        contract::seq_hash(cx, elements.iter()).map(Some)
-    }
-
-    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(self.pull()))
-    }
-
-    fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
-        contract::invoke_seq(cx, this, name, args)
     }
 }

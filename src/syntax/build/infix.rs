@@ -80,6 +80,11 @@ impl Builder {
     /// `left :: right` calls a method of `right`, but evaluates `left` first.
     fn right_call(&mut self, left: Expr, operator: Ident, right: Expr) -> Expr {
         let span = left.span.to(right.span);
+        if operator.text == "#::" {
+            // Here `right` must not be evaluated at all yet.
+            let [list, cons] = ["LazyList", "cons"].map(|text| Ident { text: text.into(), span: operator.span });
+            return apply(select(name(&list), cons, CallStyle::Operator), vec![left, right], span);
+        }
         let any_order = matches!(left.kind, ExprKind::Literal(_) | ExprKind::Lambda { .. })
             || matches!(&right.kind, ExprKind::Name(name) if name == "Nil");
         let method = select(right, operator, CallStyle::Operator);

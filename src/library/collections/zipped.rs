@@ -1,0 +1,57 @@
+//! Two collections read side by side by functions of two parameters. At run time this is just the pair of them.
+
+use super::Pair;
+use super::transform::general;
+use crate::library::Body::{self, Scala};
+use crate::library::{Members, table};
+use crate::runtime::collections::stages;
+use crate::runtime::{Iter, Value};
+use crate::{members, rust};
+
+pub const LAZY_ZIP: Body = rust!(|cx, first: &Value, second: &Value| (first, second));
+const ZIPPED: Body = rust!(|cx, this: &Value| this);
+
+pub const BOTH: Members = table(
+    "LazyZip2[A, B, C]",
+    members! {
+        "private def pairs: Iterator[(A, B)]" =>
+            rust!(|cx, this: Pair| Iter::new(this.0.iterate(cx).and_then(|first| stages::zip(cx, first, this.1.clone()))?));
+        "private def like[R](results: Iterator[R]): CC[R]" =>
+            rust!(|cx, this: Pair, results: &Value| general(this.0).convert(cx, results)?);
+        "def map[R](f: (A, B) => R): CC[R] = like(pairs.map(p => f(p._1, p._2)))" => Scala,
+            "The result of `f` for each pair.", "List(1, 2).lazyZip(List(3, 4)).map(_ * _)" => "List(3, 8)";
+        "def flatMap[R](f: (A, B) => IterableOnce[R]): CC[R] = like(pairs.flatMap(p => f(p._1, p._2)))" => Scala,
+            "The elements that `f` gives for each pair.", "List(1).lazyZip(List(3)).flatMap(_ to _)" => "List(1, 2, 3)";
+        "def filter(f: (A, B) => Boolean): CC[(A, B)] = like(pairs.filter(p => f(p._1, p._2)))" => Scala,
+            "The pairs that pass the test.", "List(1, 5).lazyZip(List(3, 4)).filter(_ < _)" => "List((1,3))";
+        "def foreach[U](f: (A, B) => U): Unit = pairs.foreach(p => f(p._1, p._2))" => Scala,
+            "Runs `f` on each pair.", "var n = 0; List(2).lazyZip(List(3)).foreach(n += _ * _); n" => "6";
+        "def exists(f: (A, B) => Boolean): Boolean = pairs.exists(p => f(p._1, p._2))" => Scala,
+            "Whether some pair passes the test.", "List(1, 5).lazyZip(List(3, 4)).exists(_ > _)" => "true";
+        "def forall(f: (A, B) => Boolean): Boolean = pairs.forall(p => f(p._1, p._2))" => Scala,
+            "Whether every pair passes the test.", "List(1, 5).lazyZip(List(3, 4)).forall(_ > _)" => "false";
+        "def toList: List[(A, B)] = pairs.toList" => Scala,
+            "The pairs as a list.", "List(1).lazyZip(List(3)).toList" => "List((1,3))";
+        "def toMap: Map[A, B] = pairs.toMap" => Scala,
+            "The pairs as a map.", "List(1).lazyZip(List(3)).toMap" => "Map(1 -> 3)";
+    },
+)
+.lacking("lazyZip toSeq toArray toVector iterator foldLeft");
+
+macro_rules! zipped {
+    ($table:ident, $first:literal, $second:literal) => {
+        pub const $table: Members = table(
+            concat!("(", $first, "[A], ", $second, "[B])"),
+            members! {
+                concat!("def zipped: LazyZip2[A, B, ", $first, "[A]]") => ZIPPED,
+                    "An older form of `lazyZip`.",
+                    concat!("(", $first, "(2), ", $second, "(3)).zipped.map(_ * _).sum") => "6";
+            },
+        );
+    };
+}
+
+zipped!(ARRAYS, "Array", "Array");
+zipped!(LISTS, "List", "Iterable");
+zipped!(VECTORS, "Vector", "Iterable");
+zipped!(SEQS, "Seq", "Iterable");

@@ -1,0 +1,141 @@
+//! `LazyList`: cells that are each computed once, when they are first read.
+
+use std::cell::RefCell;
+use std::sync::OnceLock;
+
+use parking_lot::ReentrantMutex;
+
+use super::{contract, known_len, stages};
+use crate::runtime::exception::RUNTIME;
+use crate::runtime::{Context, Native, Pull, Result, Value, pull_fn};
+
+/// The head and the tail, or nothing at the end.
+type Cell = Option<(Value, Value)>;
+
+pub struct LazyList {
+    cell: OnceLock<Cell>,
+    /// Other threads wait for the one that is computing the cell. If that one comes back here, the list needs itself.
+    recipe: ReentrantMutex<RefCell<Option<Recipe>>>,
+}
+
+enum Recipe {
+    /// It moves on to the tail once it has given the head.
+    Source(Box<dyn Pull>),
+    /// A function that gives the list.
+    Call(Value),
+    /// Another list without its first elements.
+    Skip(Value, usize),
+}
+
+impl LazyList {
+    pub fn new(source: Box<dyn Pull>) -> LazyList {
+        LazyList::from_recipe(Recipe::Source(source))
+    }
+
+    /// `head #:: tail()`
+    pub fn cons(head: Value, tail: Value) -> LazyList {
+        let tail = LazyList::from_recipe(Recipe::Call(tail));
+        LazyList { cell: Some((head, tail.into())).into(), recipe: ReentrantMutex::default() }
+    }
+
+    fn from_recipe(recipe: Recipe) -> LazyList {
+        LazyList { cell: OnceLock::new(), recipe: ReentrantMutex::new(RefCell::new(Some(recipe))) }
+    }
+
+    /// Without its first elements. It computes nothing.
+    pub fn skip(mut list: &Value, mut count: usize) -> Value {
+        while count > 0
+            && let Some(Some((_, tail))) = list.as_native::<LazyList>().and_then(|list| list.cell.get())
+        {
+            (list, count) = (tail, count - 1);
+        }
+        if count == 0 { list.clone() } else { LazyList::from_recipe(Recipe::Skip(list.clone(), count)).into() }
+    }
+
+    pub fn get(&self, cx: &mut Context, index: usize) -> Result<Option<Value>> {
+        Ok(self.cell_at(cx, index)?.as_ref().map(|(head, _)| head.clone()))
+    }
+
+    fn cell_at(&self, cx: &mut Context, index: usize) -> Result<&Cell> {
+        let mut cell = self.force(cx)?;
+        for _ in 0..index {
+            let Some((_, tail)) = cell else { break };
+            cell = tail.get::<&LazyList>(cx)?.force(cx)?;
+        }
+        Ok(cell)
+    }
+
+    fn force(&self, cx: &mut Context) -> Result<&Cell> {
+        cx.poll()?;
+        if let Some(cell) = self.cell.get() {
+            return Ok(cell);
+        }
+        let guard = self.recipe.lock();
+        let message = "LazyList evaluation depends on its own result (self-reference); see docs for more info";
+        let mut recipe = guard.try_borrow_mut().map_err(|_| RUNTIME.throw(cx, message))?;
+        let cell = match &mut *recipe {
+            None => None,
+            Some(Recipe::Source(source)) => {
+                source.next(cx)?.zip(recipe.take()).map(|(head, rest)| (head, LazyList::from_recipe(rest).into()))
+            }
+            Some(Recipe::Call(make)) => make.apply(cx, [])?.get::<&LazyList>(cx)?.force(cx)?.clone(),
+            Some(Recipe::Skip(list, count)) => list.get::<&LazyList>(cx)?.cell_at(cx, *count)?.clone(),
+        };
+        *recipe = None;
+        Ok(self.cell.get_or_init(|| cell))
+    }
+
+    /// Holds only the part that it has yet to read.
+    pub fn pull(mut rest: Value) -> Box<dyn Pull> {
+        pull_fn(move |cx| {
+            let Some((head, tail)) = rest.get::<&LazyList>(cx)?.force(cx)?.clone() else { return Ok(None) };
+            rest = tail;
+            Ok(Some(head))
+        })
+    }
+
+    /// The first elements, up to a limit.
+    fn first(&self, cx: &mut Context, limit: usize) -> Result<Vec<Value>> {
+        let Some((head, tail)) = self.force(cx)? else { return Ok(Vec::new()) };
+        let rest = stages::taken(LazyList::pull(tail.clone()), limit).collect(cx)?;
+        Ok(std::iter::once(head.clone()).chain(rest).collect())
+    }
+}
+
+impl Native for LazyList {
+    fn class_name(&self) -> &str {
+        "scala.collection.immutable.LazyList"
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        let (mut shown, mut seen, mut rest) = (Vec::new(), hashbrown::HashSet::new(), self);
+        while let Some(Some((head, tail))) = rest.cell.get()
+            && seen.insert(tail.identity())
+        {
+            shown.push(head.clone());
+            rest = tail.get(cx)?;
+        }
+        shown.extend(
+            rest.cell.get().map_or(Some("<not computed>"), |cell| cell.as_ref().and(Some("<cycle>"))).map(Value::from),
+        );
+        contract::show(cx, shown, ["LazyList(", ", ", ")"]).map(Some)
+    }
+
+    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
+        let elements = self.first(cx, known_len(other).unwrap_or(usize::MAX))?;
+        contract::equals_seq(cx, elements.len(), elements.iter(), other)
+    }
+
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        let elements = self.first(cx, usize::MAX)?;
+        contract::seq_hash(cx, elements.iter()).map(Some)
+    }
+
+    fn iterate(&self, _: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(LazyList::pull(this.clone())))
+    }
+
+    fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        contract::invoke_seq(cx, this, name, args)
+    }
+}
