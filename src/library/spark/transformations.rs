@@ -30,8 +30,6 @@ pub const MEMBERS: Members = Members {
         "def flatMap[U](f: T => IterableOnce[U]): RDD[U]" =>
             rust!(|cx, rdd: &Arc<Rdd>, f: &Value| narrow::step(cx, cx.site(), rdd, FlatMap, f, false)?),
             "All the elements of a function's result for each record.", of_six!("flatMap(1 to _).count()") => "21";
-        "def withFilter(f: T => Boolean): RDD[T] = filter(f)" => Scala,
-            "`filter`, for the guards of `for`.", "(for (n <- sc.range(0, 9) if n > 6) yield n).count()" => "2";
         "def mapPartitions[U](f: Iterator[T] => Iterator[U], preservesPartitioning: Boolean = false): RDD[U]" =>
             rust!(|cx, rdd: &Arc<Rdd>, f: &Value, keeps: bool| narrow::map_partitions(cx, cx.site(), rdd, f, false, keeps)?),
             "Applies a function to each partition as a whole.", of_six!("mapPartitions(it => Iterator(it.sum)).collect()") => "Array(6, 15)";
