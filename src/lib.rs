@@ -5,6 +5,7 @@ pub mod diagnostic;
 pub mod engine;
 pub mod events;
 pub mod ir;
+pub mod ledger;
 pub mod library;
 pub mod lineage;
 pub mod runtime;
