@@ -3,6 +3,7 @@
 //! Everything that is exported is safe to use from any thread, whatever the program does.
 
 mod array;
+pub mod big;
 mod class;
 pub mod collections;
 mod context;
@@ -24,9 +25,11 @@ mod parcel;
 pub mod partial;
 pub mod pipeline;
 pub mod random;
+pub mod regex;
 mod rows;
 mod shape;
 mod show;
+pub mod strings;
 pub(crate) mod table;
 pub mod text;
 pub(crate) mod value;

@@ -19,6 +19,16 @@ impl Value {
         Ok(out)
     }
 
+    /// `String.valueOf` as a value. A small whole number needs no allocation.
+    #[inline]
+    pub fn to_string_value(&self, cx: &mut Context) -> Result<Value> {
+        Ok(match self.view() {
+            View::Int(_) | View::Long(_) => itoa::Buffer::new().format(self.bits as i64).into(),
+            View::Char(unit) => (&*text::char_of(unit).encode_utf8(&mut [0; 4])).into(),
+            _ => self.to_text(cx)?.into(),
+        })
+    }
+
     /// Appends `String.valueOf`.
     pub fn show(&self, cx: &mut Context, out: &mut String) -> Result<()> {
         match self.view() {

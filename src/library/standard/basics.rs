@@ -25,9 +25,10 @@ pub static TOPIC: Topic = Topic {
             "A tuple, or an instance of a case class.",
             Runtime::Test(|value| product(value).is_some()),
         ),
+        Type::new("scala", "trait App", "Makes the body of an object a program.", Runtime::Erased),
         Type::new("scala.reflect", "trait ClassTag[T]", "Lets generic code make arrays.", Runtime::Erased),
     ],
-    members: &[ANY, ANY_REF, ARROW, PREDEF, PRODUCT, PAIR],
+    members: &[ANY, ANY_REF, ARROW, PREDEF, APP, PRODUCT, PAIR],
 };
 
 const ANY: Members = Members {
@@ -100,6 +101,16 @@ const PREDEF: Members = Members {
     },
     lacking: "classOf valueOf",
 };
+
+const APP: Members = table(
+    "App",
+    members! {
+        "def main(args: Array[String]): Unit" => Virtual,
+            "Runs the object's body.", "object A extends App { print(1) }; A.main(Array())" => "1()";
+        "def args: Array[String]" => Virtual,
+            "The arguments of `main`.", r#"object A extends App { print(args(0)) }; A.main(Array("a"))"# => "a()";
+    },
+);
 
 const PRODUCT: Members = table(
     "Product",

@@ -1,10 +1,20 @@
 //! Scala's and Java's standard library, apart from the collections.
 
 pub mod basics;
+pub mod big_decimals;
+pub mod big_integers;
+pub mod builder;
+pub mod chars;
 pub mod exceptions;
 pub mod functions;
+pub mod math;
+pub mod numbers;
 pub mod option;
 pub mod order;
 pub mod outcome;
+pub mod random;
+pub mod regex;
+pub mod strings;
+pub mod system;
 
 use super::table;

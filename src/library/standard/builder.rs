@@ -1,0 +1,158 @@
+//! `StringBuilder`, Scala's and Java's, and `StringBuffer`.
+
+use super::table;
+use crate::library::Body::Scala;
+use crate::library::Runtime::Test;
+use crate::library::{Member, Members, Topic, Type};
+use crate::runtime::strings::builder::Builder;
+use crate::runtime::{Native, Value};
+use crate::{members, rust};
+
+pub static TOPIC: Topic = Topic {
+    title: "String builders",
+    types: &[
+        Type::new(
+            "java.lang",
+            "sealed abstract class AbstractStringBuilder extends Serializable",
+            "What the three builders share.",
+            Test(|value| value.as_native::<Builder>().is_some()),
+        ),
+        Type::new(
+            "scala.collection.mutable",
+            "final class StringBuilder extends AbstractStringBuilder with Iterable[Char]",
+            "Text that grows in place.",
+            Test(|value| is(value, Builder::SCALA)),
+        )
+        .rebuilds_as("Iterable")
+        .predefined(),
+        Type::new(
+            "java.lang",
+            "final class StringBuilder extends AbstractStringBuilder",
+            "Java's.",
+            Test(|value| is(value, JAVA)),
+        ),
+        Type::new(
+            "java.lang",
+            "final class StringBuffer extends AbstractStringBuilder",
+            "Java's older one.",
+            Test(|value| is(value, BUFFER)),
+        ),
+    ],
+    members: &[
+        SHARED,
+        table(
+            "object mutable.StringBuilder",
+            members! {
+                "def newBuilder: StringBuilder = new StringBuilder()" => Scala, "An empty one.", "StringBuilder.newBuilder.length" => "0";
+            },
+        ),
+        table("mutable.StringBuilder", constructors!(Builder::SCALA, "StringBuilder")),
+        SCALA,
+        table("java.lang.StringBuilder", constructors!(JAVA, "java.lang.StringBuilder")),
+        table("java.lang.StringBuilder", IN_PLACE),
+        table("StringBuffer", constructors!(BUFFER, "StringBuffer")),
+        table("StringBuffer", IN_PLACE),
+    ],
+};
+
+const JAVA: &str = "java.lang.StringBuilder";
+const BUFFER: &str = "java.lang.StringBuffer";
+
+fn is(value: &Value, class_name: &str) -> bool {
+    value.as_native::<Builder>().is_some_and(|builder| builder.class_name() == class_name)
+}
+
+macro_rules! constructors {
+    ($class:expr, $name:literal) => {
+        members! {
+            "def this(text: String = \"\")" => rust!(|cx, text: &str| Builder::new($class, text)),
+                "One that starts with a text.", concat!("new ", $name, "(\"a\")") => "a";
+            "def this(capacity: Int)" => rust!(|cx| Builder::new($class, "")),
+                "An empty one.", concat!("new ", $name, "(16).length") => "0";
+        }
+    };
+}
+use constructors;
+
+const SHARED: Members = Members {
+    of: "AbstractStringBuilder",
+    list: members! {
+        "def toString(): String" => rust!(|cx, this: &Builder| this.to_value()), "The text.", r#"new StringBuilder("a").toString"# => "a";
+        "def length(): Int" => rust!(|cx, this: &Builder| this.lock().len() as i32), "The number of units.", r#"new StringBuilder("ab").length"# => "2";
+        "def isEmpty(): Boolean = length() == 0" => Scala, "Whether it has none.", "new StringBuilder().isEmpty" => "true";
+        "def append(x: Any): this.type" => rust!(|cx, this: &Value, x: &Value| {
+            this.get::<&Builder>(cx)?.append(cx, x)?;
+            this
+        }), "Adds a value's text at the end.", r#"new StringBuilder("a").append(1).append('b')"# => "a1b";
+        "def insert(offset: Int, x: Any): this.type" => rust!(|cx, this: &Value, offset: i32, x: &Value| {
+            let text = x.to_text(cx)?;
+            this.get::<&Builder>(cx)?.insert(cx, offset, &text).map(|()| this)?
+        }), "Adds a value's text before an index.", r#"new StringBuilder("ac").insert(1, "b")"# => "abc";
+        "def replace(start: Int, end: Int, text: String): this.type" => rust!(|cx, this: &Value, start: i32, end: i32, text: &str| {
+            this.get::<&Builder>(cx)?.replace(cx, start, end, text).map(|()| this)?
+        }), "Replaces a part.", r#"new StringBuilder("abc").replace(0, 2, "x")"# => "xc";
+        "def delete(start: Int, end: Int): this.type" => rust!(|cx, this: &Value, start: i32, end: i32| {
+            this.get::<&Builder>(cx)?.replace(cx, start, end, "").map(|()| this)?
+        }), "Removes a part.", r#"new StringBuilder("abc").delete(0, 2)"# => "c";
+        "def deleteCharAt(index: Int): this.type" => rust!(|cx, this: &Value, index: i32| {
+            this.get::<&Builder>(cx)?.at(cx, index, Vec::remove).map(|_| this)?
+        }), "Removes one unit.", r#"new StringBuilder("abc").deleteCharAt(1)"# => "ac";
+        "def charAt(index: Int): Char" => rust!(|cx, this: &Builder, index: i32| this.at(cx, index, |all, at| all[at])?),
+            "One unit.", r#"new StringBuilder("abc").charAt(1)"# => "b";
+        "def setCharAt(index: Int, c: Char): Unit" => rust!(|cx, this: &Builder, index: i32, c: u16| this.at(cx, index, |all, at| all[at] = c)?),
+            "Replaces one unit.", r#"val b = new StringBuilder("ab"); b.setCharAt(0, 'x'); b"# => "xb";
+        "def setLength(length: Int): Unit" => rust!(|cx, this: &Builder, length: i32| this.set_length(cx, length)?),
+            "Cuts it, or fills it with zeros.", r#"val b = new StringBuilder("ab"); b.setLength(1); b"# => "a";
+        "def substring(start: Int, end: Int): String" => rust!(|cx, this: &Builder, start: i32, end: i32| this.substring(cx, start, end)?),
+            "A part.", r#"new StringBuilder("abc").substring(1, 2)"# => "b";
+        "def substring(start: Int): String = substring(start, length())" => Scala,
+            "The part from here on.", r#"new StringBuilder("abc").substring(1)"# => "bc";
+        "def indexOf(part: String, from: Int = 0): Int = toString().indexOf(part, from)" => Scala,
+            "Where a string first occurs, or -1.", r#"new StringBuilder("aba").indexOf("a")"# => "0";
+        "def lastIndexOf(part: String): Int = toString().lastIndexOf(part)" => Scala,
+            "Where a string last occurs, or -1.", r#"new StringBuilder("aba").lastIndexOf("a")"# => "2";
+    },
+    lacking: "capacity ensureCapacity trimToSize appendCodePoint codePointAt getChars subSequence chars",
+};
+
+static IN_PLACE: &[Member] = members! {
+    "def reverse(): this.type" => rust!(|cx, this: &Value| { this.get::<&Builder>(cx)?.reverse(); this }),
+        "Turns it backwards in place.", r#"new StringBuffer("ab").reverse()"# => "ba";
+};
+
+const SCALA: Members = Members {
+    of: "mutable.StringBuilder",
+    list: members! {
+        "def result(): String = toString()" => Scala, "The text.", r#"new StringBuilder("a").result()"# => "a";
+        "def apply(index: Int): Char = charAt(index)" => Scala, "One unit.", r#"new StringBuilder("ab").apply(1)"# => "b";
+        "def update(index: Int, c: Char): Unit = setCharAt(index, c)" => Scala,
+            "Replaces one unit.", r#"val b = new StringBuilder("ab"); b(0) = 'x'; b"# => "xb";
+        "def size: Int = length()" => Scala, "The number of units.", r#"new StringBuilder("ab").size"# => "2";
+        "def isEmpty: Boolean = length() == 0" => Scala, "Whether it has none.", "new StringBuilder().isEmpty" => "true";
+        "def nonEmpty: Boolean = length() > 0" => Scala, "Whether it has any.", "new StringBuilder().nonEmpty" => "false";
+        "def last: Char = charAt(length() - 1)" => Scala, "The last unit.", r#"new StringBuilder("ab").last"# => "b";
+        "def +=(c: Char): StringBuilder = append(c)" => Scala, "Adds a character.", "new StringBuilder() += 'a'" => "a";
+        "def addOne(c: Char): StringBuilder = append(c)" => Scala, "The same as `+=`.", "new StringBuilder().addOne('a')" => "a";
+        "def ++=(text: String): StringBuilder = append(text)" => Scala, "Adds a string.", r#"new StringBuilder() ++= "ab""# => "ab";
+        "def ++=(chars: IterableOnce[Char]): StringBuilder = addAll(chars)" => Scala,
+            "Adds characters.", "new StringBuilder() ++= List('a', 'b')" => "ab";
+        "def addAll(chars: IterableOnce[Char]): StringBuilder = append(chars.iterator.mkString)" => Scala,
+            "The same as `++=`.", r#"new StringBuilder().addAll("ab")"# => "ab";
+        "def appendAll(chars: IterableOnce[Char]): StringBuilder = addAll(chars)" => Scala,
+            "The same as `++=`.", r#"new StringBuilder().appendAll("ab")"# => "ab";
+        "def clear(): Unit = setLength(0)" => Scala, "Empties it.", r#"val b = new StringBuilder("a"); b.clear(); b.length"# => "0";
+        "def reverse: StringBuilder = new StringBuilder(toString().reverse)" => Scala,
+            "A new one, backwards.", r#"new StringBuilder("ab").reverse"# => "ba";
+        "def take(n: Int): StringBuilder = new StringBuilder(toString().take(n))" => Scala,
+            "A new one of the first `n` units.", r#"new StringBuilder("ab").take(1)"# => "a";
+        "def drop(n: Int): StringBuilder = new StringBuilder(toString().drop(n))" => Scala,
+            "A new one without the first `n`.", r#"new StringBuilder("ab").drop(1)"# => "b";
+        "def takeRight(n: Int): StringBuilder = drop(length() - n.max(0))" => Scala,
+            "A new one of the last `n` units.", r#"new StringBuilder("ab").takeRight(1)"# => "b";
+        "def dropRight(n: Int): StringBuilder = take(length() - n.max(0))" => Scala,
+            "A new one without the last `n`.", r#"new StringBuilder("ab").dropRight(1)"# => "a";
+        "def filter(p: Char => Boolean): StringBuilder = new StringBuilder(toString().filter(p))" => Scala,
+            "A new one of the characters that pass.", r#"new StringBuilder("a1").filter(_.isDigit)"# => "1";
+    },
+    lacking: "insertAll reverseInPlace reverseContents underlying mapResult sorted distinct",
+};

@@ -1,0 +1,225 @@
+//! Clocks, the console, the environment and the names of classes.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, SystemTime};
+
+use super::basics::print;
+use super::table;
+use crate::library::Body::{self, Scala};
+use crate::library::Runtime::{Erased, Test};
+use crate::library::{Members, Topic, Type};
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, class_cast};
+use crate::runtime::{Context, Native, Result, RustFn, Stream, Thrown, Value, collections, text};
+use crate::{members, rust};
+
+pub static TOPIC: Topic = Topic {
+    title: "System",
+    types: &[
+        Type::new(
+            "java.lang",
+            "final class Class[+T]",
+            "The name of a class.",
+            Test(|value| value.as_native::<ClassName>().is_some()),
+        ),
+        Type::new("java.io", "final class PrintStream", "Standard output or standard error.", Erased),
+        Type::new("java.util", "final class Locale", "Only the English locales, which all format alike.", Erased),
+    ],
+    members: &[
+        SYSTEM,
+        THREAD,
+        SYS,
+        CONSOLE,
+        PRINT_STREAM,
+        table(
+            "A",
+            members! {
+                "def getClass(): Class[A]" => rust!(|cx, this: &Value| ClassName::of(cx, this)?), "Its class.", r#""a".getClass"# => "class java.lang.String";
+            },
+        ),
+        primitive!("Int", "int"),
+        primitive!("Long", "long"),
+        primitive!("Double", "double"),
+        primitive!("Float", "float"),
+        primitive!("Char", "char"),
+        primitive!("Short", "short"),
+        primitive!("Byte", "byte"),
+        table(
+            "Boolean",
+            members! {
+                "def getClass(): Class[Boolean]" => rust!(|cx| ClassName("boolean".into())), "Its class.", "true.getClass" => "boolean";
+            },
+        ),
+        CLASS,
+        LOCALE,
+    ],
+};
+
+macro_rules! primitive {
+    ($type:literal, $name:literal) => {
+        table(
+            $type,
+            members! {
+                concat!("def getClass(): Class[", $type, "]") => rust!(|cx| ClassName($name.into())),
+                    "Its class.", concat!("1.to", $type, ".getClass") => $name;
+            },
+        )
+    };
+}
+use primitive;
+
+/// A `PrintStream` is whether it is standard error.
+const OUT: Body = rust!(|cx| false);
+const ERR: Body = rust!(|cx| true);
+const EXIT: Body = Body::Rust(RustFn(|cx, args| Err(Thrown::Exit(args[0].get(cx)?))));
+
+const SYSTEM: Members = Members {
+    of: "object java.lang.System",
+    list: members! {
+        "def nanoTime(): Long" => rust!(|cx| nanoseconds()), "A clock that only moves forwards.", "System.nanoTime() <= System.nanoTime()" => "true";
+        "def currentTimeMillis(): Long" => rust!(|cx| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64),
+            "The milliseconds since 1970.", "System.currentTimeMillis() > 0" => "true";
+        "def out: PrintStream" => OUT, "Standard output.", "System.out.print(1)" => "1()";
+        "def err: PrintStream" => ERR, "Standard error.", r#"System.err.print("")"# => "()";
+        "def exit(status: Int): Unit" => EXIT, "Ends the program.", "if (1 > 2) System.exit(1)" => "()";
+        "def getenv(name: String): String" => rust!(|cx, name: &str| std::env::var(name).map_or(Value::NULL, Value::from)),
+            "An environment variable, or null.", r#"System.getenv("NO_SUCH_NAME")"# => "null";
+        r#"def lineSeparator(): String = "\n""# => Scala, "A newline.", "System.lineSeparator.length" => "1";
+        "def identityHashCode(x: Any): Int" => rust!(|cx, x: &Value| x.identity_hash()),
+            "A hash of the object itself.", "System.identityHashCode(null)" => "0";
+        "def gc(): Unit = ()" => Scala, "Nothing: memory is freed when its last use ends.", "System.gc()" => "()";
+    },
+    lacking: "in getProperty getProperties setProperty setOut setErr console",
+};
+
+const THREAD: Members = Members {
+    of: "object java.lang.Thread",
+    list: members! {
+        "def sleep(milliseconds: Long): Unit" => rust!(|cx, milliseconds: i64| sleep(cx, milliseconds)?), "Waits.", "Thread.sleep(1)" => "()";
+    },
+    lacking: "currentThread interrupted activeCount yield",
+};
+
+const SYS: Members = Members {
+    of: "object scala.sys",
+    list: members! {
+        "def error(message: String): Nothing = throw new RuntimeException(message)" => Scala,
+            "Throws a `RuntimeException`.", r#"util.Try(sys.error("no"))"# => "Failure(java.lang.RuntimeException: no)";
+        "def exit(status: Int = 0): Nothing" => EXIT, "Ends the program.", "if (1 > 2) sys.exit(1)" => "()";
+        "def env: Map[String, String]" => rust!(|cx| {
+            let pairs = std::env::vars_os().map(|(name, value)| (&*name.to_string_lossy(), &*value.to_string_lossy()).into());
+            collections::map(cx, pairs.collect())?
+        }), "The environment variables.", r#"sys.env.get("NO_SUCH_NAME")"# => "None";
+    },
+    lacking: "props process runtime addShutdownHook allThreads",
+};
+
+const CONSOLE: Members = Members {
+    of: "object scala.Console",
+    list: members! {
+        "def out: PrintStream" => OUT, "Standard output.", "Console.out.print(1)" => "1()";
+        "def err: PrintStream" => ERR, "Standard error.", r#"Console.err.print("")"# => "()";
+        r#"def println(x: Any = ""): Unit = Predef.println(x)"# => Scala, "Prints a line.", "Console.println(1)" => "1\n()";
+        "def print(x: Any): Unit = Predef.print(x)" => Scala, "Prints without ending the line.", "Console.print(1)" => "1()";
+        "def printf(template: String, args: Any*): Unit = Predef.printf(template, args: _*)" => Scala,
+            "Prints with `%` specifiers filled in.", r#"Console.printf("%d", 1)"# => "1()";
+        "def flush(): Unit = ()" => Scala, "Nothing: output is never held back.", "Console.flush()" => "()";
+    },
+    lacking: "in withOut withErr withIn RESET BOLD UNDERLINED BLACK RED GREEN YELLOW BLUE MAGENTA CYAN WHITE",
+};
+
+const PRINT_STREAM: Members = table(
+    "PrintStream",
+    members! {
+        "def print(x: Any): Unit" => rust!(|cx, is_error: bool, x: &Value| print(cx, if is_error { Stream::Err } else { Stream::Out }, x, "")?),
+            "Prints without ending the line.", "System.out.print(1)" => "1()";
+        r#"def println(x: Any = ""): Unit = this.print("" + x + "\n")"# => Scala, "Prints a line.", "System.out.println(1)" => "1\n()";
+        "def printf(template: String, args: Any*): PrintStream = { this.print(template.format(args: _*)); this }" => Scala,
+            "Prints with `%` specifiers filled in.", r#"System.out.printf("%s", "a"); 1"# => "a1";
+        "def flush(): Unit = ()" => Scala, "Nothing: output is never held back.", "System.out.flush()" => "()";
+    },
+);
+
+const CLASS: Members = Members {
+    of: "Class[T]",
+    list: members! {
+        "def getName(): String" => rust!(|cx, this: &ClassName| this.0.as_str()), "The JVM's name for it.", r#""a".getClass.getName"# => "java.lang.String";
+        "def getSimpleName(): String" => rust!(|cx, this: &ClassName| simple_name(&this.0)),
+            "The name without its package.", "Array(1).getClass.getSimpleName" => "int[]";
+        "def getCanonicalName(): String = getName()" => Scala, "The full name.", r#""a".getClass.getCanonicalName"# => "java.lang.String";
+    },
+    lacking: "getMethods getFields getDeclaredFields getDeclaredMethods getSuperclass getInterfaces getPackage getResource \
+        getResourceAsStream getClassLoader getTypeName isInstance newInstance",
+};
+
+const LOCALE: Members = Members {
+    of: "object java.util.Locale",
+    list: members! {
+        "def ROOT: Locale" => rust!(|cx| ""), "The neutral locale.", r#""I".toLowerCase(java.util.Locale.ROOT)"# => "i";
+        "def ENGLISH: Locale" => rust!(|cx| "en"), "English.", "java.util.Locale.ENGLISH" => "en";
+        "def US: Locale" => rust!(|cx| "en_US"), "That of the United States.", "java.util.Locale.US" => "en_US";
+    },
+    lacking: "UK CANADA GERMANY GERMAN FRANCE FRENCH ITALY JAPAN CHINA KOREA getDefault setDefault forLanguageTag",
+};
+
+fn nanoseconds() -> i64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as i64 + 1
+}
+
+/// In short naps, so that Ctrl-C ends it.
+fn sleep(cx: &Context, milliseconds: i64) -> Result<()> {
+    let length = u64::try_from(milliseconds).map_err(|_| ILLEGAL_ARGUMENT.throw(cx, "timeout value is negative"))?;
+    let start = Instant::now();
+    while let Some(left) = Duration::from_millis(length).checked_sub(start.elapsed()) {
+        std::thread::sleep(left.min(Duration::from_millis(10)));
+        cx.poll()?;
+    }
+    Ok(())
+}
+
+const PRIMITIVES: [(&str, &str); 8] = [
+    ("Z", "boolean"),
+    ("C", "char"),
+    ("B", "byte"),
+    ("S", "short"),
+    ("I", "int"),
+    ("J", "long"),
+    ("F", "float"),
+    ("D", "double"),
+];
+
+fn simple_name(name: &str) -> String {
+    let Some(element) = name.strip_prefix('[') else {
+        let start = name.trim_end_matches('$').rfind(['.', '$']).filter(|_| !name.contains("$colon"));
+        return name[start.or(name.rfind('.')).map_or(0, |at| at + 1)..].into();
+    };
+    let primitive = PRIMITIVES.iter().find(|(code, _)| *code == element).map(|(_, name)| name.to_string());
+    primitive.unwrap_or_else(|| simple_name(element.strip_prefix('L').unwrap_or(element).trim_end_matches(';'))) + "[]"
+}
+
+struct ClassName(String);
+
+impl ClassName {
+    fn of(cx: &Context, value: &Value) -> Result<ClassName> {
+        if value.is_null() { Err(class_cast(cx, value, "java.lang.Object")) } else { Ok(ClassName(value.class_name())) }
+    }
+}
+
+impl Native for ClassName {
+    fn class_name(&self) -> &str {
+        "java.lang.Class"
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        let is_primitive = PRIMITIVES.iter().any(|(_, name)| *name == self.0);
+        Ok(Some(if is_primitive { self.0.clone() } else { format!("class {}", self.0) }))
+    }
+
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        Ok(other.as_native::<ClassName>().is_some_and(|other| other.0 == self.0))
+    }
+
+    fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(text::hash(&self.0)))
+    }
+}

@@ -1,0 +1,354 @@
+//! Scala's `BigInt` and `BigDecimal` and their `java.math` forms. Only Scala's equal numbers of other types.
+
+mod decimal;
+
+use std::cmp::Ordering;
+
+use num_bigint::{BigInt, Sign};
+use num_integer::Integer as _;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+pub use decimal::{Decimal, Precision, Rounding};
+
+use super::exception::{ARITHMETIC, ILLEGAL_ARGUMENT, NUMBER_FORMAT};
+use super::{Context, FromValue, Native, Result, Value, View, murmur};
+
+/// The error is the message of an `ArithmeticException`.
+pub type Exact<T> = Result<T, &'static str>;
+
+const MAX_BITS: u64 = 1 << 31;
+const TOO_LARGE: &str = "BigInteger would overflow supported range";
+
+pub fn checked<T>(cx: &Context, result: Exact<T>) -> Result<T> {
+    result.map_err(|message| ARITHMETIC.throw(cx, message))
+}
+
+pub struct BigInteger {
+    pub number: BigInt,
+    pub is_java: bool,
+}
+
+pub struct BigDecimal {
+    pub number: Decimal,
+    /// What Scala's operators round to. Java's class has none.
+    pub precision: Option<Precision>,
+}
+
+impl BigInteger {
+    pub fn scala(number: impl Into<BigInt>) -> BigInteger {
+        BigInteger { number: number.into(), is_java: false }
+    }
+
+    pub fn java(number: impl Into<BigInt>) -> BigInteger {
+        BigInteger { number: number.into(), is_java: true }
+    }
+
+    /// Another number of the same class.
+    pub fn with(&self, number: BigInt) -> BigInteger {
+        BigInteger { number, is_java: self.is_java }
+    }
+
+    /// Applies one of Scala's operators.
+    fn operate(&self, cx: &Context, operator: &str, other: &BigInteger) -> Result<Option<Value>> {
+        let (a, b) = (&self.number, &other.number);
+        let result = match operator {
+            "+" => a + b,
+            "-" => a - b,
+            "*" if a.bits() + b.bits() > MAX_BITS => return checked(cx, Err(TOO_LARGE)),
+            "*" => a * b,
+            // Scala divides small numbers as `Long`s.
+            "/" | "%" if b.is_zero() && !self.is_java && a.to_i64().is_some() => return checked(cx, Err("/ by zero")),
+            "/" | "%" if b.is_zero() => return checked(cx, Err("BigInteger divide by zero")),
+            "/" => a / b,
+            "%" => a % b,
+            _ => return Ok(None),
+        };
+        Ok(Some(self.with(result).into()))
+    }
+}
+
+pub fn parse_integer(cx: &Context, text: &str, radix: i32) -> Result<BigInt> {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let fault = if !(2..=36).contains(&radix) {
+        "Radix out of range"
+    } else if digits.contains(['+', '-']) {
+        "Illegal embedded sign character"
+    } else if digits.is_empty() {
+        "Zero length BigInteger"
+    } else {
+        // Java reads groups that fit an `Int`, counted from the end, and its message quotes the faulty one.
+        let significant: Vec<char> = digits.trim_start_matches('0').chars().collect();
+        let mut groups = significant.rchunks(i32::MAX.ilog(radix) as usize).rev();
+        return match groups.find(|group| !group.iter().all(|c| c.is_digit(radix as u32))) {
+            Some(group) => Err(super::strings::parse::bad_number(cx, &String::from_iter(group), radix)),
+            None => Ok(BigInt::parse_bytes(text.as_bytes(), radix as u32).unwrap_or_default()),
+        };
+    };
+    Err(NUMBER_FORMAT.throw(cx, fault))
+}
+
+pub fn parse_decimal(cx: &Context, text: &str) -> Result<Decimal> {
+    Decimal::parse(text).map_err(|message| NUMBER_FORMAT.throw(cx, message.map_or(Value::NULL, Value::from)))
+}
+
+/// The decimal that a double prints as.
+pub fn decimal_of(cx: &Context, number: f64) -> Result<Decimal> {
+    let mut text = String::new();
+    super::decimal::write_double(&mut text, number);
+    parse_decimal(cx, &text)
+}
+
+pub fn pow(base: &BigInt, exponent: i32) -> Exact<BigInt> {
+    let exponent = u32::try_from(exponent).map_err(|_| "Negative exponent")?;
+    if base.bits().saturating_sub(1) * u64::from(exponent) >= MAX_BITS {
+        Err(TOO_LARGE)
+    } else {
+        Ok(base.pow(exponent))
+    }
+}
+
+/// To the right if the count is negative.
+pub fn shift_left(number: &BigInt, count: i64) -> Exact<BigInt> {
+    match count {
+        ..0 => Ok(number >> -count),
+        _ if number.bits() + count as u64 >= MAX_BITS => Err(TOO_LARGE),
+        _ => Ok(number << count),
+    }
+}
+
+pub fn modulus(number: &BigInt) -> Exact<&BigInt> {
+    if number.is_positive() { Ok(number) } else { Err("BigInteger: modulus not positive") }
+}
+
+pub fn mod_pow(base: &BigInt, exponent: &BigInt, by: &BigInt) -> Exact<BigInt> {
+    let power = base.modpow(&exponent.abs(), modulus(by)?);
+    if exponent.is_negative() { power.modinv(by).ok_or("BigInteger not invertible.") } else { Ok(power) }
+}
+
+/// Miller and Rabin's test, which these bases make exact below 3 × 10^24.
+pub fn is_probable_prime(number: &BigInt) -> bool {
+    let bases = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41].map(BigInt::from);
+    let number = number.abs();
+    if number.bits() < 2 || bases.iter().any(|base| number.is_multiple_of(base)) {
+        return bases.contains(&number);
+    }
+    let last: BigInt = &number - 1;
+    let twos = last.trailing_zeros().unwrap_or(0);
+    bases.iter().all(|base| {
+        let first = base.modpow(&(&last >> twos), &number);
+        first.bits() == 1
+            || std::iter::successors(Some(first), |x| Some(x * x % &number)).take(twos as usize).any(|x| x == last)
+    })
+}
+
+/// The low 64 bits in two's complement.
+pub fn low_bits(number: &BigInt) -> i64 {
+    let low = number.iter_u64_digits().next().unwrap_or(0) as i64;
+    if number.is_negative() { low.wrapping_neg() } else { low }
+}
+
+pub fn signum(number: &BigInt) -> i32 {
+    number.sign().cmp(&Sign::NoSign) as i32
+}
+
+fn java_hash(number: &BigInt) -> i32 {
+    let hash = number.iter_u32_digits().rev().fold(0i32, |hash, word| hash.wrapping_mul(31).wrapping_add(word as i32));
+    hash.wrapping_mul(signum(number))
+}
+
+fn scala_hash(cx: &mut Context, number: &BigInt) -> Result<i32> {
+    number.to_i64().map_or(Ok(java_hash(number)), |small| Value::from(small).hash(cx))
+}
+
+/// What one of Scala's big numbers is compared with. `of_double` reads a fraction.
+fn comparand(other: &Value, of_double: impl Fn(f64) -> Option<Decimal>) -> Option<Decimal> {
+    match other.view() {
+        View::Char(_) | View::Byte(_) | View::Short(_) | View::Int(_) | View::Long(_) => {
+            Some(BigInt::from(other.bits as i64).into())
+        }
+        View::Double(number) if number.is_finite() => of_double(number),
+        View::Float(number) if number.is_finite() => of_double(number.into()),
+        _ => match (other.as_native(), other.as_native()) {
+            (Some(BigInteger { number, is_java: false }), _) => Some(number.clone().into()),
+            (_, Some(BigDecimal { number, precision: Some(_) })) => Some(number.clone()),
+            _ => None,
+        },
+    }
+}
+
+impl Native for BigInteger {
+    fn class_name(&self) -> &str {
+        if self.is_java { "java.math.BigInteger" } else { "scala.math.BigInt" }
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        Ok(Some(self.number.to_string()))
+    }
+
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        if let Some(other) = other.as_native::<BigInteger>() {
+            return Ok(self.is_java == other.is_java && self.number == other.number);
+        }
+        let other = comparand(other, |number| Some(Decimal::binary(number))).filter(|_| !self.is_java);
+        Ok(other.is_some_and(|other| other.compare(&self.number.clone().into()).is_eq()))
+    }
+
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(if self.is_java { java_hash(&self.number) } else { scala_hash(cx, &self.number)? }))
+    }
+
+    fn compare(&self, _: &mut Context, other: &Value) -> Result<Option<Ordering>> {
+        Ok(other.as_native::<BigInteger>().map(|other| self.number.cmp(&other.number)))
+    }
+
+    fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        Ok(Some(match (name, args) {
+            ("fromInt", [number]) => self.with(number.get::<i32>(cx)?.into()).into(),
+            ("toLong", []) => low_bits(&self.number).into(),
+            ("toDouble", []) => self.number.to_f64().unwrap_or(f64::NAN).into(),
+            ("compare" | "compareTo", [other]) => (this.compare(cx, other)? as i32).into(),
+            (_, [other]) => return self.operate(cx, name, other.get(cx)?),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn size(&self) -> usize {
+        size_of::<Self>() + self.number.bits() as usize / 8
+    }
+}
+
+impl BigDecimal {
+    pub fn scala(number: impl Into<Decimal>) -> BigDecimal {
+        BigDecimal { number: number.into(), precision: Some(Precision::DECIMAL128) }
+    }
+
+    /// Scala's, with room for all of its digits.
+    pub fn exact(number: Decimal) -> BigDecimal {
+        let digits = number.precision().max(Precision::DECIMAL128.digits);
+        BigDecimal { number, precision: Some(Precision { digits, ..Precision::DECIMAL128 }) }
+    }
+
+    pub fn java(number: impl Into<Decimal>) -> BigDecimal {
+        BigDecimal { number: number.into(), precision: None }
+    }
+
+    /// Another number of the same class and precision.
+    pub fn with(&self, cx: &Context, number: Exact<Decimal>) -> Result<Value> {
+        Ok(BigDecimal { number: checked(cx, number)?, precision: self.precision }.into())
+    }
+
+    /// Applies one of Scala's operators, and rounds to this number's precision.
+    fn operate(&self, operator: &str, other: &BigDecimal) -> Option<Exact<Decimal>> {
+        let (a, b) = (&self.number, &other.number);
+        let precision = self.precision.unwrap_or(Precision::UNLIMITED);
+        let exact = match operator {
+            "+" => a.plus(b),
+            "-" => a.minus(b),
+            "*" => a.times(b),
+            "/" => a.divide(b, precision),
+            "%" => a.remainder(b),
+            _ => return None,
+        };
+        Some(exact.and_then(|exact| exact.rounded(precision)))
+    }
+}
+
+impl Native for BigDecimal {
+    fn class_name(&self) -> &str {
+        if self.precision.is_none() { "java.math.BigDecimal" } else { "scala.math.BigDecimal" }
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        Ok(Some(self.number.to_string()))
+    }
+
+    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
+        if self.precision.is_none() {
+            return Ok(
+                matches!(other.as_native(), Some(BigDecimal { number, precision: None }) if *number == self.number),
+            );
+        }
+        let other = comparand(other, |number| decimal_of(cx, number).ok());
+        Ok(other.is_some_and(|other| other.compare(&self.number).is_eq()))
+    }
+
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        /// Scala does not write out whole numbers of this many digits to hash them.
+        const MAX_DIGITS: i64 = 4934;
+        let (number, double) = (&self.number, self.number.to_float::<f64>());
+        Ok(Some(if self.precision.is_none() {
+            java_hash(&number.unscaled).wrapping_mul(31).wrapping_add(number.scale)
+        } else if number.is_whole() && number.point() < MAX_DIGITS {
+            let whole = checked(cx, number.to_integer())?;
+            scala_hash(cx, &whole)?
+        } else if self.equals(cx, &double.into())? {
+            Value::from(double).hash(cx)?
+        } else {
+            let stripped = number.stripped();
+            murmur::mix_last(java_hash(&stripped.unscaled), stripped.scale)
+        }))
+    }
+
+    fn compare(&self, _: &mut Context, other: &Value) -> Result<Option<Ordering>> {
+        Ok(other.as_native::<BigDecimal>().map(|other| self.number.compare(&other.number)))
+    }
+
+    fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
+        Ok(Some(match (name, args) {
+            ("fromInt", [number]) => self.with(cx, Ok(BigInt::from(number.get::<i32>(cx)?).into()))?,
+            ("toLong", []) => low_bits(&checked(cx, self.number.to_integer())?).into(),
+            ("toDouble", []) => self.number.to_float::<f64>().into(),
+            ("compare" | "compareTo", [other]) => (this.compare(cx, other)? as i32).into(),
+            (_, [other]) => return self.operate(name, other.get(cx)?).map(|result| self.with(cx, result)).transpose(),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn size(&self) -> usize {
+        size_of::<Self>() + self.number.unscaled.bits() as usize / 8
+    }
+}
+
+impl Native for Rounding {
+    fn class_name(&self) -> &str {
+        "java.math.RoundingMode"
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        Ok(Some(self.name().into()))
+    }
+
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        Ok(other.as_native() == Some(self))
+    }
+
+    fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(*self as i32))
+    }
+}
+
+/// A `RoundingMode`, or one of Java's `ROUND_` constants.
+impl FromValue<'_> for Rounding {
+    fn from_value(cx: &Context, value: &Value) -> Result<Rounding> {
+        let View::Int(index) = value.view() else { return value.get::<&Rounding>(cx).copied() };
+        Ok(Rounding::ALL.get(index as usize).ok_or_else(|| ILLEGAL_ARGUMENT.throw(cx, "Invalid rounding mode"))?.0)
+    }
+}
+
+impl Native for Precision {
+    fn class_name(&self) -> &str {
+        "java.math.MathContext"
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        Ok(Some(format!("precision={} roundingMode={}", self.digits, self.rounding.name())))
+    }
+
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        Ok(other.as_native() == Some(self))
+    }
+
+    fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(self.digits as i32))
+    }
+}

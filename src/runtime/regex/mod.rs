@@ -1,0 +1,210 @@
+//! Java's regular expressions. A value holds only its pattern: each thread compiles that for itself, so tasks share no
+//! state, and `text.split(pattern)` in a loop costs one lookup.
+
+mod matcher;
+mod translate;
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+pub use matcher::{Match, Matcher, Regex, replace};
+
+use super::exception::{PATTERN_SYNTAX, STACK_OVERFLOW, UNSUPPORTED};
+use super::strings::{Text, find};
+use super::{Context, Result, Value};
+
+/// Past this many patterns, a thread forgets those that it has.
+const CACHED: usize = 512;
+
+/// The search cannot be interrupted, so one that backtracks more than this is given up.
+const MAX_BACKTRACKING: usize = 200_000_000;
+
+/// The bytes of each group that took part, the whole match first.
+type Groups = Vec<Option<Range<usize>>>;
+
+/// Where in the text a match must lie.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Anywhere,
+    Prefix,
+    Whole,
+}
+
+struct Compiled {
+    source: String,
+    translation: translate::Translation,
+    /// For each extent, and whether the text ends in a line ending.
+    variants: [[OnceCell<fancy_regex::Regex>; 2]; 3],
+}
+
+fn compiled(cx: &Context, pattern: &str) -> Result<Rc<Compiled>> {
+    thread_local!(static CACHE: RefCell<HashMap<String, Rc<Compiled>>> = RefCell::default());
+    CACHE.with_borrow_mut(|cache| {
+        if let Some(found) = cache.get(pattern) {
+            return Ok(found.clone());
+        }
+        if cache.len() >= CACHED {
+            cache.clear();
+        }
+        let new = Compiled {
+            source: pattern.into(),
+            translation: translated(cx, pattern, false)?,
+            variants: Default::default(),
+        };
+        Ok(cache.entry(pattern.into()).or_insert(Rc::new(new)).clone())
+    })
+}
+
+fn translated(cx: &Context, pattern: &str, is_terminated: bool) -> Result<translate::Translation> {
+    translate::translate(pattern, is_terminated).map_err(|(description, index)| {
+        let message = match usize::try_from(index) {
+            Ok(index) if index < pattern.chars().count() => {
+                format!("{description} near index {index}\n{pattern}\n{}^", " ".repeat(index))
+            }
+            Ok(index) => format!("{description} near index {index}\n{pattern}"),
+            Err(_) => format!("{description}\n{pattern}"),
+        };
+        PATTERN_SYNTAX.throw(cx, message)
+    })
+}
+
+impl Compiled {
+    fn variant(&self, cx: &Context, text: &str, extent: Extent) -> Result<&fancy_regex::Regex> {
+        let is_terminated =
+            self.translation.minds_last_line && text.ends_with(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']);
+        let cell = &self.variants[extent as usize][usize::from(is_terminated)];
+        if let Some(regex) = cell.get() {
+            return Ok(regex);
+        }
+        let pattern = translated(cx, &self.source, is_terminated)?.pattern;
+        let pattern = match extent {
+            Extent::Anywhere => pattern,
+            Extent::Prefix => format!(r"\A(?:{pattern})"),
+            Extent::Whole => format!(r"\A(?:{pattern})\z"),
+        };
+        let regex = fancy_regex::RegexBuilder::new(&pattern).backtrack_limit(MAX_BACKTRACKING).build();
+        let refusal = |error| UNSUPPORTED.throw(cx, format!("sprk cannot run the regex `{}`: {error}", self.source));
+        regex.map(|regex| cell.get_or_init(|| regex)).map_err(refusal)
+    }
+
+    fn find(&self, cx: &Context, text: &str, from: usize) -> Result<Option<Range<usize>>> {
+        if from > text.len() {
+            return Ok(None);
+        }
+        let found = self.variant(cx, text, Extent::Anywhere)?.find_from_pos(text, from);
+        Ok(searched(cx, found)?.map(|found| found.range()))
+    }
+
+    fn captures(&self, cx: &Context, text: &str, from: usize, extent: Extent) -> Result<Option<Groups>> {
+        if self.translation.groups == 0 && extent == Extent::Anywhere || from > text.len() {
+            return Ok(self.find(cx, text, from)?.map(|whole| vec![Some(whole)]));
+        }
+        let found = searched(cx, self.variant(cx, text, extent)?.captures_from_pos(text, from))?;
+        Ok(found.map(|groups| (0..=self.translation.groups).map(|index| Some(groups.get(index)?.range())).collect()))
+    }
+}
+
+fn searched<T>(cx: &Context, result: fancy_regex::Result<T>) -> Result<T> {
+    result.map_err(|_| STACK_OVERFLOW.throw(cx, "the regex backtracks too much"))
+}
+
+/// Where the search goes on. Unlike Rust, Java allows an empty match right after one that is not.
+fn after(text: &str, found: &Range<usize>) -> usize {
+    found.end + if found.is_empty() { text[found.end..].chars().next().map_or(1, char::len_utf8) } else { 0 }
+}
+
+pub fn matches(cx: &Context, pattern: &str, text: &str, extent: Extent) -> Result<bool> {
+    searched(cx, compiled(cx, pattern)?.variant(cx, text, extent)?.is_match(text))
+}
+
+/// `String.split`. A limit of 0 drops empty fields from the end, and a negative one keeps them.
+#[inline]
+pub fn split(cx: &Context, pattern: &str, text: Text, limit: i32) -> Result<Value> {
+    if let Some(separator) = as_literal(pattern) {
+        return split_literally(text, separator, limit);
+    }
+    let (compiled, mut from) = (compiled(cx, pattern)?, 0);
+    fields(text, limit, |_| {
+        let found = compiled.find(cx, text.text, from)?;
+        from = found.as_ref().map_or(from, |found| after(text.text, found));
+        Ok(found)
+    })
+}
+
+#[inline]
+pub fn split_literally(text: Text, separator: &str, limit: i32) -> Result<Value> {
+    match *separator.as_bytes() {
+        [byte] => {
+            let mut places = places_of(byte, text.text.as_bytes());
+            fields(text, limit, |_| Ok(places.next().map(|at| at..at + 1)))
+        }
+        _ => fields(text, limit, |from| {
+            Ok(find(&text.text[from..], separator).map(|at| from + at..from + at + separator.len()))
+        }),
+    }
+}
+
+/// Eight bytes at a time. Fields are so short that starting `memchr` for each would cost more than the search.
+#[inline]
+fn places_of(byte: u8, text: &[u8]) -> impl Iterator<Item = usize> {
+    const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    let (mut next, mut hits) = (0, 0u64);
+    std::iter::from_fn(move || {
+        while hits == 0 {
+            let rest = text.get(next..).filter(|rest| !rest.is_empty())?;
+            let word = match rest.first_chunk() {
+                Some(chunk) => u64::from_le_bytes(*chunk),
+                None => rest.iter().rfold(u64::from_le_bytes([!byte; 8]), |word, byte| word << 8 | u64::from(*byte)),
+            };
+            let differences = word ^ u64::from_le_bytes([byte; 8]);
+            hits = !(((differences & LOW) + LOW) | differences | LOW);
+            next += 8;
+        }
+        let place = next - 8 + hits.trailing_zeros() as usize / 8;
+        hits &= hits - 1;
+        Some(place)
+    })
+}
+
+/// The text that a pattern stands for, if it has no operator.
+#[inline]
+fn as_literal(pattern: &str) -> Option<&str> {
+    let is_plain =
+        |byte: &u8| !matches!(byte, b'.' | b'$' | b'|' | b'(' | b')' | b'[' | b'{' | b'^' | b'?' | b'*' | b'+' | b'\\');
+    match pattern.as_bytes() {
+        [b'\\', b't'] => Some("\t"),
+        [b'\\', escaped] if !escaped.is_ascii_alphanumeric() => Some(&pattern[1..]),
+        bytes => (!bytes.is_empty() && bytes.iter().all(is_plain)).then_some(pattern),
+    }
+}
+
+/// `separator` is given the start of a field, and finds its end.
+#[inline]
+fn fields(text: Text, limit: i32, mut separator: impl FnMut(usize) -> Result<Option<Range<usize>>>) -> Result<Value> {
+    let (mut fields, mut start) = (Vec::with_capacity(16), 0);
+    while fields.len() as i64 + 1 != i64::from(limit)
+        && let Some(found) = separator(start)?
+    {
+        if found.end > 0 {
+            fields.push(Value::from(&text.text[start..found.start]));
+            start = found.end;
+        }
+    }
+    fields.push(text.part(start..text.text.len()));
+    while limit == 0 && start > 0 && fields.last().is_some_and(|last| last.as_str() == Some("")) {
+        fields.pop();
+    }
+    Ok(Value::array(fields))
+}
+
+/// `Pattern.quote`.
+pub fn quote(text: &str) -> String {
+    format!(r"\Q{}\E", text.replace(r"\E", r"\E\\E\Q"))
+}
+
+pub fn quote_replacement(text: &str) -> String {
+    text.replace('\\', r"\\").replace('$', r"\$")
+}

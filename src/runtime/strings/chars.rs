@@ -1,0 +1,61 @@
+//! `Character`'s tests, which follow Unicode's general categories where Rust's follow its derived properties.
+
+use std::sync::LazyLock;
+
+use fancy_regex::Regex;
+
+macro_rules! categories {
+    ($($name:ident = $ascii:expr, $class:literal;)*) => {$(
+        #[inline]
+        pub fn $name(unit: u16) -> bool {
+            static CLASS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new($class).ok());
+            if unit < 0x80 { $ascii(&(unit as u8)) } else { is_in(&CLASS, unit) }
+        }
+    )*};
+}
+
+categories! {
+    is_letter = u8::is_ascii_alphabetic, r"\p{L}";
+    is_digit = u8::is_ascii_digit, r"\p{Nd}";
+    is_letter_or_digit = u8::is_ascii_alphanumeric, r"[\p{L}\p{Nd}]";
+    is_space_char = |byte: &u8| *byte == b' ', r"\p{Z}";
+}
+
+fn is_in(class: &Option<Regex>, unit: u16) -> bool {
+    let text = super::of_code_point(unit.into());
+    class.as_ref().is_some_and(|class| class.is_match(&text).unwrap_or(false))
+}
+
+/// Spaces that do not allow a break are not whitespace.
+#[inline]
+pub fn is_whitespace(c: char) -> bool {
+    matches!(c, '\x1c'..='\x1f') || c.is_whitespace() && !matches!(c, '\u{85}' | '\u{a0}' | '\u{2007}' | '\u{202f}')
+}
+
+#[inline]
+pub fn to_upper(unit: u16) -> u16 {
+    recased(unit, char::to_uppercase)
+}
+
+#[inline]
+pub fn to_lower(unit: u16) -> u16 {
+    if unit == 'İ' as u16 { b'i'.into() } else { recased(unit, char::to_lowercase) }
+}
+
+/// A letter whose other case is several letters stays as it is.
+#[inline]
+fn recased<I: ExactSizeIterator<Item = char>>(unit: u16, convert: impl Fn(char) -> I) -> u16 {
+    let single = char::from_u32(unit.into()).map(convert).filter(|all| all.len() == 1).and_then(|mut all| all.next());
+    single.and_then(|c| u16::try_from(c).ok()).unwrap_or(unit)
+}
+
+/// `Character.digit`: -1 for what is no digit in this radix.
+pub fn digit(unit: u16, radix: i32) -> i32 {
+    let value = match unit {
+        ..0x80 => char::from(unit as u8).to_digit(36),
+        0xFF21..=0xFF3A | 0xFF41..=0xFF5A => char::from((unit - 0xFEE0) as u8).to_digit(36),
+        // Each script's digits stand in a row, from zero.
+        _ => (0..=unit).rev().take_while(|unit| is_digit(*unit)).count().checked_sub(1).map(|index| index as u32 % 10),
+    };
+    value.map(|value| value as i32).filter(|value| *value < radix && (2..=36).contains(&radix)).unwrap_or(-1)
+}

@@ -1,0 +1,232 @@
+//! What the methods of `String` need. Positions are UTF-16 units, which in ASCII text are bytes.
+
+pub mod builder;
+pub mod chars;
+pub mod format;
+pub mod parse;
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::exception::{ILLEGAL_ARGUMENT, OUT_OF_MEMORY, STRING_INDEX, UNSUPPORTED};
+use super::text::{self, units};
+use super::{Context, FromValue, Result, Value};
+
+/// A string argument that knows whether it is ASCII, and can be returned without a copy.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub value: &'a Value,
+    pub text: &'a str,
+    pub is_ascii: bool,
+}
+
+impl<'a> FromValue<'a> for Text<'a> {
+    #[inline]
+    fn from_value(cx: &Context, value: &'a Value) -> Result<Text<'a>> {
+        Ok(Text { value, text: value.get(cx)?, is_ascii: value.is_ascii() })
+    }
+}
+
+impl<'a> Text<'a> {
+    /// Lends the units. Those of the last string are kept, so that a loop over its indices takes linear time.
+    fn with_units<T>(self, read: impl FnOnce(&[u16]) -> T) -> T {
+        thread_local!(static LAST: RefCell<(Value, Vec<u16>)> = RefCell::default());
+        LAST.with_borrow_mut(|(string, decoded)| {
+            if !string.same(self.value) {
+                *string = self.value.clone();
+                decoded.clear();
+                decoded.extend(units(self.text));
+            }
+            read(decoded)
+        })
+    }
+
+    #[inline]
+    pub fn length(self) -> i32 {
+        (if self.is_ascii { self.text.len() } else { self.with_units(<[u16]>::len) }) as i32
+    }
+
+    #[inline]
+    pub fn char_at(self, cx: &Context, index: i32) -> Result<u16> {
+        let unit = if self.is_ascii {
+            self.text.as_bytes().get(index as usize).map(|byte| u16::from(*byte))
+        } else {
+            self.with_units(|units| units.get(index as usize).copied())
+        };
+        unit.ok_or_else(|| match self.text.chars().all(|c| c <= 'ÿ') {
+            true => STRING_INDEX.throw(cx, format!("String index out of range: {index}")),
+            false => STRING_INDEX.throw(cx, format!("index {index}, length {}", self.length())),
+        })
+    }
+
+    /// Positions outside the string are moved to its ends.
+    #[inline]
+    pub fn slice(self, from: i32, until: i32) -> Value {
+        let until = until.clamp(0, self.length());
+        let range = from.clamp(0, until) as usize..until as usize;
+        if self.is_ascii { self.part(range) } else { self.with_units(|units| from_units(&units[range])) }
+    }
+
+    #[inline]
+    pub fn substring(self, cx: &Context, begin: i32, end: i32) -> Result<Value> {
+        let length = self.length();
+        if begin < 0 || begin > end || end > length {
+            return Err(STRING_INDEX.throw(cx, format!("begin {begin}, end {end}, length {length}")));
+        }
+        Ok(self.slice(begin, end))
+    }
+
+    /// The string of these bytes.
+    #[inline]
+    pub fn part(self, bytes: Range<usize>) -> Value {
+        self.shortened(&self.text[bytes])
+    }
+
+    /// The string for a part of this one.
+    #[inline]
+    pub fn shortened(self, part: &str) -> Value {
+        if part.len() == self.text.len() { self.value.clone() } else { part.into() }
+    }
+
+    /// The position of a byte.
+    pub fn position(self, byte: usize) -> i32 {
+        (if self.is_ascii { byte } else { units(&self.text[..byte]).count() }) as i32
+    }
+
+    /// The first place at or after `from`, or -1.
+    pub fn index_of(self, sought: &str, from: i32) -> i32 {
+        let from = from.clamp(0, self.length()) as usize;
+        let found = if self.is_ascii {
+            find(&self.text[from..], sought)
+        } else {
+            let sought: Vec<u16> = units(sought).collect();
+            self.with_units(|all| (from..=all.len()).position(|start| all[start..].starts_with(&sought)))
+        };
+        found.map_or(-1, |offset| (from + offset) as i32)
+    }
+
+    /// The last place at or before `from`, or -1.
+    pub fn last_index_of(self, sought: &str, from: i32) -> i32 {
+        let Ok(from) = usize::try_from(from.min(self.length())) else { return -1 };
+        let found = if self.is_ascii {
+            self.text[..self.text.len().min(from + sought.len())].rfind(sought)
+        } else {
+            let sought: Vec<u16> = units(sought).collect();
+            self.with_units(|all| (0..=from).rfind(|start| all[*start..].starts_with(&sought)))
+        };
+        found.map_or(-1, |start| start as i32)
+    }
+
+    #[inline]
+    pub fn to_lower(self) -> Value {
+        self.recased(u8::is_ascii_uppercase, str::to_lowercase)
+    }
+
+    #[inline]
+    pub fn to_upper(self) -> Value {
+        self.recased(u8::is_ascii_lowercase, str::to_uppercase)
+    }
+
+    #[inline]
+    fn recased(self, changes: impl Fn(&u8) -> bool, in_general: impl Fn(&str) -> String) -> Value {
+        let (bytes, mut buffer) = (self.text.as_bytes(), [0; 32]);
+        if self.is_ascii && !bytes.iter().any(&changes) {
+            return self.value.clone();
+        }
+        let Some(buffer) = buffer.get_mut(..bytes.len()).filter(|_| self.is_ascii) else {
+            return in_general(self.text).into();
+        };
+        for (new, old) in buffer.iter_mut().zip(bytes) {
+            *new = if changes(old) { old ^ 0x20 } else { *old };
+        }
+        str::from_utf8(buffer).unwrap_or_default().into()
+    }
+}
+
+#[inline]
+pub fn find(text: &str, sought: &str) -> Option<usize> {
+    match sought.as_bytes() {
+        [byte] => memchr::memchr(*byte, text.as_bytes()),
+        bytes => memchr::memmem::find(text.as_bytes(), bytes),
+    }
+}
+
+pub fn from_units(units: &[u16]) -> Value {
+    if units.iter().fold(0, |all, unit| all | unit) < 0x80 {
+        return String::from_utf8(units.iter().map(|unit| *unit as u8).collect()).unwrap_or_default().into();
+    }
+    text::from_units(units.iter().copied()).into()
+}
+
+/// The string of one code point. It is one that no text contains if the number is none.
+pub fn of_code_point(code: i32) -> String {
+    let as_unit = u16::try_from(code).ok().map(text::char_of);
+    as_unit.or(char::from_u32(code as u32)).unwrap_or('\u{10F7FF}').into()
+}
+
+/// `trim` takes control characters too, and no space beyond ASCII.
+#[inline]
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c| c <= ' ')
+}
+
+pub fn repeat(cx: &Context, text: &str, count: i32) -> Result<String> {
+    let count =
+        usize::try_from(count).map_err(|_| ILLEGAL_ARGUMENT.throw(cx, format!("count is negative: {count}")))?;
+    if text.len() * count > i32::MAX as usize {
+        return Err(OUT_OF_MEMORY.throw(cx, "Required length exceeds implementation limit"));
+    }
+    Ok(text.repeat(count))
+}
+
+pub fn difference_ignoring_case(a: &str, b: &str) -> i32 {
+    let folded = |text| text::from_units(units(text).map(|unit| chars::to_lower(chars::to_upper(unit))));
+    text::difference(&folded(a), &folded(b))
+}
+
+/// Each line with its ending: `\n`, `\r\n` or `\r`.
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = text.find(['\n', '\r']).map_or(text.len(), |at| at + 1 + usize::from(text[at..].starts_with("\r\n")));
+        let line;
+        (line, text) = text.split_at(end);
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+pub fn strip_line_end(text: &str) -> &str {
+    text.strip_suffix("\r\n").or(text.strip_suffix(['\n', '\r'])).unwrap_or(text)
+}
+
+pub fn strip_margin(text: &str, margin: char) -> String {
+    lines(text).map(|line| line.trim_start_matches(|c| c <= ' ').strip_prefix(margin).unwrap_or(line)).collect()
+}
+
+#[derive(Clone, Copy)]
+pub enum Charset {
+    Utf8,
+    /// One byte for each character up to this one.
+    UpTo(u8),
+}
+
+impl Charset {
+    pub fn named(cx: &Context, name: &str) -> Result<Charset> {
+        match name.to_ascii_uppercase().as_str() {
+            "UTF-8" | "UTF8" => Ok(Charset::Utf8),
+            "ISO-8859-1" | "LATIN1" => Ok(Charset::UpTo(0xFF)),
+            "US-ASCII" | "ASCII" => Ok(Charset::UpTo(0x7F)),
+            _ => Err(UNSUPPORTED.throw(cx, format!("sprk knows only UTF-8, ISO-8859-1 and US-ASCII, not `{name}`"))),
+        }
+    }
+
+    pub fn encode(self, text: &str) -> Vec<i8> {
+        let Charset::UpTo(last) = self else { return text::printable(text).bytes().map(u8::cast_signed).collect() };
+        text.chars().map(|c| u8::try_from(c).ok().filter(|byte| *byte <= last).unwrap_or(b'?') as i8).collect()
+    }
+
+    pub fn decode(self, bytes: &[i8]) -> String {
+        let bytes: Vec<u8> = bytes.iter().map(|byte| *byte as u8).collect();
+        let Charset::UpTo(last) = self else { return String::from_utf8_lossy(&bytes).into() };
+        bytes.into_iter().map(|byte| if byte <= last { byte.into() } else { char::REPLACEMENT_CHARACTER }).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! Reading numbers as Java does.
+
+use std::str::FromStr;
+
+use super::chars::digit;
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, NULL_POINTER, NUMBER_FORMAT};
+use crate::runtime::{Context, Result, Thrown, Value, text};
+
+#[inline]
+pub fn whole<T: TryFrom<i64>>(text: &str, radix: i32) -> Option<T> {
+    let number = match i64::from_str_radix(text, radix as u32) {
+        Ok(number) => number,
+        Err(_) if text.is_ascii() => return None,
+        Err(_) => in_any_script(text, radix)?,
+    };
+    number.try_into().ok()
+}
+
+#[cold]
+fn in_any_script(text: &str, radix: i32) -> Option<i64> {
+    let ascii = |unit| char::from_digit(digit(unit, radix) as u32, 36).unwrap_or(text::char_of(unit));
+    i64::from_str_radix(&text::units(text).map(ascii).collect::<String>(), radix as u32).ok()
+}
+
+/// `Integer.parseInt` and `Long.parseLong`.
+#[inline]
+pub fn whole_or_throw<T: TryFrom<i64>>(cx: &Context, text: &Value, radix: i32) -> Result<T> {
+    let Some(text) = text.as_str() else { return Err(NUMBER_FORMAT.throw(cx, "Cannot parse null string")) };
+    let fault = match radix {
+        2..=36 => return whole(text, radix).ok_or_else(|| bad_number(cx, text, radix)),
+        ..2 => "less than Character.MIN_RADIX",
+        _ => "greater than Character.MAX_RADIX",
+    };
+    Err(NUMBER_FORMAT.throw(cx, format!("radix {radix} {fault}")))
+}
+
+/// `Short.parseShort` and `Byte.parseByte`.
+pub fn narrow_or_throw<T: TryFrom<i32>>(cx: &Context, text: &Value) -> Result<T> {
+    let message = || format!("Value out of range. Value:\"{}\" Radix:10", text.as_str().unwrap_or_default());
+    whole_or_throw::<i32>(cx, text, 10)?.try_into().map_err(|_| NUMBER_FORMAT.throw(cx, message()))
+}
+
+#[cold]
+pub fn bad_number(cx: &Context, text: &str, radix: i32) -> Thrown {
+    let radix = if radix == 10 { String::new() } else { format!(" under radix {radix}") };
+    NUMBER_FORMAT.throw(cx, format!("For input string: \"{text}\"{radix}"))
+}
+
+/// Unlike whole numbers, these may have space around them, and a literal's suffix.
+#[inline]
+pub fn fraction<T: FromStr>(text: &str) -> Option<T> {
+    let text = super::trim(text);
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    match unsigned.as_bytes() {
+        b"NaN" | b"Infinity" => text.parse().ok(),
+        [b'0', b'x' | b'X', ..] => hexadecimal(&unsigned[2..], text.starts_with('-'))?.to_string().parse().ok(),
+        [b'0'..=b'9' | b'.', ..] => without_suffix(text).parse().ok(),
+        _ => None,
+    }
+}
+
+fn without_suffix(text: &str) -> &str {
+    text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text)
+}
+
+#[cold]
+fn hexadecimal(text: &str, is_negative: bool) -> Option<f64> {
+    let (mantissa, exponent) = without_suffix(text).split_once(['p', 'P']).filter(|_| !text.starts_with('+'))?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = u128::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
+    let magnitude = libm::ldexp(digits as f64, exponent.parse::<i32>().ok()?.saturating_sub(4 * fraction.len() as i32));
+    Some(if is_negative { -magnitude } else { magnitude })
+}
+
+/// `Double.parseDouble` and `Float.parseFloat`.
+#[inline]
+pub fn fraction_or_throw<T: FromStr>(cx: &Context, text: &Value) -> Result<T> {
+    let message = "Cannot invoke \"String.trim()\" because \"in\" is null";
+    let text = text.as_str().ok_or_else(|| NULL_POINTER.throw(cx, message))?;
+    fraction(text).ok_or_else(|| {
+        let text = super::trim(text);
+        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+        let points =
+            unsigned.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).filter(|byte| *byte == b'.');
+        match points.count() {
+            _ if text.is_empty() => NUMBER_FORMAT.throw(cx, "empty String"),
+            2.. => NUMBER_FORMAT.throw(cx, "multiple points"),
+            _ => bad_number(cx, text, 10),
+        }
+    })
+}
+
+pub fn boolean(text: &str) -> Option<bool> {
+    [false, true].into_iter().find(|truth| text.eq_ignore_ascii_case(if *truth { "true" } else { "false" }))
+}
+
+pub fn boolean_or_throw(cx: &Context, text: &Value) -> Result<bool> {
+    let text = text.as_str().unwrap_or("null");
+    boolean(text).ok_or_else(|| ILLEGAL_ARGUMENT.throw(cx, format!("For input string: \"{text}\"")))
+}
