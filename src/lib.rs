@@ -1,5 +1,6 @@
 //! sprk: spark-shell as a native program.
 
+pub mod cli;
 pub mod codegen;
 pub mod diagnostic;
 pub mod engine;
@@ -10,6 +11,7 @@ pub mod library;
 pub mod lineage;
 pub mod runtime;
 pub mod session;
+pub mod shell;
 pub mod source;
 pub mod syntax;
 pub mod types;

@@ -133,6 +133,14 @@ impl Member {
         (if alphanumeric { word.trim_end_matches(':') } else { word }).trim_matches('`')
     }
 
+    /// The signature without its body.
+    pub fn head(&self) -> &'static str {
+        let is_outside = |before: &str| before.matches('(').count() == before.matches(')').count();
+        let mut equals = self.signature.match_indices(" =").map(|(at, _)| self.signature.split_at(at));
+        let found = equals.find(|(before, after)| is_outside(before) && after[2..].starts_with(char::is_whitespace));
+        found.map_or(self.signature, |(head, _)| head)
+    }
+
     pub fn is_private(&self) -> bool {
         self.signature.starts_with("private ")
     }

@@ -16,7 +16,7 @@ pub(super) fn definition(
 ) -> Result<(String, Option<Diagnostic>)> {
     let text = show(cx, value)?;
     let gap = if text.contains('\n') { '\n' } else { ' ' };
-    let line = format!("{}{gap}{text}", prefix.trim_end());
+    let line = format!("{prefix} ={gap}{text}");
     if line.chars().nth(MAX_LINE).is_none() {
         return Ok((line, None));
     }

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 
 use classes::REGISTRATION;
 pub use classes::{ADDS, CONTENT, TRACKED, base_class, collection_class, double_class, long_class, new};
+pub use probe::sandbox;
 use probe::{Original, amount};
 use shares::Tally;
 pub(super) use shares::{Copies, Sources};

@@ -139,7 +139,7 @@ pub fn jobs(jobs: &[Job], columns: usize, detailed: bool) -> Option<Section> {
 fn summary(job: &Job, wordy: bool) -> (String, Style) {
     let skipped = job.stages.iter().filter(|stage| stage.skipped).count();
     let stages = count(job.stages.len() - skipped, "stage");
-    let tasks = count(job.stages.iter().map(|stage| stage.done).sum(), "task");
+    let tasks = count(job.stages.iter().map(|stage| stage.done).sum::<usize>(), "task");
     match job.state {
         JobState::Running => ("running".to_owned(), theme::ACCENT),
         JobState::Failed => ("failed".to_owned(), theme::WRONG),
