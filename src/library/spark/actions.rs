@@ -72,7 +72,7 @@ pub const MEMBERS: Members = Members {
               partial = partial.mapEach[(Int, U)](index => (result: U) => (index % groups, result))
                 .foldByKey(zeroValue, groups)(combOp).values
             }
-            partial.fold(zeroValue)(combOp)
+            partial.fold(copied(zeroValue))(combOp)
           }
         }"# => Scala,
             "`aggregate`, with shuffles that combine the results of many partitions in rounds.",
