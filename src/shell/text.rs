@@ -65,25 +65,32 @@ pub fn append(line: &mut Line<'static>, text: &str, style: Style) {
     }
 }
 
-/// The rows that a line takes in a column.
+/// The rows that a line takes in a column. Wrapped between words, they keep its indentation.
 pub fn wrap(line: &Line, columns: usize, between_words: bool) -> Vec<Line<'static>> {
     let graphemes: Vec<StyledGrapheme> = line.styled_graphemes(Style::new()).collect();
+    let is_space = |grapheme: &StyledGrapheme| grapheme.symbol == " ";
+    // A diagnostic's hints start with ` = `.
+    let lead = graphemes.iter().take_while(|grapheme| matches!(grapheme.symbol, " " | "=")).count();
+    let indent = if between_words && lead <= columns / 2 { lead } else { 0 };
     let mut rest = &graphemes[..];
-    let mut rows = Vec::new();
+    let mut rows: Vec<Line> = Vec::new();
     loop {
-        let mut used = 0;
+        let margin = if rows.is_empty() { 0 } else { indent };
+        let mut used = margin;
         let overflow = rest.iter().position(|grapheme| {
             used += grapheme.symbol.width();
             used > columns
         });
+        let word_fits =
+            |from: usize| rest[from..].iter().take_while(|it| !is_space(it)).nth(columns - indent).is_none();
         let (end, next) = match overflow {
             None => (rest.len(), rest.len()),
-            Some(edge) => match rest[..=edge].iter().rposition(|grapheme| grapheme.symbol == " ") {
-                Some(space) if between_words && space > edge / 2 => (space, space + 1),
+            Some(edge) => match rest[..=edge].iter().rposition(is_space) {
+                Some(space) if between_words && space > indent - margin && word_fits(space + 1) => (space, space + 1),
                 _ => (edge.max(1), edge.max(1)),
             },
         };
-        let mut row = Line::default();
+        let mut row = Line::from(" ".repeat(margin));
         rest[..end].iter().for_each(|grapheme| append(&mut row, grapheme.symbol, grapheme.style));
         rows.push(row);
         rest = &rest[next..];

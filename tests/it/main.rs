@@ -1,5 +1,10 @@
 //! Tests that use sprk from outside, as people do. They share one binary, which keeps linking short.
 
+mod command_line;
 mod conformance;
+mod lessons;
+mod pane;
+mod prompt;
 #[path = "../support/mod.rs"]
 mod support;
+mod terminal;

@@ -93,6 +93,7 @@ mod tests {
     fn output_wraps_between_words_and_input_at_the_edge() {
         assert_eq!(rows("counted once it", Kind::Output, 10), ["counted", "once it"]);
         assert_eq!(rows("counted once it", Kind::Input, 10), ["counted on", "ce it"]);
+        assert_eq!(rows(" = counted once", Kind::Output, 10), [" = counted", "   once"]);
         assert_eq!(rows("累加器", Kind::Output, 5), ["累加", "器"]);
         assert_eq!(rows("累加", Kind::Output, 1), ["累", "加"]);
         assert_eq!(rows("", Kind::Output, 5), [""]);

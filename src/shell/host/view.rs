@@ -48,7 +48,8 @@ impl View {
 
     /// Never less than a wide character needs.
     pub fn console_size(&self) -> Size {
-        Size::new((self.screen.width - self.pane_width()).max(2), self.screen.height.max(1))
+        let gap = u16::from(self.pane_width() > 0);
+        Size::new((self.screen.width - self.pane_width() - gap).max(2), self.screen.height.max(1))
     }
 
     /// Without the pane, the terminal's own selection is the better one.
@@ -157,7 +158,8 @@ impl View {
     pub fn draw(&mut self, frame: &mut Frame) {
         let screen = frame.area();
         let left = screen.intersection(self.console_size().into());
-        let right = Rect { x: left.right(), width: screen.width - left.width, ..screen };
+        let width = self.pane_width().min(screen.width);
+        let right = Rect { x: screen.width - width, width, ..screen };
         self.draw_console(frame, left);
         if self.pane_width() > 0 {
             self.draw_pane(frame, right);

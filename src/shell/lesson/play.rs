@@ -3,6 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
+use ratatui::style::Style;
+
 use super::format::{Claim, Lesson, Step};
 use crate::diagnostic::Severity;
 use crate::session::{Mode, Outcome};
@@ -149,7 +151,7 @@ impl Player<'_> {
         }
     }
 
-    fn say(&self, text: &str, style: ratatui::style::Style) {
+    fn say(&self, text: &str, style: Style) {
         self.printer.line(&self.printer.styled(text, style));
     }
 }
