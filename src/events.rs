@@ -105,6 +105,10 @@ pub enum Event {
     AccumulatorReset {
         accumulator: AccumulatorId,
     },
+    /// The program can no longer reach it. Only a session that makes very many accumulators is told, and only of older ones.
+    AccumulatorReleased {
+        accumulator: AccumulatorId,
+    },
     /// The driver's first read of the value since an RDD was made or a job ended.
     AccumulatorRead {
         accumulator: AccumulatorId,

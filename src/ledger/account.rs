@@ -9,7 +9,7 @@ use super::findings::{Cause, Detail, Finding};
 use super::history::{Entry, History, Item};
 use super::jobs::JobName;
 use super::lineage::{Lineage, Rdd};
-use super::order::OrderTrial;
+use super::order::{self, OrderTrial};
 use super::source::{Source, Verdict};
 use super::wording::brief;
 use crate::events::{AccumulatorId, AccumulatorInfo, AccumulatorKind, Amount, JobId, PassKind, RddId, Site, Update};
@@ -29,6 +29,8 @@ pub struct Account {
     total: Option<Amount>,
     /// Adds that were meant, and those of RDDs that are gone.
     settled: Pile,
+    /// The extra passes, for a class of the program's.
+    repeats: Pile,
     /// The flag marks the map side of the shuffle that the RDD reads.
     sources: BTreeMap<(RddId, bool), Source>,
     /// RDDs that add to it, and that no job has reached.
@@ -66,6 +68,7 @@ impl Account {
             last_job: None,
             total: None,
             settled: Pile::default(),
+            repeats: Pile::default(),
             sources: BTreeMap::new(),
             waiting: BTreeMap::new(),
             lasting: Vec::new(),
@@ -95,8 +98,11 @@ impl Account {
         live.chain(never_ran).for_each(|finding| finding.join(&mut findings));
 
         let value = self.value();
-        let once =
-            if findings.iter().any(|finding| finding.cause.changes_once()) { self.once() } else { value.clone() };
+        let once = if findings.iter().any(|finding| finding.cause.changes_once()) {
+            self.once().filter(|once| self.adds_up(once, value.as_ref(), &findings))
+        } else {
+            value.clone()
+        };
         if value.as_ref().zip(once.as_ref()).and_then(|(value, once)| self.measure.same(value, once)) == Some(true) {
             findings.retain(|finding| !finding.cause.changes_once());
         }
@@ -151,6 +157,23 @@ impl Account {
     fn once(&self) -> Option<Amount> {
         let parts = self.sources.values().flat_map(Source::parts).collect::<Option<_>>()?;
         self.settled.sum_with(&self.measure, parts)
+    }
+
+    fn is_custom(&self) -> bool {
+        self.measure.kind == AccumulatorKind::Custom && self.measure.probe.is_some()
+    }
+
+    /// Whether the value is made of `once` and the extra passes, in some order. A class of the program's can also be
+    /// changed in ways that no event tells of, and its `once` is then unknown.
+    fn adds_up(&self, once: &Amount, value: Option<&Amount>, findings: &[Finding]) -> bool {
+        if !self.is_custom() || findings.iter().any(|it| matches!(it.cause, Cause::Dropped | Cause::OrderDependent)) {
+            return true;
+        }
+        let sum = self.repeats.sum_with(&self.measure, vec![(0, once.clone())]);
+        sum.zip(value).is_some_and(|(sum, value)| {
+            let texts = || self.measure.show(&sum).zip(self.measure.show(value));
+            self.measure.same(&sum, value) == Some(true) || texts().is_some_and(|(a, b)| order::are_alike(&a, &b))
+        })
     }
 
     /// The findings about a source that a later job could undo.
@@ -209,7 +232,8 @@ impl Account {
     pub(super) fn reset(&mut self) {
         self.sources.retain(|_, source| source.reset());
         self.lasting.clear();
-        (self.settled, self.history, self.merged, self.last, self.fresh, self.last_job) = Default::default();
+        (self.settled, self.repeats, self.history, self.merged, self.last, self.fresh, self.last_job) =
+            Default::default();
         self.total = self.measure.sum(&[]).filter(|_| self.measure.is_numeric());
         self.resets += 1;
     }
@@ -228,13 +252,16 @@ impl Account {
             let source = self.sources.entry((rdd.id, pass.kind == PassKind::MapSide));
             let source = source.or_insert_with(|| Source::new(rdd.site.clone(), attempt.job.clone()));
             let (verdict, mut again) = (source.take(attempt, index, share, self.turns), None);
-            if let Verdict::Repeated { cause, excess, loss, first_job } = verdict
+            if let Verdict::Repeated { cause, excess, amount, loss, first_job } = verdict
                 && !excess.is_nothing()
             {
                 let (job, unpersisted) = (attempt.job.clone(), rdd.was_unpersisted);
                 let detail = Detail::Repeated { excess, passes: pass.times, job, first_job, loss, unpersisted };
                 Finding::new(cause, &rdd.site, detail).join(&mut self.lasting);
                 again = Some(cause);
+                if self.is_custom() {
+                    self.repeats.push(&self.measure, self.turns, amount);
+                }
             }
             let tally = share.map(|share| Tally::of(share.adds, share.amount.as_ref()));
             items.extend(tally.map(|tally| Item { site: Some(rdd.site.clone()), tally, again }));
@@ -257,7 +284,7 @@ impl Account {
         if let Some(total) = &update.total {
             self.total = Some(total.clone());
         }
-        if self.measure.kind == AccumulatorKind::Custom && self.measure.probe.is_some() {
+        if self.is_custom() {
             self.order.take(update);
         }
         for item in items {

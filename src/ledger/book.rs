@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 
 use super::account::{Account, Standing};
 use super::attempt::Attempt;
+use super::findings::Cause;
 use super::jobs::Jobs;
 use super::lineage::{Checkpoint, Lineage};
 use crate::events::{AccumulatorId, Event, JobId, JobInfo, JobOutcome, RddId, StorageLevel, TaskInfo};
@@ -22,6 +23,9 @@ pub struct Book {
     pub(super) changed: HashSet<AccumulatorId>,
     /// Calls whose RDD was given a level that `cache` would conflict with.
     pub(super) persisted_otherwise: HashSet<Span>,
+    /// How many accumulators have been forgotten, and the findings for which one was kept instead.
+    pub(super) forgotten: usize,
+    represented: HashSet<(Option<Span>, Option<Span>, Cause)>,
 }
 
 impl Book {
@@ -51,6 +55,7 @@ impl Book {
                 self.change(*accumulator, |account| account.add_on_driver(amount.as_ref()))
             }
             Event::AccumulatorReset { accumulator } => self.change(*accumulator, Account::reset),
+            Event::AccumulatorReleased { accumulator } => self.close(*accumulator),
             Event::AccumulatorRead { accumulator, .. } => return vec![*accumulator],
             _ => {}
         }
@@ -100,6 +105,18 @@ impl Book {
         let Some(rdd) = self.lineage.get(id) else { return };
         for accumulator in &rdd.accumulators {
             self.accounts.get_mut(accumulator).into_iter().for_each(|account| account.release(rdd));
+        }
+    }
+
+    /// Forgets an accumulator, unless no other from its call has stood for its findings.
+    fn close(&mut self, id: AccumulatorId) {
+        let Some(account) = self.accounts.get(&id) else { return };
+        let findings = account.standing(&self.lineage).findings;
+        let topics = findings.iter().map(|finding| (account.site.span, finding.site.span, finding.cause));
+        if topics.filter(|topic| self.represented.insert(*topic)).count() == 0 {
+            self.accounts.remove(&id);
+            self.changed.remove(&id);
+            self.forgotten += 1;
         }
     }
 

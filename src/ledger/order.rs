@@ -75,6 +75,16 @@ impl OrderTrial {
     }
 }
 
+/// Whether two texts could show the same adds, merged in different orders.
+pub fn are_alike(a: &str, b: &str) -> bool {
+    let letters = |text: &str| {
+        let mut letters: Vec<char> = text.chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    differ_by_rounding(a, b) || a.parse::<f64>().is_err() && letters(a) == letters(b)
+}
+
 /// Whether two texts are the same but for the last digits of fractions.
 fn differ_by_rounding(a: &str, b: &str) -> bool {
     let (a, b) = (pieces(a), pieces(b));

@@ -24,6 +24,7 @@ pub struct Reporter<'a> {
 struct LedgerFile<'a> {
     version: u32,
     accumulators: Vec<AccountEntry<'a>>,
+    forgotten: usize,
 }
 
 #[derive(Serialize)]
@@ -67,7 +68,11 @@ impl Reporter<'_> {
             let (Account { id, name, .. }, Standing { value, once, .. }) = (account, standing);
             AccountEntry { id: *id, name: name.as_deref(), value, once, inferred: self.inferred, findings }
         };
-        let file = LedgerFile { version: 1, accumulators: self.book.standings().map(entry).collect() };
+        let file = LedgerFile {
+            version: 1,
+            accumulators: self.book.standings().map(entry).collect(),
+            forgotten: self.book.forgotten,
+        };
         serde_json::to_string_pretty(&file).expect("the ledger is plain data") + "\n"
     }
 

@@ -43,7 +43,7 @@ pub enum Verdict {
     /// The driver has no more than one pass over the partition.
     Single,
     /// The driver now has two passes over the partition. `excess` is the less complete.
-    Repeated { cause: Cause, excess: Tally, loss: Option<Loss>, first_job: Arc<JobName> },
+    Repeated { cause: Cause, excess: Tally, amount: Option<Amount>, loss: Option<Loss>, first_job: Arc<JobName> },
 }
 
 /// How much of an RDD was read.
@@ -93,10 +93,11 @@ impl Source {
         // Of two equal passes the first counts, unless only the second reached the driver.
         let replaces = pass.times == 1 && (order.is_gt() || order.is_eq() && merged && !old.merged);
         let verdict = if merged && old.merged {
-            let excess = if replaces { &old.tally } else { &new.tally }.clone();
+            let Counted { tally, amount, .. } = if replaces { &*old } else { &new };
+            let (excess, amount) = (tally.clone(), amount.clone());
             let plain = Cause::of_repeat(job.kind, old.first_job.kind, job.id == old.last_job);
             let cause = circumstances.loss.map_or(plain, Cause::of_loss);
-            Verdict::Repeated { cause, excess, loss: circumstances.loss, first_job: old.first_job.clone() }
+            Verdict::Repeated { cause, excess, amount, loss: circumstances.loss, first_job: old.first_job.clone() }
         } else {
             Verdict::Single
         };

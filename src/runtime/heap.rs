@@ -48,6 +48,10 @@ impl Header {
         debug_assert!(before != 0, "an object was used after it was freed");
     }
 
+    pub fn is_sole(&self) -> bool {
+        self.count.load(Ordering::Acquire) == 1
+    }
+
     /// Runs a few instructions that must not be interleaved. Threads meet here only in programs with a data race.
     #[inline]
     pub fn locked<T>(&self, work: impl FnOnce() -> T) -> T {

@@ -132,6 +132,11 @@ impl<'a> Instance<'a> {
         }
     }
 
+    /// Whether no other value refers to it.
+    pub fn is_unshared(self) -> bool {
+        self.value.is_counted() && self.header().is_sole()
+    }
+
     pub fn fields(self) -> impl ExactSizeIterator<Item = Value> + 'a {
         (0..self.header().extra.into()).map(move |index| self.get(index))
     }

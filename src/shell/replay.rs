@@ -79,6 +79,7 @@ impl Recording {
                 let measure = Measure { kind: info.kind, probe: info.probe.clone() };
                 self.accumulators.insert(info.id, Tracked { measure, held: Held::Known(Vec::new()) });
             }
+            Event::AccumulatorReleased { accumulator } => _ = self.accumulators.remove(accumulator),
             Event::AccumulatorReset { accumulator } => self.change(*accumulator, |_| Held::Known(Vec::new())),
             Event::AccumulatorAdded { accumulator, amount } => {
                 self.change(*accumulator, |tracked| tracked.plus(amount.as_ref()))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use parking_lot::Mutex;
 
-use super::{before_reset, before_value, note_add, registration};
+use super::{before_reset, before_value, note_add, note_merge, registration};
 use crate::events::AccumulatorKind;
 use crate::runtime::collections::java_list;
 use crate::runtime::exception::UNSUPPORTED;
@@ -104,18 +104,17 @@ fn built_in(name: &str, content: Kind) -> &'static Class {
         this.set(CONTENT, empty(this.class()));
         this.set(ADDS, 0i64.into());
     });
-    let copy = rust_fn!(|cx, this: Instance| {
-        let copy = new(this.class());
-        merge(cx, copy.get(cx)?, this)?;
-        copy
+    let merge = rust_fn!(|cx, this: &Value, other: Instance| {
+        merge(cx, this.get(cx)?, other)?;
+        note_merge(cx, this, || copy(cx, other))?
     });
     let methods = [
         ("add", 2, add),
         ("value", 1, value),
         ("reset", 1, reset),
-        ("copy", 1, copy),
+        ("copy", 1, rust_fn!(|cx, this: Instance| copy(cx, this)?)),
         ("copyAndReset", 1, rust_fn!(|cx, this: Instance| new(this.class()))),
-        ("merge", 2, rust_fn!(|cx, this: Instance, other: Instance| merge(cx, this, other)?)),
+        ("merge", 2, merge),
         ("isZero", 1, rust_fn!(|cx, this: Instance| this.get(ADDS).get::<i64>(cx)? == 0)),
     ];
     with_methods(class.leak().define_fields([Field::var("", content)]), methods)
@@ -132,6 +131,11 @@ fn empty(class: &Class) -> Value {
         Kind::Any => Items::default().into(),
         number => number.zero(),
     }
+}
+
+fn copy(cx: &Context, this: Instance) -> Result<Value> {
+    let copy = new(this.class());
+    merge(cx, copy.get(cx)?, this).map(|()| copy)
 }
 
 fn merge(cx: &Context, this: Instance, other: Instance) -> Result<()> {

@@ -22,6 +22,9 @@ use crate::events::{AccumulatorId, AccumulatorInfo, AccumulatorKind, Amount, Eve
 use crate::runtime::exception::{ASSERTION, ILLEGAL_STATE, UNSUPPORTED};
 use crate::runtime::{Context, Instance, Native, Result, Shipping, Site, Value};
 
+/// This many of the newest accumulators are reported on, whether or not the program can still reach them.
+const KEPT: usize = 2000;
+
 /// What an accumulator and all of its copies in tasks have in common.
 pub struct Registration {
     pub id: AccumulatorId,
@@ -61,6 +64,15 @@ pub(super) struct Driver {
     calling: AtomicBool,
     /// How many RDDs were made and jobs ended.
     changes: AtomicUsize,
+    registered: Mutex<Originals>,
+}
+
+#[derive(Default)]
+struct Originals {
+    /// Oldest first.
+    originals: Vec<(AccumulatorId, Arc<Original>)>,
+    /// How many were left when some were last released.
+    left: usize,
 }
 
 impl Engine {
@@ -82,13 +94,29 @@ impl Engine {
         fields.set(TRACKED, true.into());
 
         let probe = Arc::new(Original::new(self.shared.clone(), accumulator.clone()));
-        let held = (!probe.is_zero()).then(|| probe.value());
+        self.release_accumulators();
+        self.accumulators.registered.lock().originals.push((id, probe.clone()));
+        let held = (!probe::is_zero(cx, accumulator)).then(|| probe.value());
         let (site, probe) = (self.describe(site), Some(probe as Arc<dyn Probe>));
         self.emit(Event::AccumulatorRegistered(AccumulatorInfo { id, name, kind, site, probe }));
         if let Some(amount) = held {
             self.emit(Event::AccumulatorAdded { accumulator: id, amount });
         }
         Ok(())
+    }
+
+    /// Lets go of older accumulators that the program has let go of, each time their number has doubled.
+    fn release_accumulators(&self) {
+        let Originals { originals, left } = &mut *self.accumulators.registered.lock();
+        if originals.len() < 2 * KEPT.max(*left) {
+            return;
+        }
+        self.settle();
+        for (accumulator, _) in originals.extract_if(..originals.len() - KEPT, |(_, original)| original.is_abandoned())
+        {
+            self.emit(Event::AccumulatorReleased { accumulator });
+        }
+        *left = originals.len();
     }
 }
 
@@ -160,6 +188,15 @@ pub fn note_add(cx: &mut Context, accumulator: &Value, value: &Value) -> Result<
         Tally::new(probe::zero_of(cx.shared(), accumulator))
     });
     tally.add(cx, value)
+}
+
+/// For a built-in accumulator into which the program itself has merged another, of which `merged` gives a copy.
+fn note_merge(cx: &Context, accumulator: &Value, merged: impl FnOnce() -> Result<Value>) -> Result<()> {
+    if let Some((engine, registration)) = on_driver(cx, accumulator) {
+        engine.settle();
+        engine.emit(Event::AccumulatorAdded { accumulator: registration.id, amount: Some(amount(merged()?)) });
+    }
+    Ok(())
 }
 
 /// Call it at the start of `reset`.

@@ -41,6 +41,11 @@ pub fn expendable(cx: &mut Context, accumulator: &Value) -> Result<Value> {
     if is_custom(accumulator) { accumulator.copy_if_mutable(cx) } else { Ok(accumulator.clone()) }
 }
 
+pub fn is_zero(cx: &Context, accumulator: &Value) -> bool {
+    let cx = &mut sandbox(cx.shared());
+    expendable(cx, accumulator).and_then(|copy| copy.invoke(cx, "isZero", [])?.get(cx)).unwrap_or(true)
+}
+
 pub fn zero_of(shared: &Arc<Shared>, accumulator: &Value) -> Option<Value> {
     let cx = &mut sandbox(shared);
     expendable(cx, accumulator).and_then(|copy| copy.invoke(cx, "copyAndReset", [])).ok()
@@ -57,8 +62,9 @@ impl Original {
         Original { shared, accumulator }
     }
 
-    pub fn is_zero(&self) -> bool {
-        self.run(|cx| expendable(cx, &self.accumulator)?.invoke(cx, "isZero", [])?.get(cx)).unwrap_or(true)
+    /// Whether the program has let go of it.
+    pub fn is_abandoned(&self) -> bool {
+        self.accumulator.as_instance().is_some_and(Instance::is_unshared)
     }
 
     fn run<T>(&self, work: impl FnOnce(&mut Context) -> Result<T>) -> Option<T> {

@@ -6,7 +6,7 @@
 use parking_lot::Mutex;
 
 use super::classes::{self, ADDS, TRACKED};
-use super::probe::{amount, expendable, is_custom, sandbox};
+use super::probe::{amount, expendable, is_custom, is_zero, sandbox};
 use super::registration;
 use crate::events::{AccumulatorId, Amount, Share, Update};
 use crate::runtime::{Context, Instance, Result, Thrown, Value};
@@ -138,6 +138,8 @@ impl Copy {
     fn finish(self, cx: &mut Context) -> Result<(Update, Value)> {
         // The merge may take over the copy's parts, and go on to change them.
         let (whole, adds) = (amount(expendable(cx, &self.accumulator)?), self.adds(cx)?);
+        // A class of the program's may have other ways in than `add`.
+        let adds = if adds == 0 && is_custom(&self.accumulator) && !is_zero(cx, &self.accumulator) { 1 } else { adds };
         let share = |pass: u64, amount, adds| Share { pass: (pass as usize).checked_sub(1), amount, adds };
         let shares = match self.adders {
             _ if adds == 0 => Vec::new(),
