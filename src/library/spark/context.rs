@@ -119,13 +119,19 @@ pub const MEMBERS: Members = Members {
             }),
             "The address and the whole text of each file.", r#"sc.wholeTextFiles("notes").name"# => "notes";
 
-        "def longAccumulator(name: String = null): LongAccumulator" =>
+        "def longAccumulator: LongAccumulator = longAccumulator(null)" => Scala,
+            "One without a name.", "sc.longAccumulator.name" => "None";
+        "def longAccumulator(name: String): LongAccumulator" =>
             rust!(|cx, _: &SparkContext, name: &Value| built_in(cx, long_class(), name)?),
             "A registered sum of whole numbers.", r#"sc.longAccumulator("seen").value"# => "0";
-        "def doubleAccumulator(name: String = null): DoubleAccumulator" =>
+        "def doubleAccumulator: DoubleAccumulator = doubleAccumulator(null)" => Scala,
+            "One without a name.", "sc.doubleAccumulator.name" => "None";
+        "def doubleAccumulator(name: String): DoubleAccumulator" =>
             rust!(|cx, _: &SparkContext, name: &Value| built_in(cx, double_class(), name)?),
             "A registered sum of `Double`s.", r#"sc.doubleAccumulator("litres").value"# => "0.0";
-        "def collectionAccumulator[T](name: String = null): CollectionAccumulator[T]" =>
+        "def collectionAccumulator[T]: CollectionAccumulator[T] = collectionAccumulator[T](null)" => Scala,
+            "One without a name.", "sc.collectionAccumulator[Int].name" => "None";
+        "def collectionAccumulator[T](name: String): CollectionAccumulator[T]" =>
             rust!(|cx, _: &SparkContext, name: &Value| built_in(cx, collection_class(), name)?),
             "A registered list.", r#"sc.collectionAccumulator[String]("bad").value"# => "[]";
         "def register[I, O](acc: AccumulatorV2[I, O], name: String = null): Unit" =>
