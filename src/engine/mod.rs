@@ -91,8 +91,10 @@ impl Counter {
 impl Engine {
     /// Makes the engine of a driver. Threads and files come later, when a job needs them.
     pub fn start(cx: &Context, settings: Settings) -> Arc<Engine> {
+        let memory = &cx.shared().memory;
+        settings.memory.inspect(|bytes| memory.set_budget(*bytes));
         let engine = Arc::new(Engine {
-            store: store::Store::new(&settings),
+            store: store::Store::new(&settings, memory.budget()),
             settings,
             session_conf: Mutex::default(),
             shared: Arc::downgrade(cx.shared()),

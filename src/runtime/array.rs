@@ -10,7 +10,7 @@ use std::{alloc, mem, ptr};
 
 use parking_lot::Mutex;
 
-use super::exception::{ARRAY_INDEX, NEGATIVE_ARRAY_SIZE, OUT_OF_MEMORY};
+use super::exception::{ARRAY_INDEX, NEGATIVE_ARRAY_SIZE};
 use super::heap::{self, Header};
 use super::value::tag;
 use super::{Context, Kind, Result, Thrown, Value};
@@ -44,7 +44,9 @@ impl Value {
     pub fn filled_array(cx: &Context, len: i32, element: &Value) -> Result<Value> {
         let len = usize::try_from(len).map_err(|_| NEGATIVE_ARRAY_SIZE.throw(cx, len.to_string()))?;
         let kind = Some(element.kind()).filter(|kind| kind.is_primitive()).unwrap_or(Kind::Any);
-        let array = allocate(kind, len).map_err(|_| OUT_OF_MEMORY.throw(cx, format!("an array of {len} elements")))?;
+        let what = || format!("an array of {len} elements");
+        cx.require_memory(len * element_size(kind), what)?;
+        let array = allocate(kind, len).map_err(|_| cx.out_of_memory(&what()))?;
         let already = element.tag == kind as u64 && element.bits == 0;
         Ok(array.initialise(std::iter::repeat_n(element.clone(), if already { 0 } else { len })))
     }

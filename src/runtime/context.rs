@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 
 use super::exception::STACK_OVERFLOW;
 use super::kernel::Fuser;
+use super::memory::Memory;
 use super::value::tag;
 use super::{Result, Thrown, Value, intern, text};
 use crate::source::Span;
@@ -86,6 +87,7 @@ type Globals = Arc<Mutex<Vec<Value>>>;
 pub struct Shared {
     /// Set it to stop all running code with [`Thrown::Interrupted`]; clear it before the next input.
     pub interrupt: Arc<AtomicBool>,
+    pub memory: Memory,
     pub(super) fuser: &'static dyn Fuser,
     host: OnceLock<Box<dyn Any + Send + Sync>>,
     driver_globals: Globals,
@@ -128,7 +130,7 @@ pub struct Context {
 impl Context {
     pub fn driver(console: Arc<dyn Console>, interrupt: Arc<AtomicBool>, fuser: &'static dyn Fuser) -> Context {
         let globals = Globals::default();
-        let shared = Shared { interrupt, fuser, host: OnceLock::new(), driver_globals: globals.clone() };
+        let shared = Shared { interrupt, memory: Memory::default(), fuser, host: OnceLock::new(), driver_globals: globals.clone() };
         Context::new(Arc::new(shared), console, globals)
     }
 

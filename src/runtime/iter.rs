@@ -5,6 +5,8 @@ use parking_lot::{Mutex, MutexGuard};
 use super::exception::{ILLEGAL_STATE, NO_SUCH_ELEMENT, class_cast};
 use super::{Context, Native, Result, Shipping, Value, View, text};
 
+const COLLECTION: &str = "the collection of an iterator's elements";
+
 pub trait Pull: Send {
     /// After the end it goes on giving `None`.
     fn next(&mut self, cx: &mut Context) -> Result<Option<Value>>;
@@ -33,10 +35,10 @@ impl dyn Pull {
     pub fn collect(&mut self, cx: &mut Context) -> Result<Vec<Value>> {
         let mut all = Vec::new();
         self.for_each(cx, |cx, element| {
-            let grown = all.try_reserve(1);
-            grown.map_err(|_| {
-                super::exception::OUT_OF_MEMORY.throw(cx, "a collection grew past the memory available")
-            })?;
+            if all.len() == all.capacity() {
+                cx.require_memory(super::weight_of(&all), || COLLECTION.into())?;
+                all.try_reserve(1).map_err(|_| cx.out_of_memory(COLLECTION))?;
+            }
             all.push(element);
             Ok(())
         })?;

@@ -2,11 +2,12 @@
 
 use std::{mem, ptr};
 
-use super::exception::OUT_OF_MEMORY;
 use super::pipeline::Drain;
 use super::table::Table;
 use super::value::Raw;
 use super::{Class, Context, Kind, Layout, Pull, Result, Rows, Shape, Value};
+
+const PARTITION: &str = "a partition that is held whole, as by `collect` or `glom`,";
 
 pub trait Fuser: Send + Sync {
     /// The same plan gives the same kernel, compiled once.
@@ -94,8 +95,9 @@ impl Run<'_> {
     /// For when `rows` is full.
     pub fn grow(&mut self, cx: &mut Context) -> Result<()> {
         self.reserve(cx, 0)?;
-        let mut room = 64;
-        if let Some(drain) = self.drain.as_mut().filter(|drain| self.rows.weight() >= drain.limit) {
+        let (mut room, weight) = (64, self.rows.weight());
+        cx.require_memory(weight, || PARTITION.into())?;
+        if let Some(drain) = self.drain.as_mut().filter(|drain| weight >= drain.limit) {
             let empty = Rows::new(self.rows.layout);
             (room, self.cursor, self.limit) = (room.max(self.rows.len()), ptr::null_mut(), ptr::null_mut());
             (drain.take)(cx, mem::replace(&mut self.rows, empty))?;
@@ -131,9 +133,7 @@ impl Run<'_> {
             // SAFETY: the kernel moves the cursor only past whole rows that it wrote, within the capacity.
             unsafe { words.set_len(self.cursor.offset_from_unsigned(words.as_ptr())) };
         }
-        words
-            .try_reserve(rows * width)
-            .map_err(|_| OUT_OF_MEMORY.throw(cx, "a partition grew past the memory available"))?;
+        words.try_reserve(rows * width).map_err(|_| cx.out_of_memory(PARTITION))?;
         self.cursor = words.as_mut_ptr().wrapping_add(words.len());
         self.limit = words.as_mut_ptr().wrapping_add(words.capacity() / width * width);
         Ok(())

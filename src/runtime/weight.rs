@@ -24,6 +24,11 @@ impl Rows {
     }
 }
 
+/// Roughly the bytes of the values and of all that they hold.
+pub fn weight_of(values: &[Value]) -> usize {
+    estimate(values.len(), |index| values[index].weight())
+}
+
 /// The total of `len` weights, from a few that are evenly spread.
 fn estimate(len: usize, mut weight: impl FnMut(usize) -> usize) -> usize {
     let taken = len.min(SAMPLE);

@@ -138,6 +138,7 @@ impl Session {
     /// Checks the whole of `text`, then runs it. What it defined before a failure stays defined.
     pub fn run(&mut self, name: &str, text: &str, mode: &Mode, frontend: &mut dyn Frontend) -> Outcome {
         self.interrupt().store(false, Ordering::Relaxed);
+        let _watch = self.context.shared().watch_memory();
         let earlier = self.reader.clone();
         let outcome = match self.read(name, text) {
             Ok(program) => self.run_program(&program, mode, frontend),
@@ -307,6 +308,8 @@ impl Session {
 
     fn fail(&mut self, thrown: &Thrown, statement: Span, frontend: &mut dyn Frontend) -> Outcome {
         self.interrupt().store(false, Ordering::Relaxed);
+        let exhausted = self.context.memory_interruption();
+        let thrown = exhausted.as_ref().unwrap_or(thrown);
         let outcome = match thrown {
             Thrown::Exit(status) => return Outcome::Exit(*status),
             Thrown::Interrupted => Outcome::Interrupted,

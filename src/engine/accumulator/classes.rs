@@ -8,7 +8,7 @@ use super::{before_reset, before_value, note_add, note_merge, registration};
 use crate::events::AccumulatorKind;
 use crate::runtime::collections::java_list;
 use crate::runtime::exception::UNSUPPORTED;
-use crate::runtime::{Class, Context, Field, Function, Instance, Kind, Native, Result, RustFn, Structure, Value};
+use crate::runtime::{Class, Context, Field, Function, Instance, Kind, Native, Result, RustFn, Structure, Value, weight_of};
 use crate::rust_fn;
 
 /// The fields of every accumulator. This one is null until it is registered.
@@ -74,7 +74,7 @@ pub(super) fn add(cx: &Context, this: Instance, value: &Value) -> Result<()> {
     match content.kind() {
         Kind::Long => this.set(CONTENT, content.get::<i64>(cx)?.wrapping_add(value.get(cx)?).into()),
         Kind::Double => this.set(CONTENT, (content.get::<f64>(cx)? + value.get::<f64>(cx)?).into()),
-        _ => content.get::<&Items>(cx)?.0.lock().push(value.clone()),
+        _ => content.get::<&Items>(cx)?.extend(cx, [value.clone()])?,
     }
     count(cx, this, 1)
 }
@@ -146,7 +146,7 @@ fn merge(cx: &Context, this: Instance, other: Instance) -> Result<()> {
     match content.as_native::<Items>() {
         Some(items) => {
             let items = items.0.lock().clone();
-            this.get(CONTENT).get::<&Items>(cx)?.0.lock().extend(items);
+            this.get(CONTENT).get::<&Items>(cx)?.extend(cx, items)?;
             count(cx, this, adds)
         }
         None => add(cx, this, &content).and_then(|()| count(cx, this, adds - 1)),
@@ -163,6 +163,16 @@ fn describe(cx: &mut Context, this: &Value) -> Result<String> {
 
 #[derive(Default)]
 struct Items(Mutex<Vec<Value>>);
+
+impl Items {
+    fn extend(&self, cx: &Context, more: impl IntoIterator<Item = Value>) -> Result<()> {
+        let mut items = self.0.lock();
+        let capacity = items.capacity();
+        items.extend(more);
+        let weight = if items.capacity() == capacity { 0 } else { weight_of(&items) };
+        cx.require_memory(weight, || format!("a collection accumulator of {} items", items.len()))
+    }
+}
 
 impl Native for Items {
     fn class_name(&self) -> &str {

@@ -16,7 +16,7 @@ use crate::engine::cache::Block;
 use crate::engine::faults::{Fault, MergeOrder};
 use crate::engine::{CLASSIFIED, Engine, Rdd};
 use crate::events::{AccumulatorId, Event, JobId, RddId, StageId, TaskOutcome};
-use crate::runtime::exception::{NOT_SERIALIZABLE, OUT_OF_MEMORY, SPARK};
+use crate::runtime::exception::{NOT_SERIALIZABLE, OUT_OF_MEMORY, SPARK, VIRTUAL_MACHINE};
 use crate::runtime::{Context, Result, STACK_SIZE, Stream, Thrown, Value};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -219,7 +219,7 @@ impl<T> Committer<'_, T> {
                 match self.engine.accumulators.merge(cx, original, copy) {
                     Ok(total) => update.total = total,
                     // Spark logs it and carries on.
-                    Err(Thrown::Exception(exception)) => {
+                    Err(Thrown::Exception(exception)) if !exception.is_instance_of(VIRTUAL_MACHINE.class()) => {
                         let (what, why) = (original.class_name(), exception.to_text(cx)?);
                         let task = format!("accumulator {} ({what}) for task {}", update.accumulator, info.partition);
                         cx.print(Stream::Err, &format!("ERROR DAGScheduler: Failed to update {task}: {why}\n"))?;
@@ -233,7 +233,7 @@ impl<T> Committer<'_, T> {
     }
 
     fn failure(&self, cx: &mut Context, index: usize, attempts: usize, thrown: Thrown) -> Thrown {
-        if matches!(&thrown, Thrown::Exception(exception) if exception.is_instance_of(CLASSIFIED.class())) {
+        if matches!(&thrown, Thrown::Exception(exception) if [&CLASSIFIED, &OUT_OF_MEMORY].iter().any(|it| exception.is_instance_of(it.class()))) {
             return thrown;
         }
         let stage = format!("in stage {}.{}", self.shipment.stage.id, self.shipment.stage.attempt);

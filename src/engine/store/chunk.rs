@@ -1,6 +1,9 @@
 //! Some records at rest. A cached partition, a checkpoint's and a reducer's input are each a list of chunks.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
+
+use foldhash::fast::FixedState;
 
 use super::Tape;
 use super::codec::{self, Dictionary};
@@ -28,8 +31,20 @@ struct Extent {
     tape: Arc<Tape>,
     offset: u64,
     len: usize,
+    checksum: u64,
     /// `None` if the bytes are the rows' own.
     dictionary: Option<Dictionary>,
+}
+
+impl Extent {
+    fn read(&self, cx: &Context, bytes: &mut [u8]) -> Result<()> {
+        self.tape.read(cx, self.offset, bytes)?;
+        if checksum(bytes) == self.checksum { Ok(()) } else { Err(self.tape.damaged(cx)) }
+    }
+}
+
+fn checksum(bytes: &[u8]) -> u64 {
+    FixedState::default().hash_one(bytes)
 }
 
 impl Chunk {
@@ -57,27 +72,27 @@ impl Chunk {
         let mut encoded = Vec::new();
         let dictionary = if rows.plain_bytes().is_some() { None } else { Some(codec::encode(cx, rows, &mut encoded)?) };
         let bytes = rows.plain_bytes().unwrap_or(&encoded);
-        let extent = Extent { tape: tape.clone(), offset: tape.append(cx, bytes)?, len: bytes.len(), dictionary };
+        let extent = Extent { tape: tape.clone(), offset: tape.append(cx, bytes)?, len: bytes.len(), checksum: checksum(bytes), dictionary };
         self.place = Place::Disk(Arc::new(extent));
         Ok(())
     }
 
     pub fn load(&self, cx: &mut Context) -> Result<Arc<Rows>> {
         cx.poll()?;
-        let Extent { tape, offset, len, dictionary } = match &self.place {
+        let extent = match &self.place {
             Place::Memory(rows) => return Ok(rows.clone()),
             Place::Sealed(rows) => return rows.copy_mutable(cx).map(Arc::new),
-            Place::Disk(extent) => &**extent,
+            Place::Disk(extent) => extent,
         };
-        let rows = match dictionary {
-            None => Rows::from_plain_bytes(self.layout, self.records, |bytes| tape.read(cx, *offset, bytes))?,
+        let rows = match &extent.dictionary {
+            None => Rows::from_plain_bytes(self.layout, self.records, |bytes| extent.read(cx, bytes))?,
             Some(dictionary) => {
-                let mut bytes = vec![0; *len];
-                tape.read(cx, *offset, &mut bytes)?;
+                let mut bytes = vec![0; extent.len];
+                extent.read(cx, &mut bytes)?;
                 codec::decode(cx, dictionary, self.layout, &bytes)?
             }
         };
-        rows.map(Arc::new).ok_or_else(|| tape.failure(cx, "the file was changed after it was written"))
+        rows.map(Arc::new).ok_or_else(|| extent.tape.damaged(cx))
     }
 
     pub fn common_layout(chunks: &[Chunk]) -> &'static Layout {

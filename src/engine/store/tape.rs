@@ -42,8 +42,17 @@ impl Tape {
         self.with_file(cx, |file| file.read_exact_at(bytes, offset))
     }
 
-    pub(super) fn failure(&self, cx: &Context, error: impl std::fmt::Display) -> Thrown {
-        IO.throw(cx, format!("{}: {error}", self.path.display()))
+    pub(super) fn damaged(&self, cx: &Context) -> Thrown {
+        self.failure(cx, io::ErrorKind::UnexpectedEof.into())
+    }
+
+    fn failure(&self, cx: &Context, error: io::Error) -> Thrown {
+        let what = if self.unnamed.is_some() { "a temporary file in" } else { "the checkpoint file" };
+        let problem = match error.kind() {
+            io::ErrorKind::UnexpectedEof => "was changed after it was written".into(),
+            _ => format!("cannot be used: {error}"),
+        };
+        IO.throw(cx, format!("{what} {} {problem}", self.path.display()))
     }
 
     fn with_file(&self, cx: &Context, work: impl FnOnce(&File) -> io::Result<()>) -> Result<(), Thrown> {

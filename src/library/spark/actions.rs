@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::transformations::of_six;
 use crate::engine::files::Output;
@@ -115,7 +117,13 @@ pub fn count(cx: &mut Context, site: Site, rdd: &Arc<Rdd>) -> Result<u64> {
 }
 
 pub fn collect(cx: &mut Context, job: Job) -> Result<Vec<Value>> {
-    let parts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| records.store(cx, false)?.sent(cx))?;
+    let total = AtomicUsize::new(0);
+    let parts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| {
+        let rows = records.store(cx, false)?;
+        let weight = rows.weight() + rows.len() * size_of::<Value>();
+        cx.require_memory(total.fetch_add(weight, Relaxed) + weight, || "the result of `collect`".into())?;
+        rows.sent(cx)
+    })?;
     let mut all = Vec::with_capacity(parts.iter().map(Rows::len).sum());
     parts.into_iter().for_each(|rows| all.extend(rows.iter()));
     Ok(all)

@@ -1,7 +1,7 @@
 //! Reading any collection, each by its quickest way.
 
 use super::{Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, Range, Role, SeqKind, Sequence};
-use crate::runtime::exception::{INDEX, OUT_OF_MEMORY, STRING_INDEX};
+use crate::runtime::exception::{INDEX, STRING_INDEX};
 use crate::runtime::{Context, Iter, Result, Thrown, Value, text};
 
 /// Visits elements for as long as the visitor gives `true`, and tells whether it always did.
@@ -75,10 +75,11 @@ pub fn elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
 
 #[cold]
 pub fn out_of_memory(cx: &Context) -> Thrown {
-    OUT_OF_MEMORY.throw(cx, "a collection grew past the memory available")
+    cx.out_of_memory("a collection")
 }
 
 pub fn reserve(cx: &Context, len: usize) -> Result<Vec<Value>> {
+    cx.require_memory(len.saturating_mul(size_of::<Value>()), || format!("a collection of {len} elements"))?;
     let mut room = Vec::new();
     room.try_reserve_exact(len).map_err(|_| out_of_memory(cx))?;
     Ok(room)

@@ -1,0 +1,102 @@
+//! The memory budget. What is known to grow asks first, and is refused by name. A watcher catches all else, so that a runaway
+//! program ends with an error and not with the process.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::Duration;
+
+use super::exception::OUT_OF_MEMORY;
+use super::{Context, Result, Shared, Thrown};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+
+/// For code, stacks, and what the allocator has not given back.
+const OVERHEAD: usize = 128 << 20;
+
+/// Smaller requests are granted whatever the budget.
+const SMALL: usize = 1 << 20;
+
+/// The machine's memory, or its container's if that is less. One that does not say is taken to have 8 GiB.
+static MACHINE: LazyLock<usize> = LazyLock::new(|| {
+    let first_number = |path| std::fs::read_to_string(path).ok()?.split_whitespace().find_map(|word| word.parse().ok());
+    let installed = first_number("/proc/meminfo").map_or(8 << 30, |kibibytes: usize| kibibytes << 10);
+    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    limits.into_iter().filter_map(first_number).fold(installed, usize::min)
+});
+
+#[derive(Default)]
+pub struct Memory {
+    budget: OnceLock<usize>,
+    exceeded: AtomicBool,
+}
+
+/// The program is watched until this is dropped.
+pub struct Watch {
+    _alive: Sender<()>,
+}
+
+impl Memory {
+    /// Only the first call counts, and only before the budget is read.
+    pub fn set_budget(&self, bytes: usize) {
+        self.budget.get_or_init(|| bytes);
+    }
+
+    /// By default, half of the machine's.
+    pub fn budget(&self) -> usize {
+        *self.budget.get_or_init(|| *MACHINE / 2)
+    }
+
+    fn ceiling(&self) -> usize {
+        self.budget().saturating_mul(2).saturating_add(OVERHEAD).min(*MACHINE / 8 * 7)
+    }
+}
+
+impl Shared {
+    /// Interrupts the program if the process is far past its budget and still growing.
+    pub fn watch_memory(self: &Arc<Shared>) -> Watch {
+        let (shared, (alive, ended)) = (self.clone(), mpsc::channel());
+        let watch = move || {
+            let mut before = usize::MAX;
+            while ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                let Some(now) = resident() else { return };
+                before = before.min(now);
+                if now > shared.memory.ceiling() && now - before > OVERHEAD / 4 {
+                    shared.memory.exceeded.store(true, Relaxed);
+                    shared.interrupt.store(true, Relaxed);
+                }
+            }
+        };
+        self.memory.exceeded.store(false, Relaxed);
+        // Without the thread the program runs all the same.
+        let _ = std::thread::Builder::new().name("memory".into()).spawn(watch);
+        Watch { _alive: alive }
+    }
+}
+
+impl Context {
+    /// Throws `OutOfMemoryError` if one thing, which `what` names, would take more than the whole budget.
+    #[inline]
+    pub fn require_memory(&self, bytes: usize, what: impl FnOnce() -> String) -> Result<()> {
+        if bytes > SMALL && bytes > self.shared().memory.budget() { Err(self.out_of_memory(&what())) } else { Ok(()) }
+    }
+
+    /// The error behind an interruption, if it was the watcher's.
+    pub fn memory_interruption(&self) -> Option<Thrown> {
+        self.shared().memory.exceeded.swap(false, Relaxed).then(|| self.out_of_memory("the program's data"))
+    }
+
+    #[cold]
+    pub fn out_of_memory(&self, what: &str) -> Thrown {
+        let budget = self.shared().memory.budget() >> 20;
+        OUT_OF_MEMORY.throw(self, format!("{what} does not fit in {budget} MiB; --driver-memory sets the budget"))
+    }
+}
+
+/// Only Linux says.
+fn resident() -> Option<usize> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes: usize = status.split_once("RssAnon:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes << 10)
+}
