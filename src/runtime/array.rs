@@ -45,7 +45,7 @@ impl Value {
         let len = usize::try_from(len).map_err(|_| NEGATIVE_ARRAY_SIZE.throw(cx, len.to_string()))?;
         let kind = Some(element.kind()).filter(|kind| kind.is_primitive()).unwrap_or(Kind::Any);
         let what = || format!("an array of {len} elements");
-        cx.require_memory(len * element_size(kind), what)?;
+        cx.require_memory(size(kind, len), what)?;
         let array = allocate(kind, len).map_err(|_| cx.out_of_memory(&what()))?;
         let already = element.tag == kind as u64 && element.bits == 0;
         Ok(array.initialise(std::iter::repeat_n(element.clone(), if already { 0 } else { len })))
