@@ -3,6 +3,7 @@
 mod command_line;
 mod conformance;
 mod lessons;
+mod memory;
 mod pane;
 mod prompt;
 #[path = "../support/mod.rs"]
