@@ -7,9 +7,11 @@
 //! `sprk run` uses the same [`Shell`], without a prompt.
 
 mod advisor;
+mod ansi;
 mod commands;
 mod cursor;
 mod editor;
+mod excerpt;
 mod export;
 mod host;
 mod input;

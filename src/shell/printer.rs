@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
+use super::excerpt;
 use super::text::{printable, wrap};
 use super::theme::{self, paint};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -73,7 +74,13 @@ impl Printer {
     }
 
     pub fn report(&self, diagnostic: &Diagnostic, sources: &Sources) {
-        self.send(Stream::Err, &diagnostic.render(sources, is_styled(Stream::Err) && theme::wants_colour()));
+        let is_styled = is_styled(Stream::Err);
+        let mut text = diagnostic.render(sources, is_styled && theme::wants_colour());
+        if let Some(columns) = terminal_width().filter(|_| is_styled) {
+            text = excerpt::fold(&text, columns).iter().map(|line| painted(line) + "\n").collect();
+        }
+        self.finish_row();
+        self.send(Stream::Err, &text);
     }
 
     /// Reports something that has no place in any input.
@@ -88,13 +95,13 @@ impl Printer {
             return;
         }
         *row = if line.is_some() { Row::Progress } else { Row::Nothing };
-        let painted: String = line.iter().flatten().map(|span| paint(&span.content, span.style)).collect();
+        let painted = line.as_ref().map_or(String::new(), painted);
         Stdio.write(Stream::Err, &format!("{ERASE_LINE}{painted}")).ok();
     }
 
-    /// Ends a row that a program left open, which the next prompt would erase.
+    /// Ends a row that a program left open on the terminal, before a prompt or a message.
     pub fn finish_row(&self) {
-        if *self.row.lock() == Row::Text {
+        if *self.row.lock() == Row::Text && io::stdout().is_terminal() {
             self.send(Stream::Out, "\n");
         }
     }
@@ -105,11 +112,18 @@ impl Printer {
     }
 }
 
+fn painted(line: &Line) -> String {
+    line.iter().map(|span| paint(&span.content, span.style)).collect()
+}
+
 /// The columns that text should keep within.
 pub fn text_width() -> usize {
-    let terminal = (is_styled(Stream::Out) || is_styled(Stream::Err)).then(crossterm::terminal::window_size);
-    let columns = terminal.and_then(Result::ok).map(|size| usize::from(size.columns));
-    columns.filter(|columns| (1..TEXT_WIDTH).contains(columns)).unwrap_or(TEXT_WIDTH)
+    terminal_width().filter(|_| is_styled(Stream::Out)).map_or(TEXT_WIDTH, |columns| columns.min(TEXT_WIDTH))
+}
+
+pub fn terminal_width() -> Option<usize> {
+    let size = crossterm::terminal::window_size().ok()?;
+    Some(size.columns.into()).filter(|&columns| columns > 0)
 }
 
 /// Whether the stream is a terminal that obeys escape codes.

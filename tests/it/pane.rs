@@ -71,7 +71,8 @@ fn it_can_be_pinned_scrolled_resized_and_hidden() {
 #[test]
 fn a_broadcast_shows_the_copies_that_it_saved() {
     let (mut terminal, _home) = shell(WIDE);
-    terminal.enter("val names = sc.broadcast(Map(1 -> \"a\"))\nsc.parallelize(1 to 8, 8).map(names.value.get).count()");
+    terminal
+        .enter("val names = sc.broadcast(Map(1 -> \"a\"))\nsc.parallelize(1 to 8, 8).map(names.value.get(_)).count()");
     terminal.pane_shows("6 copies saved").pane_shows("\nnames ").pane_shows("ParallelCollectionRDD[0]");
 }
 

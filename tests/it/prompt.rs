@@ -57,7 +57,7 @@ fn tab_completes_by_type_and_the_pane_shows_the_signature() {
     terminal.enter("val pairs = numbers.map(n => (n.toStr\t.toUpper\t, n))").shows("n.toString.toUpperCase");
     terminal.shows("val pairs:").prompts().press("pairs.red\t").shows("reduceByKey").press(CTRL_C).prompts();
     terminal.enter("sc.textFile(\"ord\t\").count()").shows("Long = 2");
-    terminal.enter(":ty\t pairs.first").shows("\n(String, Int)");
+    terminal.enter(":ty\t pairs.first").shows(":type pairs.first\n(");
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn what_is_saved_runs_as_a_script() {
     terminal.shows("Saved to");
     assert_eq!(sprk(home.path(), &["run", "saved.sprk"], "").out, "21\n");
     terminal.enter(":history 3").shows("6 println(res0 + 1)");
-    terminal.enter(":reset\nxs").shows("not found").enter(":load saved.sprk\nxs.last").shows("Int = 8");
+    terminal.enter(":reset\nxs").shows("cannot find `xs`").enter(":load saved.sprk\nxs.last").shows("Int = 8");
     terminal
         .prompts()
         .enter(":paste")

@@ -182,7 +182,8 @@ impl Display {
             Event::JobEnded { .. } => self.printer.progress(None),
             Event::Progress { .. } if self.job_started.elapsed() > PATIENCE && printer::is_styled(Stream::Err) => {
                 let snapshot = Snapshot { jobs: tables::jobs(&self.book.lock(), &self.facts), ..Snapshot::default() };
-                self.printer.progress(pane::progress(&snapshot, printer::text_width() - 1));
+                self.printer
+                    .progress(printer::terminal_width().and_then(|columns| pane::progress(&snapshot, columns - 1)));
             }
             _ => {}
         }

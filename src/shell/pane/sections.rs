@@ -213,7 +213,8 @@ pub fn replay(replay: &Replay, columns: usize) -> Section {
         row
     });
     let heading = heading("Replay", Some(&replay.title), "own copy", columns);
-    Section { heading, rows: rows.collect(), needs: 6, rank: 1, newest_last: true }
+    let rows = if replay.tasks.is_empty() { placeholder("No task has started", columns) } else { rows.collect() };
+    Section { heading, rows, needs: 6, rank: 1, newest_last: true }
 }
 
 pub fn typing(typing: &Typing, columns: usize) -> Vec<Line<'static>> {
