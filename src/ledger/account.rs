@@ -18,6 +18,8 @@ use crate::events::{AccumulatorId, AccumulatorInfo, AccumulatorKind, Amount, Job
 pub struct Account {
     pub id: AccumulatorId,
     pub name: Option<String>,
+    /// The variable that held it where it was registered.
+    pub variable: Option<String>,
     /// Where it was registered.
     pub site: Site,
     pub history: History,
@@ -61,6 +63,7 @@ impl Account {
         Account {
             id: info.id,
             name: info.name.clone(),
+            variable: None,
             site: info.site.clone(),
             history: History::default(),
             last: Tally::default(),
@@ -82,12 +85,16 @@ impl Account {
 
     /// What messages call it.
     pub fn label(&self) -> String {
-        self.name.as_deref().map_or_else(|| format!("accumulator {}", self.id), brief)
+        self.name.as_deref().or(self.variable.as_deref()).map_or_else(|| format!("accumulator {}", self.id), brief)
     }
 
     /// What a command may call it.
     pub fn handle(&self) -> String {
-        self.name.clone().filter(|name| *name == brief(name)).unwrap_or_else(|| self.id.to_string())
+        self.name
+            .clone()
+            .or_else(|| self.variable.clone())
+            .filter(|name| *name == brief(name))
+            .unwrap_or_else(|| self.id.to_string())
     }
 
     /// It may run the accumulator's own code, so only the driver's thread may ask.

@@ -71,10 +71,11 @@ impl Book {
         self.standings().any(|(_, standing)| !standing.findings.is_empty())
     }
 
-    /// The newest accumulator of this name, or else the one with this id.
+    /// The newest accumulator of this name or variable, or else the one with this id.
     pub fn find(&self, name: &str) -> Option<&Account> {
         let named = self.accounts.values().rfind(|account| account.name.as_deref() == Some(name));
-        named.or_else(|| self.accounts.get(&name.parse().ok()?))
+        let held = || self.accounts.values().rfind(|account| account.variable.as_deref() == Some(name));
+        named.or_else(held).or_else(|| self.accounts.get(&name.parse().ok()?))
     }
 
     fn change(&mut self, id: AccumulatorId, change: impl FnOnce(&mut Account)) {

@@ -116,6 +116,7 @@ impl Ledger {
         };
         let setting = Setting {
             book: &self.keeper.book.lock(),
+            sources: session.sources(),
             variables: &variables,
             earlier: &self.definitions.statements,
             placement: &placement,

@@ -9,6 +9,7 @@ use super::order::Instability;
 use super::source::Reading;
 use super::wording::{action, brief, count, transformation};
 use crate::events::{DropCause, JobKind, Site};
+use crate::source::Sources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cause {
@@ -145,8 +146,8 @@ impl Finding {
     }
 
     /// What happened, in a sentence.
-    pub fn reason(&self) -> String {
-        let adder = transformation(&self.site);
+    pub fn reason(&self, sources: &Sources) -> String {
+        let adder = transformation(&self.site, sources);
         match &self.detail {
             Detail::Repeated { job, first_job, loss, .. } => repetition(self.cause, &adder, job, first_job, *loss),
             Detail::Partial { reading, partitions, reader } => {

@@ -74,24 +74,40 @@ impl<'a> Call<'a> {
             CallStyle::Operator => return Err(Obstacle::Infix),
             CallStyle::Synthetic | CallStyle::PatternFilter => return Err(Obstacle::For),
         }
-        // The span of `f { a.map(g) }`'s argument includes the braces, and the fix belongs inside them.
+        let end = self.end(sources);
+        Ok(Fix { at: Span::new(end, end), insert: CACHE })
+    }
+
+    /// The span of `f { a.map(g) }`'s argument includes the braces, and the call ends inside them.
+    fn end(&self, sources: &Sources) -> u32 {
         let span = self.whole.span;
-        let text = sources.text(span).ok_or(Obstacle::NoSource)?;
+        let text = sources.text(span).unwrap_or_default();
         let tokens: Vec<_> =
             syntax::tokens(text).into_iter().filter(|token| token.kind != TokenKind::Comment).collect();
         let before = self.receiver.span.start.saturating_sub(span.start) as usize;
         let brackets = tokens.iter().take_while(|token| token.range.start < before).count();
         let last = tokens.iter().rev().filter(|token| &text[token.range.clone()] != ";").nth(brackets);
-        let end = span.start + last.ok_or(Obstacle::NoSource)?.range.end as u32;
-        Ok(Fix { at: Span::new(end, end), insert: CACHE })
+        last.map_or(span.end, |token| span.start + token.range.end as u32)
     }
 }
 
-/// The fix for the call of `method` at `span`. It parses that input again.
+/// The fix for the call of `method` at `span`.
 pub fn caching_fix(sources: &Sources, span: Span, method: &str) -> Result<Fix, Obstacle> {
-    let input = sources.input_span(span).ok_or(Obstacle::NoSource)?;
-    let text = sources.text(input).ok_or(Obstacle::NoSource)?;
-    let program = Reader::default().read(text, input.start, &|_| false).map_err(|_| Obstacle::NoSource)?;
+    with_call(sources, span, method, |call| call.caching_fix(sources)).unwrap_or(Err(Obstacle::NoSource))
+}
+
+/// The text of that call, from the name of its method on.
+pub fn code_of_call<'a>(sources: &'a Sources, span: Span, method: &str) -> Option<&'a str> {
+    let end =
+        |call: Call| (call.style == CallStyle::Dotted).then(|| Span::new(call.name.span.start, call.end(sources)));
+    sources.text(with_call(sources, span, method, end)??)
+}
+
+/// Finds a call by parsing its input again.
+fn with_call<T>(sources: &Sources, span: Span, method: &str, read: impl FnOnce(Call) -> T) -> Option<T> {
+    let input = sources.input_span(span)?;
+    let text = sources.text(input)?;
+    let program = Reader::default().read(text, input.start, &|_| false).ok()?;
     let nodes = program.statements.iter().flat_map(|statement| Node::Stmt(statement).descendants());
     let calls = nodes.filter_map(|node| match node {
         Node::Expr(expr) if expr.span.contains(span) => Call::of(expr),
@@ -105,7 +121,7 @@ pub fn caching_fix(sources: &Sources, span: Span, method: &str) -> Result<Fix, O
             found = Some(call);
         }
     }
-    found.ok_or(Obstacle::NoSource)?.caching_fix(sources)
+    found.map(read)
 }
 
 /// `text`, whose first byte has the offset `base`, with the fixes inserted.

@@ -58,7 +58,7 @@ impl Reporter<'_> {
     /// Three lines: the numbers, what happened, and what to do.
     pub fn message(&self, severity: Severity, account: &Account, standing: &Standing, finding: &Finding) -> Diagnostic {
         Diagnostic::new(severity, self.headline(account, standing, finding.cause))
-            .with_hint(finding.reason())
+            .with_hint(finding.reason(self.sources))
             .with_hint(format!("{} More: :why {}", self.advice(finding), account.handle()))
     }
 
@@ -116,7 +116,8 @@ impl Reporter<'_> {
             let place = self.sources.location(fix.at)?;
             Some(FixEntry { file: place.name.into(), line: place.line, column: place.column, insert: fix.insert })
         });
-        let sentences = [self.headline(account, standing, finding.cause), finding.reason(), self.advice(finding)];
+        let sentences =
+            [self.headline(account, standing, finding.cause), finding.reason(self.sources), self.advice(finding)];
         FindingEntry {
             cause: finding.cause.name(),
             line: wording::line(&finding.site),

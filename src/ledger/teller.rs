@@ -146,8 +146,9 @@ impl Teller {
         let skipped = runs.entries.len().saturating_sub(LISTED_RUNS);
         let listed = runs.entries[skipped..].iter().map(|(_, added)| added.plain());
         let sum = (skipped > 0).then(|| "…".to_string()).into_iter().chain(listed).collect::<Vec<_>>().join(" + ");
-        let name = account.label();
-        let message = format!("{name}: {sum} from {how_many} runs of this line; `{name}.reset()` starts afresh");
+        let (name, owner) = (account.label(), account.variable.as_ref().map(|variable| format!("{variable}.")));
+        let owner = owner.unwrap_or_default();
+        let message = format!("{name}: {sum} from {how_many} runs of this line; `{owner}reset()` starts afresh");
         Some(Diagnostic::new(Severity::Note, message))
     }
 }

@@ -5,8 +5,9 @@ use unicode_width::UnicodeWidthStr;
 use super::account::Account;
 use super::history::{Entry, Line};
 use super::report::Reporter;
-use super::wording::{action, brief, count};
+use super::wording::{action, brief, count, transformation};
 use crate::events::{JobKind, TaskOutcome};
+use crate::source::Sources;
 
 type Row = [String; 7];
 
@@ -27,7 +28,7 @@ impl Reporter<'_> {
                 if account.resets > 0 { " since its reset" } else { "" }
             ));
         } else {
-            lines.push(format!("\n{}", table(account)));
+            lines.push(format!("\n{}", table(account, self.sources)));
         }
         lines.extend(self.verdicts(account).into_iter().map(|verdict| format!("\n{verdict}")));
         lines.join("\n")
@@ -48,13 +49,13 @@ impl Reporter<'_> {
         let findings = account.standing(&self.book.lineage).findings;
         let paragraphs = findings.iter().map(|finding| {
             let size = finding.size().map(|size| format!(", {size}")).unwrap_or_default();
-            format!("{}{size}:\n  {}\n  {}", finding.cause.name(), finding.reason(), self.advice(finding))
+            format!("{}{size}:\n  {}\n  {}", finding.cause.name(), finding.reason(self.sources), self.advice(finding))
         });
         paragraphs.collect()
     }
 }
 
-fn table(account: &Account) -> String {
+fn table(account: &Account, sources: &Sources) -> String {
     let heading = ["job", "stage", "task", "attempt", "share", "added in", "fate"].map(String::from);
     let (mut rows, mut titles, mut job) = (vec![heading], vec![None], None);
     for line in &account.history.lines {
@@ -64,7 +65,7 @@ fn table(account: &Account) -> String {
                 None
             }
             Line::Task(entry) => {
-                rows.extend(entry_rows(account, entry));
+                rows.extend(entry_rows(account, entry, sources));
                 (job.replace(entry.job.id) != Some(entry.job.id)).then(|| title(entry))
             }
         };
@@ -92,10 +93,10 @@ fn title(entry: &Entry) -> String {
     }
 }
 
-fn entry_rows(account: &Account, entry: &Entry) -> Vec<Row> {
+fn entry_rows(account: &Account, entry: &Entry, sources: &Sources) -> Vec<Row> {
     let copy = entry.copy.as_ref().filter(|_| entry.items.len() == 1).and_then(|copy| account.measure.show(copy));
     let rows = entry.items.iter().map(|item| {
-        let place = item.site.as_ref().map_or("the action".into(), |site| format!("{} at {}", site.method, site.place));
+        let place = item.site.as_ref().map_or("the action".into(), |site| transformation(site, sources));
         let fate = match (&entry.outcome, item.again) {
             (TaskOutcome::Succeeded, None) => "merged".into(),
             (TaskOutcome::Succeeded, Some(cause)) => format!("merged again: {}", cause.name()),

@@ -1,9 +1,12 @@
 //! The phrases that all of the ledger's messages share.
 
+use super::fix;
 use crate::events::Site;
+use crate::source::{CONSOLE, Sources};
 
-/// Values longer than this are cut in messages and tables.
+/// Longer values and quotations are cut in messages and tables.
 const VALUE_WIDTH: usize = 60;
+const CODE_WIDTH: usize = 40;
 
 /// `1 task`, `2 tasks`.
 pub fn count<N: TryInto<u64>>(number: N, noun: &str) -> String {
@@ -15,22 +18,56 @@ pub fn count<N: TryInto<u64>>(number: N, noun: &str) -> String {
 
 /// One short line that is safe to print.
 pub fn brief(text: &str) -> String {
+    cut(text, VALUE_WIDTH)
+}
+
+fn cut(text: &str, width: usize) -> String {
     let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let mut line: String = characters.by_ref().take(VALUE_WIDTH).collect();
+    let mut line: String = characters.by_ref().take(width).collect();
     if characters.next().is_some() {
         line.push('…');
     }
     if line.is_empty() { "\"\"".into() } else { line }
 }
 
-/// `the map at job.sprk:4`
-pub fn transformation(site: &Site) -> String {
-    format!("the {} at {}", site.method, site.place)
+/// `the map at job.sprk:4`. Every entry at the prompt is line 1, so there it is the code: `` `map(parse)` ``.
+pub fn transformation(site: &Site, sources: &Sources) -> String {
+    let code = site.span.filter(|_| is_typed(site)).and_then(|span| fix::code_of_call(sources, span, &site.method));
+    match code {
+        Some(code) => format!("`{}`", cut(&code.split_whitespace().collect::<Vec<_>>().join(" "), CODE_WIDTH)),
+        None => format!("the {}{}", method(site), place(site)),
+    }
 }
 
 /// `count() at job.sprk:5`
 pub fn action(site: &Site) -> String {
-    format!("{}() at {}", site.method, site.place)
+    format!("{}(){}", method(site), place(site))
+}
+
+fn method(site: &Site) -> &str {
+    if site.method == "$plus$plus" { "++" } else { &site.method }
+}
+
+fn place(site: &Site) -> String {
+    if is_typed(site) { String::new() } else { format!(" at {}", site.place) }
+}
+
+fn is_typed(site: &Site) -> bool {
+    site.span.is_some() && site.place.starts_with(CONSOLE)
+}
+
+/// The variable in `val seen = sc.longAccumulator` or `sc.register(seen)`.
+pub fn variable(registration: &Site, sources: &Sources) -> Option<String> {
+    let span = registration.span?;
+    let name = if registration.method == "register" {
+        sources.text(span)?.split_once("register(")?.1.split([',', ')']).next()?.trim().to_owned()
+    } else {
+        let location = sources.location(span)?;
+        let before: String = location.line_text.chars().take(location.column - 1).collect();
+        let definition = before.trim_end().strip_suffix('=')?.rsplit_once("val ")?.1;
+        definition.split(':').next()?.trim().to_owned()
+    };
+    (!name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some(name)
 }
 
 /// The line of a call.

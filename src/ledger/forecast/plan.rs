@@ -10,8 +10,8 @@ use crate::ledger::attempt::Loss;
 use crate::ledger::book::Book;
 use crate::ledger::findings::Cause;
 use crate::ledger::lineage::{Checkpoint, Rdd};
-use crate::ledger::wording::count;
-use crate::source::Span;
+use crate::ledger::wording::{count, transformation};
+use crate::source::{Sources, Span};
 use crate::syntax::ast::Stmt;
 
 /// What a variable holds, as far as a plan can use it.
@@ -33,6 +33,7 @@ pub enum Placement {
 /// The session in which an entry would run.
 pub struct Setting<'a> {
     pub book: &'a Book,
+    pub sources: &'a Sources,
     pub variables: &'a [(String, Live)],
     /// The functions and classes that earlier inputs define.
     pub earlier: &'a [Stmt],
@@ -42,6 +43,7 @@ pub struct Setting<'a> {
 
 pub struct Plan<'a> {
     forecast: Forecast<'a>,
+    sources: &'a Sources,
     /// The entry gives an RDD and runs nothing, so the plan is that of an action on it.
     is_supposed: bool,
 }
@@ -68,7 +70,7 @@ impl<'a> Plan<'a> {
             forecast.sketch.run(node, "", Span::BUILTIN, JobKind::Action, true);
             is_supposed = true;
         }
-        Plan { forecast, is_supposed }
+        Plan { forecast, sources: setting.sources, is_supposed }
     }
 
     /// The accumulators that the entry itself would add to again.
@@ -151,8 +153,8 @@ impl<'a> Plan<'a> {
 
     fn name(&self, id: NodeId) -> String {
         let node = &self.forecast.sketch.nodes[id];
-        match &node.place {
-            Some(place) => format!("the {} at {place}", node.method),
+        match &node.site {
+            Some(site) => transformation(site, self.sources),
             None => format!("the new {}", node.method),
         }
     }
@@ -210,7 +212,7 @@ impl<'a> Import<'a, '_> {
         });
         nodes.push(Node {
             method: rdd.site.method.clone(),
-            place: Some(rdd.site.place.clone()),
+            site: Some(rdd.site.clone()),
             parents,
             partitions: rdd.partitions,
             partitioner,

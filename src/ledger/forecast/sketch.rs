@@ -1,8 +1,10 @@
 //! A lineage with no data in it, and what jobs would do to it.
 
+use std::sync::Arc;
+
 use hashbrown::{HashMap, HashSet};
 
-use crate::events::JobKind;
+use crate::events::{JobKind, Site};
 use crate::ledger::findings::Cause;
 use crate::ledger::fix::Call;
 use crate::source::Span;
@@ -23,8 +25,8 @@ pub enum Partitioner {
 #[derive(Default)]
 pub struct Node<'a> {
     pub method: String,
-    /// An RDD that exists already has a place, and any other its call.
-    pub place: Option<String>,
+    /// An RDD that exists already has a site, and any other its call.
+    pub site: Option<Arc<Site>>,
     pub call: Option<Call<'a>>,
     pub made_in: Region,
     pub parents: Vec<Edge>,

@@ -85,6 +85,10 @@ impl Model {
         self.states[id].blocks.retain(|_, _| persisted);
     }
 
+    pub fn is_persisted(&self, id: Id) -> bool {
+        self.states[id].persisted
+    }
+
     pub fn mark(&mut self, id: Id) {
         self.states[id].marked = true;
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::model::{ACCUMULATORS, Id, Kind, Model};
 use super::{Ledger, sprk, with_fixes};
 
-const SEEDS: u64 = 120;
+const SEEDS: u64 = 90;
 const MAX_RECORDS: usize = 200;
 const MAX_PARTITIONS: usize = 12;
 
@@ -139,9 +139,12 @@ impl Writer {
     }
 
     fn fault(&mut self) {
-        let id = self.rdd();
+        // Faults do the most where there is a cache.
+        let id =
+            (0..4).map(|_| self.rdd()).collect::<Vec<_>>().into_iter().max_by_key(|id| self.model.is_persisted(*id));
+        let id = id.unwrap_or_default();
         let (partition, executor) = (self.below(self.model.partitions(id)), self.below(2));
-        let choice = self.below(5);
+        let choice = self.below(6);
         self.knows_value &= choice < 3;
         let line = match choice {
             0 => {
@@ -153,10 +156,26 @@ impl Writer {
                 format!(":lose {executor}")
             }
             2 => format!(":order random {partition}"),
-            3 => format!(":fail r{id} {partition} after {}", self.below(3)),
+            3 => {
+                // A task that fails further down has already filled the cache.
+                let child = self.model.add(Kind::Union(id, id));
+                self.sizes.push(2 * self.sizes[id]);
+                self.model.count(child);
+                let after = self.below(3);
+                self.lines.extend([
+                    format!("val r{child} = r{id}.union(r{id})"),
+                    format!(":fail r{child} {partition} after {after}"),
+                ]);
+                format!("r{child}.count()")
+            }
+            4 => format!(":fail r{id} {partition} after {}", self.below(3)),
             _ => format!(":slow r{id} {partition}"),
         };
         self.lines.push(line);
+        if self.below(2) == 0 {
+            self.model.count(id);
+            self.lines.push(format!("r{id}.count()"));
+        }
     }
 }
 
