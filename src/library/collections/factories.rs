@@ -197,7 +197,7 @@ fn tabulated(f: Value) -> Box<dyn Pull> {
 }
 
 fn range(cx: &mut Context, family: Family, start: &Value, end: &Value, step: &Value) -> Result<Value> {
-    let range = Range::between(start, end, false).by(cx, step)?;
+    let range = Range::between(cx, start, end, false)?.by(cx, step)?;
     family.convert(cx, &range.into())
 }
 

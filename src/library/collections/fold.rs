@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{End, Range, advertised_len, each, elements, is_empty, len, scan};
+use crate::runtime::collections::{End, LazyView, Range, advertised_len, each, elements, is_empty, is_map, len, scan};
 use crate::runtime::exception::UNSUPPORTED;
 use crate::runtime::{Context, Kind, Result, Thrown, Value, numeric, order, partial};
 use crate::{members, rust};
@@ -93,7 +93,7 @@ pub const FOLDS: Members = table(
             rust!(|cx, this: &Value, op: &Value| reduce_right(cx, this, op)?),
             "`reduceRight`, or `None` without elements.", "List(5, 2).reduceRightOption(_ - _)" => "Some(3)";
         "def sum(implicit num: Numeric[A]): A" =>
-            rust!(|cx, this: &Value, zero: Value| fold(cx, this, zero, |cx, total, x| numeric::plus(cx, &total, x))?),
+            rust!(|cx, this: &Value, zero: Value| sum(cx, this, zero)?),
             "The sum of the elements.", "List(1.5, 2).sum" => "3.5";
         "def product(implicit num: Numeric[A]): A" =>
             rust!(|cx, this: &Value, zero: &Value| {
@@ -145,6 +145,13 @@ fn fold<T: Default>(
     Ok(total)
 }
 
+fn sum(cx: &mut Context, collection: &Value, zero: Value) -> Result<Value> {
+    match Range::of(collection).and_then(Range::sum) {
+        Some(sum) => Ok(sum),
+        None => fold(cx, collection, zero, |cx, total, x| numeric::plus(cx, &total, x)),
+    }
+}
+
 /// What the function gives for the first element for which it gives anything.
 #[inline]
 pub fn first<T>(
@@ -180,9 +187,13 @@ pub fn corresponds(
 
 pub fn join(cx: &mut Context, collection: &Value, [start, separator, end]: [&str; 3]) -> Result<String> {
     let (mut out, mut before) = (start.to_owned(), "");
+    let is_map = is_map(collection) || collection.as_native().is_some_and(LazyView::is_of_map);
     each(cx, collection, |cx, element| {
         out.push_str(std::mem::replace(&mut before, separator));
-        element.show(cx, &mut out)
+        let Some((key, value)) = element.as_pair().filter(|_| is_map) else { return element.show(cx, &mut out) };
+        key.show(cx, &mut out)?;
+        out.push_str(" -> ");
+        value.show(cx, &mut out)
     })?;
     Ok(out + end)
 }

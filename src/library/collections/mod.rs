@@ -103,6 +103,7 @@ pub static ARRAYS: Topic = Topic {
         range::FROM_INT,
         range::FROM_LONG,
         range::FROM_CHAR,
+        range::FROM_BIG,
     ],
 };
 

@@ -73,8 +73,9 @@ pub const COMPANION: Members = table(
 )
 .lacking("BigDecimal BigInt Long");
 
-const TO: Body = rust!(|cx, start: &Value, end: &Value| Range::between(start, end, true));
-const UNTIL: Body = rust!(|cx, start: &Value, end: &Value| Range::between(start, end, false));
+const BY: Body = rust!(|cx, this: Range, step: &Value| this.by(cx, step)?);
+const TO: Body = rust!(|cx, start: &Value, end: &Value| Range::between(cx, start, end, true)?);
+const UNTIL: Body = rust!(|cx, start: &Value, end: &Value| Range::between(cx, start, end, false)?);
 
 pub const NUMERIC: Members = table(
     "immutable.NumericRange[A]",
@@ -84,8 +85,10 @@ pub const NUMERIC: Members = table(
         "def end: A" => rust!(|cx, this: Range| this.element(this.end)), "The last bound.", "('a' to 'z').end" => "z";
         "def step: A" => rust!(|cx, this: Range| this.element(this.step)),
             "The distance between elements.", "(1L to 9L by 2).step" => "2";
-        "def by(step: Long): immutable.NumericRange[A]" => rust!(|cx, this: Range, step: &Value| this.by(cx, step)?),
+        "def by(step: Long): immutable.NumericRange[A]" => BY,
             "The same bounds with another step.", "('a' to 'e' by 2).mkString" => "ace";
+        "def by(step: A): immutable.NumericRange[A]" => BY,
+            "The same, with a step of the elements' type.", "(BigInt(1) to 5 by BigInt(2)).sum" => "9";
     },
 );
 
@@ -124,5 +127,15 @@ pub const FROM_CHAR: Members = table(
             "From this character to `end`, with it.", "('a' to 'c').mkString" => "abc";
         "def until(end: Char): NumericRange.Exclusive[Char]" => UNTIL,
             "From this character up to `end`, without it.", "('a' until 'c').mkString" => "ab";
+    },
+);
+
+pub const FROM_BIG: Members = table(
+    "BigInt",
+    members! {
+        "def to(end: BigInt): NumericRange.Inclusive[BigInt]" => TO,
+            "From this number to `end`, with it.", "(BigInt(1) to 21).product" => "51090942171709440000";
+        "def until(end: BigInt): NumericRange.Exclusive[BigInt]" => UNTIL,
+            "From this number up to `end`, without it.", "(BigInt(1) until 3).toList" => "List(1, 2)";
     },
 );

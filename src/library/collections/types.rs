@@ -161,7 +161,7 @@ pub const ARRAYS: &[Type] = &[
     .rebuilds_as("IndexedSeq"),
     immutable(
         "sealed abstract class NumericRange[A] extends IndexedSeq[A]",
-        "Evenly spaced `Long`s or `Char`s.",
+        "Evenly spaced `Long`s, `Char`s or `BigInt`s.",
         |it| Range::of(it).is_some_and(|range| range.kind != Kind::Int),
     )
     .rebuilds_as("IndexedSeq"),

@@ -164,7 +164,7 @@ const SCALA: Members = Members {
         "def bigInteger: BigInteger" => rust!(|cx, this: &BigInteger| BigInteger::java(this.number.clone())),
             "Java's form.", "BigInt(16).bigInteger.sqrt" => "4";
     },
-    lacking: "to until &~ lowestSetBit underlying isWhole isValidDouble isValidFloat isValidByte isValidShort isValidChar",
+    lacking: "&~ lowestSetBit underlying isWhole isValidDouble isValidFloat isValidByte isValidShort isValidChar",
 };
 
 /// An example that imports Java's class, and names 7 `n`.

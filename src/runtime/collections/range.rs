@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::contract;
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, class_cast};
+use crate::runtime::big::BigInteger;
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, UNSUPPORTED, class_cast};
 use crate::runtime::{
     Class, Context, Field, FromValue, Function, Iter, Kind, Native, Pull, Result, Value, pull_values,
 };
@@ -11,7 +12,7 @@ use crate::rust_fn;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Range {
-    /// `Int`, `Long` or `Char`.
+    /// `Int`, `Long` or `Char`; `Any` for `BigInt`.
     pub kind: Kind,
     pub start: i64,
     pub end: i64,
@@ -20,7 +21,7 @@ pub struct Range {
     pub inclusive: bool,
 }
 
-/// A range of `Long`s or of `Char`s.
+/// A range of anything but `Int`s.
 struct NumericRange(Range);
 
 const CLASS_NAME: &str = "scala.collection.immutable.Range";
@@ -60,12 +61,12 @@ impl Range {
     }
 
     /// From bounds of one whole-number type.
-    pub fn between(start: &Value, end: &Value, inclusive: bool) -> Range {
-        Range { kind: start.kind(), start: start.bits as i64, end: end.bits as i64, step: 1, inclusive }
+    pub fn between(cx: &Context, start: &Value, end: &Value, inclusive: bool) -> Result<Range> {
+        Ok(Range { kind: start.kind(), start: bound(cx, start)?, end: bound(cx, end)?, step: 1, inclusive })
     }
 
     pub fn by(self, cx: &Context, step: &Value) -> Result<Range> {
-        match step.bits as i64 {
+        match bound(cx, step)? {
             0 => Err(ILLEGAL_ARGUMENT.throw(cx, "step cannot be 0.")),
             step => Ok(Range { step, ..self }),
         }
@@ -105,6 +106,7 @@ impl Range {
         match self.kind {
             Kind::Int => (number as i32).into(),
             Kind::Char => (number as u16).into(),
+            Kind::Any => BigInteger::scala(number).into(),
             _ => number.into(),
         }
     }
@@ -126,7 +128,16 @@ impl Range {
     /// `None` for a value of another type, which may still equal an element.
     pub fn contains(self, value: &Value) -> Option<bool> {
         let (offset, step) = (i128::from(value.bits as i64) - i128::from(self.start), i128::from(self.step));
-        (value.kind() == self.kind).then(|| offset % step == 0 && (0..self.len() as i128).contains(&(offset / step)))
+        (value.kind() == self.kind && self.kind != Kind::Any)
+            .then(|| offset % step == 0 && (0..self.len() as i128).contains(&(offset / step)))
+    }
+
+    /// In constant time. `None` for `BigInt`s, whose sum does not wrap around.
+    pub fn sum(self) -> Option<Value> {
+        let len = self.len() as u128;
+        let steps = (len * len.saturating_sub(1) / 2) as i64;
+        let sum = self.start.wrapping_mul(len as i64).wrapping_add(self.step.wrapping_mul(steps));
+        (self.kind != Kind::Any).then(|| self.element(sum))
     }
 
     pub fn take(self, count: usize) -> Range {
@@ -175,6 +186,12 @@ impl Range {
     fn equals(self, cx: &mut Context, other: &Value) -> Result<bool> {
         contract::equals_seq(cx, self.len(), self.iter(), other)
     }
+}
+
+fn bound(cx: &Context, number: &Value) -> Result<i64> {
+    let Some(big) = number.as_native::<BigInteger>() else { return Ok(number.bits as i64) };
+    let refusal = "sprk does not support a range whose bounds do not fit in a Long; real Spark runs it";
+    i64::try_from(&big.number).map_err(|_| UNSUPPORTED.throw(cx, refusal))
 }
 
 impl From<Range> for Value {
