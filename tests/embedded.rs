@@ -25,7 +25,7 @@ fn no_case_leaks() {
     for case in folders.flat_map(support::cases) {
         let mode = Mode { echo: case.echoes(), main_args: Some(Vec::new()), ..Mode::default() };
         let before = live_objects();
-        in_session(case.master(), |session| session.run("case.sprk", &case.source, &mode, &mut Silent));
+        in_session(case.master(), Arc::default(), |session| session.run("case.sprk", &case.source, &mode, &mut Silent));
         if live_objects() != before {
             leaks.push(format!("{}: {before:?} live objects became {:?}", case.path.display(), live_objects()));
         }
@@ -43,7 +43,9 @@ fn examples_of_builtins_give_what_they_say() {
     for (_, group) in groups.filter(|(title, group)| title.contains(&wanted) || group.of.contains(&wanted)) {
         for member in group.list.iter().filter(|member| !member.is_private()) {
             let (code, expected) = member.example;
-            let shown = in_session("local[2]", |session| result_of(session, code));
+            let printed = Arc::new(Printed::default());
+            let shown = in_session("local[2]", printed.clone(), |session| result_of(session, code));
+            let shown = shown.map(|result| printed.0.lock().clone() + &result);
             if shown.as_deref() != Ok(expected) {
                 faults.push(format!("{} {}: {code}\n  says {expected:?}\n  gave {shown:?}", group.of, member.name()));
             }
@@ -62,20 +64,25 @@ fn result_of(session: &mut Session, code: &str) -> Result<String, String> {
     shown.map_err(|_| "its result cannot be shown".into())
 }
 
-fn in_session<T: Send>(master: &str, work: impl FnOnce(&mut Session) -> T + Send) -> T {
+fn in_session<T: Send>(master: &str, printed: Arc<Printed>, work: impl FnOnce(&mut Session) -> T + Send) -> T {
     let folder = support::scratch();
     env::set_current_dir(&folder).unwrap();
     let settings = Settings { master: master.parse().unwrap(), ..Settings::default() };
-    on_large_stack(|| work(&mut Session::new(Arc::new(Silent), settings)))
+    on_large_stack(|| work(&mut Session::new(printed, settings)))
 }
 
-struct Silent;
+/// Standard output.
+#[derive(Default)]
+struct Printed(Mutex<String>);
 
-impl Console for Silent {
-    fn write(&self, _: Stream, _: &str) -> runtime::Result<()> {
+impl Console for Printed {
+    fn write(&self, stream: Stream, text: &str) -> runtime::Result<()> {
+        self.0.lock().push_str(if stream == Stream::Out { text } else { "" });
         Ok(())
     }
 }
+
+struct Silent;
 
 impl Frontend for Silent {
     fn report(&mut self, _: &Diagnostic, _: &Sources) {}

@@ -77,7 +77,7 @@ pub struct Member {
     /// A Scala `def`; with [`Body::Scala`], a whole definition.
     pub signature: &'static str,
     pub summary: &'static str,
-    /// Code, and what `println` shows for its last expression (arrays as the prompt shows them). A test runs each one.
+    /// Code, and what it prints followed by its last value (an array as the prompt shows it). A test runs each one.
     pub example: (&'static str, &'static str),
     pub body: Body,
 }

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod conformance;
+mod reference;
 mod ledger;
 mod lessons;
 mod memory;

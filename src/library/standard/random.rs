@@ -63,7 +63,7 @@ macro_rules! constructors {
     ($class:expr, $name:literal) => {
         members! {
             "def this(seed: Long)" => rust!(|cx, seed: i64| Generator::new($class, seed)),
-                "One that always gives the same numbers.", concat!("new ", $name, "(42).nextInt(100)") => "0";
+                "One that always gives the same numbers.", concat!("new ", $name, "(42).nextInt(100)") => "30";
             "def this()" => rust!(|cx| Generator::new($class, fresh_seed())),
                 "One with a seed of its own.", concat!("new ", $name, "().nextInt(1)") => "0";
         }
@@ -101,7 +101,7 @@ macro_rules! scala {
         members! {
             "private def longBelow(bound: Long): Long" => rust!(|cx $(, $this: &Generator)?, bound: i64| $generator.lock().long_below(bound));
             r#"def nextLong(bound: Long): Long = { require(bound > 0, "n must be positive"); longBelow(bound) }"# => Scala,
-                "From 0 up to the bound.", concat!($new, ".nextLong(10000000000L)") => "?";
+                "From 0 up to the bound.", concat!($new, ".nextLong(10000000000L)") => "4624970313";
             r#"def between(min: Int, max: Int): Int = {
                 require(min < max, "Invalid bounds")
                 if (max - min >= 0) nextInt(max - min) + min
@@ -117,9 +117,9 @@ macro_rules! scala {
             r#"def between(min: Double, max: Double): Double = {
                 require(min < max, "Invalid bounds")
                 (nextDouble() * (max - min) + min).min(math.nextDown(max))
-            }"# => Scala, "From `min` up to `max`.", concat!($new, ".between(1.0, 2.0)") => "1.730878190703291";
+            }"# => Scala, "From `min` up to `max`.", concat!($new, ".between(1.0, 2.0)") => "1.7308781907032909";
             "def nextPrintableChar(): Char = (nextInt(94) + 33).toChar" => Scala,
-                "A visible ASCII character.", concat!($new, ".nextPrintableChar()") => "?";
+                "A visible ASCII character.", concat!($new, ".nextPrintableChar()") => "\\";
             "def nextString(length: Int): String = (0 until length).map(_ => (nextInt(0xD7FF) + 1).toChar).mkString" => Scala,
                 "Characters of any script.", concat!($new, ".nextString(3).length") => "3";
             r#"def alphanumeric: LazyList[Char] =
@@ -149,15 +149,15 @@ const JAVA_ONLY: Members = Members {
         }" => Scala, "From the origin up to the bound.", "new java.util.Random(1).nextInt(10, 20)" => "15";
         r#"def nextLong(bound: Long): Long =
             if (bound > 0) longBelow(bound) else throw new IllegalArgumentException("bound must be positive")"# => Scala,
-            "From 0 up to the bound.", "new java.util.Random(1).nextLong(100)" => "?";
+            "From 0 up to the bound.", "new java.util.Random(1).nextLong(100)" => "96";
         "def nextLong(origin: Long, bound: Long): Long = {
             checkRange(origin < bound)
             if (bound - origin > 0) longBelow(bound - origin) + origin
             else { var n = nextLong(); while (n < origin || n >= bound) n = nextLong(); n }
-        }" => Scala, "From the origin up to the bound.", "new java.util.Random(1).nextLong(10, 20)" => "?";
+        }" => Scala, "From the origin up to the bound.", "new java.util.Random(1).nextLong(10, 20)" => "16";
         "def nextDouble(origin: Double, bound: Double): Double =
             { checkRange(origin < bound); (nextDouble() * (bound - origin) + origin).min(math.nextDown(bound)) }" => Scala,
-            "From the origin up to the bound.", "new java.util.Random(1).nextDouble(1, 2)" => "1.730878190703291";
+            "From the origin up to the bound.", "new java.util.Random(1).nextDouble(1, 2)" => "1.7308781907032909";
         "def nextDouble(bound: Double): Double = nextDouble(0.0, bound)" => Scala,
             "From 0 up to the bound.", "new java.util.Random(1).nextDouble(2)" => "1.4617563814065817";
     },
