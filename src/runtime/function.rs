@@ -219,6 +219,10 @@ impl Value {
             ("hashCode", [], _) => self.hash_code(cx)?.into(),
             ("equals", [other], _) => self.java_equals(cx, other)?.into(),
             ("iterator", [], View::Native(_) | View::Array(_) | View::Str(_)) => Iter::new(self.iterate(cx)?).into(),
+            ("compareTo", [other], View::Str(own)) => super::text::difference(own, other.get(cx)?).into(),
+            ("compareTo" | "compare", [other], view) if !matches!(view, View::Instance(_)) => {
+                (self.compare(cx, other)? as i32).into()
+            }
             ("apply", [index], View::Array(array)) => {
                 let index: i32 = index.get(cx)?;
                 array.get(index as usize).ok_or_else(|| array.out_of_bounds(cx, index))?

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::arguments::{Arg, ArgValue, Args, Operands};
-use super::members::Candidate;
-use super::symbols::{ClassId, ParamList, Passing, Signature, Target, VariableId};
+use super::members::{Candidate, Member};
+use super::symbols::{ClassId, MethodId, Param, ParamList, Passing, Signature, Target, VariableId};
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, count, fail};
 use crate::diagnostic::Diagnostic;
@@ -275,9 +275,14 @@ impl Checker {
             let wants_thunk = as_function
                 || expected.as_function().is_some_and(|(params, _)| params.is_empty())
                     && result.as_function().is_none();
+            // The library writes as defaults what Scala and Java have as overloads.
+            let is_optional = self[method].span.is_builtin() && list.params.iter().all(|param| param.default.is_some());
             let args = match lists.pop_front() {
                 Some(args) => args,
                 None if list.params.is_empty() && !wants_thunk => Args::typed(Vec::new(), span),
+                None if is_optional && !as_function && expected.as_function().is_none() => {
+                    Args::typed(Vec::new(), span)
+                }
                 None if as_function || !functions.is_empty() || expected.as_function().is_some() => {
                     let (types, rest) = self.function_params(&instance, list, expected, span)?;
                     let locals: Vec<Local> = types.iter().map(|ty| Local::new("argument", ty.kind(), false)).collect();
@@ -342,7 +347,9 @@ impl Checker {
     ) -> Outcome<(Vec<Type>, Type)> {
         super::resolve::within_arity(&list.params, span)?;
         let is_repeated = list.params.last().is_some_and(|param| param.passing == Passing::Repeated);
-        let function = expected.as_function().filter(|(params, _)| is_repeated || params.len() == list.params.len());
+        let is_optional = |param: &Param| param.span.is_builtin() && param.default.is_some();
+        let takes = |arity: usize| list.params.get(arity..).is_some_and(|rest| rest.iter().all(is_optional));
+        let function = expected.as_function().filter(|(params, _)| is_repeated || takes(params.len()));
         if let Some((params, result)) = function.filter(|(params, _)| params.iter().all(|param| param.is_known())) {
             return Ok((params.iter().map(|param| param.settled()).collect(), result));
         }
@@ -371,7 +378,7 @@ impl Checker {
         else {
             return false;
         };
-        let Ok(Some(super::members::Member::Methods(candidates))) = self.find_member(collection, "foreach") else {
+        let Ok(Some(Member::Methods(candidates))) = self.find_member(collection, "foreach") else {
             return false;
         };
         let Some(param) = self.signature(candidates[0].method).ok().and_then(|signature| signature.params().next())
@@ -383,12 +390,13 @@ impl Checker {
     }
 
     /// Whether the first operand of the method is its receiver.
-    pub(super) fn takes_receiver(&self, method: super::symbols::MethodId) -> bool {
+    pub(super) fn takes_receiver(&self, method: MethodId) -> bool {
         match self[method].target {
             Target::Library(_, owner) if self[method].name == "this" => self.library_runtime_class(owner).is_some(),
             Target::Library(_, owner) => !matches!(owner, Type::Module(_)),
             Target::Program => self[method].owner.is_some(),
             Target::Constructor(_) | Target::Copy(_) | Target::Apply => true,
+            Target::Tuple => false,
         }
     }
 }

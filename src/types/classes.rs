@@ -202,6 +202,13 @@ impl Checker {
             let checked = self.at(inside.at(position), |checker| checker.statement(statement, definition));
             code.extend(self.report(checked).unwrap_or_default());
         }
+        if let Some(companion) = self
+            .user(class)
+            .companion
+            .filter(|it| self.user(*it).span == self.user(class).span && syntax.kind == ClassKind::Class)
+        {
+            self.define_constructor(companion, Vec::new())?;
+        }
         self.define_constructor(class, code)?;
         self.check_overrides(class)
     }

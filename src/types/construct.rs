@@ -78,6 +78,10 @@ impl Checker {
             call.candidates = user.constructors.iter().copied().map(Candidate::plain).collect();
             return Ok(call);
         }
+        if self.own_type(class).as_tuple().is_some() {
+            call.candidates.push(Candidate::plain(self.built_in_apply(class)));
+            return Ok(call);
+        }
         let inherits = self.library_runtime_class(self.own_type(class)).is_some();
         for ancestor in self.class_ancestors(class).iter().take(if inherits { usize::MAX } else { 1 }) {
             let Some(module) = ancestor.class().and_then(|class| self[class].module) else { continue };
@@ -90,7 +94,12 @@ impl Checker {
         Ok(call)
     }
 
-    fn anonymous(&mut self, parents: &'static [Parent], body: &'static [Stmt], span: Span) -> Outcome<Typed> {
+    pub(super) fn anonymous(
+        &mut self,
+        parents: &'static [Parent],
+        body: &'static [Stmt],
+        span: Span,
+    ) -> Outcome<Typed> {
         let name = Ident { text: "$anon".into(), span: parents.first().map_or(span, |parent| parent.ty.span) };
         let class = self.new_class(made_up_class(ClassKind::Class, name), parents, body, self.is_static_place());
         self.enter_members(class);

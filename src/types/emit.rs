@@ -7,7 +7,7 @@ use super::{Checker, Fault, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Local, Op};
 use crate::library::{self, Member, Runtime};
-use crate::runtime::{Class, Kind, Site, Value, intern};
+use crate::runtime::{Class, Kind, Site, Value, intern, tuple_class};
 use crate::rust_fn;
 use crate::syntax::ast::Modifier;
 
@@ -52,6 +52,7 @@ impl Checker {
             (Target::Library(member, _), _) => {
                 (self.library_op(method, member, receiver_type)?, self.takes_receiver(method))
             }
+            (Target::Tuple, _) => (Op::Make(tuple_class(operands.len())), false),
             (Target::Apply, _) => (Op::Apply, true),
             (_, _) => (self.program_op(method, mode, receiver_type)?, self.takes_receiver(method)),
         };

@@ -46,6 +46,9 @@ impl Checker {
             }
             ExprKind::Assign { target, value } => self.assign(target, value, span),
             ExprKind::OpAssign { target, operator, args } => self.assign_with(target, operator, args, span),
+            ExprKind::Lambda { .. } | ExprKind::Cases(_) if let Some(method) = self.single_method(expected)? => {
+                self.implement(expr, expected, method)
+            }
             ExprKind::Lambda { params, body } => self.lambda(params, body, expected, span),
             ExprKind::Cases(cases) => self.cases_function(cases, expected, span),
             ExprKind::MethodValue(method) => self.application_as_function(method, expected),
@@ -94,7 +97,7 @@ impl Checker {
         Ok(Typed::new(Expr::constant(value), ty))
     }
 
-    fn text(&mut self, text: &str) -> Outcome<Typed> {
+    pub(super) fn text(&mut self, text: &str) -> Outcome<Typed> {
         Ok(Typed::new(Expr::constant(text), self.string()?))
     }
 

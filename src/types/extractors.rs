@@ -49,6 +49,9 @@ impl Checker {
             _ => {}
         }
         let object = self.infer(extractor, Type::Unknown)?;
+        if self.tuple_class_of(object.ty).is_some() {
+            return self.tuple_pattern(parts, value, span, matcher);
+        }
         if let Some(class) = self.sequence_class(object.ty)? {
             let sequence = self.instance_of_class(class, value, span, matcher)?;
             self.elements(sequence.clone(), parts, span, matcher)?;

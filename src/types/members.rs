@@ -137,7 +137,8 @@ impl Checker {
 
     /// The types whose members a value has, nearest first.
     pub(super) fn member_sources(&mut self, ty: Type) -> Vec<Type> {
-        let mut ancestors = self.ancestors(ty);
+        let args: Vec<Type> = ty.args().iter().map(|arg| arg.without_wildcard()).collect();
+        let mut ancestors = self.ancestors(ty.with_args(&args));
         if let Some(collection) = ancestors.first().and_then(|own| self.acts_as(*own)) {
             let mut borrowed = self.ancestors(collection);
             borrowed.retain(|ty| ancestors.iter().all(|own| own.class() != ty.class()));
@@ -149,6 +150,9 @@ impl Checker {
 
     /// Every definition of a name in a type, nearest first.
     pub(super) fn definitions(&mut self, ty: Type, name: &'static str) -> Outcome<Vec<Found>> {
+        if let Some(class) = self.tuple_class_of(ty).filter(|_| name == "apply") {
+            return Ok(vec![Found::Method(Candidate::plain(self.built_in_apply(class)))]);
+        }
         if let Type::Module(module) = ty {
             let methods = self.library_methods(module, true, name)?;
             return Ok(methods.into_iter().map(|(method, _)| Found::Method(Candidate::plain(method))).collect());
@@ -184,7 +188,7 @@ impl Checker {
             }));
         }
         if name == "apply" && source.as_function().is_some() {
-            found.push(of_class(self.function_apply(class)));
+            found.push(of_class(self.built_in_apply(class)));
         }
         let Some(module) = self[class].module else { return Ok(()) };
         for (method, owner) in self.library_methods(module, false, name)? {
@@ -203,19 +207,28 @@ impl Checker {
         Ok(())
     }
 
-    fn function_apply(&mut self, class: ClassId) -> MethodId {
-        if let Some(method) = self.function_applies.get(&class) {
+    pub(super) fn tuple_class_of(&self, companion: Type) -> Option<ClassId> {
+        let Type::Module(module) = companion else { return None };
+        module.built_in().map(ClassId).filter(|class| self.own_type(*class).as_tuple().is_some())
+    }
+
+    /// The `apply` of a function type, or of the companion of a tuple.
+    pub(super) fn built_in_apply(&mut self, class: ClassId) -> MethodId {
+        if let Some(method) = self.built_in_applies.get(&class) {
             return *method;
         }
-        let (inputs, result) = self.own_type(class).as_function().unwrap_or((&[], Type::ANY));
+        let own = self.own_type(class);
+        let (target, type_params, (inputs, result)) = match own.as_function() {
+            Some(function) => (Target::Apply, &[][..], function),
+            None => (Target::Tuple, own.args(), (own.args(), own)),
+        };
         let param =
             |ty: &Type| Param { name: "", span: Span::BUILTIN, ty: *ty, passing: Passing::Value, default: None };
         let lists = vec![ParamList { implicit: false, params: inputs.iter().map(param).collect() }];
-        let signature = Signature { type_params: &[], lists, result: Some(result), place: Place::LIBRARY };
+        let signature = Signature { type_params, lists, result: Some(result), place: Place::LIBRARY };
         let signature = Some(&*Box::leak(Box::new(signature)));
-        let method =
-            self.add(Method { signature, ..Method::new("apply", Span::BUILTIN, Place::LIBRARY, Target::Apply) });
-        self.function_applies.insert(class, method);
+        let method = self.add(Method { signature, ..Method::new("apply", Span::BUILTIN, Place::LIBRARY, target) });
+        self.built_in_applies.insert(class, method);
         method
     }
 

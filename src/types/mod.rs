@@ -34,6 +34,7 @@ mod relate;
 mod resolve;
 mod scope;
 mod show;
+mod single_method;
 mod symbols;
 mod tail_calls;
 #[cfg(test)]
@@ -70,7 +71,7 @@ pub struct Checker {
     library_types: HashMap<ModuleId, Symbol>,
     library_methods: HashMap<(ModuleId, bool, &'static str), Vec<(MethodId, Owner)>>,
     owners: HashMap<&'static str, Owner>,
-    function_applies: HashMap<ClassId, MethodId>,
+    built_in_applies: HashMap<ClassId, MethodId>,
 }
 
 impl Default for Checker {
@@ -92,7 +93,7 @@ impl Checker {
             library_types: HashMap::default(),
             library_methods: HashMap::default(),
             owners: HashMap::default(),
-            function_applies: HashMap::default(),
+            built_in_applies: HashMap::default(),
         };
         checker.add(Scope { in_library: true, ..Scope::default() });
         checker.add(Scope { kind: ScopeKind::Top, ..Scope::default() });

@@ -82,7 +82,7 @@ impl Checker {
             }
             Target::Program => method.function.is_none(),
             Target::Apply => true,
-            Target::Constructor(_) | Target::Copy(_) => false,
+            Target::Constructor(_) | Target::Copy(_) | Target::Tuple => false,
         }
     }
 
@@ -198,10 +198,10 @@ impl Checker {
         })
     }
 
-    fn check_complete(&mut self, class: ClassId) -> Outcome<()> {
-        let own = self.own_type(class);
+    /// The abstract members that a class neither defines nor inherits a definition of.
+    pub(super) fn undefined_members(&mut self, own: Type) -> Outcome<Vec<Found>> {
         let mut names = Vec::new();
-        for ancestor in self.class_ancestors(class).iter().filter_map(|ty| ty.class()) {
+        for ancestor in self.ancestors(own).into_iter().filter_map(Type::class) {
             if self[ancestor].user.is_some() {
                 let members = self.own_members(ancestor).into_iter().filter(|member| self.is_abstract(*member));
                 names.extend(members.map(|member| self.identify(member).0));
@@ -211,25 +211,31 @@ impl Checker {
             names.extend(virtuals.map(|member| member.name()));
             names.extend(self.own_type(ancestor).as_function().map(|_| "apply"));
         }
-        let mut missing = Vec::new();
+        let mut undefined = Vec::new();
         for name in names {
-            let (absent, present): (Vec<Found>, Vec<Found>) =
+            let (absent, mut known): (Vec<Found>, Vec<Found>) =
                 self.definitions(own, name)?.into_iter().partition(|it| self.is_abstract(*it));
+            known.extend(undefined.iter().filter(|found| self.identify(**found).0 == name));
             for wanted in absent {
-                if present.iter().any(|found| self.matches(*found, wanted).unwrap_or(true)) {
-                    continue;
-                }
-                let text = match wanted {
-                    Found::Method(candidate) => self.show_method(&candidate, false),
-                    Found::Variable(id) => {
-                        let ty = self.member_variable_type(id, own)?;
-                        format!("{} {name}: {}", if self[id].mutable { "var" } else { "val" }, self.show(ty))
-                    }
-                };
-                if !missing.contains(&text) {
-                    missing.push(text);
+                if known.iter().all(|found| !self.matches(*found, wanted).unwrap_or(true)) {
+                    known.push(wanted);
+                    undefined.push(wanted);
                 }
             }
+        }
+        Ok(undefined)
+    }
+
+    fn check_complete(&mut self, class: ClassId) -> Outcome<()> {
+        let (own, mut missing) = (self.own_type(class), Vec::new());
+        for member in self.undefined_members(own)? {
+            missing.push(match member {
+                Found::Method(candidate) => self.show_method(&candidate, false),
+                Found::Variable(id) => {
+                    let ty = self.member_variable_type(id, own)?;
+                    format!("{} {}: {}", if self[id].mutable { "var" } else { "val" }, self[id].name, self.show(ty))
+                }
+            });
         }
         if missing.is_empty() {
             return Ok(());

@@ -36,9 +36,11 @@ const ABSENT: [(&str, &str); 5] = [
     ),
     ("threads and futures", "Runnable ThreadLocal InheritableThreadLocal Future Await"),
     ("reflection", "classOf manifest Manifest ClassLoader valueOf"),
-    ("", "Stream Symbol Enumeration Proxy Function StringContext Runtime Process ProcessBuilder StringBuffer"),
+    ("", "Stream Symbol Proxy Function StringContext Runtime Process ProcessBuilder StringBuffer"),
     ("", "Console Equiv PartialOrdering Cloneable AutoCloseable Number"),
 ];
+
+const SCALA_PACKAGES: &str = "annotation beans compat io jdk language languageFeature ref runtime sys tools xml";
 
 /// Whether a name starts the paths of other people's libraries.
 pub fn is_root(name: &str) -> bool {
@@ -142,7 +144,11 @@ impl Checker {
         };
         let is_package = !module.is_type() && module.get().name.starts_with(char::is_lowercase);
         let is_open = is_package && (module.get().statics.is_empty() || name.starts_with(char::is_uppercase));
-        Ok(self.is_lacking(prefix, name) || AREAS.iter().any(|(start, _)| path == *start) || is_open && !is_slip())
+        let is_real = module == ModuleId::SCALA && SCALA_PACKAGES.split(' ').any(|package| package == name);
+        Ok(is_real
+            || self.is_lacking(prefix, name)
+            || AREAS.iter().any(|(start, _)| path == *start)
+            || is_open && !is_slip())
     }
 
     /// For a name that an import spells out, and that was not found where it points.

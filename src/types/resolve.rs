@@ -127,7 +127,11 @@ impl Checker {
         }
         let ancestors = self.ancestors(prefix);
         let users = ancestors.iter().filter_map(|ancestor| self[ancestor.class()?].user.as_ref());
-        Ok(users.filter_map(|user| self[user.scope].types.get(name)).map(|all| all[0].1).next())
+        if let Some(all) = users.filter_map(|user| self[user.scope].types.get(name)).next() {
+            return Ok(Some(all[0].1));
+        }
+        let mut nested = ancestors.iter().filter_map(|ancestor| self[ancestor.class()?].module?.child(name));
+        nested.next().map_or(Ok(None), |module| self.declared_type(module))
     }
 
     /// The value of `a.b.c`.

@@ -1,6 +1,7 @@
 //! Types and signatures as text: in full as spark-shell echoes them, or briefly for messages.
 
 use super::Checker;
+use super::catalog::CATALOG;
 use super::members::Candidate;
 use super::scope::{ScopeKind, Symbol};
 use super::symbols::{ClassId, Param, Passing};
@@ -98,8 +99,9 @@ impl Checker {
         let (Some(module), Some(declaration)) = (self[class].module, self.declaration(class)) else {
             return name.into();
         };
-        let is_bare = declaration.predefined && (UNQUALIFIED.contains(&name) || declaration.package == "java.lang");
-        let has_namesake = || super::catalog::CATALOG.in_scope(name).is_some_and(|other| other != module);
+        let is_bare =
+            UNQUALIFIED.contains(&name) && CATALOG.in_scope(name) == Some(module) || declaration.package == "java.lang";
+        let has_namesake = || CATALOG.in_scope(name).is_some_and(|other| other != module);
         match full {
             _ if is_bare || module.built_in().is_some() => name.into(),
             true => module.path(),

@@ -265,6 +265,8 @@ pub enum Target {
     Copy(ClassId),
     /// The `apply` of a function type.
     Apply,
+    /// The `apply` of the companion of a tuple.
+    Tuple,
 }
 
 #[derive(Clone)]

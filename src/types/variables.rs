@@ -149,7 +149,8 @@ impl Checker {
                 self.define_lazy(variable, this, value.code);
                 return Ok(Vec::new());
             }
-            return self.initialize(variable, this, value.code);
+            let announcement = self.announce_name(variable, value.ty)?;
+            return self.initialize(variable, this, value.after(announcement).code);
         }
         if is_lazy {
             return Err(Diagnostic::unsupported(syntax.pattern.span, "a `lazy val` with a pattern").into());
@@ -170,6 +171,17 @@ impl Checker {
             code.extend(self.initialize(variable, this.clone(), part.code)?);
         }
         Ok(code)
+    }
+
+    /// An `Enumeration` is told the name of the value that it is about to make.
+    fn announce_name(&mut self, id: VariableId, ty: Type) -> Outcome<Vec<Expr>> {
+        let Variable { name, span, owner: Some(class), .. } = self[id] else { return Ok(Vec::new()) };
+        if !self.is_library(ty, "Enumeration.Value") || self.library_args(self.own_type(class), "Enumeration").is_none()
+        {
+            return Ok(Vec::new());
+        }
+        let name = self.text(name)?;
+        Ok(vec![self.send_private(self.this_of(class), "naming", vec![name], span)?.code])
     }
 
     fn define_lazy(&mut self, id: VariableId, this: Option<Expr>, value: Expr) {

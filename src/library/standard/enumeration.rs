@@ -1,0 +1,193 @@
+//! `Enumeration`. Scala finds the names of the values by reflection; here the checker announces each through `naming`.
+
+use std::cmp::Ordering;
+use std::sync::LazyLock;
+
+use super::table;
+use crate::library::Body::Scala;
+use crate::library::{Members, Runtime, Topic, Type};
+use crate::runtime::exception::{ASSERTION, NO_SUCH_ELEMENT};
+use crate::runtime::{
+    Class, Context, Field, Function, Instance, Kind, Native, Pull, Result, Value, collections, pull_values,
+};
+use crate::{members, rust, rust_fn};
+
+pub static TOPIC: Topic = Topic {
+    title: "Enumerations",
+    types: &[
+        Type::new(
+            "scala",
+            "abstract class Enumeration extends Serializable",
+            "A fixed set of named values.",
+            Runtime::Class(class),
+        ),
+        Type::new(
+            "scala.Enumeration",
+            "final class Value extends Ordered[Enumeration.Value] with Serializable",
+            "One value of an enumeration.",
+            Runtime::Test(|value| value.as_native::<Constant>().is_some()),
+        ),
+        Type::new(
+            "scala.Enumeration",
+            "final class ValueSet extends Iterable[Enumeration.Value]",
+            "Values of an enumeration, in the order of their ids.",
+            Runtime::Test(|value| value.as_native::<ValueSet>().is_some()),
+        )
+        .rebuilds_as("Iterable"),
+    ],
+    members: &[ENUMERATION, VALUE, VALUE_SET],
+};
+
+macro_rules! with_days {
+    ($code:literal) => {
+        concat!("object Day extends Enumeration { val Mon, Tue = Value }; ", $code)
+    };
+}
+
+const ENUMERATION: Members = table(
+    "Enumeration",
+    members! {
+        "def this(initial: Int = 0)" => rust!(|cx, this: Instance, initial: Value| this.set(NEXT_ID, initial)),
+            "Numbers the values from `initial`.", "object E extends Enumeration(1) { val A = Value }; E.A.id" => "1";
+        "private def naming(name: String): Unit" => rust!(|cx, this: Instance, name: Value| this.set(NEXT_NAME, name));
+        "private def nextId: Int" => rust!(|cx, this: Instance| this.get(NEXT_ID));
+        "def Value: Enumeration.Value = Value(nextId, null)" => Scala,
+            "A new value, named after its `val`.", with_days!("Day.Tue") => "Tue";
+        "def Value(i: Int, name: String = null): Enumeration.Value" =>
+            rust!(|cx, this: Instance, id: i32, name: Value| add(cx, this, id, name)?),
+            "A new value with this id.", "object E extends Enumeration { val A = Value(5) }; E.A.id" => "5";
+        "def Value(name: String): Enumeration.Value = Value(nextId, name)" => Scala,
+            "A new value with this name.", r#"object E extends Enumeration { val A = Value("a") }; E.A"# => "a";
+        "def values: Enumeration.ValueSet" => rust!(|cx, this: Instance| all(cx, this)?),
+            "All the values.", with_days!("Day.values") => "Day.ValueSet(Mon, Tue)";
+        "def maxId: Int = values.foldLeft(0)((top, value) => top.max(value.id + 1))" => Scala,
+            "One more than the highest id.", with_days!("Day.maxId") => "2";
+        "def apply(x: Int): Enumeration.Value" =>
+            rust!(|cx, this: Instance, id: i32| find(cx, this, |it| it.id == id, format!("key not found: {id}"))?),
+            "The value with this id.", with_days!("Day(1)") => "Tue";
+        "def withName(s: String): Enumeration.Value" =>
+            rust!(|cx, this: Instance, name: &str| find(cx, this, |it| it.name == name, format!("No value found for '{name}'"))?),
+            "The value with this name.", with_days!(r#"Day.withName("Mon").id"#) => "0";
+    },
+)
+.lacking("Val ValueSet ValueOrdering nextName");
+
+const VALUE: Members = table(
+    "Enumeration.Value",
+    members! {
+        "def id: Int" => rust!(|cx, this: &Constant| this.id), "Its number.", with_days!("Day.Tue.id") => "1";
+    },
+);
+
+const VALUE_SET: Members = table(
+    "Enumeration.ValueSet",
+    members! {
+        "private def holding(values: List[Enumeration.Value]): Enumeration.ValueSet" =>
+            rust!(|cx, this: &ValueSet, values: &Value| ValueSet { owner: this.owner, values: values.to_vec(cx)? });
+        "def contains(v: Enumeration.Value): Boolean = exists(_ == v)" => Scala,
+            "Whether the value is among them.", with_days!("Day.values.contains(Day.Mon)") => "true";
+        "def filter(p: Enumeration.Value => Boolean): Enumeration.ValueSet = holding(toList.filter(p))" => Scala,
+            "Those that pass a test.", with_days!("Day.values.filter(_.id > 0)") => "Day.ValueSet(Tue)";
+        "def withFilter(p: Enumeration.Value => Boolean): Enumeration.ValueSet = filter(p)" => Scala,
+            "The same, for a guard of a `for`.", with_days!("for (d <- Day.values if d.id > 0) yield d.id") => "TreeSet(1)";
+        "def filterNot(p: Enumeration.Value => Boolean): Enumeration.ValueSet = filter(!p(_))" => Scala,
+            "Those that fail a test.", with_days!("Day.values.filterNot(_.id > 0)") => "Day.ValueSet(Mon)";
+        "def map[B](f: Enumeration.Value => B)(implicit ord: Ordering[B]): immutable.SortedSet[B] =
+            collection.immutable.TreeSet(toList.map(f): _*)" => Scala,
+            "The sorted set of the results.", with_days!("Day.values.map(_.toString)") => "TreeSet(Mon, Tue)";
+    },
+)
+.lacking("+ - incl excl toBitMask unsorted union diff intersect subsetOf");
+
+const VALUES: usize = 0;
+const NEXT_ID: usize = 1;
+const NEXT_NAME: usize = 2;
+
+fn class() -> &'static Class {
+    static CLASS: LazyLock<&Class> = LazyLock::new(|| {
+        let fields =
+            [Field::var("values", Kind::Any), Field::var("nextId", Kind::Int), Field::var("nextName", Kind::Any)];
+        let name = rust_fn!(|cx, this: Instance| this.class().simple_name());
+        let class = Class::new("scala.Enumeration").leak().define_fields(fields);
+        class.add_method("toString", Function::rust("toString", 1, name))
+    });
+    &CLASS
+}
+
+fn all(cx: &mut Context, enumeration: Instance) -> Result<ValueSet> {
+    let values = Some(enumeration.get(VALUES)).filter(|values| !values.is_null());
+    Ok(ValueSet { owner: enumeration.class(), values: values.map_or(Ok(Vec::new()), |values| values.to_vec(cx))? })
+}
+
+fn add(cx: &mut Context, enumeration: Instance, id: i32, name: Value) -> Result<Value> {
+    let ValueSet { owner, mut values } = all(cx, enumeration)?;
+    let id_of = |value: &Value| value.as_native::<Constant>().map(|constant| constant.id);
+    let Err(place) = values.binary_search_by_key(&Some(id), id_of) else {
+        return Err(ASSERTION.throw(cx, format!("assertion failed: Duplicate id: {id}")));
+    };
+    let name = if name.is_null() { enumeration.get(NEXT_NAME) } else { name };
+    let name = name.as_str().map_or_else(|| format!("<Invalid enum: no field for #{id}>"), String::from);
+    let value = Value::from(Constant { owner, id, name });
+    values.insert(place, value.clone());
+    enumeration.set(VALUES, collections::vector(values));
+    enumeration.set(NEXT_ID, id.wrapping_add(1).into());
+    enumeration.set(NEXT_NAME, Value::NULL);
+    Ok(value)
+}
+
+fn find(cx: &mut Context, enumeration: Instance, test: impl Fn(&Constant) -> bool, otherwise: String) -> Result<Value> {
+    let found = all(cx, enumeration)?.values.into_iter().find(|value| value.as_native().is_some_and(&test));
+    found.ok_or_else(|| NO_SUCH_ELEMENT.throw(cx, otherwise))
+}
+
+struct Constant {
+    owner: &'static Class,
+    id: i32,
+    name: String,
+}
+
+impl Native for Constant {
+    fn class_name(&self) -> &str {
+        "scala.Enumeration$Val"
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        Ok(Some(self.name.clone()))
+    }
+
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        Ok(other.as_native::<Constant>().is_some_and(|other| (self.owner, self.id) == (other.owner, other.id)))
+    }
+
+    fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(self.id))
+    }
+
+    fn compare(&self, _: &mut Context, other: &Value) -> Result<Option<Ordering>> {
+        Ok(other.as_native::<Constant>().map(|other| self.id.cmp(&other.id)))
+    }
+}
+
+struct ValueSet {
+    owner: &'static Class,
+    values: Vec<Value>,
+}
+
+impl Native for ValueSet {
+    fn class_name(&self) -> &str {
+        "scala.Enumeration$ValueSet"
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        let names = self.values.iter().map(|value| value.to_text(cx)).collect::<Result<Vec<_>>>()?;
+        Ok(Some(format!("{}.ValueSet({})", self.owner.simple_name(), names.join(", "))))
+    }
+
+    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(pull_values(self.values.clone())))
+    }
+
+    fn as_slice(&self) -> Option<&[Value]> {
+        Some(&self.values)
+    }
+}
