@@ -6,6 +6,7 @@ use crate::ir;
 use crate::library::Body::{Op, Scala};
 use crate::library::{Members, Runtime, Type};
 use crate::members;
+use crate::runtime::strings::format::format;
 use crate::runtime::{Class, Context, Field, Function, Instance, Kind, Result};
 use crate::rust_fn;
 
@@ -35,9 +36,8 @@ fn class() -> &'static Class {
 
 fn show(cx: &mut Context, this: Instance) -> Result<String> {
     let variance = this.get(SQUARES).get::<f64>(cx)? / this.get(COUNT).get::<i64>(cx)? as f64;
-    let figures = [this.get(MEAN).get(cx)?, variance.sqrt(), this.get(MAX).get(cx)?, this.get(MIN).get(cx)?];
-    let [mean, stdev, max, min] = figures.map(|figure: f64| format!("{figure:.6}").replace("inf", "Infinity"));
-    Ok(format!("(count: {}, mean: {mean}, stdev: {stdev}, max: {max}, min: {min})", this.get(COUNT).to_text(cx)?))
+    let figures = [this.get(COUNT), this.get(MEAN), variance.sqrt().into(), this.get(MAX), this.get(MIN)];
+    format(cx, "(count: %d, mean: %f, stdev: %f, max: %f, min: %f)", &figures)
 }
 
 macro_rules! of_four {
