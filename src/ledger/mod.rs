@@ -100,6 +100,11 @@ impl Ledger {
 impl Keeper {
     fn hear(&self, event: &Event) {
         let concerned = self.book.lock().record(event);
+        if let Event::AccumulatorRegistered(info) = event
+            && let Some(account) = self.book.lock().accounts.get_mut(&info.id)
+        {
+            account.variable = wording::variable(&info.site, &self.sources.lock());
+        }
         if !concerned.is_empty() {
             self.speak(|teller, reporter| teller.after_event(reporter, event, &concerned));
         }

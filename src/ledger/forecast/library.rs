@@ -122,9 +122,11 @@ impl<'a> Forecast<'a> {
                 // `add` on a broadcast value may be that of a big number, which changes nothing.
                 let is_unsure = name == "add"
                     && matches!(receiver, Known::Broadcasted(id) if !matches!(self.broadcasts[id].content, Known::Collection(_)));
+                self.pass_to_unknown(lists, scope);
                 if !is_unsure {
                     self.change_content(receiver, call.whole.span);
                 }
+                return Known::Unknown;
             }
             _ if name == "apply" => return self.apply_lists(receiver, lists, scope),
             _ => {}

@@ -30,7 +30,7 @@ impl Writer {
         writer.numbers();
         let has_faults = !seed.is_multiple_of(3);
         for _ in 0..8 + writer.below(16) {
-            match writer.below(12) {
+            match writer.below(14) {
                 0..5 => writer.transformation(),
                 5..9 => writer.action(),
                 9 => writer.housekeeping(),
