@@ -4,15 +4,16 @@ use super::{Complaint, all};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::library::{Member, Members, TOPICS, Type};
 use crate::session::{Outcome, Session};
+use crate::shell::printer::text_width;
 use crate::shell::{Desk, Printer, theme};
 
 const KEYS: &[(&str, &str)] = &[
-    ("Tab", "complete a name, a command or a path"),
-    ("Ctrl-R", "search the history"),
-    ("Alt-Enter", "start another line"),
-    ("Ctrl-C", "stop what is running"),
-    ("PageUp", "scroll back"),
-    ("F2, F3, F4", "hide the pane, focus it, copy"),
+    ("Tab", "Complete a name, a command or a path"),
+    ("Ctrl-R", "Search the history"),
+    ("Alt-Enter", "Start another line"),
+    ("Ctrl-C", "Stop what is running"),
+    ("PageUp", "Scroll back"),
+    ("F2, F3, F4", "Hide the pane, focus it, copy"),
 ];
 
 const TERM_WIDTH: usize = 16;
@@ -31,11 +32,11 @@ fn overview(printer: &Printer) -> String {
     commands.chain([String::new()]).chain(keys).collect::<Vec<_>>().join("\n")
 }
 
-/// A term with its meaning beside it, or below it if the term is long.
+/// A term with its meaning beside it, or below it if the term is long or the terminal narrow.
 fn entry(printer: &Printer, term: &str, meaning: &str) -> String {
-    let gap =
-        if term.len() < TERM_WIDTH { " ".repeat(TERM_WIDTH - term.len()) } else { format!("\n{:TERM_WIDTH$}", "") };
-    format!("{}{gap}{}", printer.styled(term, theme::STRONG), printer.paragraph(meaning, TERM_WIDTH).trim_start())
+    let indent = if text_width() < 4 * TERM_WIDTH { 2 } else { TERM_WIDTH };
+    let (styled, meaning) = (printer.styled(term, theme::STRONG), printer.paragraph(meaning, indent));
+    if term.len() < indent { format!("{styled}{}", &meaning[term.len()..]) } else { format!("{styled}\n{meaning}") }
 }
 
 fn explain(printer: &Printer, session: &mut Session, topic: &str) -> Result<String, Complaint> {

@@ -41,17 +41,17 @@ const fn own(
 }
 
 const OWN: &[(Description, Action)] = &[
-    own("help", "[NAME]", "list the commands, or explain a method, a type or a command", help::command),
-    own("quit", "", "leave, as Ctrl-D does", |_, _, _| Ok(Outcome::Exit(0))),
-    own("load", "FILE", "run a file, showing its results", load),
-    own("paste", "[FILE]", "take lines until Ctrl-D as one entry", paste),
-    own("type", "EXPR", "show an expression's type, without running it", type_of),
-    own("history", "[COUNT]", "show the last entries", history),
-    own("save", "FILE", "write what has run as a script", save),
-    own("reset", "", "forget every definition, RDD and accumulator", reset),
-    own("show", "[RDD]", "pin the pane to an RDD, or let it follow again", show),
-    own("step", "", "replay the last job, one key at a time", step),
-    own("export", "FILE", "write the lineage as .svg, .dot or .mmd", export),
+    own("help", "[NAME]", "List the commands, or explain a method, a type or a command", help::command),
+    own("quit", "", "Leave, as Ctrl-D does", |_, _, _| Ok(Outcome::Exit(0))),
+    own("load", "FILE", "Run a file, showing its results", load),
+    own("paste", "[FILE]", "Take lines until Ctrl-D as one entry", paste),
+    own("type", "EXPR", "Show an expression's type, without running it", type_of),
+    own("history", "[COUNT]", "Show the last entries", history),
+    own("save", "FILE", "Write what has run as a script", save),
+    own("reset", "", "Forget every definition, RDD and accumulator", reset),
+    own("show", "[RDD]", "Pin the pane to an RDD, or let it follow again", show),
+    own("step", "", "Replay the last job, one key at a time", step),
+    own("export", "FILE", "Write the lineage as .svg, .dot or .mmd", export),
 ];
 
 /// spark-shell's commands that have no meaning here.

@@ -20,7 +20,7 @@ use super::pane::{self, PartitionSample, Sample, Snapshot, Typing};
 use super::printer::{self, Printer};
 use super::text::cut;
 use crate::engine::{accumulator, broadcast};
-use crate::events::{AccumulatorId, BroadcastId, Event, RddId};
+use crate::events::{AccumulatorId, BroadcastId, Event, JobKind, RddId};
 use crate::ledger::{self, Book, Ledger};
 use crate::runtime::{Stream, Value};
 use crate::session::{self, Session};
@@ -225,9 +225,12 @@ impl Display {
 impl Facts {
     fn record(&mut self, event: &Event, book: &Mutex<Book>) {
         match event {
-            Event::RddCreated(info) => self.latest = Some(info.id),
+            // A checkpoint's job and its RDD are only side effects of an action.
+            Event::RddCreated(info) if !info.class.ends_with("CheckpointRDD") => self.latest = Some(info.id),
             Event::RddPersisted { rdd, .. } | Event::CheckpointMarked { rdd, .. } => self.latest = Some(*rdd),
-            Event::JobStarted(job) => self.latest = Some(lineage::acted_on(&book.lock().lineage, job)),
+            Event::JobStarted(job) if job.kind != JobKind::Checkpoint => {
+                self.latest = Some(lineage::acted_on(&book.lock().lineage, job))
+            }
             Event::RddReleased { rdd } => drop(self.variables.remove(&Subject::Rdd(*rdd))),
             Event::BroadcastCreated { broadcast, bytes, .. } => {
                 self.broadcasts.insert(*broadcast, Broadcast { bytes: *bytes, ..Broadcast::default() });
