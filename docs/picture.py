@@ -48,13 +48,13 @@ def screen(sprk: Path) -> str:
             tmux("kill-server")
 
 
-def restyle(style: dict, parameters: str) -> None:
+def restyle(style: dict[str, str], parameters: str) -> None:
     codes = iter(int(code or 0) for code in parameters.split(";"))
     for code in codes:
         if code == 0:
             style.clear()
         elif code in (1, 2):
-            style.update({"font-weight": "bold"} if code == 1 else {"opacity": "0.6"})
+            style.update({"font-weight": "bold"} if code == 1 else {"fill-opacity": "0.6"})
         elif code == 39:
             style.pop("fill", None)
         elif code == 38:
@@ -70,7 +70,7 @@ def drawing(shown: str) -> str:
         f'font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="14" fill="{FOREGROUND}">',
         f'<rect width="100%" height="100%" rx="8" fill="{BACKGROUND}"/>',
     ]
-    style = {}
+    style: dict[str, str] = {}
     for row, line in enumerate(shown.splitlines()):
         column, spans = 0, []
         for parameters, text in re.findall(r"\x1b\[([\d;]*)m|([^\x1b ]+| +)", line):
@@ -78,7 +78,7 @@ def drawing(shown: str) -> str:
                 restyle(style, parameters)
             elif text.strip():
                 # Each word is placed by itself, so that the columns hold in any font.
-                attributes = "".join(f' {name.replace("opacity", "fill-opacity")}="{value}"' for name, value in style.items())
+                attributes = "".join(f' {name}="{value}"' for name, value in style.items())
                 spans.append(f'<tspan x="{MARGIN + column * CELL_WIDTH:.1f}"{attributes}>{html.escape(text)}</tspan>')
             column += len(text)
         parts.append(f'<text y="{MARGIN + (row + 1) * CELL_HEIGHT - 4}">{"".join(spans)}</text>')

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use crate::engine::{Settings, parse_bytes};
 use crate::shell::Options;
@@ -48,6 +48,8 @@ pub enum Command {
         #[command(flatten)]
         spark: Spark,
     },
+    /// Print a completion script for your own shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -59,7 +61,7 @@ pub struct Run {
     #[arg(long)]
     pub echo: bool,
     /// The script (- for standard input), then the arguments of its main. Put -- before any that start with a dash
-    #[arg(value_name = "FILE", required_unless_present = "code", allow_negative_numbers = true)]
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath, required_unless_present = "code", allow_negative_numbers = true)]
     pub words: Vec<String>,
     #[command(flatten)]
     pub spark: Spark,

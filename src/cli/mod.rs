@@ -6,7 +6,7 @@ mod check;
 use std::io;
 use std::path::Path;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command, Prompt, Run, Spark};
 use crate::diagnostic::Severity;
@@ -42,6 +42,12 @@ pub fn main() -> u8 {
         None => converse(&arguments.prompt, &arguments.spark, None),
         Some(Command::Run(arguments)) => run(arguments),
         Some(Command::Check { files, fix }) => Ok(check::files(&files, fix)),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sprk", &mut script);
+            Printer::default().line(String::from_utf8_lossy(&script).trim_end());
+            Ok(0)
+        }
         Some(Command::Learn { lesson: None, .. }) => {
             Printer::default().line(&shell::list_lessons());
             Ok(0)

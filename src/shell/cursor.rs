@@ -67,6 +67,11 @@ fn callee(tokens: &[Token]) -> Option<usize> {
     })
 }
 
+/// Whether a line break here would be part of a string or a comment.
+pub fn ends_in_text(before: &str) -> bool {
+    tokens(&format!("{before}\n.")).last().is_some_and(|token| token.range.start < before.len())
+}
+
 /// The indexes of the brackets left open, outermost first.
 pub fn open_brackets(tokens: &[Token]) -> Vec<usize> {
     let mut open = Vec::new();

@@ -3,11 +3,12 @@
 use std::io::{self, BufRead, IsTerminal};
 use std::sync::Arc;
 
+use super::cursor::{ends_in_text, open_brackets};
 use super::editor::{Advisor, Editor};
 use super::journal::continues;
 use super::link::{Link, Mark};
 use super::printer::Printer;
-use crate::syntax::is_complete;
+use crate::syntax::{Token, TokenKind, is_complete, tokens};
 
 /// What is being read.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,24 +78,47 @@ impl Input {
 
 fn read_plain(reading: Reading, prompt: impl Fn(bool)) -> io::Result<Reply> {
     let mut entry = String::new();
+    let mut depth = 0;
     loop {
         prompt(entry.is_empty());
         let mut line = Vec::new();
         if io::stdin().lock().read_until(b'\n', &mut line)? == 0 {
             return Ok(if entry.is_empty() { Reply::End } else { Reply::Text(entry) });
         }
-        entry += &String::from_utf8_lossy(&line);
-        let more = reading == Reading::Paste || reading == Reading::Code && is_unfinished(&entry);
-        if !more {
-            return Ok(Reply::Text(entry.trim_end_matches(['\r', '\n']).to_owned()));
-        }
+        let line = String::from_utf8_lossy(&line);
+        entry += &line;
+        // Reading the whole entry again after each line would make a long one quadratic.
+        depth = match (reading, depth_after(depth, &line)) {
+            (Reading::Paste, _) => continue,
+            (Reading::Code, Some(depth)) => depth,
+            (Reading::Code, None) if is_unfinished(&entry) => depth_at_end(&entry),
+            _ => return Ok(Reply::Text(entry.trim_end_matches(['\r', '\n']).to_owned())),
+        };
     }
+}
+
+/// The brackets that are open, or 0 inside a string or a comment.
+fn depth_at_end(entry: &str) -> usize {
+    if ends_in_text(entry) { 0 } else { open_brackets(&tokens(entry)).len() }
+}
+
+/// The brackets that are open after one more line, if it is plain that the outermost stays open.
+fn depth_after(depth: usize, line: &str) -> Option<usize> {
+    let step = |depth: usize, token: &Token| match token.kind {
+        TokenKind::Open => Some(depth + 1),
+        TokenKind::Close => Some(depth - 1).filter(|&depth| depth > 0),
+        TokenKind::UnclosedComment | TokenKind::UnclosedLongString | TokenKind::UnclosedString | TokenKind::Command => {
+            None
+        }
+        _ => Some(depth),
+    };
+    (depth > 0 && !line.contains("\"\"\"")).then(|| tokens(line).iter().try_fold(depth, step))?
 }
 
 /// Whether Enter should start another line. Two blank lines give up, as in Scala's own prompt.
 pub fn wants_more(entry: &str) -> bool {
     let blank_lines = entry.rsplit('\n').take_while(|line| line.trim().is_empty()).count();
-    is_unfinished(entry) && (blank_lines < 2 || entry.matches("\"\"\"").count() % 2 == 1)
+    is_unfinished(entry) && (blank_lines < 2 || ends_in_text(entry))
 }
 
 fn is_unfinished(entry: &str) -> bool {
@@ -104,6 +128,12 @@ fn is_unfinished(entry: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_is_passed_over_only_while_it_is_inside_brackets() {
+        assert_eq!(depth_after(1, "f(\")\") {\n"), Some(2));
+        assert_eq!([depth_after(1, "} else {\n"), depth_after(1, "/* }\n"), depth_after(0, "f(\n")], [None; 3]);
+    }
 
     #[test]
     fn an_open_entry_wants_more_until_two_blank_lines() {

@@ -17,6 +17,9 @@ use crate::session::Session;
 
 /// Nobody steps through more attempts than this.
 const MAX_ATTEMPTS: usize = 64;
+/// An accumulator that is not a number is followed only while it is this small.
+const MAX_PARTS: usize = 128;
+const MAX_ADDS: u64 = 10_000;
 const VALUE_WIDTH: usize = 40;
 
 /// Keeps the attempts of the last action, and of the checkpoints that it set off.
@@ -35,9 +38,11 @@ struct Recording {
 struct Tracked {
     measure: Measure,
     held: Held,
+    /// The calls of `add` that went into it.
+    adds: u64,
 }
 
-/// What the driver's accumulator holds. Only numbers are followed, since copying anything else for each job is dear.
+/// What the driver's accumulator holds, as the parts that were merged into it.
 #[derive(Clone)]
 enum Held {
     Known(Vec<Amount>),
@@ -77,12 +82,14 @@ impl Recording {
         match event {
             Event::AccumulatorRegistered(info) => {
                 let measure = Measure { kind: info.kind, probe: info.probe.clone() };
-                self.accumulators.insert(info.id, Tracked { measure, held: Held::Known(Vec::new()) });
+                self.accumulators.insert(info.id, Tracked { measure, held: Held::Known(Vec::new()), adds: 0 });
             }
             Event::AccumulatorReleased { accumulator } => _ = self.accumulators.remove(accumulator),
-            Event::AccumulatorReset { accumulator } => self.change(*accumulator, |_| Held::Known(Vec::new())),
+            Event::AccumulatorReset { accumulator } => {
+                self.change(*accumulator, |tracked| (tracked.held, tracked.adds) = (Held::Known(Vec::new()), 0))
+            }
             Event::AccumulatorAdded { accumulator, amount } => {
-                self.change(*accumulator, |tracked| tracked.plus(amount.as_ref()))
+                self.change(*accumulator, |tracked| tracked.merge(amount.as_ref(), 1))
             }
             Event::JobStarted(job) if job.kind != JobKind::Checkpoint => {
                 self.title = Some(job.site.method.clone());
@@ -93,7 +100,7 @@ impl Recording {
                     if let Some(tracked) = self.accumulators.get_mut(accumulator) {
                         self.before.entry(*accumulator).or_insert_with(|| tracked.held.clone());
                         if task.outcome == TaskOutcome::Succeeded && !shares.is_empty() {
-                            tracked.held = tracked.plus(Some(amount));
+                            tracked.merge(Some(amount), shares.iter().map(|share| share.adds).sum());
                         }
                     }
                 }
@@ -107,22 +114,24 @@ impl Recording {
         }
     }
 
-    fn change(&mut self, id: AccumulatorId, change: impl FnOnce(&Tracked) -> Held) {
-        if let Some(tracked) = self.accumulators.get_mut(&id) {
-            tracked.held = change(tracked);
-        }
+    fn change(&mut self, id: AccumulatorId, change: impl FnOnce(&mut Tracked)) {
+        self.accumulators.get_mut(&id).map(change);
     }
 }
 
 impl Tracked {
-    fn plus(&self, amount: Option<&Amount>) -> Held {
-        let sum = match (&self.held, amount) {
+    fn merge(&mut self, amount: Option<&Amount>, adds: u64) {
+        self.adds += adds;
+        match (&mut self.held, amount) {
             (Held::Known(parts), Some(amount)) if self.measure.is_numeric() => {
-                self.measure.sum(&[parts, std::slice::from_ref(amount)].concat())
+                parts.push(amount.clone());
+                *parts = self.measure.sum(parts).into_iter().collect();
             }
-            _ => None,
-        };
-        sum.map_or(Held::Beyond(Vec::new()), |sum| Held::Known(vec![sum]))
+            (Held::Known(parts), Some(amount)) if parts.len() < MAX_PARTS && self.adds <= MAX_ADDS => {
+                parts.push(amount.clone())
+            }
+            _ => self.held = Held::Beyond(Vec::new()),
+        }
     }
 }
 

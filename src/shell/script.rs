@@ -35,11 +35,15 @@ fn decode(bytes: Vec<u8>) -> Result<String, String> {
     if bytes.len() > MAX_INPUT {
         return Err(format!("a script may not be larger than {} MiB", MAX_INPUT >> 20));
     }
-    String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16; save it as UTF-8".to_owned(),
-        bytes => {
-            let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.utf8_error().valid_up_to()]).count();
-            format!("line {line} is not UTF-8; save the file as UTF-8")
+    let text = String::from_utf8(bytes);
+    // Classic Mac OS ended lines with a carriage return alone.
+    text.map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n") }).map_err(|error| {
+        match error.as_bytes() {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16; save it as UTF-8".to_owned(),
+            bytes => {
+                let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.utf8_error().valid_up_to()]).count();
+                format!("line {line} is not UTF-8; save the file as UTF-8")
+            }
         }
     })
 }

@@ -25,7 +25,12 @@ impl Checker {
         value: &'static ast::Expr,
         span: Span,
     ) -> Outcome<Typed> {
-        let callee = self.callee(target)?;
+        let callee = self.callee(target).map_err(|fault| match &target.kind {
+            ExprKind::Name(name) => {
+                fault.amend(|error| error.with_hint(format!("to define it, write `val {name} = …`")))
+            }
+            _ => fault,
+        })?;
         let destination = self.destination(&callee, target)?.ok_or_else(|| self.immutable(&callee, target.span))?;
         self.write(destination, Arg::new(ArgValue::Written(value), value.span), span)
     }

@@ -104,3 +104,40 @@ fn a_signal_ends_a_script_and_leaves_no_temporary_files() {
         assert!(before > 0 && entries(folder.path()).count() == 0);
     }
 }
+
+#[test]
+fn a_script_runs_however_it_was_saved() {
+    let folder = tempdir().unwrap();
+    let plain = "val a = 1\nval b = List(a)\n  .map(_ + 1)\nprintln(b)\n";
+    let marked = format!("\u{feff}#!/usr/bin/env sprk\n{}", plain.trim_end());
+    let spaces = ["\t", "\u{a0}", "\u{3000}"].map(|space| plain.replace(' ', space));
+    for script in [marked, plain.replace('\n', "\r\n"), plain.replace('\n', "\r")].iter().chain(&spaces) {
+        fs::write(folder.path().join("my job.sprk"), script).unwrap();
+        assert_eq!(sprk(folder.path(), &["my job.sprk"], "").out, "List(2)\n", "{script:?}");
+    }
+    let causes = [
+        ("println(“a”)", "curly"),
+        ("List（1）", "full-width"),
+        ("sc.range(1).map(lambda x: x)", "Python"),
+        ("n = 1", "`val n"),
+    ];
+    for (script, cause) in causes {
+        let run = sprk(folder.path(), &["run", "-"], script);
+        assert!(run.status == 2 && run.err.contains(cause), "{}", run.err);
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_a_script_quietly() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sprk"));
+    command.args(["run", "-e", "while (true) println(1)"]).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    drop(child.stdout.take());
+    let run = child.wait_with_output().unwrap();
+    assert_eq!((run.status.code(), run.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn completions_know_the_options() {
+    assert!(sprk(tempdir().unwrap().path(), &["completions", "bash"], "").out.contains("--driver-memory"));
+}

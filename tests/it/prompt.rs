@@ -1,6 +1,7 @@
 //! The prompt, typed at through a pseudo-terminal.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use nix::sys::signal::Signal;
 use tempfile::{TempDir, tempdir};
@@ -128,5 +129,28 @@ fn the_terminal_is_restored_on_every_way_out() {
         assert_eq!(start().enter("sys.exit(7)").ends(), 7);
         assert_eq!(start().signal(Signal::SIGTERM).ends(), 143);
         assert_eq!(start().signal(Signal::SIGHUP).ends(), 129);
+    }
+}
+
+#[test]
+fn two_shells_share_a_history_that_only_its_owner_can_read() {
+    let (mut first, home) = shell();
+    let mut second = Terminal::shell(home.path(), WIDE);
+    first.enter("1 + 10").shows("= 11");
+    second.enter("2 + 10").shows("= 12");
+    first.enter("3 + 10").shows("= 13");
+    let file = home.path().join("sprk/history");
+    assert!(fs::read_to_string(&file).unwrap().ends_with("1 + 10\n2 + 10\n3 + 10\n"));
+    assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn a_tiny_terminal_and_a_dumb_one_still_work() {
+    let home = tempdir().unwrap();
+    for (size, term) in [((1, 1), "xterm"), ((3, 2), "xterm"), ((70, 1), "xterm"), ((80, 24), "dumb")] {
+        let mut terminal = Terminal::start(home.path(), size, &[], &[("TERM", term)]);
+        terminal.until("a start", |terminal| terminal.screen().bracketed_paste() || terminal.left().contains("sprk>"));
+        terminal.enter(DEMO).enter("nonsense\n:help\n:show\nsys.exit(rows.count().toInt)");
+        assert_eq!(terminal.ends(), 100, "{size:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! Indents the lines of an entry as they are typed.
 
-use crate::shell::cursor::open_brackets;
+use crate::shell::cursor::{ends_in_text, open_brackets};
 use crate::syntax::tokens;
 
 /// Continued lines start with this, which puts them under the first, after the prompt.
@@ -40,11 +40,6 @@ pub fn without_margin(entry: &str) -> String {
         done = token.range.end;
     }
     plain
-}
-
-/// Whether a line break here would be part of a string or a comment.
-fn ends_in_text(before: &str) -> bool {
-    tokens(&format!("{before}\n.")).last().is_some_and(|token| token.range.start < before.len())
 }
 
 /// How many lines have left a bracket open. `map(x => {` opens two, and counts once.

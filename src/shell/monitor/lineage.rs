@@ -27,7 +27,12 @@ pub fn of(book: &Book, facts: &Facts) -> Option<(pane::Lineage, Vec<RddId>)> {
     let (mut rdds, mut ids) = (Vec::new(), Vec::new());
     for line in lines.by_ref().take(MAX_RDDS) {
         let rdd = book.lineage.get(line.rdd)?;
-        rdds.push(pane::Rdd { branch: line.prefix, skipped: skipped.contains(&rdd.id), ..row(book, facts, rdd) });
+        rdds.push(pane::Rdd {
+            branch: line.prefix,
+            below: line.continuation,
+            skipped: skipped.contains(&rdd.id),
+            ..row(book, facts, rdd)
+        });
         ids.push(rdd.id);
     }
     let name = facts.variables.get(&Subject::Rdd(last.id)).cloned();

@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use super::layout::Section;
 use super::sections::{heading, placeholder, size};
 use super::snapshot::{Checkpoint, Computed, Lineage, Rdd};
-use crate::shell::text::{cut, left, right, width};
+use crate::shell::text::{cut, right, width};
 use crate::shell::theme;
 
 /// The longest call site worth making room for.
@@ -64,7 +64,7 @@ fn rows(lineage: &Lineage, columns: usize) -> Vec<Line<'static>> {
         let said_above = index > 0 && lineage.rdds[index - 1].skipped;
         notes.retain(|note| !(said_above && note.content == SKIPPED));
         if !notes.is_empty() {
-            let lead = Span::styled(format!("{}└", below(&rdd.branch)), theme::FAINT);
+            let lead = Span::styled(format!("{}└", rdd.below), theme::FAINT);
             rows.push(fill([lead].into_iter().chain(notes), columns).into());
         }
     }
@@ -72,13 +72,6 @@ fn rows(lineage: &Lineage, columns: usize) -> Vec<Line<'static>> {
         rows.extend(placeholder("… and older RDDs", columns));
     }
     rows
-}
-
-/// The tree's lines as they go on beneath a branch.
-fn below(branch: &str) -> String {
-    let Some(open) = branch.find('(') else { return branch.to_owned() };
-    let stem = branch[..open].replace("+-", "  ");
-    left(&format!("{stem} |"), width(branch))
 }
 
 /// The spans, cut or padded to exactly `columns`.

@@ -129,7 +129,14 @@ pub fn jobs(jobs: &[Job], columns: usize, detailed: bool) -> Option<Section> {
         row.extend(apart(Span::styled(summary, style), shares, room).spans);
         rows.push(row);
         if detailed || job.id == latest.id {
-            rows.extend(job.stages.iter().map(|stage| stage_row(stage, job.state, columns)));
+            let (skipped, run): (Vec<_>, Vec<_>) = job.stages.iter().partition(|stage| stage.skipped);
+            let ids: Vec<_> = skipped.iter().map(|stage| stage.id.to_string()).collect();
+            let stages = if ids.len() == 1 { "stage" } else { "stages" };
+            if !ids.is_empty() {
+                let ids = cut(&ids.join(", "), columns / 2);
+                rows.extend(placeholder(&format!("  {stages} {ids} skipped"), columns));
+            }
+            rows.extend(run.into_iter().map(|stage| stage_row(stage, job.state, columns)));
         }
     }
     let needs = 2 + latest.stages.len().min(3);
@@ -153,12 +160,11 @@ fn summary(job: &Job, wordy: bool) -> (String, Style) {
 fn stage_row(stage: &Stage, job: JobState, columns: usize) -> Line<'static> {
     let mut row = Line::from(Span::styled(format!("  stage {} ", stage.id), theme::FAINT));
     let state = match stage.failed {
-        _ if stage.skipped => "skipped".to_owned(),
         0 if stage.done == stage.tasks && job != JobState::Running => count(stage.tasks, "task"),
         0 => format!("{}/{}", stage.done, stage.tasks),
         failed => format!("{}/{}, {failed} failed", stage.done, stage.tasks),
     };
-    if job == JobState::Running && !stage.skipped {
+    if job == JobState::Running {
         row.extend(bar(stage, columns / 4));
     }
     let room = columns.saturating_sub(row.width());

@@ -30,6 +30,8 @@ pub struct Lineage {
 pub struct Rdd {
     /// ` +-(2) `
     pub branch: String,
+    /// The tree's lines as they go on beneath the branch.
+    pub below: String,
     /// `MapPartitionsRDD[1]`, after the RDD's own name if it has one.
     pub class: String,
     /// `repartition`
