@@ -112,12 +112,18 @@ pub fn class_cast(cx: &Context, value: &Value, expected: &str) -> Thrown {
 
 /// Throws for the value that no case matched.
 pub const MATCH_ERROR: RustFn = RustFn(|cx, args| {
-    let message = match &args[0] {
-        value if value.is_null() => "null".to_string(),
-        value => format!("{} (of class {})", value.to_text(cx)?, value.class_name()),
-    };
+    let message = unmatched(cx, &args[0])?;
     Err(MATCH.throw(cx, message))
 });
+
+/// The message of a `MatchError`.
+pub fn unmatched(cx: &mut Context, value: &Value) -> Result<String> {
+    Ok(if value.is_null() {
+        "null".into()
+    } else {
+        format!("{} (of class {})", value.to_text(cx)?, value.class_name())
+    })
+}
 
 pub static THROWABLE: Exception = Exception { name: "java.lang.Throwable", parent: None, class: OnceLock::new() };
 

@@ -3,7 +3,7 @@
 use parking_lot::{Mutex, MutexGuard};
 
 use super::exception::ILLEGAL_ARGUMENT;
-use super::{Context, Native, Result, Structure};
+use super::{Context, Native, Result, Structure, fdlibm};
 
 /// What `java.util.Random` builds on `next`, which its subclasses replace.
 pub trait Bits {
@@ -149,7 +149,7 @@ impl State {
                 let [x, y] = [(); 2].map(|()| 2.0 * self.next_double() - 1.0);
                 let square = x * x + y * y;
                 if square < 1.0 && square != 0.0 {
-                    let factor = (-2.0 * libm::log(square) / square).sqrt();
+                    let factor = (-2.0 * fdlibm::log(square) / square).sqrt();
                     self.spare_gaussian = Some(y * factor);
                     return x * factor;
                 }

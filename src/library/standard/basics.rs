@@ -92,7 +92,7 @@ const PREDEF: Members = Members {
         r#"def assume(condition: Boolean, message: => Any): Unit =
             if (!condition) throw new AssertionError("assumption failed: " + message)"# => Scala,
             "The same, with a message.", r#"assume(1 < 2, "no")"# => "()";
-        r#"def ??? : Nothing = throw new NotImplementedError("an implementation is missing")"# => Scala,
+        r#"def ??? : Nothing = throw new NotImplementedError()"# => Scala,
             "Stands for code that is not written yet.", "util.Try(???).isFailure" => "true";
         "def identity[A](x: A): A = x" => Scala, "Its argument.", "List(1, 2).map(identity)" => "List(1, 2)";
         "def locally[A](x: A): A = x" => Scala, "Marks a block as a statement.", "locally { val n = 2; n * n }" => "4";

@@ -63,8 +63,7 @@ macro_rules! java {
 }
 
 const NEGATE: Body = rust!(|cx, this: &BigDecimal| this.with(cx, Ok(this.number.negated()))?);
-const QUOTIENT: Body =
-    rust!(|cx, this: &BigDecimal, that: &BigDecimal| this.with(cx, this.number.quotient(&that.number))?);
+const QUOTIENT: Body = rust!(|cx, this: &BigDecimal, that: &BigDecimal| this.with(cx, this.quotient(that))?);
 
 macro_rules! shared {
     ($type:literal, $of:literal) => {
@@ -245,7 +244,7 @@ const JAVA: Members = Members {
             "The same digits, times a power of 10.", java!("n.scaleByPowerOfTen(3)") => "2.50E+3";
         "def movePointRight(n: Int): java.math.BigDecimal = { val moved = scaleByPowerOfTen(n); moved.setScale(moved.scale().max(0)) }" => Scala,
             "Times a power of 10.", java!("n.movePointRight(3)") => "2500";
-        "def movePointLeft(n: Int): java.math.BigDecimal = movePointRight(-n)" => Scala, "Divided by a power of 10.", java!("n.movePointLeft(1)") => "0.250";
+        "def movePointLeft(n: Int): java.math.BigDecimal = if (n == 0) this else movePointRight(-n)" => Scala, "Divided by a power of 10.", java!("n.movePointLeft(1)") => "0.250";
         "def unscaledValue(): BigInteger" => rust!(|cx, this: &BigDecimal| BigInteger::java(this.number.unscaled.clone())),
             "The digits without the point.", java!("n.unscaledValue") => "250";
         "def toBigInteger(): BigInteger" => rust!(|cx, this: &BigDecimal| BigInteger::java(checked(cx, this.number.to_integer())?)),

@@ -19,7 +19,7 @@ macro_rules! topic {
                     Runtime::Class(|| exception::$class.class()),
                 )$(.$predefined())?,
             )*],
-            members: &[$(table($name, CONSTRUCTORS),)* ASSERTION, THROWABLE, NON_FATAL, BREAKS],
+            members: &[THROWABLE, NOT_IMPLEMENTED, MATCH, $(table($name, CONSTRUCTORS),)* ASSERTION, NON_FATAL, BREAKS],
         };
     };
 }
@@ -72,6 +72,23 @@ static CONSTRUCTORS: &[Member] = members! {
         this.set(CAUSE, cause);
     }), "One whose message is its cause.", "new Exception(new Error).getMessage" => "java.lang.Error";
 };
+
+const NOT_IMPLEMENTED: Members = table(
+    "NotImplementedError",
+    members! {
+        "def this()" => rust!(|cx, this: Instance| this.set(MESSAGE, "an implementation is missing".into())),
+            "The one that `???` throws.", "new NotImplementedError().getMessage" => "an implementation is missing";
+    },
+);
+
+const MATCH: Members = table(
+    "MatchError",
+    members! {
+        "def this(unmatched: Any)" =>
+            rust!(|cx, this: Instance, value: &Value| this.set(MESSAGE, exception::unmatched(cx, value)?.into())),
+            "One that names a value.", "new MatchError(5).getMessage" => "5 (of class java.lang.Integer)";
+    },
+);
 
 const ASSERTION: Members = table(
     "AssertionError",

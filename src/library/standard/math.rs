@@ -1,6 +1,6 @@
 //! `scala.math` and `java.lang.Math`.
 //!
-//! Where the JVM runs fdlibm, so does `libm`. For `exp`, `log`, `pow` and the like it has routines of its own, which like
+//! Where the JVM runs fdlibm, so does this. For `exp`, `log`, `pow` and the like it has routines of its own, which like
 //! the system's are almost always correctly rounded.
 
 use super::table;
@@ -8,7 +8,7 @@ use crate::ir::{Op, Unary};
 use crate::library::Body::{self, Scala};
 use crate::library::{Member, Members, Topic};
 use crate::runtime::exception::ARITHMETIC;
-use crate::runtime::{Context, Kind, Result};
+use crate::runtime::{Context, Kind, Result, fdlibm};
 use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
@@ -79,10 +79,10 @@ static SHARED: &[Member] = members! {
     "def round(x: Float): Int = x.round" => Scala, "The nearest whole number. Halves go up.", "math.round(2.5f)" => "3";
     "def round(x: Double): Long = x.round" => Scala, "The nearest whole number. Halves go up.", "math.round(-2.5)" => "-2";
     "def sqrt(x: Double): Double" => Body::Op(|| Op::Unary(Unary::Sqrt, Kind::Double)), "The square root.", "math.sqrt(16)" => "4.0";
-    "def cbrt(x: Double): Double" => function!(libm::cbrt), "The cube root.", "math.cbrt(27)" => "3.0";
+    "def cbrt(x: Double): Double" => function!(fdlibm::cbrt), "The cube root.", "math.cbrt(27)" => "3.0";
     "def pow(base: Double, exponent: Double): Double" => rust!(|cx, base: f64, exponent: f64| pow(base, exponent)),
         "A power.", "math.pow(2, 10)" => "1024.0";
-    "def hypot(x: Double, y: Double): Double" => rust!(|cx, x: f64, y: f64| x.hypot(y)), "The length of a vector.", "math.hypot(3, 4)" => "5.0";
+    "def hypot(x: Double, y: Double): Double" => rust!(|cx, x: f64, y: f64| fdlibm::hypot(x, y)), "The length of a vector.", "math.hypot(3, 4)" => "5.0";
     "def exp(x: Double): Double" => function!(f64::exp), "A power of e.", "math.exp(0)" => "1.0";
     "def expm1(x: Double): Double" => function!(libm::expm1), "`exp(x) - 1`, accurate near 0.", "math.expm1(1e-20)" => "1.0E-20";
     "def log(x: Double): Double" => function!(f64::ln), "The natural logarithm.", "math.log(math.E)" => "1.0";
@@ -96,8 +96,8 @@ static SHARED: &[Member] = members! {
     "def atan(x: Double): Double" => function!(libm::atan), "The inverse tangent.", "math.atan(1)" => "0.7853981633974483";
     "def atan2(y: Double, x: Double): Double" => rust!(|cx, y: f64, x: f64| libm::atan2(y, x)),
         "The angle of a point.", "math.atan2(0, -1)" => "3.141592653589793";
-    "def sinh(x: Double): Double" => function!(f64::sinh), "The hyperbolic sine.", "math.sinh(0)" => "0.0";
-    "def cosh(x: Double): Double" => function!(f64::cosh), "The hyperbolic cosine.", "math.cosh(0)" => "1.0";
+    "def sinh(x: Double): Double" => function!(fdlibm::sinh), "The hyperbolic sine.", "math.sinh(0)" => "0.0";
+    "def cosh(x: Double): Double" => function!(fdlibm::cosh), "The hyperbolic cosine.", "math.cosh(0)" => "1.0";
     "def tanh(x: Double): Double" => function!(f64::tanh), "The hyperbolic tangent.", "math.tanh(0)" => "0.0";
     "def toRadians(degrees: Double): Double = degrees * 0.017453292519943295" => Scala, "From degrees.", "math.toRadians(180)" => "3.141592653589793";
     "def toDegrees(radians: Double): Double = radians * 57.29577951308232" => Scala, "From radians.", "math.toDegrees(math.Pi)" => "180.0";

@@ -162,7 +162,7 @@ const MATCH_ITERATOR: Members = table(
         "def group(index: Int): String = current.group(index)" => Scala,
             "A group of the latest match.", r#""a(.)".r.findAllIn("ab").group(1)"# => "b";
         "def group(name: String): String = current.group(name)" => Scala,
-            "A named group of the latest match.", r#""a(?<x>.)".r.findAllIn("ab").group("x")"# => "b";
+            "A named group of the latest match.", r#"val all = "a(?<x>.)".r.findAllIn("ab"); all.next(); all.group("x")"# => "b";
         "def subgroups: List[String] = current.subgroups" => Scala, "Its groups.", r#""a(.)".r.findAllIn("ab").subgroups"# => "List(b)";
         "def start: Int = current.start(0)" => Scala, "Where it starts.", r#""b".r.findAllIn("ab").start"# => "1";
         "def end: Int = current.end(0)" => Scala, "The index after it.", r#""b".r.findAllIn("ab").end"# => "2";

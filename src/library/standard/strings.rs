@@ -3,7 +3,7 @@
 use super::table;
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Topic, Type};
-use crate::runtime::collections::wrapped_string;
+use crate::runtime::collections::{array_seq, wrapped_string};
 use crate::runtime::regex::{self, Extent, Regex};
 use crate::runtime::strings::chars::{self, is_whitespace};
 use crate::runtime::strings::{self, Charset, Text, format, of_code_point, parse};
@@ -238,11 +238,14 @@ const SCALA: Members = table(
             "Filled at the end to a length.", r#""a".padTo(3, '.')"# => "a..";
         "def patch(from: Int, other: String, replaced: Int): String = take(from) + other + drop(from).drop(replaced)" => Scala,
             "With a part replaced.", r#""spark".patch(1, "h", 1)"# => "shark";
-        "def updated(index: Int, c: Char): String = { charAt(index); take(index) + c + drop(index + 1) }" => Scala,
+        "def updated(index: Int, c: Char): String = { val b = new StringBuilder(this); b(index) = c; b.toString }" => Scala,
             "With one unit replaced.", r#""spark".updated(1, 'h')"# => "shark";
         "def map(f: Char => Char): String" => rust!(|cx, this: &str, f: &Value| mapped(cx, this, f)?),
             "Transforms each character.", r#""ab".map(_.toUpper)"# => "AB";
-        "def flatMap(f: Char => String): String" => rust!(|cx, this: &str, f: &Value| mapped(cx, this, f)?),
+        "def map[B](f: Char => B): IndexedSeq[B]" => rust!(|cx, this: &str, f: &Value| {
+        array_seq(units(this).map(|unit| f.apply(cx, [&unit.into()])).collect::<Result<_>>()?)
+    }), "Transforms each character to something else.", r#""ab".map(_.toInt)"# => "ArraySeq(97, 98)";
+    "def flatMap(f: Char => String): String" => rust!(|cx, this: &str, f: &Value| mapped(cx, this, f)?),
             "Replaces each character with a string.", r#""ab".flatMap(c => s"$c$c")"# => "aabb";
         "def collect(pf: PartialFunction[Char, Char]): String = wrapped.collect(pf).mkString" => Scala,
             "Transforms the characters that a case matches.", r#""a1".collect { case c if c.isLetter => c.toUpper }"# => "A";

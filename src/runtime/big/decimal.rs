@@ -223,7 +223,7 @@ impl Decimal {
 
     pub fn divide_to_scale(&self, divisor: &Decimal, scale: i32, rounding: Rounding) -> Exact<Decimal> {
         if divisor.unscaled.is_zero() {
-            return Err("/ by zero");
+            return Err(if self.precision() < 19 { "/ by zero" } else { "BigInteger divide by zero" });
         }
         let (dividend, divisor) = self.ratio(divisor, scale.into())?;
         Ok(Decimal { unscaled: rounding.divide(&dividend, &divisor)?, scale })
@@ -267,10 +267,6 @@ impl Decimal {
     pub fn quotient(&self, divisor: &Decimal) -> Exact<Decimal> {
         let preferred = self.preferred_scale(divisor)?;
         self.divide_to_scale(divisor, 0, Rounding::Down)?.stripped_to(preferred).padded_to(preferred)
-    }
-
-    pub fn remainder(&self, divisor: &Decimal) -> Exact<Decimal> {
-        self.minus(&self.quotient(divisor)?.times(divisor)?)
     }
 
     /// With a limit on precision, ANSI X3.274's algorithm, which rounds after each step.

@@ -237,6 +237,14 @@ impl BigDecimal {
         Ok(BigDecimal { number: checked(cx, number)?, precision: self.precision }.into())
     }
 
+    /// The whole part of the quotient, which must fit this number's precision.
+    pub fn quotient(&self, divisor: &BigDecimal) -> Exact<Decimal> {
+        let (quotient, precision) =
+            (self.number.quotient(&divisor.number)?, self.precision.unwrap_or(Precision::UNLIMITED));
+        let rounded = quotient.clone().rounded(precision)?;
+        if rounded.compare(&quotient).is_eq() { Ok(rounded) } else { Err("Division impossible") }
+    }
+
     /// Applies one of Scala's operators, and rounds to this number's precision.
     fn operate(&self, operator: &str, other: &BigDecimal) -> Option<Exact<Decimal>> {
         let (a, b) = (&self.number, &other.number);
@@ -246,7 +254,7 @@ impl BigDecimal {
             "-" => a.minus(b),
             "*" => a.times(b),
             "/" => a.divide(b, precision),
-            "%" => a.remainder(b),
+            "%" => self.quotient(other).and_then(|quotient| a.minus(&quotient.times(b)?)),
             _ => return None,
         };
         Some(exact.and_then(|exact| exact.rounded(precision)))

@@ -48,7 +48,7 @@ impl Builder {
     pub fn at<T>(&self, cx: &Context, index: i32, work: impl FnOnce(&mut Vec<u16>, usize) -> T) -> Result<T> {
         let mut units = self.lock();
         if index as usize >= units.len() {
-            return Err(STRING_INDEX.throw(cx, format!("index {index},length {}", units.len())));
+            return Err(STRING_INDEX.throw(cx, format!("index {index}, length {}", units.len())));
         }
         Ok(work(&mut units, index as usize))
     }

@@ -21,6 +21,8 @@ faults! {
     WRONG_TYPE = "IllegalFormatConversion";
     MISSING_WIDTH = "MissingFormatWidth";
     BAD_PRECISION = "IllegalFormatPrecision";
+    BAD_INDEX = "IllegalFormatArgumentIndex";
+    BAD_CODE_POINT = "IllegalFormatCodePoint";
     BAD_WIDTH = "IllegalFormatWidth";
     BAD_FLAGS = "IllegalFormatFlags";
     DUPLICATE_FLAGS = "DuplicateFormatFlags";
@@ -65,7 +67,7 @@ fn expand(cx: &mut Context, mut template: &str, args: &[Value], widens: bool) ->
             _ => {
                 match specifier.index {
                     _ if specifier.has('<') => {}
-                    Some(index) => last = index.wrapping_sub(1),
+                    Some(index) => last = index - 1,
                     None => (last, next) = (next, next + 1),
                 }
                 let missing = || MISSING_ARGUMENT.throw(cx, format!("Format specifier '{}'", specifier.source));
@@ -121,6 +123,9 @@ impl<'a> Specifier<'a> {
 
     fn check(&self, cx: &Context) -> Result<()> {
         let is_numeric = "doxefg".contains(self.conversion);
+        if self.index == Some(0) {
+            return Err(BAD_INDEX.throw(cx, "Illegal format argument index = 0"));
+        }
         if let Some(flag) = self.flags.chars().find(|flag| self.flags.matches(*flag).count() > 1) {
             return Err(DUPLICATE_FLAGS.throw(cx, format!("Flags = '{flag}'")));
         }
@@ -132,7 +137,8 @@ impl<'a> Specifier<'a> {
         if self.width.is_none() && (self.has('-') || is_numeric && self.has('0')) {
             return Err(MISSING_WIDTH.throw(cx, self.source));
         }
-        if is_numeric && (self.has('+') && self.has(' ') || self.has('-') && self.has('0')) {
+        let conflict = self.has('+') && self.has(' ') || self.has('-') && self.has('0');
+        if is_numeric && conflict || "%n".contains(self.conversion) && !matches!(self.flags, "" | "-") {
             let flags: String = FLAGS.chars().filter(|flag| self.has(*flag)).collect();
             return Err(BAD_FLAGS.throw(cx, format!("Flags = '{flags}'")));
         }
@@ -171,7 +177,10 @@ impl<'a> Specifier<'a> {
             ('s', _) | (_, View::Null) => arg.to_text(cx)?,
             ('h', _) => format!("{:x}", arg.hash_code(cx)?),
             ('c', View::Char(unit)) => char_of(unit).into(),
-            ('c', View::Byte(_) | View::Short(_) | View::Int(_)) => super::of_code_point(numeric::to_int(cx, arg)?),
+            ('c', View::Byte(_) | View::Short(_) | View::Int(_)) => match numeric::to_int(cx, arg)? {
+                code @ 0..=0x10_FFFF => super::of_code_point(code),
+                code => return Err(BAD_CODE_POINT.throw(cx, format!("Code point = {code:#x}"))),
+            },
             ('d' | 'o' | 'x', _) => return self.whole(cx, arg),
             ('e' | 'f' | 'g', _) => return self.fraction(cx, arg),
             _ => return Err(self.wrong_type(cx, arg)),
