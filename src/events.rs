@@ -126,7 +126,7 @@ pub enum Event {
 }
 
 /// A call in the program.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Site {
     /// `map`
     pub method: String,

@@ -165,9 +165,8 @@ impl Engine {
     pub fn unpersist(&self, rdd: &Rdd) {
         self.drop_blocks(rdd, DropCause::Unpersisted, |_| true);
         self.persisted.lock().remove(&rdd.id);
-        if std::mem::take(&mut *rdd.cache.lock()).level.is_some() {
-            self.emit(Event::RddPersisted { rdd: rdd.id, level: StorageLevel::NONE });
-        }
+        *rdd.cache.lock() = Default::default();
+        self.emit(Event::RddPersisted { rdd: rdd.id, level: StorageLevel::NONE });
     }
 
     /// In the order of their ids.

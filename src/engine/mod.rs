@@ -41,7 +41,7 @@ pub use settings::{Master, Settings, parse_bytes};
 use crate::events::{self, Event, RddId};
 use crate::runtime::exception::{Exception, ILLEGAL_STATE, SPARK};
 use crate::runtime::{Context, Result, Shared, Site};
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 
 /// A `SparkException` that has an error condition. From a task, it reaches the driver as it is, without "Job aborted".
 pub static CLASSIFIED: Exception = Exception::new("org.apache.spark.SparkException", &SPARK);
@@ -192,7 +192,7 @@ impl Engine {
 
     fn describe(&self, site: Site) -> events::Site {
         let sources = self.sources.lock();
-        let location = sources.location(site.span);
+        let location = sources.location(Span::new(site.name_at, site.name_at));
         let place = location.map_or("<unknown>:0".into(), |location| {
             format!("{}:{}", location.name.rsplit('/').next().unwrap_or_default(), location.line)
         });

@@ -99,11 +99,7 @@ impl Account {
 
     /// It may run the accumulator's own code, so only the driver's thread may ask.
     pub fn standing(&self, lineage: &Lineage) -> Standing {
-        let mut findings = self.lasting.clone();
-        let live = self.sources.iter().flat_map(|(key, source)| self.shortfalls(*key, source, lineage.get(key.0)));
-        let never_ran = self.waiting.values().map(|site| Finding::new(Cause::NeverRan, site, Detail::NeverRan));
-        live.chain(never_ran).for_each(|finding| finding.join(&mut findings));
-
+        let mut findings = self.candidates(lineage);
         let value = self.value();
         let once = if findings.iter().any(|finding| finding.cause.changes_once()) {
             self.once().filter(|once| self.adds_up(once, value.as_ref(), &findings))
@@ -122,17 +118,18 @@ impl Account {
         Standing { value, once, findings }
     }
 
-    /// The findings that a job can raise, before it is known whether they change the value.
-    pub(super) fn suspicions(&self) -> &[Finding] {
-        &self.lasting
+    /// The candidates that make it too high or unstable, which cost nothing to list.
+    pub(super) fn suspicions(&self) -> impl Iterator<Item = &Finding> {
+        self.lasting.iter().filter(|finding| !finding.cause.is_too_low())
     }
 
-    /// The calls and causes of the findings that make it too low. This costs much less than its standing.
-    pub(super) fn low_findings(&self, lineage: &Lineage) -> Vec<(Arc<Site>, Cause)> {
+    /// Its findings, before it is known whether they change the value. This costs much less than its standing.
+    pub(super) fn candidates(&self, lineage: &Lineage) -> Vec<Finding> {
+        let mut findings = self.lasting.clone();
         let live = self.sources.iter().flat_map(|(key, source)| self.shortfalls(*key, source, lineage.get(key.0)));
-        let lasting = self.lasting.iter().filter(|finding| finding.cause.is_too_low()).cloned();
-        let never_ran = self.waiting.values().map(|site| (site.clone(), Cause::NeverRan));
-        live.chain(lasting).map(|finding| (finding.site, finding.cause)).chain(never_ran).collect()
+        let never_ran = self.waiting.values().map(|site| Finding::new(Cause::NeverRan, site, Detail::NeverRan));
+        live.chain(never_ran).for_each(|finding| finding.join(&mut findings));
+        findings
     }
 
     /// The `add` calls that would have been made had each record counted once.

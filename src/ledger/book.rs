@@ -68,7 +68,8 @@ impl Book {
     }
 
     pub fn has_findings(&self) -> bool {
-        self.standings().any(|(_, standing)| !standing.findings.is_empty())
+        let mut suspects = self.accounts.values().filter(|account| !account.candidates(&self.lineage).is_empty());
+        suspects.any(|account| !account.standing(&self.lineage).findings.is_empty())
     }
 
     /// The newest accumulator of this name or variable, or else the one with this id.

@@ -135,6 +135,15 @@ impl Finding {
         }
     }
 
+    /// The action that brought it about, if one did.
+    pub(super) fn culprit(&self) -> Option<&Site> {
+        match &self.detail {
+            Detail::Repeated { job, .. } | Detail::Partial { reader: job, .. } => Some(&job.site),
+            Detail::Unstable(instability) => Some(&instability.action),
+            Detail::Dropped { .. } | Detail::NeverRan => None,
+        }
+    }
+
     /// What it did to the value: `+100 from 4 extra passes`.
     pub fn size(&self) -> Option<String> {
         match &self.detail {
@@ -149,16 +158,25 @@ impl Finding {
     pub fn reason(&self, sources: &Sources) -> String {
         let adder = transformation(&self.site, sources);
         match &self.detail {
+            Detail::Repeated { job, first_job, .. }
+                if self.cause == Cause::HiddenJob && first_job.site == *self.site =>
+            {
+                let (sort, again) = (action(&self.site), action(&job.site));
+                format!("{sort} ran its function in a job of its own, and {again} ran it again.")
+            }
             Detail::Repeated { job, first_job, loss, .. } => repetition(self.cause, &adder, job, first_job, *loss),
             Detail::Partial { reading, partitions, reader } => {
                 let (reader, of) = (action(&reader.site), count(*partitions, "partition"));
                 let extent = match (reading.whole, reading.begun) {
                     (0, 0) => return format!("{reader} ended before it needed any record of {adder}."),
+                    (0, 1) if *partitions == 1 => "part of its only partition".into(),
+                    (0, begun) if begun == *partitions => format!("part of each of its {of}"),
                     (0, begun) => format!("part of {begun} of its {of}"),
                     (whole, 0) => format!("{whole} of its {of}"),
                     (whole, begun) => format!("{whole} of its {of}, and part of {begun} more"),
                 };
                 match reading.records {
+                    0 if reading.whole == 0 => format!("{reader} did not read {adder} to its end."),
                     0 => format!("{reader} ran {adder} on only {extent}."),
                     records => format!("{reader} read only {} of {adder}: {extent}.", count(records, "record")),
                 }

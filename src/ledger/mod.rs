@@ -99,6 +99,9 @@ impl Ledger {
 
 impl Keeper {
     fn hear(&self, event: &Event) {
+        if let Event::AccumulatorReset { accumulator } = event {
+            self.speak(|teller, reporter| teller.after_event(reporter, event, &[*accumulator]));
+        }
         let concerned = self.book.lock().record(event);
         if let Event::AccumulatorRegistered(info) = event
             && let Some(account) = self.book.lock().accounts.get_mut(&info.id)

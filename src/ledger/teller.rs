@@ -1,10 +1,12 @@
 //! Decides what to say about a book, and when. Each thing is said once.
 
+use std::sync::Arc;
+
 use hashbrown::HashMap;
 
 use super::account::Account;
 use super::amounts::Tally;
-use super::findings::Cause;
+use super::findings::{Cause, Finding};
 use super::report::Reporter;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::events::{AccumulatorId, Event, Site};
@@ -13,6 +15,9 @@ use crate::source::{CONSOLE, Span};
 /// A finding that leaves the value as it is, as in a set, is looked at after each of this many jobs. From then on a loop
 /// pays only each time its number of turns doubles.
 const CERTAIN_LOOKS: u64 = 8;
+
+/// Actions that run one job after another. Their warning waits for the last, so that it has the final numbers.
+const IN_ROUNDS: [&str; 5] = ["take", "first", "isEmpty", "takeSample", "toLocalIterator"];
 
 /// The most runs of a line that a note lists.
 const LISTED_RUNS: usize = 4;
@@ -26,8 +31,20 @@ pub struct Teller {
     runs: HashMap<(AccumulatorId, String), Runs>,
 }
 
-/// Accumulators that a loop makes on one line have the same topics.
-type Topic = (String, String, Option<Span>, Cause);
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Topic {
+    owner: Owner,
+    adder: Arc<Site>,
+    cause: Cause,
+    action: Option<Span>,
+}
+
+/// Accumulators that one call makes again and again are spoken of as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Owner {
+    Call(Span),
+    Id(AccumulatorId),
+}
 
 #[derive(Debug, Default)]
 struct Runs {
@@ -35,30 +52,33 @@ struct Runs {
     entries: Vec<(Span, Tally)>,
 }
 
-fn topic(account: &Account, site: &Site, cause: Cause) -> Topic {
-    let owner = match account.site.span {
-        Some(span) => format!("{}:{}", span.start, span.end),
-        None => account.id.to_string(),
-    };
-    (owner, site.place.clone(), site.span, cause)
+fn topic(account: &Account, finding: &Finding) -> Topic {
+    Topic {
+        owner: account.site.span.map_or(Owner::Id(account.id), Owner::Call),
+        adder: finding.site.clone(),
+        cause: finding.cause,
+        action: finding.culprit().and_then(|site| site.span),
+    }
 }
 
 impl Teller {
     /// What an event calls for, given the accumulators that the book named for it.
     pub fn after_event(&mut self, reporter: Reporter, event: &Event, ids: &[AccumulatorId]) -> Vec<Diagnostic> {
+        if let Event::JobEnded { job, .. } = event
+            && reporter.book.jobs.get(*job).is_some_and(|job| IN_ROUNDS.contains(&job.name.site.method.as_str()))
+        {
+            return Vec::new();
+        }
         let mut messages = Vec::new();
         for account in ids.iter().filter_map(|id| reporter.book.accounts.get(id)) {
-            let is_read = matches!(event, Event::AccumulatorRead { .. });
-            let suspects = if is_read {
-                account.low_findings(&reporter.book.lineage)
-            } else {
-                let high = account.suspicions().iter().filter(|finding| !finding.cause.is_too_low());
-                high.map(|finding| (finding.site.clone(), finding.cause)).collect()
-            };
-            let topics = suspects.iter().map(|(site, cause)| topic(account, site, *cause));
-            if topics.filter(|topic| self.is_worth_a_look(topic)).count() > 0 {
-                let severity = if is_read { Severity::Note } else { Severity::Warning };
-                messages.extend(self.tell(reporter, account, severity, |cause| cause.is_too_low() == is_read));
+            if self.is_worth_a_look(account, account.suspicions()) {
+                messages.extend(self.tell(reporter, account, Severity::Warning, |cause| !cause.is_too_low()));
+            }
+            if let Event::AccumulatorRead { .. } = event {
+                let candidates = account.candidates(&reporter.book.lineage);
+                if self.is_worth_a_look(account, candidates.iter().filter(|finding| finding.cause.is_too_low())) {
+                    messages.extend(self.tell(reporter, account, Severity::Note, Cause::is_too_low));
+                }
             }
         }
         messages
@@ -68,9 +88,7 @@ impl Teller {
     pub fn after_statement(&mut self, reporter: Reporter, changed: &[AccumulatorId]) -> Vec<Diagnostic> {
         let mut messages = Vec::new();
         for account in changed.iter().filter_map(|id| reporter.book.accounts.get(id)) {
-            let untold =
-                |site, cause: Cause| !cause.is_too_low() && !self.said.contains_key(&topic(account, site, cause));
-            if account.suspicions().iter().any(|finding| untold(&finding.site, finding.cause)) {
+            if account.suspicions().any(|finding| !self.said.contains_key(&topic(account, finding))) {
                 messages.extend(self.tell(reporter, account, Severity::Warning, |cause| !cause.is_too_low()));
             }
             messages.extend(self.note_rerun(reporter, account));
@@ -78,28 +96,30 @@ impl Teller {
         // A mistake that is made again after a reset is news again, unless both are turns of one loop.
         let stands = |id: &AccumulatorId, resets: u64, cause: Cause| {
             reporter.book.accounts.get(id).is_some_and(|account| {
-                account.resets == resets || account.suspicions().iter().any(|finding| finding.cause == cause)
+                account.resets == resets || account.suspicions().any(|finding| finding.cause == cause)
             })
         };
-        self.said.retain(|topic, (id, resets)| stands(id, *resets, topic.3));
+        self.said.retain(|topic, (id, resets)| stands(id, *resets, topic.cause));
         self.looks.clear();
         messages
     }
 
     /// A warning for each value that is still too low, and for whatever else has not been said.
     pub fn at_exit(&mut self, reporter: Reporter) -> Vec<Diagnostic> {
-        self.said.retain(|topic, _| !topic.3.is_too_low());
+        self.said.retain(|topic, _| !topic.cause.is_too_low());
         let accounts = reporter.book.accounts.values();
         accounts.flat_map(|account| self.tell(reporter, account, Severity::Warning, |_| true)).collect()
     }
 
-    fn is_worth_a_look(&mut self, topic: &Topic) -> bool {
-        if self.said.contains_key(topic) {
-            return false;
+    fn is_worth_a_look<'a>(&mut self, account: &Account, suspects: impl Iterator<Item = &'a Finding>) -> bool {
+        let topics = suspects.map(|finding| topic(account, finding));
+        let mut is_worth_it = false;
+        for topic in topics.filter(|topic| !self.said.contains_key(topic)) {
+            let looks = self.looks.entry(topic).or_default();
+            *looks += 1;
+            is_worth_it |= *looks <= CERTAIN_LOOKS || looks.is_power_of_two();
         }
-        let looks = self.looks.entry(topic.clone()).or_default();
-        *looks += 1;
-        *looks <= CERTAIN_LOOKS || looks.is_power_of_two()
+        is_worth_it
     }
 
     fn tell(
@@ -110,15 +130,19 @@ impl Teller {
         wanted: impl Fn(Cause) -> bool,
     ) -> Vec<Diagnostic> {
         let lineage = &reporter.book.lineage;
-        if account.suspicions().is_empty() && account.low_findings(lineage).is_empty() {
+        if account.candidates(lineage).is_empty() {
             return Vec::new();
         }
         let standing = account.standing(lineage);
         let news = standing.findings.iter().filter(|finding| {
-            let topic = || topic(account, &finding.site, finding.cause);
+            let topic = || topic(account, finding);
             wanted(finding.cause) && self.said.try_insert(topic(), (account.id, account.resets)).is_ok()
         });
-        news.map(|finding| reporter.message(severity, account, &standing, finding)).collect()
+        let mut messages: Vec<_> =
+            news.map(|finding| reporter.message(severity, account, &standing, finding)).collect();
+        // A line that was entered twice has the same findings twice.
+        messages.dedup();
+        messages
     }
 
     /// Entering a line again makes new RDDs, so it is no double count; but it is seldom what was meant.

@@ -51,7 +51,9 @@ impl Reporter<'_> {
             let size = finding.size().map(|size| format!(", {size}")).unwrap_or_default();
             format!("{}{size}:\n  {}\n  {}", finding.cause.name(), finding.reason(self.sources), self.advice(finding))
         });
-        paragraphs.collect()
+        let mut paragraphs: Vec<String> = paragraphs.collect();
+        paragraphs.dedup();
+        paragraphs
     }
 }
 

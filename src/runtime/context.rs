@@ -27,10 +27,16 @@ pub struct Site {
     pub span: Span,
     /// The name of the method, as the program wrote it.
     pub method: &'static str,
+    /// The offset of that name. In a chain of several lines, its line is the call's.
+    pub name_at: u32,
 }
 
 impl Site {
-    pub const BUILTIN: Site = Site { span: Span::BUILTIN, method: "" };
+    pub const BUILTIN: Site = Site::new(Span::BUILTIN, "");
+
+    pub const fn new(span: Span, method: &'static str) -> Site {
+        Site { span, method, name_at: span.start }
+    }
 }
 
 /// A top-level binding.
@@ -130,7 +136,13 @@ pub struct Context {
 impl Context {
     pub fn driver(console: Arc<dyn Console>, interrupt: Arc<AtomicBool>, fuser: &'static dyn Fuser) -> Context {
         let globals = Globals::default();
-        let shared = Shared { interrupt, memory: Memory::default(), fuser, host: OnceLock::new(), driver_globals: globals.clone() };
+        let shared = Shared {
+            interrupt,
+            memory: Memory::default(),
+            fuser,
+            host: OnceLock::new(),
+            driver_globals: globals.clone(),
+        };
         Context::new(Arc::new(shared), console, globals)
     }
 

@@ -315,7 +315,7 @@ impl Checker {
             );
         }
 
-        let site = Site { span, method: call.name };
+        let site = Site { name_at: call.span.start, ..Site::new(span, call.name) };
         let value = self.emit(method, call.mode, operands.receiver, operands.values, self.solved(result), site)?;
         let mut value = value.after(operands.prelude);
         if as_function && written == 0 {

@@ -104,7 +104,7 @@ impl Checker {
         let class = self.new_class(made_up_class(ClassKind::Class, name), parents, body, self.is_static_place());
         self.enter_members(class);
         self.check_class(class)?;
-        let made = self.construct(class, self.user(class).constructors[0], Vec::new(), Site { span, method: "new" })?;
+        let made = self.construct(class, self.user(class).constructors[0], Vec::new(), Site::new(span, "new"))?;
         let mut adds_members = false;
         for member in self.own_members(class) {
             adds_members |= self.found_access(member) == Access::Public && self.overridden(member)?.is_empty();
@@ -224,7 +224,7 @@ impl Checker {
         let this = owner.map(|owner| self.user(owner).this);
         let made = Local::new("object", Kind::Any, false);
         let mut make = vec![Expr::Let(made, Box::new(op(Op::New(layout.class), [], span)))];
-        let environments = self.environments(class, Site { span, method: "" });
+        let environments = self.environments(class, Site::new(span, ""));
         make.extend(environments.into_iter().map(|(store, value)| op(store, [Expr::Local(made), value], span)));
         make.push(self.store(variable, this.map(Expr::Local), Expr::Local(made), span));
         make.push(op(Op::Call(constructor), [Expr::Local(made)], span));

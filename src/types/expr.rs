@@ -153,6 +153,6 @@ impl Checker {
                 code => operands.push(op(Op::Rust(CONCAT), [code], span)),
             }
         }
-        Ok(Typed::new(Expr::Op(Op::Rust(CONCAT), operands, Site { span, method: JOIN }), string))
+        Ok(Typed::new(Expr::Op(Op::Rust(CONCAT), operands, Site::new(span, JOIN)), string))
     }
 }

@@ -140,7 +140,7 @@ fn count(number: usize, noun: &str) -> String {
 
 /// An operation that is not a call by name.
 fn op(op: Op, operands: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
-    Expr::Op(op, operands.into_iter().collect(), Site { span, method: "" })
+    Expr::Op(op, operands.into_iter().collect(), Site::new(span, ""))
 }
 
 /// Code, and the type of its value.
@@ -158,7 +158,7 @@ impl Typed {
     }
 
     fn op(operation: Op, operands: Vec<Expr>, ty: Type, span: Span) -> Typed {
-        Typed::new(op(operation, operands, span).with_kind(ty.kind(), Site { span, method: "" }), ty)
+        Typed::new(op(operation, operands, span).with_kind(ty.kind(), Site::new(span, "")), ty)
     }
 
     /// A package or an object of the library, which has no value at run time.

@@ -244,7 +244,7 @@ impl Checker {
             code = op(Op::Apply, [code], span);
         }
         let has_kind = matches!(code, Expr::Local(local) if local.kind == ty.kind());
-        Ok(Typed::new(if has_kind { code } else { code.with_kind(ty.kind(), Site { span, method: name }) }, ty))
+        Ok(Typed::new(if has_kind { code } else { code.with_kind(ty.kind(), Site::new(span, name)) }, ty))
     }
 
     /// What a variable's own place holds.

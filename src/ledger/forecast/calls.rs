@@ -296,7 +296,6 @@ fn class_name(parent: &Parent) -> &str {
 
 /// Whether an accumulator's `add` plainly sums or appends, and nothing in the class could absorb a repeat.
 fn shows_repeats(members: &[Stmt]) -> bool {
-    let is_add = |member: &&Stmt| matches!(&member.kind, StmtKind::Def(def) if def.name.text == "add");
     let words = |member| Node::Stmt(member).descendants().filter_map(word);
     let grows = |word: &str| matches!(word, "+" | "+=" | "::" | "::=" | ":+" | ":+=" | "append");
     let absorbs = |word: &str| word.contains("Set") || word.contains("set") && word != "reset" || word == "contains";
@@ -306,7 +305,11 @@ fn shows_repeats(members: &[Stmt]) -> bool {
         _ => false,
     };
     let is_pair = |word: &str| word == "->";
-    let add = || members.iter().filter(is_add).flat_map(words);
+    let method =
+        |name: &str| members.iter().find(|member| matches!(&member.kind, StmtKind::Def(def) if def.name.text == name));
+    // It may leave the work to a method of its own.
+    let direct = || method("add").into_iter().flat_map(words);
+    let add = || direct().chain(direct().filter_map(method).flat_map(words));
     // `map + (key -> value)` replaces, unless the value is itself a sum.
     add().filter(|word| grows(word)).count() > add().filter(|word| is_pair(word)).count()
         && !members.iter().flat_map(words).any(absorbs)

@@ -137,7 +137,11 @@ impl Forecast<'_> {
             }
             _ => format!("this runs the {method} again"),
         };
-        let name = self.label(pass.accumulator);
+        let beside = job.passes.iter().filter(|other| other.node == pass.node && self.is_recount(other));
+        let mut names: Vec<String> = beside.map(|pass| self.label(pass.accumulator)).collect();
+        names.sort_unstable();
+        names.dedup();
+        let name = names.join(" and ");
         let warning = Diagnostic::warning(call.name.span, format!("{name} would be counted twice ({})", cause.name()))
             .with_label(call.name.span, format!("this adds to {name}"));
         let is_first_hidden = earlier.job.is_some_and(|earlier| self.sketch.jobs[earlier].kind == JobKind::Hidden);

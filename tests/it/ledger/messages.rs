@@ -1,1 +1,165 @@
-//! What the ledger says.
+//! What the ledger says, and when.
+
+use tempfile::tempdir;
+
+use crate::command_line::{Run, sprk};
+
+const ROWS: &str = "val seen = sc.longAccumulator(\"seen\")
+val rows = sc.parallelize(1 to 100, 2).map { x => seen.add(1); x }\n";
+
+fn run(options: &[&str], rest: &str) -> Run {
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("job.sprk"), format!("{ROWS}{rest}")).unwrap();
+    sprk(folder.path(), &[&["run"], options, &["job.sprk"]].concat(), "")
+}
+
+fn enter(rest: &str) -> Run {
+    sprk(tempdir().unwrap().path(), &[], &format!("{ROWS}{rest}"))
+}
+
+/// The lines that are not indented.
+fn headlines(text: &str) -> Vec<&str> {
+    text.lines().filter(|line| !line.starts_with(' ')).collect()
+}
+
+#[test]
+fn a_double_count_is_told_once_as_soon_as_its_job_ends() {
+    let run = run(&[], "for (turn <- 1 to 3) { rows.count(); Console.err.println(turn) }");
+    let expected = "1
+warning: seen is 200; counted once it is 100.
+ = count() at job.sprk:3 ran the map at job.sprk:2 again.
+ = Add .cache() after the map. More: :why seen
+2
+3
+";
+    assert_eq!((run.status, &*run.out, &*run.err), (0, "", expected));
+}
+
+#[test]
+fn a_loop_that_resets_or_makes_accumulators_is_told_once() {
+    let resets = run(&[], "for (_ <- 1 to 5) { seen.reset(); rows.count(); rows.count() }");
+    assert_eq!(headlines(&resets.err), ["warning: seen is 200; counted once it is 100."]);
+    let makes = "rows.cache()
+for (_ <- 1 to 5) {
+  val own = sc.longAccumulator
+  val counted = rows.map { x => own.add(2); x }
+  counted.count() + counted.count()
+}";
+    assert_eq!(headlines(&run(&[], makes).err), ["warning: own is 400; counted once it is 200."]);
+}
+
+#[test]
+fn a_take_is_told_of_after_its_last_round() {
+    assert_eq!(
+        headlines(&run(&[], "rows.count()\nrows.take(60)").err),
+        ["warning: seen is 160; counted once it is 100."]
+    );
+}
+
+#[test]
+fn a_chain_is_placed_at_the_line_that_adds() {
+    let run = run(
+        &[],
+        "rows.cache()\nval more = rows\n  .filter(_ > 0)\n  .map { x => seen.add(1); x }\nmore.count()\nmore.count()",
+    );
+    assert!(run.err.contains("ran the map at job.sprk:6 again"), "{}", run.err);
+}
+
+#[test]
+fn a_low_value_gets_a_note_when_read_and_a_warning_if_it_stays() {
+    let (note, warning) = (
+        "note: seen is 3, but not every record has been counted.",
+        "warning: seen is 3, but not every record has been counted.",
+    );
+    let stays = run(&["--strict"], "rows.take(3)\nseen.value\nseen.value");
+    assert_eq!((stays.status, headlines(&stays.err)), (3, vec![note, warning]));
+    assert!(stays.err.contains("take() at job.sprk:3 read only 3 records of the map at job.sprk:2"), "{}", stays.err);
+    let mended = run(&["--strict"], "seen.value\nrows.count()");
+    assert_eq!((mended.status, headlines(&mended.err)), (0, vec![&*note.replace('3', "0")]));
+}
+
+#[test]
+fn quiet_silences_it_and_strict_still_fails() {
+    let run = run(&["--quiet", "--strict"], "seen.value\nrows.count()\nrows.count()");
+    assert_eq!((run.status, &*run.err), (3, ""));
+}
+
+#[test]
+fn the_prompt_quotes_code_and_notes_a_line_entered_again() {
+    let run = enter(
+        "rows.count()\nrows.sum()\nrows.cache()\nseen.reset()\nrows.count()\nrows.foreach(_ => seen.add(1))\nrows.foreach(_ => seen.add(1))\n",
+    );
+    assert!(run.err.contains(" = sum() ran `map { x => seen.add(1); x }` again.\n"), "{}", run.err);
+    assert_eq!(
+        headlines(&run.err)[1..],
+        ["note: seen: 100 + 100 from two runs of this line; `seen.reset()` starts afresh"]
+    );
+}
+
+#[test]
+fn why_lists_every_attempt_and_its_fate() {
+    let run = run(&["--quiet"], "rows.count()\n:fail rows 0 after 7\n:slow rows 1\nrows.sum()\nseen.add(5)\n:why seen");
+    let expected = "seen is 205; counted once it is 105.
+
+  job  stage  task  attempt  share  added in               fate
+count() at job.sprk:3
+    0      0     0        0    +50  the map at job.sprk:2  merged
+    0      0     1        0    +50  the map at job.sprk:2  merged
+sum() at job.sprk:6
+    1      1     0        0     +7  the map at job.sprk:2  dropped: the attempt failed
+    1      1     0        1    +50  the map at job.sprk:2  merged again: second-action
+    1      1     1        0    +50  the map at job.sprk:2  dropped: its twin finished first
+    1      1     1        1    +50  the map at job.sprk:2  merged again: second-action
+                                +5  the driver             counted
+
+second-action, +100 from 2 extra passes:
+  sum() at job.sprk:6 ran the map at job.sprk:2 again.
+  Add .cache() after the map.
+";
+    assert_eq!(run.out, expected);
+}
+
+#[test]
+fn plan_runs_nothing_and_spends_no_ids() {
+    let script = "val sums = rows.keyBy(_ % 3).reduceByKey(_ + _)
+sums.count()
+:plan sums.join(rows.keyBy(x => x)).collect()
+println(s\"${seen.value} ${sums.map(x => x).id}\")";
+    let expected = "collect() would run 2 stages and skip 1:
+  skip  2 tasks ending in the keyBy at job.sprk:3
+  run   2 tasks ending in the new keyBy
+  run   2 tasks ending in the new join
+  seen would be added to again by the map at job.sprk:2 (second-action)
+Nothing has been run.
+100 4
+";
+    assert_eq!(run(&[], script).out, expected);
+}
+
+#[test]
+fn a_wrong_fault_command_says_what_is_wrong() {
+    let run = enter("rows.count()\n:fail rows 7\n:fail rows\n:slow seen 1\n:lose 2\n:order sideways\n:why sen\n");
+    let expected = [
+        "error: `rows` has no partition 7",
+        "error: `:fail` cannot take `rows`",
+        "error: `seen` is not an RDD",
+        "error: there is no executor 2",
+        "error: `:order` cannot take `sideways`",
+        "error: there is no accumulator `sen`",
+    ];
+    assert_eq!(headlines(&run.err), expected);
+}
+
+#[test]
+fn the_ledger_of_very_many_accumulators_stays_small_and_keeps_its_findings() {
+    let source = "val kept = sc.longAccumulator(\"kept\")
+def early(): Unit = { val lost = sc.longAccumulator(\"lost\"); sc.parallelize(1 to 3).map { x => lost.add(1); x } }
+early()
+for (_ <- 1 to 10000) sc.longAccumulator.add(1)";
+    let ledger = super::Ledger::of(source, "local[2]");
+    assert!(ledger.accumulators.len() < 5000);
+    assert_eq!(
+        (ledger.account("kept").summary(), ledger.account("lost").summary()),
+        ("0 0".into(), "0 0 never-ran".into())
+    );
+}

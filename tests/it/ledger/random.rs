@@ -206,7 +206,8 @@ fn try_seed(seed: u64) -> BTreeSet<String> {
         if !source.contains("reset") {
             let report = String::from_utf8(sprk(&["check"], &source, "").0.stderr).unwrap();
             for (n, account) in ledger.accumulators.iter().enumerate() {
-                let is_foreseen = report.contains(&format!("a{n} would be counted twice"));
+                let is_foreseen =
+                    report.lines().any(|line| line.contains("counted twice") && line.contains(&format!("a{n} ")));
                 assert!(!is_foreseen || account.value != account.once, "a false alarm for a{n}\n{report}\n{context}");
             }
         }
