@@ -22,6 +22,7 @@ pub static TOPICS: &[&Topic] = &[
     &standard::outcome::TOPIC,
     &standard::functions::TOPIC,
     &standard::order::TOPIC,
+    &standard::operators::TOPIC,
     &standard::enumeration::TOPIC,
     &standard::exceptions::TOPIC,
     &standard::system::TOPIC,

@@ -58,7 +58,9 @@ impl Checker {
         if self.has_natural_order(subject, span)? {
             return Ok(self.send_to("Ordering", "natural", Vec::new(), span)?.code);
         }
-        let Some((name, parts)) = self.ordered_parts(subject) else {
+        let is_imported = self.try_lookup("seqOrdering", span)?.is_some();
+        let elements = self.library_args(subject, "collection.Seq").filter(|_| is_imported);
+        let Some((name, parts)) = self.ordered_parts(subject).or(elements.map(|parts| ("Iterable", parts))) else {
             let error = Diagnostic::error(span, format!("`{}` has no order", self.show(subject)));
             return Err(error.with_hint("sort by a field, or pass one such as `Ordering.by(…)`").into());
         };

@@ -1,5 +1,6 @@
 //! The members of a type, and which of them a program may see.
 
+use super::arguments::Args;
 use super::call::{Call, Callee, Mode};
 use super::catalog::ModuleId;
 use super::operators;
@@ -10,6 +11,16 @@ use super::{Checker, Outcome, Typed};
 use crate::ir::Op;
 use crate::runtime::tuple_class;
 use crate::source::Span;
+
+/// The library's implicit conversions, which apply where they are imported.
+const VIEWS: [&str; 6] = [
+    "infixOrderingOps",
+    "orderingToOrdered",
+    "mkOrderingOps",
+    "infixNumericOps",
+    "mkNumericOps",
+    "scalaUtilChainingOps",
+];
 
 /// What a name selects from a type.
 pub enum Member {
@@ -47,7 +58,13 @@ impl Candidate {
 
 impl Checker {
     pub(super) fn select(&mut self, receiver: Typed, name: &'static str, span: Span) -> Outcome<Callee> {
-        match self.find_member(receiver.ty, name)? {
+        let member = self.find_member(receiver.ty, name)?;
+        if member.is_none()
+            && let Some(operand) = self.with_imported_operator(&receiver, name, span)?
+        {
+            return self.select(operand, name, span);
+        }
+        match member {
             Some(member) => self.attach(receiver, member, name, span),
             // Anything can be put before a string.
             None if name == "+" => Ok(Callee::Operator(receiver, name, span)),
@@ -58,6 +75,21 @@ impl Checker {
             }
             None => Err(self.unknown_member(receiver.ty, name, span)),
         }
+    }
+
+    /// Converts the receiver to something that has the member, through one of the [`VIEWS`].
+    fn with_imported_operator(&mut self, receiver: &Typed, name: &'static str, span: Span) -> Outcome<Option<Typed>> {
+        for view in VIEWS {
+            if !self.in_library()
+                && let Some(callee) = self.try_lookup(view, span)?
+                && let Ok(operand) =
+                    self.apply(callee, [Args::typed(vec![receiver.clone()], span)].into(), span, Type::Unknown)
+                && self.find_member(operand.ty, name)?.is_some()
+            {
+                return Ok(Some(operand));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn attach(

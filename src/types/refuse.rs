@@ -36,8 +36,8 @@ const ABSENT: [(&str, &str); 5] = [
     ),
     ("threads and futures", "Runnable ThreadLocal InheritableThreadLocal Future Await"),
     ("reflection", "classOf manifest Manifest ClassLoader valueOf"),
-    ("", "Stream Symbol Proxy Function StringContext Runtime Process ProcessBuilder StringBuffer"),
-    ("", "Console Equiv PartialOrdering Cloneable AutoCloseable Number"),
+    ("", "Stream Symbol Proxy StringContext Runtime Process ProcessBuilder StrictMath"),
+    ("", "Equiv PartialOrdering Cloneable AutoCloseable"),
 ];
 
 const SCALA_PACKAGES: &str = "annotation beans compat io jdk language languageFeature ref runtime sys tools xml";

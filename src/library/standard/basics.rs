@@ -28,7 +28,7 @@ pub static TOPIC: Topic = Topic {
         Type::new("scala", "trait App", "Makes the body of an object a program.", Runtime::Erased),
         Type::new("scala.reflect", "trait ClassTag[T]", "Lets generic code make arrays.", Runtime::Erased),
     ],
-    members: &[ANY, ANY_REF, ARROW, PREDEF, APP, PRODUCT, PAIR],
+    members: &[ANY, ANY_REF, ARROW, PREDEF, APP, PRODUCT, PAIR, TRIPLE],
 };
 
 const ANY: Members = Members {
@@ -134,6 +134,15 @@ const PAIR: Members = table(
     "(A, B)",
     members! {
         "def swap: (B, A) = (this._2, this._1)" => Scala, "The pair the other way round.", "(1, 'a').swap" => "(a,1)";
+    "def copy(_1: A = this._1, _2: B = this._2): (A, B) = (_1, _2)" => Scala, "With an element replaced.", "(1, 2).copy(_2 = 5)" => "(1,5)";
+    },
+);
+
+const TRIPLE: Members = table(
+    "(A, B, C)",
+    members! {
+        "def copy(_1: A = this._1, _2: B = this._2, _3: C = this._3): (A, B, C) = (_1, _2, _3)" => Scala,
+            "With an element replaced.", "(1, 2, 3).copy(_2 = 5)" => "(1,5,3)";
     },
 );
 

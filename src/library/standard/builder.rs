@@ -19,11 +19,10 @@ pub static TOPIC: Topic = Topic {
         ),
         Type::new(
             "scala.collection.mutable",
-            "final class StringBuilder extends AbstractStringBuilder with Iterable[Char]",
+            "final class StringBuilder extends AbstractStringBuilder with mutable.IndexedSeq[Char]",
             "Text that grows in place.",
             Test(|value| is(value, Builder::SCALA)),
         )
-        .rebuilds_as("Iterable")
         .predefined(),
         Type::new(
             "java.lang",
@@ -48,6 +47,16 @@ pub static TOPIC: Topic = Topic {
         ),
         table("mutable.StringBuilder", constructors!(Builder::SCALA, "StringBuilder")),
         SCALA,
+        table(
+            "IterableOnce[A]",
+            members! {
+                r#"def addString(b: StringBuilder, sep: String = ""): StringBuilder = b.append(mkString(sep))"# => Scala,
+                    "Appends the elements to a builder.", r#"List(1, 2).addString(new StringBuilder, "+")"# => "1+2";
+                "def addString(b: StringBuilder, start: String, sep: String, end: String): StringBuilder =
+                    b.append(mkString(start, sep, end))" => Scala,
+                    "The same, between two ends.", r#"List(1, 2).addString(new StringBuilder, "[", "+", "]")"# => "[1+2]";
+            },
+        ),
         table("java.lang.StringBuilder", constructors!(JAVA, "java.lang.StringBuilder")),
         table("java.lang.StringBuilder", IN_PLACE),
         table("StringBuffer", constructors!(BUFFER, "StringBuffer")),
@@ -141,18 +150,6 @@ const SCALA: Members = Members {
         "def appendAll(chars: IterableOnce[Char]): StringBuilder = addAll(chars)" => Scala,
             "The same as `++=`.", r#"new StringBuilder().appendAll("ab")"# => "ab";
         "def clear(): Unit = setLength(0)" => Scala, "Empties it.", r#"val b = new StringBuilder("a"); b.clear(); b.length"# => "0";
-        "def reverse: StringBuilder = new StringBuilder(toString().reverse)" => Scala,
-            "A new one, backwards.", r#"new StringBuilder("ab").reverse"# => "ba";
-        "def take(n: Int): StringBuilder = new StringBuilder(toString().take(n))" => Scala,
-            "A new one of the first `n` units.", r#"new StringBuilder("ab").take(1)"# => "a";
-        "def drop(n: Int): StringBuilder = new StringBuilder(toString().drop(n))" => Scala,
-            "A new one without the first `n`.", r#"new StringBuilder("ab").drop(1)"# => "b";
-        "def takeRight(n: Int): StringBuilder = drop(length() - n.max(0))" => Scala,
-            "A new one of the last `n` units.", r#"new StringBuilder("ab").takeRight(1)"# => "b";
-        "def dropRight(n: Int): StringBuilder = take(length() - n.max(0))" => Scala,
-            "A new one without the last `n`.", r#"new StringBuilder("ab").dropRight(1)"# => "a";
-        "def filter(p: Char => Boolean): StringBuilder = new StringBuilder(toString().filter(p))" => Scala,
-            "A new one of the characters that pass.", r#"new StringBuilder("a1").filter(_.isDigit)"# => "1";
     },
-    lacking: "insertAll reverseInPlace reverseContents underlying mapResult sorted distinct",
+    lacking: "insertAll reverseInPlace reverseContents underlying mapResult",
 };

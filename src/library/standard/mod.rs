@@ -10,6 +10,7 @@ pub mod exceptions;
 pub mod functions;
 pub mod math;
 pub mod numbers;
+pub mod operators;
 pub mod option;
 pub mod order;
 pub mod outcome;

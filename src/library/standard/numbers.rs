@@ -6,14 +6,16 @@ use super::table;
 use crate::ir::{Binary, Op, Unary};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, Runtime, Topic, Type};
+use crate::runtime::big::{BigDecimal, BigInteger};
 use crate::runtime::order::natural_difference;
 use crate::runtime::strings::parse;
-use crate::runtime::{Kind, Value};
+use crate::runtime::{Kind, Value, numeric};
 use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
     title: "Numbers",
     types: &[
+        Type::new("java.lang", "sealed abstract class Number", "Any number, in a pattern.", Runtime::Test(is_number)),
         boxed("type Integer = scala.Int"),
         boxed("type Long = scala.Long"),
         boxed("type Double = scala.Double"),
@@ -38,6 +40,10 @@ pub static TOPIC: Topic = Topic {
         limits!(Short, "-32768", "32767"),
         limits!(Byte, "-128", "127"),
         BOOLEAN,
+        boxing!("Int"),
+        boxing!("Long"),
+        boxing!("Double"),
+        NUMBER,
         java_whole!("Integer", "Int", i32),
         java_whole!("Long", "Long", i64),
         java_fraction!("Double"),
@@ -69,6 +75,33 @@ const fn boxed(header: &'static str) -> Type {
     Type::new("java.lang", header, "Java's box. Here it is the primitive, and so never null.", Runtime::Erased)
 }
 
+fn is_number(value: &Value) -> bool {
+    let is_big = value.as_native::<BigInteger>().is_some() || value.as_native::<BigDecimal>().is_some();
+    is_big || value.kind().is_primitive() && !matches!(value.kind(), Kind::Bool | Kind::Char)
+}
+
+const NUMBER: Members = table(
+    "Number",
+    members! {
+        "def intValue(): Int" => rust!(|cx, n: &Value| numeric::to_int(cx, n)?), "As an `Int`.", "2.5.asInstanceOf[Number].intValue" => "2";
+        "def longValue(): Long" => rust!(|cx, n: &Value| numeric::to_long(cx, n)?), "As a `Long`.", "2.5.asInstanceOf[Number].longValue" => "2";
+        "def doubleValue(): Double" => rust!(|cx, n: &Value| numeric::to_double(cx, n)?),
+            "As a `Double`.", "(2: Any) match { case n: Number => n.doubleValue }" => "2.0";
+        "def floatValue(): Float = doubleValue().toFloat" => Scala, "As a `Float`.", "2.asInstanceOf[Number].floatValue" => "2.0";
+    },
+);
+
+macro_rules! boxing {
+    ($name:literal) => {
+        table(concat!("object scala.", $name), members! {
+            concat!("def box(n: ", $name, "): ", $name, " = n") => Scala, "Java's form.", concat!($name, ".box(7).intValue") => "7";
+            concat!("def unbox(n: Any): ", $name, " = n.asInstanceOf[", $name, "]") => Scala,
+                "The primitive, or 0 for null.", concat!($name, ".unbox(null).toInt") => "0";
+        })
+    };
+}
+use boxing;
+
 pub(super) const TO_STRING: Body = rust!(|cx, this: &Value| this.to_string_value(cx)?);
 pub(super) const COMPARE: Body = rust!(|cx, a: &Value, b: &Value| natural_difference(cx, a, b)?);
 
@@ -76,6 +109,7 @@ macro_rules! number {
     ($kind:ident) => { number!($kind, stringify!($kind)) };
     ($kind:ident, $name:expr) => {
         table($name, members! {
+            concat!("def this(n: ", $name, ")") => rust!(|cx, n: Value| n), "Java's older way to box it.", "new Integer(7)" => "7";
             "def toString(): String" => TO_STRING, "Its digits.", concat!("7.to", $name, ".toString.head") => "7";
             concat!("def abs: ", $name) => Body::Op(|| Op::Unary(Unary::Abs, Kind::$kind)),
                 "The magnitude.", concat!("(-7).to", $name, ".abs == 7") => "true";
@@ -210,12 +244,16 @@ macro_rules! java_whole {
             list: members! {
                 concat!("def MAX_VALUE: ", $name, " = ", $name, ".MaxValue") => Scala, "The greatest.", concat!($path, ".MAX_VALUE + 1 < 0") => "true";
                 concat!("def MIN_VALUE: ", $name, " = ", $name, ".MinValue") => Scala, "The least.", concat!($path, ".MIN_VALUE - 1 > 0") => "true";
-                concat!("def parse", $name, "(text: String, radix: Int = 10): ", $name) =>
+                concat!("def parse", $name, "(text: String): ", $name, " = text.to", $name) => Scala,
+                    "Reads a number.", concat!($path, ".parse", $name, r#"("12")"#) => "12";
+                concat!("def parse", $name, "(text: String, radix: Int): ", $name) =>
                     rust!(|cx, text: &Value, radix: i32| parse::whole_or_throw::<$rust>(cx, text, radix)?),
-                    "Reads a number.", concat!($path, ".parse", $name, r#"("ff", 16)"#) => "255";
+                    "Reads one in a radix.", concat!($path, ".parse", $name, r#"("ff", 16)"#) => "255";
                 concat!("def valueOf(n: ", $name, "): ", $name, " = n") => Scala, "The number.", concat!($path, ".valueOf(7)") => "7";
-                concat!("def valueOf(text: String, radix: Int = 10): ", $name, " = ", $path, ".parse", $name, "(text, radix)") => Scala,
+                concat!("def valueOf(text: String): ", $name, " = text.to", $name) => Scala,
                     "Reads a number.", concat!($path, r#".valueOf("7")"#) => "7";
+                concat!("def valueOf(text: String, radix: Int): ", $name, " = ", $path, ".parse", $name, "(text, radix)") => Scala,
+                    "Reads one in a radix.", concat!($path, r#".valueOf("11", 2)"#) => "3";
                 concat!("def toString(n: ", $name, ", radix: Int = 10): String = BigInt(n).toString(radix)") => Scala,
                     "The sign and the digits.", concat!($path, ".toString(-5, 2)") => "-101";
                 concat!("def toBinaryString(n: ", $name, "): String = n.toBinaryString") => Scala, "The bits.", concat!($path, ".toBinaryString(5)") => "101";

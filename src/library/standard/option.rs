@@ -29,7 +29,7 @@ pub static TOPIC: Topic = Topic {
 };
 
 const NONE: Members = table(
-    "object Predef",
+    "object scala",
     members! {
         "def None: Option[Nothing]" => rust!(|cx| Value::NONE), "The missing value.", "None.isEmpty" => "true";
     },

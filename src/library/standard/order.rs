@@ -39,6 +39,8 @@ pub static TOPIC: Topic = Topic {
     ],
     members: &[
         ORDERING_OBJECT,
+        total!("Double"),
+        total!("Float"),
         ORDERING,
         table(
             "Comparable[T]",
@@ -93,6 +95,17 @@ use arithmetic;
 
 const NATURAL: Body = rust!(|cx| order::natural());
 
+macro_rules! total {
+    ($type:literal) => {
+        table(concat!("object scala.math.Ordering.", $type), members! {
+            concat!("def TotalOrdering: Ordering[", $type, "]") => NATURAL,
+                "The implicit one: ascending, with NaN last.", concat!("Ordering.", $type, ".TotalOrdering.lt(1, 2)") => "true";
+        })
+        .lacking("IeeeOrdering")
+    };
+}
+use total;
+
 const ORDERING_OBJECT: Members = Members {
     of: "object Ordering",
     list: members! {
@@ -109,6 +122,8 @@ const ORDERING_OBJECT: Members = Members {
         "def Byte: Ordering[Byte]" => NATURAL, "Ascending.", "Ordering.Byte.lt(1, 2)" => "true";
         "def Char: Ordering[Char]" => NATURAL, "Ascending.", "Ordering.Char.lt('a', 'B')" => "false";
         "def Boolean: Ordering[Boolean]" => NATURAL, "False first.", "Ordering.Boolean.lt(false, true)" => "true";
+        "def BigInt: Ordering[BigInt]" => NATURAL, "Ascending.", "Ordering.BigInt.max(1, 2)" => "2";
+        "def BigDecimal: Ordering[BigDecimal]" => NATURAL, "Ascending.", "Ordering.BigDecimal.max(1, 2)" => "2";
         "def String: Ordering[String]" => NATURAL, "By UTF-16 units.", r#"Ordering.String.min("a", "B")"# => "B";
         "def Option[T](implicit ord: Ordering[T]): Ordering[Option[T]]" => made!(Option),
             "`None` first.", "Ordering.Option[Int].min(Some(1), None)" => "None";
@@ -134,7 +149,7 @@ const ORDERING_OBJECT: Members = Members {
             e: Ordering[E], f: Ordering[F], g: Ordering[G], h: Ordering[H], i: Ordering[I]):
             Ordering[(A, B, C, D, E, F, G, H, I)]" => made!(Tuple);
     },
-    lacking: "Implicits Symbol Unit comparatorToOrdering ordered Tuple5 Tuple6 Tuple7 Tuple8 Tuple9",
+    lacking: "Symbol Unit comparatorToOrdering ordered Tuple5 Tuple6 Tuple7 Tuple8 Tuple9",
 };
 
 const ORDERING: Members = Members {
@@ -159,7 +174,7 @@ const ORDERING: Members = Members {
         "def orElseBy[S](f: T => S)(implicit ord: Ordering[S]): Ordering[T] = orElse(ord.on[T](f))" => Scala,
             "Breaks ties by a key.", "Ordering.by[Int, Int](_ % 2).orElseBy(n => -n).min(2, 4)" => "4";
     },
-    lacking: "mkOrderingOps tryCompare isReverseOf thenComparing reversed",
+    lacking: "tryCompare isReverseOf thenComparing reversed",
 };
 
 const ORDERED: Members = table(
@@ -202,5 +217,5 @@ const NUMERIC: Members = Members {
         "def max(x: T, y: T): T = if (gteq(x, y)) x else y" => Scala, "The greater.", "Numeric[Int].max(1, 2)" => "2";
         "def min(x: T, y: T): T = if (lteq(x, y)) x else y" => Scala, "The lesser.", "Numeric[Int].min(1, 2)" => "1";
     },
-    lacking: "mkNumericOps mkOrderingOps parseString sign signum reverse equiv on",
+    lacking: "parseString sign signum reverse equiv on",
 };

@@ -31,6 +31,7 @@ pub static TOPIC: Topic = Topic {
         Type::new("scala.util", "final class Right[+A, +B] extends Either[A, B]", "By custom, a result.", Class(right))
             .predefined(),
         Type::new("scala.util.Either", "final class LeftProjection[+A, +B]", "An `Either` seen from the left.", Erased),
+        Type::new("scala.util.Either", "final class RightProjection[+A, +B]", "One seen from the right.", Erased),
     ],
     members: &[
         table(
@@ -125,6 +126,20 @@ pub static TOPIC: Topic = Topic {
         ),
         table("Right[A, B]", members! { "def value: B = rightValue" => Scala, "The value.", "Right(1).value" => "1"; }),
         LEFT_PROJECTION,
+        table(
+            "RightProjection[A, B]",
+            members! {
+                r#"def get: B = getOrElse(throw new NoSuchElementException("Either.right.get on Left"))"# => Scala,
+                    "The right value, which must be there.", "Right(1).right.get" => "1";
+                "private def either: Either[A, B] = this.asInstanceOf[Either[A, B]]" => Scala;
+                "def getOrElse[C >: B](or: => C): C = either.getOrElse(or)" => Scala, "The right value, or a default.", "Left(1).right.getOrElse(0)" => "0";
+                "def map[C](f: B => C): Either[A, C] = either.map(f)" => Scala, "Transforms the right value.", "Right(1).right.map(-_)" => "Right(-1)";
+                "def flatMap[C >: A, D](f: B => Either[C, D]): Either[C, D] = either.flatMap(f)" => Scala,
+                    "Goes on from the right value.", "Right(1).right.flatMap(n => Left(n))" => "Left(1)";
+                "def foreach[U](f: B => U): Unit = either.foreach(f)" => Scala, "Runs a function on the right value.", "Right(1).right.foreach(print)" => "1()";
+                "def toOption: Option[B] = either.toOption" => Scala, "The right value, if there is one.", "Right(1).right.toOption" => "Some(1)";
+            },
+        ),
     ],
 };
 
@@ -215,8 +230,10 @@ const EITHER: Members = Members {
         "def toSeq: Seq[B] = toOption.toList" => Scala, "The right value as a sequence.", "Right(1).toSeq" => "List(1)";
         "def left: LeftProjection[A, B] = this.asInstanceOf[LeftProjection[A, B]]" => Scala,
             "A view whose methods work on the left value.", "Left(1).left.map(_ + 1)" => "Left(2)";
+        "def right: RightProjection[A, B] = this.asInstanceOf[RightProjection[A, B]]" => Scala,
+            "An older way to work on the right value.", "Right(1).right.map(_ + 1)" => "Right(2)";
     },
-    lacking: "right joinLeft joinRight",
+    lacking: "joinLeft joinRight",
 };
 
 const LEFT_PROJECTION: Members = table(

@@ -127,6 +127,8 @@ macro_rules! scala {
                 "Endless ASCII letters and digits.", concat!($new, ".alphanumeric.take(5).mkString") => "NAvZu";
             "def shuffle(range: Range): IndexedSeq[Int] = shuffle[IndexedSeq[Int]](range.toVector)" => Scala,
                 "The numbers in a random order.", concat!($new, ".shuffle(1 to 4)") => "Vector(4, 1, 2, 3)";
+            "def shuffle[A](array: Array[A]): collection.Seq[A] = shuffle[IndexedSeq[A]](array.toIndexedSeq)" => Scala,
+                "The elements in a random order.", concat!($new, ".shuffle(Array(1, 2, 3, 4))") => "ArraySeq(4, 1, 2, 3)";
             "def shuffle[C <: IterableOnce[Any]](elements: C): C" =>
                 rust!(|cx $(, $this: &Generator)?, elements: &Value| shuffled(cx, &$generator, elements)?),
                 "The elements in a random order.", concat!($new, ".shuffle(List(1, 2, 3, 4))") => "List(4, 1, 2, 3)";

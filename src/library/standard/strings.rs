@@ -122,7 +122,7 @@ const JAVA: Members = Members {
         "def contentEquals(that: Any): Boolean = this == that.toString" => Scala,
             "Whether a builder holds this text.", r#""a".contentEquals(new StringBuilder("a"))"# => "true";
     },
-    lacking: "chars codePoints lines indent stripIndent translateEscapes transform regionMatches getChars codePointBefore \
+    lacking: "chars codePoints lines indent stripIndent translateEscapes transform getChars codePointBefore \
         offsetByCodePoints describeConstable",
 };
 
@@ -137,7 +137,10 @@ const SEARCHING: Members = table(
             "Whether it starts so.", r#""spark".startsWith("sp")"# => "true";
         "def startsWith(prefix: String, offset: Int): Boolean = offset >= 0 && offset <= length() && drop(offset).startsWith(prefix)" => Scala,
             "Whether the prefix stands at an index.", r#""spark".startsWith("ar", 2)"# => "true";
-        "def endsWith(suffix: String): Boolean" => rust!(|cx, this: &str, suffix: &str| this.ends_with(suffix)),
+        "def regionMatches(start: Int, other: String, otherStart: Int, n: Int): Boolean =
+        otherStart >= 0 && otherStart <= other.length() - n && startsWith(other.slice(otherStart, otherStart + n), start)" => Scala,
+        "Whether two parts are equal.", r#""spark".regionMatches(2, "bar", 1, 2)"# => "true";
+    "def endsWith(suffix: String): Boolean" => rust!(|cx, this: &str, suffix: &str| this.ends_with(suffix)),
             "Whether it ends so.", r#""a.csv".endsWith(".csv")"# => "true";
         "def indexOf(part: String, from: Int = 0): Int" => rust!(|cx, this: Text, part: &str, from: i32| this.index_of(part, from)),
             "Where a string first occurs, or -1.", r#""banana".indexOf("an", 2)"# => "3";

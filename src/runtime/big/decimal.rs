@@ -118,6 +118,9 @@ impl Decimal {
         }
         let exponent: i32 = exponent.map_or(Ok(0), str::parse::<i32>).map_err(|error| match error.kind() {
             std::num::IntErrorKind::InvalidDigit => "Not a digit.".to_string(),
+            _ if exponent.is_some_and(|e| e.trim_start_matches(['+', '-', '0']).len() > 10) => {
+                "Too many nonzero exponent digits.".to_string()
+            }
             _ => "Exponent overflow.".to_string(),
         })?;
         let magnitude: BigInt = digits.parse().map_err(|_| "No digits found.".to_string())?;

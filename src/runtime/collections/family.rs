@@ -1,6 +1,7 @@
 //! The one builder. A method that all collections share makes a `Vec`, and its receiver's family makes the result.
 
 use super::{Buffer, BufferKind, Heap, Keyed, Layout, LazyList, LazyView, Range, Role, SeqKind, Sequence, Stage, Step};
+use crate::runtime::strings::builder::Builder;
 use crate::runtime::{Context, Iter, Result, Value, pull_values, text};
 
 #[derive(Clone, Debug)]
@@ -9,6 +10,7 @@ pub enum Family {
     Buffer(BufferKind),
     Array,
     String,
+    StringBuilder,
     Set(Layout),
     Map(Layout),
     /// A priority queue, with its `Ordering`.
@@ -30,6 +32,8 @@ impl Family {
             Family::Array
         } else if collection.as_str().is_some() {
             Family::String
+        } else if collection.as_native::<Builder>().is_some() {
+            Family::StringBuilder
         } else if Range::of(collection).is_some() {
             Family::VECTOR
         } else if let Some(buffer) = collection.as_native::<Buffer>() {
@@ -54,9 +58,9 @@ impl Family {
         match self {
             Family::String | Family::Seq(SeqKind::WrappedString) => Family::VECTOR,
             Family::Set(layout) => Family::Set(layout.unsorted()),
-            Family::Map(Layout::Mutable | Layout::Linked | Layout::MutableSorted(_)) | Family::Heap(_) => {
-                Family::Buffer(BufferKind::ArrayBuffer)
-            }
+            Family::Map(Layout::Mutable | Layout::Linked | Layout::MutableSorted(_))
+            | Family::Heap(_)
+            | Family::StringBuilder => Family::Buffer(BufferKind::ArrayBuffer),
             Family::Map(_) => Family::LIST,
             family => family,
         }
@@ -79,6 +83,7 @@ impl Family {
             Family::String => {
                 text::from_units(elements.iter().map(|unit| unit.get(cx)).collect::<Result<Vec<u16>>>()?).into()
             }
+            Family::StringBuilder => Builder::new(Builder::SCALA, Family::String.build(cx, elements)?.get(cx)?).into(),
             Family::Set(layout) => Keyed::new(Role::Set, layout).with_all(cx, elements)?.into(),
             Family::Map(layout) => Keyed::new(Role::Map, layout).with_all(cx, elements)?.into(),
             Family::Heap(ordering) => Heap::new(cx, ordering, elements)?.into(),

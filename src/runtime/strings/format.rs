@@ -233,7 +233,7 @@ impl<'a> Specifier<'a> {
 
     fn fraction(&self, cx: &mut Context, arg: &Value) -> Result<String> {
         if let Some(BigDecimal { number, .. }) = arg.as_native() {
-            let point = number.point().to_i32().filter(|_| number.unscaled.bits() > 0).unwrap_or(1);
+            let point = number.point().to_i32().filter(|point| *point <= 1 || number.unscaled.bits() > 0).unwrap_or(1);
             let digits = Digits { digits: number.unscaled.magnitude().to_radix_be(10), point };
             return Ok(self.signed(number.unscaled.is_negative(), "", self.magnitude(digits)));
         }

@@ -176,6 +176,7 @@ pub fn repeat(cx: &Context, text: &str, count: i32) -> Result<String> {
     if text.len() * count > i32::MAX as usize {
         return Err(OUT_OF_MEMORY.throw(cx, "Required length exceeds implementation limit"));
     }
+    cx.require_memory(text.len() * count, || format!("a string of {count} copies"))?;
     Ok(text.repeat(count))
 }
 
