@@ -1,5 +1,6 @@
 //! `:why`, `:plan`, and the commands that inject faults.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -70,6 +71,8 @@ pub const COMMANDS: [Description; 7] = [
 #[derive(Default)]
 pub struct Definitions {
     statements: Vec<Stmt>,
+    /// The words in them.
+    mentioned: BTreeSet<String>,
     inputs_read: usize,
 }
 
@@ -78,9 +81,17 @@ impl Definitions {
         for (base, text) in sources.inputs().skip(self.inputs_read) {
             self.inputs_read += 1;
             let program = Reader::default().read(text, base, &|_| false);
-            self.statements.extend(program.into_iter().flat_map(|program| program.statements).filter(is_stateless));
+            for statement in program.into_iter().flat_map(|program| program.statements).filter(is_stateless) {
+                self.mentioned.extend(words(sources.text(statement.span).unwrap_or_default()).map(str::to_owned));
+                self.statements.push(statement);
+            }
         }
     }
+}
+
+/// Everything in the code that could be a name.
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').chain(code.split('`').skip(1).step_by(2))
 }
 
 /// An object with values of its own has made them already, and following it would make them again.
@@ -106,9 +117,12 @@ impl Ledger {
     }
 
     fn with_plan<T>(&mut self, session: &mut Session, entry: &str, read: impl FnOnce(&Plan) -> T) -> Option<T> {
-        let entry = Reader::default().read(entry, 0, &|_| false).ok()?;
         self.definitions.catch_up(session.sources());
-        let variables: Vec<_> = session.variables().into_iter().map(|(name, value)| (name, live(&value))).collect();
+        // This runs at each key, so it looks only at the variables that the entry could reach.
+        let names: BTreeSet<_> = words(entry).chain(self.definitions.mentioned.iter().map(String::as_str)).collect();
+        let variable = |name: &str| Some((name.to_owned(), live(&session.variable(name)?)));
+        let variables: Vec<_> = names.into_iter().filter_map(variable).collect();
+        let entry = Reader::default().read(entry, 0, &|_| false).ok()?;
         let engine = session.engine();
         let placement = |id| match engine.rdd(id)?.partitioner.as_ref()? {
             Partitioner::Hash(_) => Some(Placement::Hashed),
@@ -161,8 +175,7 @@ fn error(message: String, hint: impl Into<String>) -> Vec<Diagnostic> {
 }
 
 fn why(ledger: &mut Ledger, session: &mut Session, argument: &str) -> Answer<Option<String>> {
-    let variables = session.variables();
-    let held = variables.iter().find(|(name, _)| name == argument).and_then(|(_, value)| accumulator_of(value));
+    let held = session.variable(argument).as_ref().and_then(accumulator_of);
     let name = argument.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(argument);
     // A field, such as `metrics.seen`.
     let is_path = argument.contains('.') && argument.chars().all(|c| c.is_alphanumeric() || "._".contains(c));

@@ -191,10 +191,9 @@ impl Session {
         program.map_or(Vec::new(), |program| self.checker.at_cursor(&program.statements))
     }
 
-    /// The top-level values that can be reached by name.
-    pub fn variables(&self) -> Vec<(String, Value)> {
-        let bindings = self.checker.bindings().into_iter();
-        bindings.filter_map(|binding| Some((binding.name, self.context.global(binding.global?)))).collect()
+    /// The value of a top-level `val` or `var`.
+    pub fn variable(&self, name: &str) -> Option<Value> {
+        Some(self.context.global(self.checker.global(name)?))
     }
 
     fn read(&mut self, name: &str, text: &str) -> Result<Program, Diagnostic> {

@@ -47,15 +47,6 @@ pub enum Echo {
     Line(String),
 }
 
-/// A top-level `val` or `var`.
-pub struct Binding {
-    pub name: String,
-    pub ty: String,
-    pub span: Span,
-    /// Absent for a lazy value.
-    pub global: Option<Global>,
-}
-
 /// The latest input.
 #[derive(Default)]
 pub(super) struct Input {
@@ -76,7 +67,8 @@ impl Input {
     /// Whether it is a whole program, written to be compiled and not to be typed in.
     pub fn has_main(&self) -> bool {
         let is_main = |member: &Stmt| matches!(&member.kind, StmtKind::Def(def) if def.name.text == "main");
-        let is_app = |parent: &ast::Parent| matches!(&parent.ty.kind, TypeKind::Named { path, .. } if path[0].text == "App");
+        let is_app =
+            |parent: &ast::Parent| matches!(&parent.ty.kind, TypeKind::Named { path, .. } if path[0].text == "App");
         *self.has_main.get_or_init(|| self.statements.iter().any(|statement| {
             matches!(&statement.kind, StmtKind::Class(class) if class.body.iter().any(is_main) || class.parents.iter().any(is_app))
         }))
@@ -153,7 +145,7 @@ impl Checker {
     /// Where the top-level `val` or `var` of this name is kept.
     pub fn global(&self, name: &str) -> Option<Global> {
         let Symbol::Variable(id) = self.latest(name)? else { return None };
-        self.global_of(id)
+        self.global_of(id).filter(|_| !matches!(self[id].source, Source::Object(_)))
     }
 
     fn global_of(&self, id: VariableId) -> Option<Global> {
@@ -161,21 +153,6 @@ impl Checker {
             Storage::Global(global) if self[id].getter.is_none() => Some(global),
             _ => None,
         }
-    }
-
-    /// The top-level values that can be reached by name, oldest first.
-    pub fn bindings(&self) -> Vec<Binding> {
-        let latest = self[Place::TOP.scope].terms.values().filter_map(|definitions| match definitions.last()? {
-            (_, Symbol::Variable(id)) if !matches!(self[*id].source, Source::Object(_)) => Some(*id),
-            _ => None,
-        });
-        let binding = |id: VariableId| {
-            let Variable { name, span, ty, .. } = self[id];
-            Some(Binding { name: name.into(), ty: self.show(ty?), span, global: self.global_of(id) })
-        };
-        let mut bindings: Vec<Binding> = latest.filter_map(binding).collect();
-        bindings.sort_by_key(|binding| binding.span);
-        bindings
     }
 
     fn top_level(&mut self, statement: &'static Stmt, definition: Definition, options: Options) -> Outcome<Statement> {

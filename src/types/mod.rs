@@ -48,7 +48,7 @@ use self::builtins::Owner;
 use self::catalog::ModuleId;
 pub use self::complete::{CURSOR, Suggestion};
 use self::input::Input;
-pub use self::input::{Binding, Checked, Echo, Options, Statement};
+pub use self::input::{Checked, Echo, Options, Statement};
 use self::scope::{Place, Scope, ScopeKind, Symbol};
 use self::symbols::{ClassId, MethodId, Symbols};
 use self::ty::Type;

@@ -118,7 +118,7 @@ fn a_script_runs_however_it_was_saved() {
     let causes = [
         ("println(“a”)", "curly"),
         ("List（1）", "full-width"),
-        ("sc.range(1).map(lambda x: x)", "Python"),
+        ("rows.map(lambda x: x + 1)", "Python"),
         ("n = 1", "`val n"),
     ];
     for (script, cause) in causes {

@@ -92,7 +92,7 @@ impl View {
         match key.code {
             KeyCode::Char('c') if control && !self.console.is_editing() => return Some(Request::Interrupt),
             KeyCode::Char('z') if control => return Some(Request::Suspend),
-            KeyCode::F(2) => self.hidden = !self.hidden,
+            KeyCode::F(2) => (self.hidden, self.pane_scroll) = (!self.hidden, 0),
             KeyCode::F(3) => (self.focused, self.hidden, self.pane_scroll) = (!self.focused, false, 0),
             KeyCode::F(4) => return Some(self.copy()),
             KeyCode::PageUp => self.scroll_up(self.focused, page),
