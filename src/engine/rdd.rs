@@ -12,7 +12,7 @@ use super::shuffle::Shuffle;
 use super::{Engine, Partitioner, Task, closure};
 use crate::events::{self, AccumulatorId, Event, Parent, RddId, RddInfo};
 use crate::runtime::kernel::Operator;
-use crate::runtime::pipeline::{Input, Pass, Pipeline};
+use crate::runtime::pipeline::{Handover, Input, Pass, Pipeline};
 use crate::runtime::{Context, Pull, Result, Site, Value};
 
 /// What one kind of RDD does. The defaults suit one that maps each partition of its parents to one of its own.
@@ -289,6 +289,12 @@ impl Partition<'_> {
     /// Makes an iterator the partition's records. The adds made while it is read belong to this pass.
     pub fn pull(&self, source: Box<dyn Pull>) -> Pipeline {
         Pipeline::new(Input::Pull(Box::new(InPass { source, pass: self.pass.id })))
+    }
+
+    /// As [`Partition::pull`], for an iterator that the program returned.
+    pub fn returned(&self, cx: &mut Context, iterator: &Value) -> Result<Pipeline> {
+        let mut records = iterator.iterate(cx)?;
+        Ok(records.hand_over(cx, Handover::Final).unwrap_or_else(|| self.pull(records)))
     }
 }
 

@@ -3,6 +3,7 @@
 use parking_lot::{Mutex, MutexGuard};
 
 use super::exception::{ILLEGAL_STATE, NO_SUCH_ELEMENT, class_cast};
+use super::pipeline::{Handover, Pipeline};
 use super::{Context, Native, Result, Shipping, Value, View, text};
 
 const COLLECTION: &str = "the collection of an iterator's elements";
@@ -15,6 +16,16 @@ pub trait Pull: Send {
     /// `hasNext` does not run the function.
     fn has_next(&mut self, _cx: &mut Context) -> Result<Option<bool>> {
         Ok(None)
+    }
+
+    /// Whether it comes from a partition of which nothing has been read.
+    fn is_planned(&self) -> bool {
+        false
+    }
+
+    /// Gives up its elements as a pipeline, if it is planned and the program cannot tell.
+    fn hand_over(&mut self, _cx: &mut Context, _handover: Handover) -> Option<Pipeline> {
+        None
     }
 }
 
@@ -153,6 +164,14 @@ impl Iter {
         Ok(position.peeked.is_some())
     }
 
+    pub(super) fn is_planned(&self) -> bool {
+        self.0.try_lock().is_some_and(|position| position.source.is_planned())
+    }
+
+    pub(super) fn hand_over(&self, cx: &mut Context, handover: Handover) -> Option<Pipeline> {
+        self.0.try_lock()?.source.hand_over(cx, handover)
+    }
+
     /// The next element, left in place.
     pub fn peek(&self, cx: &mut Context) -> Result<Option<Value>> {
         let next = self.next(cx)?;
@@ -197,5 +216,13 @@ impl Pull for Advance {
 
     fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
         self.0.get::<&Iter>(cx)?.has_next(cx).map(Some)
+    }
+
+    fn is_planned(&self) -> bool {
+        self.0.as_native().is_some_and(Iter::is_planned)
+    }
+
+    fn hand_over(&mut self, cx: &mut Context, handover: Handover) -> Option<Pipeline> {
+        self.0.as_native::<Iter>()?.hand_over(cx, handover)
     }
 }

@@ -38,6 +38,15 @@ pub enum Operator {
     Map,
     Filter,
     FlatMap,
+    /// Of pairs: the function takes the value, and each element of its result gets the key.
+    FlatMapValues,
+}
+
+impl Operator {
+    /// Whether one record can become several.
+    pub fn expands(self) -> bool {
+        matches!(self, Operator::FlatMap | Operator::FlatMapValues)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -32,6 +32,14 @@ pub fn is_partial(value: &Value) -> bool {
         || value.as_instance().is_some_and(|own| own.class().has_trait("PartialFunction"))
 }
 
+/// The function behind `{ case … }`, which compiled code can call directly. See [`Rule::Cases`].
+pub fn cases(function: &Value) -> Option<Value> {
+    function
+        .as_native::<Partial>()
+        .filter(|partial| partial.rule == Rule::Cases)
+        .map(|partial| partial.parts[0].clone())
+}
+
 /// The result, if the function is defined there. Guards run once.
 #[inline]
 pub fn lifted(cx: &mut Context, function: &Value, argument: &Value) -> Result<Option<Value>> {

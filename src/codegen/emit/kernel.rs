@@ -13,7 +13,7 @@ use crate::codegen::machine;
 use crate::codegen::passes::Flat;
 use crate::runtime::kernel::{Callee, Kernel, KernelEntry, Operator, Plan, Run, Source};
 use crate::runtime::value::tag;
-use crate::runtime::{Context, Kind, Shape};
+use crate::runtime::{Context, Kind, Shape, tuple_class};
 
 pub fn kernel(plan: &Plan) -> Kernel {
     // The shape of a sink's state shows only once the code that updates it is emitted. If it is wider than was assumed,
@@ -132,16 +132,26 @@ impl Stage<'_> {
                 e.require(keep, *next);
                 record
             }
-            Operator::FlatMap => match e.run_step(step, vec![record], Kind::Any)? {
-                Operand::Maybe(present, content) => {
-                    e.require(present, *next);
-                    Operand::clone(&content)
-                }
-                collection => e.each_element(step, &collection, next),
-            },
+            Operator::FlatMap => Stage::flatten(e, step, record, next)?,
+            Operator::FlatMapValues => {
+                let [key, value] = e.pair_parts(&record.lent());
+                let element = Stage::flatten(e, step, value, next)?;
+                e.make(tuple_class(2), vec![key.lent(), element])
+            }
         };
         e.increment(self.counters[index + 1]);
         Some(result)
+    }
+
+    /// Each element of what the step gives for the record.
+    fn flatten(e: &mut Emitter, step: &Step, record: Operand, next: &mut Block) -> Option<Operand> {
+        Some(match e.run_step(step, vec![record], Kind::Any)? {
+            Operand::Maybe(present, content) => {
+                e.require(present, *next);
+                Operand::clone(&content)
+            }
+            collection => e.each_element(step, &collection, next),
+        })
     }
 
     fn report_counts(&self, e: &mut Emitter) {

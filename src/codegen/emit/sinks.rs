@@ -146,7 +146,7 @@ enum Part {
 }
 
 impl Emitter<'_> {
-    fn pair_parts(&mut self, record: &Operand) -> [Operand; 2] {
+    pub(super) fn pair_parts(&mut self, record: &Operand) -> [Operand; 2] {
         [0, 1].map(|index| self.field(record, tuple_class(2), index, Kind::Any))
     }
 

@@ -7,8 +7,9 @@ use super::create;
 use super::steps::kept;
 use crate::engine::{CLASSIFIED, Operation, Partition, Rdd, Recipe, slicing};
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
+use crate::runtime::kernel::Operator;
 use crate::runtime::pipeline::{Input, Pipeline};
-use crate::runtime::{Context, Iter, Pull, Result, Site, Value, pull_fn, pull_values};
+use crate::runtime::{Context, Result, Site, Value, pull_fn};
 
 /// Each partition is some partitions of its parents, one after another.
 struct Gathered {
@@ -34,7 +35,7 @@ impl Operation for Gathered {
         }
         inputs.reverse();
         let next = move |cx: &mut Context| inputs.pop().map(|(parent, index)| parent.iterate(cx, index)).transpose();
-        Ok(Pipeline::new(Input::Pull(concatenated(next))))
+        Ok(Pipeline::new(Input::Chain(Box::new(next))))
     }
 
     fn partitions(&self, parents: &[usize]) -> Option<usize> {
@@ -66,20 +67,6 @@ impl Operation for Gathered {
     fn inputs(&self, _: &[Arc<Rdd>], partition: usize) -> Vec<(usize, usize)> {
         self.inputs.get().map_or_else(Vec::new, |all| all[partition].clone())
     }
-}
-
-/// Starts each pipeline only when the one before it has ended.
-fn concatenated(mut next: impl FnMut(&mut Context) -> Result<Option<Pipeline>> + Send + 'static) -> Box<dyn Pull> {
-    let mut current = pull_values([]);
-    pull_fn(move |cx| {
-        loop {
-            if let Some(record) = current.next(cx)? {
-                return Ok(Some(record));
-            }
-            let Some(pipeline) = next(cx)? else { return Ok(None) };
-            current = pipeline.into_pull();
-        }
-    })
 }
 
 fn gathered(class: &'static str, parents: &[Arc<Rdd>], layout: Layout) -> Recipe {
@@ -124,17 +111,13 @@ impl Operation for Cartesian {
         let inputs = self.inputs(partition.parents, partition.index);
         let mut lefts = partition.parents[0].iterate(cx, inputs[0].1)?.into_pull();
         let (right, index) = (partition.parents[1].clone(), inputs[1].1);
-        let (mut left, mut rights) = (Value::NULL, pull_values([]));
-        Ok(partition.pull(pull_fn(move |cx| {
-            loop {
-                if let Some(record) = rights.next(cx)? {
-                    return Ok(Some((&left, record).into()));
-                }
-                let Some(next) = lefts.next(cx)? else { return Ok(None) };
-                // Spark computes the right partition afresh for each record on the left.
-                (left, rights) = (next, right.iterate(cx, index)?.into_pull());
-            }
-        })))
+        let (pairing, pass) = (partition.functions[0].clone(), partition.pass.id);
+        // Spark computes the right partition afresh for each record on the left.
+        let next = move |cx: &mut Context| {
+            let Some(left) = lefts.next(cx)? else { return Ok(None) };
+            Ok(Some(right.iterate(cx, index)?.step(Operator::Map, pairing.apply(cx, [&left])?, pass)))
+        };
+        Ok(Pipeline::new(Input::Chain(Box::new(next))))
     }
 
     fn partitions(&self, parents: &[usize]) -> Option<usize> {
@@ -147,8 +130,13 @@ impl Operation for Cartesian {
     }
 }
 
-pub fn cartesian(cx: &mut Context, site: Site, left: &Arc<Rdd>, right: &Arc<Rdd>) -> Result<Arc<Rdd>> {
-    create(cx, site, Recipe::new("CartesianRDD", &[left.clone(), right.clone()], Cartesian))
+/// `pairing` takes a record of the left, and gives the function that pairs it with one of the right.
+pub fn cartesian(cx: &mut Context, site: Site, left: &Arc<Rdd>, right: &Arc<Rdd>, pairing: &Value) -> Result<Arc<Rdd>> {
+    create(
+        cx,
+        site,
+        Recipe::new("CartesianRDD", &[left.clone(), right.clone()], Cartesian).functions([pairing.clone()]),
+    )
 }
 
 /// Gives the parents' iterators to its function, or pairs their records if it has none.
@@ -156,12 +144,14 @@ struct Zipped;
 
 impl Operation for Zipped {
     fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
-        let inputs = partition.parents.iter().map(|parent| Ok(parent.iterate(cx, partition.index)?.into_pull()));
-        let mut inputs = inputs.collect::<Result<Vec<_>>>()?;
+        let inputs = partition.parents.iter().map(|parent| parent.iterate(cx, partition.index));
+        let inputs = inputs.collect::<Result<Vec<_>>>()?;
         if let [function] = partition.functions {
-            let iterators: Vec<Value> = inputs.into_iter().map(|input| Iter::new(input).into()).collect();
-            return Ok(partition.pull(function.apply_slice(cx, &iterators)?.iterate(cx)?));
+            let iterators: Vec<Value> = inputs.into_iter().map(Pipeline::into_iterator).collect();
+            let records = function.apply_slice(cx, &iterators)?;
+            return partition.returned(cx, &records);
         }
+        let mut inputs: Vec<_> = inputs.into_iter().map(Pipeline::into_pull).collect();
         Ok(partition.pull(pull_fn(move |cx| match (inputs[0].next(cx)?, inputs[1].next(cx)?) {
             (Some(left), Some(right)) => Ok(Some((left, right).into())),
             (None, None) => Ok(None),

@@ -15,6 +15,7 @@ use crate::runtime::pipeline::Pipeline;
 use crate::runtime::random::{Bits, JavaRandom};
 use crate::runtime::{Context, Result, Site, Value};
 
+/// `sieve` makes a filter from a function that draws the lots of 64 records at a time, lowest bit first.
 pub fn sample(
     cx: &mut Context,
     site: Site,
@@ -22,6 +23,7 @@ pub fn sample(
     with_replacement: bool,
     fraction: f64,
     seed: i64,
+    sieve: &Value,
 ) -> Result<Arc<Rdd>> {
     let seeds = OnceLock::<Vec<i64>>::new();
     let recipe = each_partition(parent, move |cx, partition| {
@@ -31,7 +33,13 @@ pub fn sample(
         });
         drawn(cx, partition, Sampler::new(with_replacement, fraction, seeds[partition.index]), with_replacement)
     });
-    create(cx, site, Recipe { class: "PartitionwiseSampledRDD", ..recipe }.partitioner(parent.partitioner.clone()))
+    create(
+        cx,
+        site,
+        Recipe { class: "PartitionwiseSampledRDD", ..recipe }
+            .functions([sieve.clone()])
+            .partitioner(parent.partitioner.clone()),
+    )
 }
 
 /// One part of a `randomSplit`: the records whose lots fall from `low` up to `high`.
@@ -42,19 +50,23 @@ pub fn random_band(
     low: f64,
     high: f64,
     seed: i64,
+    sieve: &Value,
 ) -> Result<Arc<Rdd>> {
     let recipe = each_partition(parent, move |cx, partition| {
         let random = XorShift::new(seed.wrapping_add(partition.index as i64));
         drawn(cx, partition, Sampler::Band { random, low, high }, false)
     });
-    create(cx, site, recipe.partitioner(parent.partitioner.clone()))
+    create(cx, site, recipe.functions([sieve.clone()]).partitioner(parent.partitioner.clone()))
 }
 
 fn drawn(cx: &mut Context, partition: &Partition, sampler: Sampler, with_replacement: bool) -> Result<Pipeline> {
     let (operator, function) = if with_replacement {
         (Operator::FlatMap, Stateful::function(sampler, |_, sampler, record| Ok(repeated(record, sampler.copies()))))
     } else {
-        (Operator::Filter, Stateful::function(sampler, |_, sampler, _| Ok((sampler.copies() > 0).into())))
+        let lots = Stateful::function(sampler, |_, sampler, _| {
+            Ok((0..i64::BITS).fold(0, |lots, bit| lots | i64::from(sampler.copies()) << bit).into())
+        });
+        (Operator::Filter, partition.functions[0].apply(cx, [&lots])?)
     };
     Ok(partition.then(partition.input(cx)?, operator, &function))
 }

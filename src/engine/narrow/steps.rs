@@ -9,7 +9,7 @@ use super::{MAP_PARTITIONS, create};
 use crate::engine::{Operation, Partition, Partitioner, PassThrough, Rdd, Recipe};
 use crate::runtime::kernel::Operator;
 use crate::runtime::pipeline::{Input, Pipeline};
-use crate::runtime::{Context, Iter, Native, Result, Rows, Site, Value};
+use crate::runtime::{Context, Native, Result, Rows, Site, Value};
 
 /// `map`, `filter` or `flatMap`, fused into the stage's loop.
 pub(super) struct Step(pub Operator);
@@ -79,9 +79,9 @@ pub fn map_partitions(
     keeps_partitioner: bool,
 ) -> Result<Arc<Rdd>> {
     let recipe = each_partition(parent, move |cx, partition| {
-        let args = [(partition.index as i32).into(), Iter::new(partition.input(cx)?.into_pull()).into()];
+        let args = [(partition.index as i32).into(), partition.input(cx)?.into_iterator()];
         let records = partition.functions[0].apply_slice(cx, &args[usize::from(!numbered)..])?;
-        Ok(partition.pull(records.iterate(cx)?))
+        partition.returned(cx, &records)
     });
     create(cx, site, recipe.functions([function.clone()]).partitioner(kept(parent, keeps_partitioner)))
 }

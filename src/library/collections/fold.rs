@@ -6,10 +6,14 @@ use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{End, LazyView, Range, advertised_len, each, elements, is_empty, is_map, len, scan};
 use crate::runtime::exception::UNSUPPORTED;
+use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, Kind, Result, Thrown, Value, numeric, order, partial};
 use crate::{members, rust};
 
-pub const FOREACH: Body = rust!(|cx, this: &Value, f: &Value| each(cx, this, |cx, x| f.apply(cx, [x]).map(drop))?);
+pub const FOREACH: Body = rust!(|cx, this: &Value, f: &Value| match Pipeline::borrowed(cx, this, &[f]) {
+    Some(records) => records.for_each(cx, f)?,
+    None => each(cx, this, |cx, x| f.apply(cx, [x]).map(drop))?,
+});
 pub const SIZE: Body = rust!(|cx, this: &Value| len(cx, this)? as i32);
 pub const IS_EMPTY: Body = rust!(|cx, this: &Value| is_empty(cx, this)?);
 pub const CONTAINS: Body = rust!(|cx, this: &Value, wanted: &Value| contains(cx, this, wanted)?);
@@ -58,8 +62,10 @@ pub const QUERIES: Members = table(
 )
 .lacking("stepper :\\");
 
-const FOLD_LEFT: Body =
-    rust!(|cx, this: &Value, z: Value, op: &Value| fold(cx, this, z, |cx, total, x| op.apply(cx, [&total, x]))?);
+const FOLD_LEFT: Body = rust!(|cx, this: &Value, z: Value, op: &Value| match Pipeline::borrowed(cx, this, &[op, &z]) {
+    Some(records) => records.fold(cx, Some(z), op)?.unwrap_or_default(),
+    None => fold(cx, this, z, |cx, total, x| op.apply(cx, [&total, x]))?,
+});
 const REDUCE: Body =
     rust!(|cx, this: &Value, op: &Value| reduce_left(cx, this, op)?.ok_or_else(|| empty(cx, "reduceLeft"))?);
 const REDUCE_OPTION: Body = rust!(|cx, this: &Value, op: &Value| reduce_left(cx, this, op)?);
@@ -146,6 +152,11 @@ fn fold<T: Default>(
 }
 
 fn sum(cx: &mut Context, collection: &Value, zero: Value) -> Result<Value> {
+    if let Some(records) = Pipeline::borrowed(cx, collection, &[]) {
+        let mut total = zero;
+        records.in_batches(cx, |cx, x| numeric::plus(cx, &total, &x).map(|next| total = next))?;
+        return Ok(total);
+    }
     match Range::of(collection).and_then(Range::sum) {
         Some(sum) => Ok(sum),
         None => fold(cx, collection, zero, |cx, total, x| numeric::plus(cx, &total, x)),
@@ -199,6 +210,9 @@ pub fn join(cx: &mut Context, collection: &Value, [start, separator, end]: [&str
 }
 
 fn reduce_left(cx: &mut Context, collection: &Value, op: &Value) -> Result<Option<Value>> {
+    if let Some(records) = Pipeline::borrowed(cx, collection, &[op]) {
+        return records.fold(cx, None, op);
+    }
     fold(cx, collection, None, |cx, total, x| {
         total.map_or_else(|| Ok(x.clone()), |total| op.apply(cx, [&total, x])).map(Some)
     })

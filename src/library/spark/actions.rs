@@ -1,24 +1,26 @@
 //! Operations that run jobs.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::transformations::of_six;
 use crate::engine::files::Output;
-use crate::engine::narrow::{self, Stateful};
+use crate::engine::narrow;
 use crate::engine::{Engine, Job, Rdd, SPARK_UNSUPPORTED};
 use crate::library::Body::Scala;
 use crate::library::Members;
 use crate::runtime::collections::sort;
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::pipeline::Pipeline;
-use crate::runtime::{Context, Iter, Result, Rows, Site, Value, order, pull_fn};
+use crate::runtime::{Context, Iter, Result, Rows, Site, Thrown, Value, order, pull_fn};
 use crate::{members, rust};
 
 /// By how much `take` may widen its search in one round.
 const SCALE_UP: usize = 4;
+
+/// The fewest records that are worth sorting in the search for the least.
+const MIN_PILE: usize = 256;
 
 pub const MEMBERS: Members = Members {
     of: "RDD[T]",
@@ -108,7 +110,7 @@ pub const MEMBERS: Members = Members {
               foreachPartitionAsync saveAsObjectFile takeAsync",
 };
 
-fn empty(cx: &Context) -> crate::runtime::Thrown {
+fn empty(cx: &Context) -> Thrown {
     SPARK_UNSUPPORTED.throw(cx, "empty collection")
 }
 
@@ -201,15 +203,12 @@ struct Least {
 }
 
 impl Least {
-    fn offer(cx: &mut Context, least: &mut Least, record: &Value) -> Result<Value> {
-        if !least.full || order::compare(cx, &least.ordering, record, &least.kept[least.wanted - 1])? == Ordering::Less
-        {
-            least.kept.push(record.clone());
-            if least.kept.len() >= 2 * least.wanted {
-                least.trim(cx)?;
-            }
+    fn offer(&mut self, cx: &mut Context, record: Value) -> Result<()> {
+        if self.full && order::compare(cx, &self.ordering, &record, &self.kept[self.wanted - 1])?.is_ge() {
+            return Ok(());
         }
-        Ok(Value::UNIT)
+        self.kept.push(record);
+        if self.kept.len() < (2 * self.wanted).max(MIN_PILE) { Ok(()) } else { self.trim(cx) }
     }
 
     fn trim(&mut self, cx: &mut Context) -> Result<()> {
@@ -220,12 +219,10 @@ impl Least {
     }
 
     fn of(cx: &mut Context, records: Pipeline, wanted: usize, ordering: &Value) -> Result<Value> {
-        let least = Least { wanted, ordering: ordering.clone(), kept: Vec::new(), full: false };
-        let offer = Stateful::function(least, Least::offer);
-        records.for_each(cx, &offer)?;
-        let mut least = Stateful::<Least>::state(cx, &offer)?;
+        let mut least = Least { wanted, ordering: ordering.clone(), kept: Vec::new(), full: false };
+        records.in_batches(cx, |cx, record| least.offer(cx, record))?;
         least.trim(cx)?;
-        Ok(Value::array(std::mem::take(&mut least.kept)))
+        Ok(Value::array(least.kept))
     }
 }
 

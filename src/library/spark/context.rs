@@ -9,7 +9,7 @@ use crate::engine::accumulator::{self, collection_class, double_class, long_clas
 use crate::engine::{Engine, Job, Rdd, narrow};
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Type};
-use crate::runtime::{Class, Context, Iter, Native, Result, Shipping, Value, collections};
+use crate::runtime::{Class, Context, Native, Result, Shipping, Value, collections};
 use crate::{members, rust};
 
 pub const TYPE: Type = Type::new(
@@ -216,8 +216,7 @@ fn run_job(cx: &mut Context, rdd: &Arc<Rdd>, function: &Value, chosen: &Value) -
         })
     });
     let job = Job::new(site, rdd).partitions(chosen.collect::<Result<_>>()?).functions([function.clone()]);
-    let results = Engine::of(cx)?.run_job(cx, job, |cx, _, records, functions| {
-        functions[0].apply(cx, [&Iter::new(records.into_pull()).into()])?.sent(cx)
-    })?;
+    let results = Engine::of(cx)?
+        .run_job(cx, job, |cx, _, records, functions| functions[0].apply(cx, [&records.into_iterator()])?.sent(cx))?;
     Ok(Value::array(results))
 }

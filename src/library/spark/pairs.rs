@@ -9,6 +9,7 @@ use super::rdd::with_others;
 use crate::engine::wide::{self, Aggregator, Join};
 use crate::engine::{Partitioner, Rdd, narrow};
 use crate::library::Members;
+use crate::runtime::kernel::Operator;
 use crate::runtime::{Context, Result, Site, Value};
 use crate::rust;
 
@@ -28,8 +29,8 @@ pub const MEMBERS: Members = Members {
         "def mapValues[U](f: V => U): RDD[(K, U)] = mapInPlace(p => (p._1, f(p._2)))" => Scala,
             "Applies a function to each value. Unlike `map`, it keeps the partitioner.",
             of_pairs!("mapValues(_ * 10).first()") => "(a,10)";
-        "def flatMapValues[U](f: V => IterableOnce[U]): RDD[(K, U)] =
-              flatMapInPlace(p => { val key = p._1; f(p._2).iterator.map(value => (key, value)) })" => Scala,
+        "def flatMapValues[U](f: V => IterableOnce[U]): RDD[(K, U)]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, f: &Value| narrow::step(cx, cx.site(), rdd, Operator::FlatMapValues, f, true)?),
             "Pairs each key with every element of a function's result. It keeps the partitioner.",
             of_pairs!("flatMapValues(1 to _).count()") => "6";
         "def reduceByKey(func: (V, V) => V): RDD[(K, V)] = reduceByKey(Partitioner.defaultPartitioner(this), func)" =>

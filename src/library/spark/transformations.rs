@@ -8,8 +8,8 @@ use super::rdd::with_others;
 use super::require;
 use crate::engine::{Rdd, narrow, wide};
 use crate::library::Members;
-use crate::runtime::Value;
 use crate::runtime::kernel::Operator::{Filter, FlatMap, Map};
+use crate::runtime::{Value, partial};
 use crate::rust;
 
 macro_rules! of_six {
@@ -42,15 +42,18 @@ pub const MEMBERS: Members = Members {
                 Ok(Value::array(records.store(cx, false)?.iter().collect()))
             })?),
             "Each partition as one array.", of_six!("glom().first()") => "Array(1, 2, 3)";
-        "def cartesian[U](other: RDD[U]): RDD[(T, U)]" =>
-            rust!(|cx, rdd: &Arc<Rdd>, other: &Arc<Rdd>| narrow::cartesian(cx, cx.site(), rdd, other)?),
+        "def cartesian[U](other: RDD[U]): RDD[(T, U)] = crossed[U](other, x => y => (x, y))" => Scala,
             "Every pair of a record of each. The other RDD is computed again for each record of this one.",
             of_six!("cartesian(rdd).count()") => "36";
         "def zip[U](other: RDD[U]): RDD[(T, U)]" =>
             rust!(|cx, rdd: &Arc<Rdd>, other: &Arc<Rdd>| narrow::zip(cx, cx.site(), rdd, other)?),
             "Pairs the records at the same position. The partitions must match in number and in size.",
             of_six!("zip(rdd.map(-_)).first()") => "(1,-1)";
-        "def collect[U](f: PartialFunction[T, U]): RDD[U] = filter(x => f.isDefinedAt(x)).map(x => f(x))" => Scala,
+        "def collect[U](f: PartialFunction[T, U]): RDD[U] = {
+              val attempt = cases(f)
+              if (attempt == null) filter(x => f.isDefinedAt(x)).map(x => f(x))
+              else filter(x => attempt(x, false).isDefined).map(x => attempt(x, true).getOrElse(throw new MatchError(x)))
+            }" => Scala,
             "The results for the records that one of the cases matches.",
             of_six!("collect { case n if n > 4 => -n }.collect()") => "Array(-5, -6)";
         "def keyBy[K](f: T => K): RDD[(K, T)] = map(x => (f(x), x))" => Scala,
@@ -134,8 +137,10 @@ pub const MEMBERS: Members = Members {
             of_six!("zipPartitions(rdd, rdd, rdd)((a, b, c, d) => a ++ b ++ c ++ d).count()") => "24";
         "private def mapInPlace[U](f: T => U): RDD[U]" =>
             rust!(|cx, rdd: &Arc<Rdd>, f: &Value| narrow::step(cx, cx.site(), rdd, Map, f, true)?);
-        "private def flatMapInPlace[U](f: T => IterableOnce[U]): RDD[U]" =>
-            rust!(|cx, rdd: &Arc<Rdd>, f: &Value| narrow::step(cx, cx.site(), rdd, FlatMap, f, true)?);
+        "private def crossed[U](other: RDD[U], pairing: T => U => (T, U)): RDD[(T, U)]" =>
+            rust!(|cx, rdd: &Arc<Rdd>, other: &Arc<Rdd>, pairing: &Value| narrow::cartesian(cx, cx.site(), rdd, other, pairing)?);
+        "private def cases[U](f: PartialFunction[T, U]): (T, Boolean) => Option[U]" =>
+            rust!(|cx, _: &Value, f: &Value| partial::cases(f).unwrap_or_default());
         "private def mapEach[U](make: Int => T => U): RDD[U]" =>
             rust!(|cx, rdd: &Arc<Rdd>, make: &Value| narrow::map_each(cx, cx.site(), rdd, make)?);
         "private def indexed(numbering: Long => T => (T, Long)): RDD[(T, Long)]" =>

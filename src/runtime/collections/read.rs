@@ -2,6 +2,7 @@
 
 use super::{Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, Range, Role, SeqKind, Sequence};
 use crate::runtime::exception::{INDEX, STRING_INDEX};
+use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, Iter, Result, Thrown, Value, text};
 
 /// Visits elements for as long as the visitor gives `true`, and tells whether it always did.
@@ -68,6 +69,8 @@ pub fn elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
         let mut all = reserve(cx, range.checked_len(cx)?)?;
         all.extend(range.iter());
         Ok(all)
+    } else if let Some(records) = Pipeline::borrowed(cx, collection, &[]) {
+        Ok(records.store(cx, false)?.iter().collect())
     } else {
         collection.to_vec(cx)
     }
@@ -120,6 +123,7 @@ pub fn len(cx: &mut Context, collection: &Value) -> Result<usize> {
     match (known_len(collection), Range::of(collection)) {
         (_, Some(range)) => range.checked_len(cx),
         (Some(len), _) => Ok(len),
+        _ if let Some(records) = Pipeline::borrowed(cx, collection, &[]) => Ok(records.count(cx)? as usize),
         _ => {
             let mut count = 0;
             each(cx, collection, |_, _| {

@@ -5,7 +5,9 @@
 use std::collections::VecDeque;
 
 use super::{Keyed, Layout, Role};
+use crate::runtime::kernel::Operator;
 use crate::runtime::partial::lifted;
+use crate::runtime::pipeline::planned_step;
 use crate::runtime::{Context, Iter, Pull, Result, Value, pull_fn};
 
 type Source = Box<dyn Pull>;
@@ -148,7 +150,10 @@ pub fn generated(mut next: impl FnMut(&mut Context) -> Result<Value> + Send + 's
     mapped(pull_fn(|_| Ok(Some(Value::UNIT))), move |cx, _| next(cx))
 }
 
-pub fn map(_: &mut Context, source: Source, f: Value) -> Result<Source> {
+pub fn map(cx: &mut Context, source: Source, f: Value) -> Result<Source> {
+    if source.is_planned() {
+        return Ok(planned_step(cx, source, Operator::Map, f));
+    }
     Ok(mapped(source, move |cx, element| f.apply(cx, [&element])))
 }
 
@@ -156,7 +161,10 @@ pub fn tap_each(_: &mut Context, source: Source, f: Value) -> Result<Source> {
     Ok(mapped(source, move |cx, element| f.apply(cx, [&element]).map(|_| element)))
 }
 
-pub fn filter(_: &mut Context, source: Source, p: Value) -> Result<Source> {
+pub fn filter(cx: &mut Context, source: Source, p: Value) -> Result<Source> {
+    if source.is_planned() {
+        return Ok(planned_step(cx, source, Operator::Filter, p));
+    }
     Ok(sifted(source, move |cx, element| Ok(p.test(cx, [&element])?.then_some(element))))
 }
 
@@ -168,7 +176,10 @@ pub fn collect(_: &mut Context, source: Source, partial: Value) -> Result<Source
     Ok(sifted(source, move |cx, element| lifted(cx, &partial, &element)))
 }
 
-pub fn flat_map(_: &mut Context, mut source: Source, f: Value) -> Result<Source> {
+pub fn flat_map(cx: &mut Context, mut source: Source, f: Value) -> Result<Source> {
+    if source.is_planned() {
+        return Ok(planned_step(cx, source, Operator::FlatMap, f));
+    }
     Ok(chained(move |cx| source.next(cx)?.map(|element| f.apply(cx, [&element])).transpose()))
 }
 

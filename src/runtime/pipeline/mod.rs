@@ -1,18 +1,28 @@
 //! One partition on its way through narrow operations. The engine describes it; it runs as one compiled loop, or lazily as
 //! an iterator. Records go through one at a time either way, so side effects keep Spark's order.
 
+mod chain;
+mod fusion;
+mod lazy;
+
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::{mem, ptr};
 
+pub use chain::Chain;
+pub use fusion::{Handover, planned_step};
+
 use super::kernel::{Callee, Operator, Plan, Run, Sink, Source};
 use super::table::Table;
 use super::value::tag;
-use super::{Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_fn, pull_values};
+use super::{Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_values};
 
 /// Longer chains are rare, and slow to compile as one loop; their first steps run as iterators.
 const MAX_FUSED_STEPS: usize = 48;
+
+/// Small enough to stay in the processor's cache.
+const BATCH_BYTES: usize = 64 << 10;
 
 /// One iteration over one partition of one RDD.
 #[derive(Debug, Default)]
@@ -37,6 +47,7 @@ pub enum Input {
     /// Rows that are made, or read from disk, a piece at a time. The layout must hold them all.
     Pieces(&'static Layout, Pieces),
     Pull(Box<dyn Pull>),
+    Chain(Chain),
 }
 
 /// Gives `None` from the end on.
@@ -55,6 +66,7 @@ pub struct Pipeline {
     observers: Vec<(usize, Arc<Pass>)>,
 }
 
+#[derive(Clone)]
 struct Step {
     operator: Operator,
     function: Value,
@@ -67,9 +79,14 @@ impl Pipeline {
     }
 
     /// Adds an operation, whose output the pass observes.
-    pub fn then(mut self, operator: Operator, function: Value, pass: Arc<Pass>) -> Pipeline {
-        self.steps.push(Step { operator, function, pass: pass.id });
-        self.observed(pass)
+    pub fn then(self, operator: Operator, function: Value, pass: Arc<Pass>) -> Pipeline {
+        self.step(operator, function, pass.id).observed(pass)
+    }
+
+    /// Adds an operation that runs in the pass with this id.
+    pub fn step(mut self, operator: Operator, function: Value, pass: u64) -> Pipeline {
+        self.steps.push(Step { operator, function, pass });
+        self
     }
 
     /// Has the pass count the records at the pipeline's present end.
@@ -86,6 +103,10 @@ impl Pipeline {
                 Ok(self.skip(blocks.iter().map(|rows| rows.len() as u64).sum()))
             }
             Input::Range { len, .. } if self.steps.is_empty() => Ok(self.skip(*len)),
+            Input::Chain(_) => {
+                let mut total = 0;
+                self.each_link(cx, &mut |cx, link| link.count(cx).map(|count| total += count)).map(|()| total)
+            }
             _ => self.run(cx, Sink::Discard, &[], Value::NULL, None).map(|(_, count)| count),
         }
     }
@@ -97,16 +118,20 @@ impl Pipeline {
     }
 
     /// `function`, like those of the other sinks, runs in the pass that the context had at the call.
-    pub fn for_each(mut self, cx: &mut Context, function: &Value) -> Result<()> {
-        self.steps.push(Step { operator: Operator::Map, function: function.clone(), pass: cx.pass });
-        self.count(cx).map(drop)
+    pub fn for_each(self, cx: &mut Context, function: &Value) -> Result<()> {
+        self.step(Operator::Map, function.clone(), cx.pass).count(cx).map(drop)
     }
 
     /// `foldLeft`; without a zero, `reduceLeftOption`.
     pub fn fold(self, cx: &mut Context, zero: Option<Value>, function: &Value) -> Result<Option<Value>> {
-        let sink = Sink::Fold(zero.as_ref().map(Shape::of), callee(function, 2));
-        let (run, _) = self.run(cx, sink, &[function], zero.unwrap_or(Value::plain(tag::UNSET)), None)?;
-        Ok(Some(run.state).filter(|state| state.code() != tag::UNSET))
+        let mut total = zero;
+        self.each_link(cx, &mut |cx, link| {
+            let sink = Sink::Fold(total.as_ref().map(Shape::of), callee(function, 2));
+            let (run, _) = link.run(cx, sink, &[function], total.take().unwrap_or(Value::plain(tag::UNSET)), None)?;
+            total = Some(run.state).filter(|state| state.code() != tag::UNSET);
+            Ok(())
+        })?;
+        Ok(total)
     }
 
     /// With `pairs`, the rows are flat tuples of two even if the records came boxed.
@@ -116,12 +141,25 @@ impl Pipeline {
             self.skip(rows.len() as u64);
             return Ok(rows);
         }
-        self.run(cx, Sink::Store { pairs }, &[], Value::NULL, None).map(|(run, _)| run.rows)
+        let mut pieces = Vec::new();
+        self.each_link(cx, &mut |cx, link| {
+            link.run(cx, Sink::Store { pairs }, &[], Value::NULL, None).map(|(run, _)| pieces.push(run.rows))
+        })?;
+        Ok(chain::joined(pieces))
     }
 
     /// As [`Pipeline::store`], but all of the rows go to the drain.
     pub fn drain(self, cx: &mut Context, pairs: bool, drain: Drain) -> Result<()> {
+        if let Input::Chain(_) = self.input {
+            return self.drain_links(cx, pairs, drain);
+        }
         self.run(cx, Sink::Store { pairs }, &[], Value::NULL, Some(drain))?.0.finish(cx).map(drop)
+    }
+
+    /// Visits each record some time after it was computed, so the program must not be able to observe `visit`.
+    pub fn in_batches(self, cx: &mut Context, mut visit: impl FnMut(&mut Context, Value) -> Result<()>) -> Result<()> {
+        let take = &mut |cx: &mut Context, rows: Rows| rows.iter().try_for_each(|record| visit(cx, record));
+        self.drain(cx, false, Drain { limit: BATCH_BYTES, take })
     }
 
     /// Pairs of each key and its combiner, in the order in which the keys first came. `merge` takes a combiner and a value.
@@ -135,45 +173,6 @@ impl Pipeline {
     ) -> Result<Rows> {
         let sink = Sink::Combine { create: create.map(|create| callee(create, 1)), merge: callee(merge, 2) };
         self.run(cx, sink, &[merge, create.unwrap_or(merge)], Value::NULL, drain)?.0.finish(cx)
-    }
-
-    /// Computes each record only when it is asked for.
-    pub fn into_pull(self) -> Box<dyn Pull> {
-        let mut left = match &self.input {
-            Input::Range { len, .. } => Some(*len),
-            Input::Rows(blocks) => Some(blocks.iter().map(|rows| rows.len() as u64).sum()),
-            Input::Pieces(..) | Input::Pull(_) => None,
-        };
-        let mut pull = match self.input {
-            Input::Pull(pull) => pull,
-            Input::Range { kind, start, step, len } => pull_values(
-                (0..len).map(move |n| Value::scalar(kind, start.wrapping_add(step.wrapping_mul(n as i64)) as u64)),
-            ),
-            Input::Rows(blocks) => pull_values(blocks.into_iter().flat_map(records)),
-            Input::Pieces(_, mut pieces) => {
-                let mut current = None;
-                pull_fn(move |cx| {
-                    loop {
-                        if let Some(record) = current.as_mut().and_then(Iterator::next) {
-                            return Ok(Some(record));
-                        }
-                        let Some(rows) = pieces(cx)? else { return Ok(None) };
-                        current = Some(records(rows));
-                    }
-                })
-            }
-        };
-        let mut observers = self.observers.into_iter().peekable();
-        let mut steps = self.steps.into_iter();
-        for position in 0.. {
-            while let Some((_, pass)) = observers.next_if(|(before, _)| *before == position) {
-                pull = Box::new(Observed { source: pull, pass, left });
-            }
-            let Some(step) = steps.next() else { break };
-            left = left.filter(|_| step.operator == Operator::Map);
-            pull = Box::new(Lazy { source: pull, step, inner: None });
-        }
-        pull
     }
 
     fn shortened(mut self) -> Pipeline {
@@ -202,6 +201,8 @@ impl Pipeline {
             }
             Input::Pieces(layout, _) => (Source::Rows(layout), 0, None),
             Input::Pull(pull) => (Source::Pull, 0, Some(mem::replace(pull, pull_values([])))),
+            // One table must see every key, so a chain is combined a record at a time.
+            Input::Chain(links) => (Source::Pull, 0, Some(chain::pull(mem::replace(links, Box::new(|_| Ok(None)))))),
         };
         let operations = steps.iter().map(|step| (step.operator, callee(&step.function, 1))).collect();
         let plan = Plan { source, steps: operations, sink, tracks_passes: cx.tracks_passes };
@@ -265,12 +266,9 @@ impl Input {
     ) -> Result<()> {
         let mut pieces: Pieces = match self {
             Input::Range { start, step, len, .. } => return kernel(cx, (start, step, len)),
-            Input::Pull(_) => return kernel(cx, (0, 0, 0)),
+            Input::Pull(_) | Input::Chain(_) => return kernel(cx, (0, 0, 0)),
             Input::Pieces(_, pieces) => pieces,
-            Input::Rows(blocks) => {
-                let mut blocks = blocks.into_iter();
-                Box::new(move |_| Ok(blocks.next()))
-            }
+            Input::Rows(blocks) => pieces_of(blocks),
         };
         while let (Some(rows), Source::Rows(layout)) = (pieces(cx)?, source) {
             let rows = rows.in_layout(layout);
@@ -281,8 +279,9 @@ impl Input {
     }
 }
 
-fn records(rows: Arc<Rows>) -> impl Iterator<Item = Value> {
-    (0..rows.len()).map(move |n| rows.get(n))
+fn pieces_of(blocks: Vec<Arc<Rows>>) -> Pieces {
+    let mut blocks = blocks.into_iter();
+    Box::new(move |_| Ok(blocks.next()))
 }
 
 fn callee(function: &Value, arity: usize) -> Callee {
@@ -305,35 +304,6 @@ impl Pass {
     }
 }
 
-struct Observed {
-    source: Box<dyn Pull>,
-    pass: Arc<Pass>,
-    /// The records to come, if that is known. The pass is then finished with the last, whether or not more are asked for.
-    left: Option<u64>,
-}
-
-impl Pull for Observed {
-    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
-        let next = self.source.next(cx)?;
-        self.left = self.left.map(|left| left.saturating_sub(1));
-        self.pass.report(next.is_some().into(), next.is_none() || self.left == Some(0));
-        Ok(next)
-    }
-
-    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
-        let known = self.source.has_next(cx)?;
-        self.pass.report(0, known == Some(false));
-        Ok(known)
-    }
-}
-
-struct Lazy {
-    source: Box<dyn Pull>,
-    step: Step,
-    /// What is left of a `flatMap`'s last result.
-    inner: Option<Box<dyn Pull>>,
-}
-
 impl Context {
     /// Runs some work on behalf of a pass.
     #[inline]
@@ -342,31 +312,5 @@ impl Context {
         let result = work(self);
         self.pass = outer;
         result
-    }
-}
-
-impl Pull for Lazy {
-    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
-        let Step { operator, function, pass } = &self.step;
-        loop {
-            cx.poll()?;
-            if let Some(inner) = &mut self.inner
-                && let Some(record) = cx.in_pass(*pass, |cx| inner.next(cx))?
-            {
-                return Ok(Some(record));
-            }
-            let Some(record) = self.source.next(cx)? else { return Ok(None) };
-            let result = cx.in_pass(*pass, |cx| function.apply(cx, [&record]))?;
-            match operator {
-                Operator::Map => return Ok(Some(result)),
-                Operator::Filter if result.get(cx)? => return Ok(Some(record)),
-                Operator::Filter => {}
-                Operator::FlatMap => self.inner = Some(result.iterate(cx)?),
-            }
-        }
-    }
-
-    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
-        if self.step.operator == Operator::Map { self.source.has_next(cx) } else { Ok(None) }
     }
 }

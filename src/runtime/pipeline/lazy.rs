@@ -1,0 +1,159 @@
+//! A pipeline as an iterator, for whatever reads it a record at a time.
+
+use std::sync::Arc;
+
+use super::fusion::reaches_no_iterator;
+use super::{Handover, Input, Pass, Pipeline, Step, chain};
+use crate::runtime::kernel::Operator;
+use crate::runtime::{Context, Pull, Result, Rows, Value, pull_fn, pull_values};
+
+impl Pipeline {
+    /// Computes each record only when it is asked for.
+    pub fn into_pull(self) -> Box<dyn Pull> {
+        let mut left = match &self.input {
+            Input::Range { len, .. } => Some(*len),
+            Input::Rows(blocks) => Some(blocks.iter().map(|rows| rows.len() as u64).sum()),
+            Input::Pieces(..) | Input::Pull(_) | Input::Chain(_) => None,
+        };
+        let mut pull = match self.input {
+            Input::Pull(pull) => pull,
+            Input::Chain(links) => chain::pull(links),
+            Input::Range { kind, start, step, len } => pull_values(
+                (0..len).map(move |n| Value::scalar(kind, start.wrapping_add(step.wrapping_mul(n as i64)) as u64)),
+            ),
+            Input::Rows(blocks) => pull_values(blocks.into_iter().flat_map(records)),
+            Input::Pieces(_, mut pieces) => {
+                let mut current = None;
+                pull_fn(move |cx| {
+                    loop {
+                        if let Some(record) = current.as_mut().and_then(Iterator::next) {
+                            return Ok(Some(record));
+                        }
+                        let Some(rows) = pieces(cx)? else { return Ok(None) };
+                        current = Some(records(rows));
+                    }
+                })
+            }
+        };
+        let mut observers = self.observers.into_iter().peekable();
+        let mut steps = self.steps.into_iter();
+        for position in 0.. {
+            while let Some((_, pass)) = observers.next_if(|(before, _)| *before == position) {
+                pull = Box::new(Observed { source: pull, pass, left });
+            }
+            let Some(step) = steps.next() else { break };
+            left = left.filter(|_| step.operator == Operator::Map);
+            pull = Box::new(Lazy::new(pull, step));
+        }
+        pull
+    }
+}
+
+fn records(rows: Arc<Rows>) -> impl Iterator<Item = Value> {
+    (0..rows.len()).map(move |n| rows.get(n))
+}
+
+struct Observed {
+    source: Box<dyn Pull>,
+    pass: Arc<Pass>,
+    /// The records to come, if that is known. The pass is then finished with the last, whether or not more are asked for.
+    left: Option<u64>,
+}
+
+impl Pull for Observed {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+        let next = self.source.next(cx)?;
+        self.left = self.left.map(|left| left.saturating_sub(1));
+        self.pass.report(next.is_some().into(), next.is_none() || self.left == Some(0));
+        Ok(next)
+    }
+
+    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
+        let known = self.source.has_next(cx)?;
+        self.pass.report(0, known == Some(false));
+        Ok(known)
+    }
+}
+
+pub(super) struct Lazy {
+    source: Box<dyn Pull>,
+    step: Step,
+    /// A record that `hasNext` took from the source for a `map`, whose function has not run yet.
+    peeked: Option<Value>,
+    /// What is left of a `flatMap`'s last result, and for `flatMapValues` its key.
+    inner: Option<(Box<dyn Pull>, Option<Value>)>,
+}
+
+impl Lazy {
+    pub fn new(source: Box<dyn Pull>, step: Step) -> Lazy {
+        Lazy { source, step, peeked: None, inner: None }
+    }
+
+    /// Applies the function to the source's next record. The outer `None` is the end; the inner one, no result yet.
+    #[inline]
+    fn advance(&mut self, cx: &mut Context) -> Result<Option<Option<Value>>> {
+        let Step { operator, function, pass } = &self.step;
+        let Some(record) = self.peeked.take().map_or_else(|| self.source.next(cx), |peeked| Ok(Some(peeked)))? else {
+            return Ok(None);
+        };
+        let (key, argument) = match operator {
+            Operator::FlatMapValues => {
+                record.get::<(&Value, &Value)>(cx).map(|(key, value)| (Some(key.clone()), value))?
+            }
+            _ => (None, &record),
+        };
+        let result = cx.in_pass(*pass, |cx| function.apply(cx, [argument]))?;
+        Ok(Some(match operator {
+            Operator::Map => Some(result),
+            Operator::Filter => result.get::<bool>(cx)?.then_some(record),
+            Operator::FlatMap | Operator::FlatMapValues => {
+                self.inner = Some((result.iterate(cx)?, key));
+                None
+            }
+        }))
+    }
+}
+
+impl Pull for Lazy {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+        loop {
+            cx.poll()?;
+            if let Some((inner, key)) = &mut self.inner
+                && let Some(element) = cx.in_pass(self.step.pass, |cx| inner.next(cx))?
+            {
+                return Ok(Some(if let Some(key) = key { (&*key, element).into() } else { element }));
+            }
+            match self.advance(cx)? {
+                Some(None) => {}
+                outcome => return Ok(outcome.flatten()),
+            }
+        }
+    }
+
+    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
+        if self.step.operator != Operator::Map {
+            return Ok(None);
+        }
+        if self.peeked.is_none() {
+            if let Some(known) = self.source.has_next(cx)? {
+                return Ok(Some(known));
+            }
+            self.peeked = self.source.next(cx)?;
+        }
+        Ok(Some(self.peeked.is_some()))
+    }
+
+    fn is_planned(&self) -> bool {
+        self.source.is_planned()
+    }
+
+    fn hand_over(&mut self, cx: &mut Context, handover: Handover) -> Option<Pipeline> {
+        let resumable = handover == Handover::Final || !self.step.operator.expands();
+        if !(resumable && self.is_planned() && reaches_no_iterator(cx, &self.step.function)) {
+            return None;
+        }
+        let mut pipeline = self.source.hand_over(cx, handover)?;
+        pipeline.steps.push(self.step.clone());
+        Some(pipeline)
+    }
+}
