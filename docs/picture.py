@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-COLUMNS, ROWS = 132, 26
+COLUMNS, ROWS = 132, 21
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 18, 16
 BACKGROUND, FOREGROUND = "#1b1d23", "#dcdfe4"
 COLOURS = ["#5c6370", "#f0717a", "#98c379", "#e5c07b", "#61afef", "#c678dd", "#56b6c2", FOREGROUND]

@@ -8,7 +8,7 @@ use super::editor::{Advisor, Editor};
 use super::journal::continues;
 use super::link::{Link, Mark};
 use super::printer::Printer;
-use crate::syntax::{Token, TokenKind, is_complete, tokens};
+use crate::syntax::{Token, TokenKind, inputs_only, is_complete, tokens};
 
 /// What is being read.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +37,8 @@ pub enum Input {
     Plain {
         printer: Arc<Printer>,
         prompts: bool,
+        /// Whether the last entry came from a transcript, in which its replies follow it.
+        expects_replies: bool,
     },
 }
 
@@ -49,7 +51,7 @@ pub fn is_capable_terminal() -> bool {
 impl Input {
     pub fn open(advisor: Box<dyn Advisor>, printer: Arc<Printer>, link: Option<Arc<Link>>) -> io::Result<Input> {
         if !is_capable_terminal() {
-            return Ok(Input::Plain { printer, prompts: io::stdin().is_terminal() });
+            return Ok(Input::Plain { printer, prompts: io::stdin().is_terminal(), expects_replies: false });
         }
         Ok(Input::Terminal { editor: Box::new(Editor::new(advisor, printer).map_err(io::Error::other)?), link })
     }
@@ -67,16 +69,20 @@ impl Input {
                 link.iter().try_for_each(|link| link.mark(Mark::Output))?;
                 Ok(reply)
             }
-            Input::Plain { printer, prompts } => read_plain(reading, |first| {
-                if *prompts {
-                    printer.prompt(if first { prompt } else { "    | " });
-                }
-            }),
+            Input::Plain { printer, prompts, expects_replies } => {
+                let reply = read_plain(reading, *expects_replies, |first| {
+                    if *prompts {
+                        printer.prompt(if first { prompt } else { "    | " });
+                    }
+                })?;
+                *expects_replies = !*prompts && matches!(&reply, Reply::Text(entry) if is_prompted(entry));
+                Ok(reply)
+            }
         }
     }
 }
 
-fn read_plain(reading: Reading, prompt: impl Fn(bool)) -> io::Result<Reply> {
+fn read_plain(reading: Reading, mut in_replies: bool, prompt: impl Fn(bool)) -> io::Result<Reply> {
     let mut entry = String::new();
     let mut depth = 0;
     loop {
@@ -86,6 +92,10 @@ fn read_plain(reading: Reading, prompt: impl Fn(bool)) -> io::Result<Reply> {
             return Ok(if entry.is_empty() { Reply::End } else { Reply::Text(entry) });
         }
         let line = String::from_utf8_lossy(&line);
+        in_replies &= !line.trim().is_empty() && !is_prompted(&line);
+        if in_replies {
+            continue;
+        }
         entry += &line;
         // Reading the whole entry again after each line would make a long one quadratic.
         depth = match (reading, depth_after(depth, &line)) {
@@ -95,6 +105,11 @@ fn read_plain(reading: Reading, prompt: impl Fn(bool)) -> io::Result<Reply> {
             _ => return Ok(Reply::Text(entry.trim_end_matches(['\r', '\n']).to_owned())),
         };
     }
+}
+
+/// Whether it starts with a prompt such as `scala>`.
+fn is_prompted(text: &str) -> bool {
+    text.lines().next().is_some_and(|line| inputs_only(line) != line)
 }
 
 /// The brackets that are open, or 0 inside a string or a comment.

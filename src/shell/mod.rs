@@ -128,6 +128,9 @@ impl Shell {
         let outcome = self.run(&Script::typed(code), &Mode { echo: true, rebinds, main_args: None });
         let desk = &mut self.desk;
         desk.entered = false;
+        if outcome == Outcome::Rejected && matches!(entry.trim().trim_end_matches("()"), "exit" | "quit" | "help") {
+            desk.printer.remark(Severity::Note, ":help lists the commands, and :quit leaves");
+        }
         if std::mem::take(&mut desk.wants_reset) {
             (self.session, desk.ledger, desk.monitor, desk.recorder) =
                 open(&desk.options, &desk.printer, &desk.link, &desk.watch);

@@ -122,8 +122,19 @@ pub fn text_width() -> usize {
 }
 
 pub fn terminal_width() -> Option<usize> {
-    let size = crossterm::terminal::window_size().ok()?;
-    Some(size.columns.into()).filter(|&columns| columns > 0)
+    terminal_size().map(|(columns, _)| columns)
+}
+
+/// Whether the text is taller than the terminal that it is printed to.
+pub fn overflows(text: &str) -> bool {
+    terminal_size().filter(|_| is_styled(Stream::Out)).is_some_and(|(columns, rows)| {
+        text.lines().map(|line| wrap(&line.into(), columns, true).len()).sum::<usize>() > rows
+    })
+}
+
+fn terminal_size() -> Option<(usize, usize)> {
+    let size = crossterm::terminal::window_size().ok().filter(|size| size.columns > 0)?;
+    Some((size.columns.into(), size.rows.into()))
 }
 
 /// Whether the stream is a terminal that obeys escape codes.

@@ -141,3 +141,11 @@ fn a_closed_pipe_ends_a_script_quietly() {
 fn completions_know_the_options() {
     assert!(sprk(tempdir().unwrap().path(), &["completions", "bash"], "").out.contains("--driver-memory"));
 }
+
+#[test]
+fn a_piped_transcript_runs_without_its_replies() {
+    let transcript =
+        "scala> val a = List(1,\n     | 2)\nval a: List[Int] = List(9)\nscala> a.sum\nres0: Int = (\n\na.size\n";
+    let run = sprk(tempdir().unwrap().path(), &[], transcript);
+    assert_eq!(run.out, "val a: List[Int] = List(1, 2)\nval res0: Int = 3\nval res1: Int = 2\n", "{}", run.err);
+}

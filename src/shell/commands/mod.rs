@@ -91,10 +91,10 @@ pub fn identify(command: &Command) -> Result<Description, Diagnostic> {
     let Command { name, argument, span } = *command;
     let fitting: Vec<_> = all().filter(|known| known.name.starts_with(name)).collect();
     let found = match fitting[..] {
-        [only] => only,
-        [] if LACKING.split(' ').any(|lacking| lacking == name) => {
+        _ if LACKING.split(' ').any(|lacking| lacking == name) => {
             return Err(Diagnostic::unsupported(span, format!("`:{name}`")));
         }
+        [only] => only,
         [] => {
             let error = Diagnostic::error(span, format!("there is no command `:{name}`"));
             return Err(error.with_suggestion(name, all().map(|known| known.name)).with_hint(":help lists them"));

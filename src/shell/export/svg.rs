@@ -1,8 +1,9 @@
-//! Lays a lineage out as SVG: a column for each stage, its RDDs from the top down, and the accumulators at the end.
+//! Lays a lineage out as SVG: stages from left to right, their RDDs from the top down, and each accumulator below the first
+//! stage that adds to it.
 
 use std::collections::HashMap;
 
-use super::{ACCUMULATOR_FILL, Graph, KEPT_FILL, adds};
+use super::{ACCUMULATOR_FILL, Graph, KEPT_FILL, Stage, adds};
 use crate::shell::text::{printable, width};
 
 /// The size of a character of the monospaced font, and the spaces around boxes, in pixels.
@@ -40,31 +41,36 @@ impl Frame {
 
 pub fn write(graph: &Graph) -> String {
     let (mut stages, mut boxes) = (String::new(), String::new());
-    let mut frames = HashMap::new();
+    let (mut frames, mut accumulators) = (HashMap::new(), HashMap::new());
     let (mut left, mut bottom) = (GAP, 0);
-    for stage in &graph.stages {
-        let width = widest(stage.rdds.iter().flat_map(|node| &node.label).chain([&stage.title]));
-        let mut top = 2 * GAP + LINE;
-        for node in &stage.rdds {
-            let frame = Frame::around(&node.label, left + GAP, top, width);
-            boxes += &labelled(frame, &node.label, if node.kept { KEPT_FILL } else { "#fff" });
-            frames.insert(node.id, frame);
-            top = frame.bottom() + GAP;
+    for column in columns(graph) {
+        let nodes = || column.iter().flat_map(|stage| &stage.rdds);
+        let added = nodes().flat_map(|node| &node.adds).flat_map(|&index| &graph.accumulators[index]);
+        let width =
+            widest(nodes().flat_map(|node| &node.label).chain(added).chain(column.iter().map(|stage| &stage.title)));
+        let mut top = GAP;
+        let mut place = |label: &[String], fill: &str, top: &mut usize| {
+            let frame = Frame::around(label, left + GAP, *top, width);
+            boxes += &labelled(frame, label, fill);
+            *top = frame.bottom() + GAP;
+            frame
+        };
+        for stage in &column {
+            let start = top;
+            top += GAP + LINE;
+            for node in &stage.rdds {
+                frames.insert(node.id, place(&node.label, if node.kept { KEPT_FILL } else { "#fff" }, &mut top));
+            }
+            let frame = Frame { left, top: start, width: width + 2 * GAP, height: top - start };
+            stages += &labelled(frame, std::slice::from_ref(&stage.title), "#f3f5f7");
+            top += GAP;
+            for &index in stage.rdds.iter().flat_map(|node| &node.adds) {
+                accumulators
+                    .entry(index)
+                    .or_insert_with(|| place(&graph.accumulators[index], ACCUMULATOR_FILL, &mut top));
+            }
         }
-        let frame = Frame { left, top: GAP, width: width + 2 * GAP, height: top - GAP };
-        stages += &labelled(frame, std::slice::from_ref(&stage.title), "#f3f5f7");
-        (left, bottom) = (frame.right() + COLUMN_GAP, bottom.max(top));
-    }
-
-    // The accumulators start level with the first RDD that adds, which keeps their arrows short.
-    let mut top = adds(graph).map(|(rdd, _)| frames[&rdd].top).min().unwrap_or(GAP);
-    let width = widest(graph.accumulators.iter().flatten());
-    let mut accumulators = Vec::new();
-    for label in &graph.accumulators {
-        let frame = Frame::around(label, left, top, width);
-        boxes += &labelled(frame, label, ACCUMULATOR_FILL);
-        accumulators.push(frame);
-        (top, bottom) = (frame.bottom() + GAP, bottom.max(frame.bottom()));
+        (left, bottom) = (left + width + 2 * GAP + COLUMN_GAP, bottom.max(top));
     }
 
     let mut arrows = String::new();
@@ -73,9 +79,9 @@ pub fn write(graph: &Graph) -> String {
         arrows += &arrow(frames[&edge.parent], frames[&edge.child], style);
     }
     for (rdd, accumulator) in adds(graph) {
-        arrows += &arrow(frames[&rdd], accumulators[accumulator], r##"stroke="#9c36b5" stroke-dasharray="5 4""##);
+        arrows += &arrow(frames[&rdd], accumulators[&accumulator], r##"stroke="#9c36b5" stroke-dasharray="5 4""##);
     }
-    let (width, height) = (if accumulators.is_empty() { left - COLUMN_GAP } else { left + width } + GAP, bottom + GAP);
+    let (width, height) = (left - COLUMN_GAP + GAP, bottom);
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="monospace" font-size="13" text-anchor="middle">
 <marker id="head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z" fill="#495057"/></marker>
@@ -83,6 +89,21 @@ pub fn write(graph: &Graph) -> String {
 {stages}{arrows}{boxes}</svg>
 "##
     )
+}
+
+/// Each stage stands just left of the nearest stage that reads it, so that few arrows have to cross a column.
+fn columns(graph: &Graph) -> Vec<Vec<&Stage>> {
+    let mut depths: HashMap<usize, usize> = HashMap::new();
+    let mut columns: Vec<Vec<&Stage>> = Vec::new();
+    for stage in graph.stages.iter().rev() {
+        let read = graph.edges.iter().filter(|edge| stage.rdds.iter().any(|node| node.id == edge.parent));
+        let depth = read.filter_map(|edge| Some(depths.get(&edge.child)? + 1)).max().unwrap_or(0);
+        depths.extend(stage.rdds.iter().map(|node| (node.id, depth)));
+        columns.resize(columns.len().max(depth + 1), Vec::new());
+        columns[depth].insert(0, stage);
+    }
+    columns.reverse();
+    columns
 }
 
 fn widest<'a>(lines: impl Iterator<Item = &'a String>) -> usize {
@@ -107,13 +128,14 @@ fn labelled(frame: Frame, label: &[String], fill: &str) -> String {
 fn arrow(from: Frame, to: Frame, style: &str) -> String {
     let (start, end) = (from.middle(), to.middle());
     let path = if from.left != to.left {
-        let bend = (from.right() + to.left) / 2;
-        format!("M{} {start}C{bend} {start} {bend} {end} {} {end}", from.right(), to.left)
+        let (first, last) = if from.left < to.left { (from.right(), to.left) } else { (from.left, to.right()) };
+        let bend = (first + last) / 2;
+        format!("M{first} {start}C{bend} {start} {bend} {end} {last} {end}")
     } else if from.bottom() + GAP == to.top {
         format!("M{} {}V{}", from.left + from.width / 2, from.bottom(), to.top)
     } else {
         // It goes round the boxes in between.
-        format!("M{0} {start}C{1} {start} {1} {end} {0} {end}", from.left, from.left - GAP)
+        format!("M{0} {start}C{1} {start} {1} {end} {0} {end}", from.left, from.left - 2 * GAP)
     };
     format!("<path d=\"{path}\" fill=\"none\" {style} marker-end=\"url(#head)\"/>\n")
 }

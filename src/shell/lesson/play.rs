@@ -10,7 +10,7 @@ use crate::diagnostic::Severity;
 use crate::session::{Mode, Outcome};
 use crate::shell::input::{Reading, Reply};
 use crate::shell::prompt::{Prompt, Turn};
-use crate::shell::{Printer, Script, theme};
+use crate::shell::{Printer, Script, printer, theme};
 use crate::syntax::{TokenKind, tokens};
 
 struct Player<'a> {
@@ -67,6 +67,10 @@ impl Player<'_> {
 
     fn step(&mut self, step: &Step) -> Result<(), Stop> {
         let code = step.code.trim_end();
+        // The explanation must not scroll away unread. The blank rows stand for the heading and the question.
+        if printer::overflows(&format!("{}\n\n{code}\n\n\n\n", step.paragraphs.join("\n\n"))) {
+            self.pause("Enter to see the code")?;
+        }
         self.printer.line(&(self.printer.code(code) + "\n"));
         let guesses = step.claims.iter().map(|claim| if claim.asked { self.ask(claim) } else { Ok(None) });
         let guesses = guesses.collect::<Result<Vec<_>, _>>()?;

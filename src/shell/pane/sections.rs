@@ -134,7 +134,7 @@ pub fn jobs(jobs: &[Job], columns: usize, detailed: bool) -> Option<Section> {
             let stages = if ids.len() == 1 { "stage" } else { "stages" };
             if !ids.is_empty() {
                 let ids = cut(&ids.join(", "), columns / 2);
-                rows.extend(placeholder(&format!("  {stages} {ids} skipped"), columns));
+                rows.extend(placeholder(&format!("  {stages} {ids}: skipped"), columns));
             }
             rows.extend(run.into_iter().map(|stage| stage_row(stage, job.state, columns)));
         }
@@ -158,7 +158,7 @@ fn summary(job: &Job, wordy: bool) -> (String, Style) {
 }
 
 fn stage_row(stage: &Stage, job: JobState, columns: usize) -> Line<'static> {
-    let mut row = Line::from(Span::styled(format!("  stage {} ", stage.id), theme::FAINT));
+    let mut row = Line::from(Span::styled(format!("  stage {}: ", stage.id), theme::FAINT));
     let state = match stage.failed {
         0 if stage.done == stage.tasks && job != JobState::Running => count(stage.tasks, "task"),
         0 => format!("{}/{}", stage.done, stage.tasks),
