@@ -123,6 +123,9 @@ pub enum Event {
     BroadcastDestroyed {
         broadcast: BroadcastId,
     },
+
+    /// All earlier events are withdrawn, and follow again. What is inferred of a running Spark application can change.
+    Revised,
 }
 
 /// A call in the program.

@@ -13,6 +13,7 @@ pub mod runtime;
 pub mod session;
 pub mod shell;
 pub mod source;
+pub mod spark;
 pub mod syntax;
 pub mod types;
 

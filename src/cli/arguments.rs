@@ -39,6 +39,13 @@ pub enum Command {
         #[arg(long)]
         fix: bool,
     },
+    /// Explain the accumulators of any Spark application, from its event log
+    Inspect {
+        /// The log: a file, or the folder of a rolling log
+        log: PathBuf,
+        #[command(flatten)]
+        verdict: Verdict,
+    },
     /// Step through a lesson; without a name, list them
     Learn {
         /// A lesson's name, or a file of your own
@@ -103,6 +110,12 @@ pub struct Spark {
     /// Do not warn of accumulators that were counted wrongly
     #[arg(short, long, help_heading = "Ledger")]
     quiet: bool,
+    #[command(flatten)]
+    pub verdict: Verdict,
+}
+
+#[derive(Args)]
+pub struct Verdict {
     /// Exit with status 3 if an accumulator was counted wrongly
     #[arg(long, help_heading = "Ledger")]
     pub strict: bool,

@@ -8,10 +8,11 @@ use std::path::Path;
 
 use clap::{CommandFactory, Parser};
 
-use self::arguments::{Arguments, Command, Prompt, Run, Spark};
+use self::arguments::{Arguments, Command, Prompt, Run, Spark, Verdict};
 use crate::diagnostic::Severity;
 use crate::session::{Mode, Outcome, on_large_stack};
 use crate::shell::{self, Lesson, Options, Printer, Script, Shell};
+use crate::spark::Inspection;
 
 const FAILED: u8 = 1;
 const WRONG_CALL: u8 = 2;
@@ -48,6 +49,7 @@ pub fn main() -> u8 {
             Printer::default().line(String::from_utf8_lossy(&script).trim_end());
             Ok(0)
         }
+        Some(Command::Inspect { log, verdict }) => inspect(&log, &verdict),
         Some(Command::Learn { lesson: None, .. }) => {
             Printer::default().line(&shell::list_lessons());
             Ok(0)
@@ -76,7 +78,7 @@ fn converse(prompt: &Prompt, spark: &Spark, lesson: Option<Lesson>) -> Result<u8
         return Ok(shell::host()?);
     }
     let (shell, outcome) = shell::converse(Shell::start(options)?, &scripts, lesson)?;
-    finish(shell, outcome, spark)
+    finish(shell, outcome, &spark.verdict)
 }
 
 fn run(arguments: Run) -> Result<u8, Refusal> {
@@ -87,16 +89,32 @@ fn run(arguments: Run) -> Result<u8, Refusal> {
     };
     let mut shell = Shell::start(spark.options()?)?;
     let outcome = shell.run(&script, &Mode { echo, rebinds: false, main_args: Some(words) });
-    finish(shell, outcome, &spark)
+    finish(shell, outcome, &spark.verdict)
 }
 
-fn finish(mut shell: Shell, outcome: Outcome, spark: &Spark) -> Result<u8, Refusal> {
+fn finish(mut shell: Shell, outcome: Outcome, verdict: &Verdict) -> Result<u8, Refusal> {
     if outcome == Outcome::Rejected {
         return Ok(WRONG_CALL);
     }
     let findings = shell.settle(outcome);
-    if let Some(file) = &spark.ledger {
-        shell::write_file(file, &shell.ledger_json()).map_err(io::Error::other)?;
+    let status = verdict.give(findings, || shell.ledger_json())?;
+    Ok(if outcome.status() == 0 { status } else { outcome.status() })
+}
+
+fn inspect(log: &Path, verdict: &Verdict) -> Result<u8, Refusal> {
+    let unreadable = |error| format!("cannot read {}: {}", log.display(), shell::cause(&error));
+    let (inspection, printer) = (Inspection::of(log).map_err(unreadable)?, Printer::default());
+    printer.line(&inspection.report());
+    inspection.caveats().into_iter().for_each(|caveat| printer.remark(Severity::Note, caveat));
+    verdict.give(inspection.has_findings(), || inspection.json())
+}
+
+impl Verdict {
+    /// Writes the ledger if that was asked for, and gives the exit status.
+    fn give(&self, has_findings: bool, json: impl FnOnce() -> String) -> Result<u8, Refusal> {
+        if let Some(file) = &self.ledger {
+            shell::write_file(file, &json()).map_err(io::Error::other)?;
+        }
+        Ok(if self.strict && has_findings { FINDINGS } else { 0 })
     }
-    Ok(if spark.strict && findings && outcome.status() == 0 { FINDINGS } else { outcome.status() })
 }

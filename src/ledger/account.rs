@@ -101,7 +101,9 @@ impl Account {
     pub fn standing(&self, lineage: &Lineage) -> Standing {
         let mut findings = self.candidates(lineage);
         let value = self.value();
-        let once = if findings.iter().any(|finding| finding.cause.changes_once()) {
+        let once = if self.measure.is_opaque() {
+            None
+        } else if findings.iter().any(|finding| finding.cause.changes_once()) {
             self.once().filter(|once| self.adds_up(once, value.as_ref(), &findings))
         } else {
             value.clone()
@@ -260,7 +262,9 @@ impl Account {
                 && !excess.is_nothing()
             {
                 let (job, unpersisted) = (attempt.job.clone(), rdd.was_unpersisted);
-                let detail = Detail::Repeated { excess, passes: pass.times, job, first_job, loss, unpersisted };
+                let named = self.measure.is_opaque().then_some((attempt.task.stage, attempt.task.partition));
+                let tasks = named.into_iter().collect();
+                let detail = Detail::Repeated { excess, passes: pass.times, tasks, job, first_job, loss, unpersisted };
                 Finding::new(cause, &rdd.site, detail).join(&mut self.lasting);
                 again = Some(cause);
                 if self.is_custom() {

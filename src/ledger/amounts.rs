@@ -22,6 +22,11 @@ impl Measure {
         matches!(self.kind, AccumulatorKind::Long | AccumulatorKind::Double)
     }
 
+    /// Whether its amounts are only texts from a log, which cannot be added up.
+    pub fn is_opaque(&self) -> bool {
+        !self.is_numeric() && self.probe.is_none()
+    }
+
     pub fn sum(&self, parts: &[Amount]) -> Option<Amount> {
         match self.kind {
             AccumulatorKind::Long => parts.iter().try_fold(Amount::Long(0), |sum, part| plus(&sum, part)),

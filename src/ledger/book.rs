@@ -33,6 +33,7 @@ impl Book {
     pub fn record(&mut self, event: &Event) -> Vec<AccumulatorId> {
         self.lineage.record(event);
         match event {
+            Event::Revised => *self = Book::default(),
             Event::RddCreated(info) => self.create(info.id),
             Event::RddPersisted { rdd, .. } | Event::CheckpointMarked { rdd, .. } => self.note_level(*rdd),
             Event::RddReleased { rdd } => self.release(*rdd),

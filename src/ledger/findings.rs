@@ -8,8 +8,11 @@ use super::jobs::JobName;
 use super::order::Instability;
 use super::source::Reading;
 use super::wording::{action, brief, count, transformation};
-use crate::events::{DropCause, JobKind, Site};
+use crate::events::{DropCause, JobKind, Site, StageId};
 use crate::source::Sources;
+
+/// The most tasks that one finding names.
+const NAMED_TASKS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cause {
@@ -87,6 +90,8 @@ pub(super) enum Detail {
     Repeated {
         excess: Tally,
         passes: u64,
+        /// The stage and partition of the first extra passes, where what they added is unknown.
+        tasks: Vec<(StageId, usize)>,
         /// The job that made the first of the extra passes, and the one that made the pass before it.
         job: Arc<JobName>,
         first_job: Arc<JobName>,
@@ -120,11 +125,12 @@ impl Finding {
         let Some(other) = findings.iter_mut().rfind(is_same) else { return findings.push(self) };
         match (&mut other.detail, self.detail) {
             (
-                Detail::Repeated { excess, passes, unpersisted, .. },
-                Detail::Repeated { excess: more, passes: times, unpersisted: also, .. },
+                Detail::Repeated { excess, passes, tasks, unpersisted, .. },
+                Detail::Repeated { excess: more, passes: times, tasks: others, unpersisted: also, .. },
             ) => {
                 excess.add(&more);
                 *passes += times;
+                tasks.extend(others.into_iter().take(NAMED_TASKS.saturating_sub(tasks.len())));
                 *unpersisted |= also;
             }
             (Detail::Dropped { lost, partitions }, Detail::Dropped { lost: more, partitions: others }) => {
@@ -147,6 +153,7 @@ impl Finding {
     /// What it did to the value: `+100 from 4 extra passes`.
     pub fn size(&self) -> Option<String> {
         match &self.detail {
+            Detail::Repeated { tasks, .. } if !tasks.is_empty() => None,
             Detail::Repeated { excess, passes: 1, .. } => Some(format!("{} from 1 extra pass", excess.signed())),
             Detail::Repeated { excess, passes, .. } => Some(format!("{} from {passes} extra passes", excess.signed())),
             Detail::Dropped { lost, .. } => Some(format!("{} missing", lost.plain())),
@@ -164,7 +171,9 @@ impl Finding {
                 let (sort, again) = (action(&self.site), action(&job.site));
                 format!("{sort} ran its function in a job of its own, and {again} ran it again.")
             }
-            Detail::Repeated { job, first_job, loss, .. } => repetition(self.cause, &adder, job, first_job, *loss),
+            Detail::Repeated { job, first_job, loss, tasks, passes, .. } => {
+                repetition(self.cause, &adder, job, first_job, *loss) + &repeated_tasks(tasks, *passes)
+            }
             Detail::Partial { reading, partitions, reader } => {
                 let (reader, of) = (action(&reader.site), count(*partitions, "partition"));
                 let extent = match (reading.whole, reading.begun) {
@@ -213,6 +222,20 @@ impl Finding {
             _ => "Only adds made in an action, such as foreach, are exact whatever fails.",
         }
     }
+}
+
+/// ` Repeated tasks: stage 3, partitions 0, 1; and 40 more.`
+fn repeated_tasks(tasks: &[(StageId, usize)], passes: u64) -> String {
+    let mut tasks = tasks.to_vec();
+    tasks.sort_unstable();
+    let stages = tasks.chunk_by(|a, b| a.0 == b.0).map(|stage| {
+        let partitions: Vec<_> = stage.iter().map(|(_, partition)| partition.to_string()).collect();
+        let noun = if stage.len() == 1 { "partition" } else { "partitions" };
+        format!("stage {}, {noun} {}", stage[0].0, partitions.join(", "))
+    });
+    let more = passes.saturating_sub(tasks.len() as u64);
+    let list: Vec<_> = stages.chain((more > 0).then(|| format!("and {more} more"))).collect();
+    if tasks.is_empty() { String::new() } else { format!(" Repeated tasks: {}.", list.join("; ")) }
 }
 
 fn repetition(cause: Cause, adder: &str, job: &JobName, first_job: &JobName, loss: Option<Loss>) -> String {

@@ -39,7 +39,7 @@ pub use self::jobs::{Job, Jobs, Stage};
 pub use self::lineage::{Checkpoint, Lineage, Rdd};
 pub use self::report::Reporter;
 use self::teller::Teller;
-pub use self::wording::count;
+pub use self::wording::{brief, columns, count};
 use crate::diagnostic::Diagnostic;
 use crate::events::Event;
 use crate::session::Session;

@@ -1,11 +1,9 @@
 //! The full account of one accumulator: every attempt that added to it, and what became of its share.
 
-use unicode_width::UnicodeWidthStr;
-
 use super::account::Account;
 use super::history::{Entry, Line};
 use super::report::Reporter;
-use super::wording::{action, brief, count, transformation};
+use super::wording::{action, brief, columns, count, transformation};
 use crate::events::{JobKind, TaskOutcome};
 use crate::source::Sources;
 
@@ -74,16 +72,8 @@ fn table(account: &Account, sources: &Sources) -> String {
         titles.push(title);
         titles.resize(rows.len(), None);
     }
-    let widths: Vec<usize> =
-        (0..7).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect();
-    let layout = |row: &Row| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            let padding = " ".repeat(width - cell.width());
-            if column < 5 { padding + cell } else { format!("{cell}{padding}") }
-        });
-        format!("  {}", cells.collect::<Vec<_>>().join("  ").trim_end())
-    };
-    let lines = rows.iter().zip(titles).flat_map(|(row, title)| title.into_iter().chain([layout(row)]));
+    let rows = columns(&rows, 0..5).into_iter().zip(titles);
+    let lines = rows.flat_map(|(row, title)| title.into_iter().chain([format!("  {row}")]));
     lines.collect::<Vec<_>>().join("\n")
 }
 

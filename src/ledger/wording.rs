@@ -1,5 +1,9 @@
 //! The phrases that all of the ledger's messages share.
 
+use std::ops::Range;
+
+use unicode_width::UnicodeWidthStr;
+
 use super::fix;
 use crate::events::Site;
 use crate::source::{CONSOLE, Sources};
@@ -28,6 +32,20 @@ fn cut(text: &str, width: usize) -> String {
         line.push('…');
     }
     if line.is_empty() { "\"\"".into() } else { line }
+}
+
+/// The lines of a table. The columns in `numbers` are set against their right edge.
+pub fn columns<const N: usize>(rows: &[[String; N]], numbers: Range<usize>) -> Vec<String> {
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.width());
+            if numbers.contains(&column) { padding + cell } else { format!("{cell}{padding}") }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
 }
 
 /// `the map at job.sprk:4`. Every entry at the prompt is line 1, so there it is the code: `` `map(parse)` ``.

@@ -44,7 +44,7 @@ use self::monitor::Monitor;
 pub use self::printer::Printer;
 pub use self::prompt::converse;
 use self::replay::Recorder;
-pub use self::script::{Script, write_file};
+pub use self::script::{Script, cause, write_file};
 use self::signals::Watch;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;

@@ -59,7 +59,8 @@ pub fn path(argument: &str) -> PathBuf {
     path.strip_prefix("~/").and_then(|rest| Some(env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
 }
 
-fn cause(error: &io::Error) -> String {
+/// An error in the words that follow a colon.
+pub fn cause(error: &io::Error) -> String {
     let message = error.to_string();
     message.split(" (os error").next().unwrap_or(&message).to_lowercase()
 }

@@ -1,0 +1,10 @@
+package org.apache.spark.sprk
+
+import java.io.PrintWriter
+
+import scala.tools.nsc.Settings
+import scala.tools.nsc.interpreter.IMain
+
+object Repl {
+  def apply(settings: Settings, replies: PrintWriter): IMain = new IMain(settings, replies)
+}

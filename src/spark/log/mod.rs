@@ -1,0 +1,111 @@
+//! Reads an event log as a stream: one file or a rolling folder, in any codec, finished or still growing.
+
+mod codec;
+pub mod record;
+
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, SyncSender};
+use std::thread;
+
+use rayon::prelude::*;
+
+use self::record::Record;
+
+/// How much text is parsed at a time, while the next is decompressed.
+const BATCH: usize = 1 << 20;
+
+/// A longer line is not an event. The limit keeps a file of another kind from filling the memory.
+const MAX_LINE: usize = 128 << 20;
+
+/// What was wrong with a log that could be read nonetheless.
+#[derive(Default)]
+pub struct Flaws {
+    /// The lines that are not events, apart from a last one that is still being written.
+    pub bad_lines: usize,
+    /// Spark has compacted or removed the first files of a rolling log.
+    pub lacks_start: bool,
+}
+
+/// Gives each record to `take`, in order.
+pub fn read(log: &Path, mut take: impl FnMut(Record)) -> io::Result<Flaws> {
+    let (files, lacks_start) = if log.is_dir() { rolled_files(log)? } else { (vec![log.to_owned()], false) };
+    let (mut flaws, mut events) = (Flaws { bad_lines: 0, lacks_start }, 0);
+    thread::scope(|scope| {
+        let (sender, batches) = mpsc::sync_channel(2);
+        let reader = scope.spawn(move || files.iter().try_for_each(|file| send_batches(file, &sender)));
+        for batch in batches {
+            let text =
+                String::from_utf8(batch).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+            let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+            let records: Vec<_> = lines.par_iter().map(|line| Record::parse(line).ok()).collect();
+            let is_cut_off = !text.ends_with('\n') && matches!(records.last(), Some(None));
+            let good = records.into_iter().flatten().map(&mut take).count();
+            flaws.bad_lines += lines.len() - good - usize::from(is_cut_off);
+            events += good;
+            if events == 0 && flaws.bad_lines > 0 {
+                break;
+            }
+        }
+        reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    // A log that has only just been opened is empty.
+    let is_new = flaws.bad_lines == 0 && (log.is_dir() || log.extension().is_some_and(|it| it == "inprogress"));
+    if events == 0 && !is_new {
+        return Err(io::Error::other("it is not a Spark event log"));
+    }
+    Ok(flaws)
+}
+
+/// The files `events_N_APP` of a folder in the order of N, and whether earlier events are gone.
+fn rolled_files(folder: &Path) -> io::Result<(Vec<PathBuf>, bool)> {
+    let (mut files, mut others) = (Vec::new(), Vec::new());
+    for entry in folder.read_dir()? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        match name.strip_prefix("events_").and_then(|rest| rest.split('_').next()?.parse::<u64>().ok()) {
+            Some(index) => files.push((index, name.ends_with(".compact"), folder.join(name))),
+            None if name.starts_with('.') => {}
+            None => others.push(name),
+        }
+    }
+    files.sort();
+    // A compacted file stands for all those before it.
+    files.drain(..files.iter().rposition(|(_, is_compacted, _)| *is_compacted).unwrap_or(0));
+    let Some((first, is_compacted, _)) = files.first() else {
+        let example =
+            others.iter().max().map(|name| format!("; name one log, such as {}", folder.join(name).display()));
+        return Err(io::Error::other(format!("the folder has no events_N files{}", example.unwrap_or_default())));
+    };
+    let lacks_start = *first > 1 || *is_compacted;
+    Ok((files.into_iter().map(|(.., path)| path).collect(), lacks_start))
+}
+
+/// Each batch holds whole lines. Only a file's last can end without a line break.
+fn send_batches(file: &Path, batches: &SyncSender<Vec<u8>>) -> io::Result<()> {
+    let mut text = codec::decode(BufReader::with_capacity(BATCH / 8, File::open(file)?))?;
+    let mut rest = Vec::new();
+    loop {
+        let mut batch = std::mem::take(&mut rest);
+        let searched = batch.len();
+        batch.reserve(BATCH);
+        let is_last = match text.by_ref().take(BATCH as u64).read_to_end(&mut batch) {
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => true,
+            read => read? < BATCH,
+        };
+        match memchr::memrchr(b'\n', &batch[searched..]) {
+            _ if is_last => {}
+            Some(end) => rest = batch.split_off(searched + end + 1),
+            None if batch.len() > MAX_LINE => {
+                return Err(io::Error::other(format!("it has a line of more than {} MiB", MAX_LINE >> 20)));
+            }
+            None => {
+                rest = batch;
+                continue;
+            }
+        }
+        if batches.send(batch).is_err() || is_last {
+            return Ok(());
+        }
+    }
+}
