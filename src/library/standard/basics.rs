@@ -52,7 +52,8 @@ const ANY_REF: Members = table(
         "def ne(that: AnyRef): Boolean = !(this eq that)" => Scala,
             "Whether they are different objects.", "Array(1) ne Array(1)" => "true";
         "def synchronized[B](body: => B): B = body" => Scala,
-            "Runs the body. Tasks work on copies, so none waits for another.", r#""lock".synchronized { 1 + 1 }"# => "2";
+            "Runs the body. Tasks work on copies, so none waits for another.",
+            r#""lock".synchronized { 1 + 1 }"# => "2";
     },
 );
 
@@ -63,7 +64,8 @@ const ARROW: Members = table(
         "def →[B](value: B): (A, B) = (this, value)" => Scala, "A pair.", "1 → 2" => "(1,2)";
         "def ensuring(condition: A => Boolean): A = { assert(condition(this)); this }" => Scala,
             "This value, once it has passed an assertion.", "3.ensuring(_ > 0)" => "3";
-        "def ensuring(condition: A => Boolean, message: => Any): A = { assert(condition(this), message); this }" => Scala,
+        "def ensuring(condition: A => Boolean, message: => Any): A =
+            { assert(condition(this), message); this }" => Scala,
             "The same, with a message.", r#"3.ensuring(_ > 0, "negative")"# => "3";
     },
 );
@@ -73,7 +75,8 @@ const PREDEF: Members = Members {
     list: members! {
         "def println(x: Any): Unit" => rust!(|cx, x: &Value| print(cx, Stream::Out, x, "\n")?),
             "Prints a line.", "println(1, 2); 3" => "(1,2)\n3";
-        "def println(): Unit" => rust!(|cx| cx.print(Stream::Out, "\n")?), "Ends the line.", "print(1); println(); 2" => "1\n2";
+        "def println(): Unit" => rust!(|cx| cx.print(Stream::Out, "\n")?),
+            "Ends the line.", "print(1); println(); 2" => "1\n2";
         "def print(x: Any): Unit" => rust!(|cx, x: &Value| print(cx, Stream::Out, x, "")?),
             "Prints without ending the line.", "print(1); 2" => "12";
         r#"def require(condition: Boolean): Unit =
@@ -81,13 +84,17 @@ const PREDEF: Members = Members {
             "Throws `IllegalArgumentException` unless the condition holds.", "require(1 < 2)" => "()";
         r#"def require(condition: Boolean, message: => Any): Unit =
             if (!condition) throw new IllegalArgumentException("requirement failed: " + message)"# => Scala,
-            "The same, with a message.", r#"util.Try(require(false, "no")).failed.get.getMessage"# => "requirement failed: no";
-        r#"def assert(condition: Boolean): Unit = if (!condition) throw new AssertionError("assertion failed")"# => Scala,
+            "The same, with a message.",
+            r#"util.Try(require(false, "no")).failed.get.getMessage"# => "requirement failed: no";
+        r#"def assert(condition: Boolean): Unit =
+            if (!condition) throw new AssertionError("assertion failed")"# => Scala,
             "Throws `AssertionError` unless the condition holds.", "assert(1 < 2)" => "()";
         r#"def assert(condition: Boolean, message: => Any): Unit =
             if (!condition) throw new AssertionError("assertion failed: " + message)"# => Scala,
-            "The same, with a message.", r#"util.Try(assert(false, "no")).failed.get.getMessage"# => "assertion failed: no";
-        r#"def assume(condition: Boolean): Unit = if (!condition) throw new AssertionError("assumption failed")"# => Scala,
+            "The same, with a message.",
+            r#"util.Try(assert(false, "no")).failed.get.getMessage"# => "assertion failed: no";
+        r#"def assume(condition: Boolean): Unit =
+            if (!condition) throw new AssertionError("assumption failed")"# => Scala,
             "Like `assert`.", "assume(1 < 2)" => "()";
         r#"def assume(condition: Boolean, message: => Any): Unit =
             if (!condition) throw new AssertionError("assumption failed: " + message)"# => Scala,
@@ -123,7 +130,8 @@ const PRODUCT: Members = table(
             "A field's name.", "(7, 8).productElementName(1)" => "_2";
         "def productIterator: Iterator[Any] = (0 until productArity).iterator.map(n => productElement(n))" => Scala,
             "The fields.", "(7, 8).productIterator.toList" => "List(7, 8)";
-        "def productElementNames: Iterator[String] = (0 until productArity).iterator.map(n => productElementName(n))" => Scala,
+        "def productElementNames: Iterator[String] =
+            (0 until productArity).iterator.map(n => productElementName(n))" => Scala,
             "The names of the fields.", "(7, 8).productElementNames.toList" => "List(_1, _2)";
         "def productPrefix: String" => rust!(|cx, this: &Value| product(this).map_or("", |(name, _)| name)),
             "The name of the class.", "(7, 8).productPrefix" => "Tuple2";
@@ -134,7 +142,8 @@ const PAIR: Members = table(
     "(A, B)",
     members! {
         "def swap: (B, A) = (this._2, this._1)" => Scala, "The pair the other way round.", "(1, 'a').swap" => "(a,1)";
-    "def copy(_1: A = this._1, _2: B = this._2): (A, B) = (_1, _2)" => Scala, "With an element replaced.", "(1, 2).copy(_2 = 5)" => "(1,5)";
+    "def copy(_1: A = this._1, _2: B = this._2): (A, B) = (_1, _2)" => Scala,
+        "With an element replaced.", "(1, 2).copy(_2 = 5)" => "(1,5)";
     },
 );
 

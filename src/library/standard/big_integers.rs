@@ -76,43 +76,60 @@ fn significant(number: &BigInt) -> BigInt {
 macro_rules! shared {
     ($type:literal, $of:literal) => {
         table($type, members! {
-            concat!("def abs(): ", $type) => rust!(|cx, this: &BigInteger| this.with(this.number.abs())), "The magnitude.", concat!($of, "(-7).abs") => "7";
-            "def signum(): Int" => rust!(|cx, this: &BigInteger| big::signum(&this.number)), "-1, 0 or 1.", concat!($of, "(-7).signum") => "-1";
+            concat!("def abs(): ", $type) => rust!(|cx, this: &BigInteger| this.with(this.number.abs())),
+                "The magnitude.", concat!($of, "(-7).abs") => "7";
+            "def signum(): Int" => rust!(|cx, this: &BigInteger| big::signum(&this.number)),
+                "-1, 0 or 1.", concat!($of, "(-7).signum") => "-1";
             concat!("def pow(exponent: Int): ", $type) =>
                 rust!(|cx, this: &BigInteger, exponent: i32| this.with(checked(cx, big::pow(&this.number, exponent))?)),
                 "A power.", concat!($of, "(2).pow(70)") => "1180591620717411303424";
-            concat!("def mod(that: ", $type, "): ", $type) => binary!(|cx, a, b| a.mod_floor(checked(cx, big::modulus(b))?)),
+            concat!("def mod(that: ", $type, "): ", $type) =>
+                binary!(|cx, a, b| a.mod_floor(checked(cx, big::modulus(b))?)),
                 "The remainder, which is never negative.", concat!($of, "(-7).mod(", $of, "(3))") => "2";
             concat!("def modPow(exponent: ", $type, ", modulus: ", $type, "): ", $type) =>
                 rust!(|cx, this: &BigInteger, exponent: &BigInteger, by: &BigInteger| {
                     this.with(checked(cx, big::mod_pow(&this.number, &exponent.number, &by.number))?)
                 }), "The remainder of a power.", concat!($of, "(2).modPow(", $of, "(10), ", $of, "(1000))") => "24";
-            concat!("def modInverse(modulus: ", $type, "): ", $type) => binary!(|cx, a, b| checked(cx, big::mod_pow(a, &(-1).into(), b))?),
+            concat!("def modInverse(modulus: ", $type, "): ", $type) =>
+                binary!(|cx, a, b| checked(cx, big::mod_pow(a, &(-1).into(), b))?),
                 "The number whose product with this leaves 1.", concat!($of, "(3).modInverse(", $of, "(7))") => "5";
             concat!("def gcd(that: ", $type, "): ", $type) => binary!(|cx, a, b| a.gcd(b)),
                 "The greatest common divisor.", concat!($of, "(84).gcd(", $of, "(36))") => "12";
-            concat!("def max(that: ", $type, "): ", $type) => binary!(|cx, a, b| a.max(b).clone()), "The greater.", concat!($of, "(1).max(", $of, "(2))") => "2";
-            concat!("def min(that: ", $type, "): ", $type) => binary!(|cx, a, b| a.min(b).clone()), "The lesser.", concat!($of, "(1).min(", $of, "(2))") => "1";
-            concat!("def compareTo(that: ", $type, "): Int") => COMPARE, "-1, 0 or 1.", concat!($of, "(1).compareTo(", $of, "(5))") => "-1";
+            concat!("def max(that: ", $type, "): ", $type) => binary!(|cx, a, b| a.max(b).clone()),
+                "The greater.", concat!($of, "(1).max(", $of, "(2))") => "2";
+            concat!("def min(that: ", $type, "): ", $type) => binary!(|cx, a, b| a.min(b).clone()),
+                "The lesser.", concat!($of, "(1).min(", $of, "(2))") => "1";
+            concat!("def compareTo(that: ", $type, "): Int") => COMPARE,
+                "-1, 0 or 1.", concat!($of, "(1).compareTo(", $of, "(5))") => "-1";
             "def isProbablePrime(certainty: Int): Boolean" =>
                 rust!(|cx, this: &BigInteger, certainty: i32| certainty <= 0 || big::is_probable_prime(&this.number)),
                 "Whether it passes a test for primes.", concat!($of, "(97).isProbablePrime(10)") => "true";
             "def bitLength(): Int" => rust!(|cx, this: &BigInteger| significant(&this.number).bits() as i32),
                 "The bits that it needs beside the sign.", concat!($of, "(255).bitLength") => "8";
-            "def bitCount(): Int" => rust!(|cx, this: &BigInteger| significant(&this.number).magnitude().count_ones() as i32),
+            "def bitCount(): Int" =>
+                rust!(|cx, this: &BigInteger| significant(&this.number).magnitude().count_ones() as i32),
                 "How many bits differ from the sign.", concat!($of, "(5).bitCount") => "2";
-            "def testBit(n: Int): Boolean" => rust!(|cx, this: &BigInteger, n: i32| this.number.bit(checked(cx, n.try_into().or(Err("Negative bit address")))?)),
+            "def testBit(n: Int): Boolean" =>
+                rust!(|cx, this: &BigInteger, n: i32| {
+                    this.number.bit(checked(cx, n.try_into().or(Err("Negative bit address")))?)
+                }),
                 "Whether a bit is set.", concat!($of, "(5).testBit(2)") => "true";
             "def intValue(): Int = longValue().toInt" => Scala, "The low 32 bits.", concat!($of, "(7).intValue") => "7";
-            "def longValue(): Long" => rust!(|cx, this: &BigInteger| big::low_bits(&this.number)), "The low 64 bits.", concat!($of, "(7).longValue") => "7";
-            "def doubleValue(): Double" => rust!(|cx, this: &Value| numeric::to_double(cx, this)?), "The nearest `Double`.", concat!($of, "(7).doubleValue") => "7.0";
+            "def longValue(): Long" => rust!(|cx, this: &BigInteger| big::low_bits(&this.number)),
+                "The low 64 bits.", concat!($of, "(7).longValue") => "7";
+            "def doubleValue(): Double" => rust!(|cx, this: &Value| numeric::to_double(cx, this)?),
+                "The nearest `Double`.", concat!($of, "(7).doubleValue") => "7.0";
             "def floatValue(): Float" => rust!(|cx, this: &BigInteger| this.number.to_f32().unwrap_or(f32::NAN)),
                 "The nearest `Float`.", concat!($of, "(7).floatValue") => "7.0";
             "def toString(radix: Int): String" =>
-                rust!(|cx, this: &BigInteger, radix: i32| this.number.to_str_radix(if (2..=36).contains(&radix) { radix as u32 } else { 10 })),
+                rust!(|cx, this: &BigInteger, radix: i32| {
+                    this.number.to_str_radix(if (2..=36).contains(&radix) { radix as u32 } else { 10 })
+                }),
                 "The digits in a radix.", concat!($of, "(255).toString(16)") => "ff";
             "def toByteArray(): Array[Byte]" =>
-                rust!(|cx, this: &BigInteger| Value::array(this.number.to_signed_bytes_be().into_iter().map(|byte| (byte as i8).into()).collect())),
+                rust!(|cx, this: &BigInteger| {
+                    Value::array(this.number.to_signed_bytes_be().into_iter().map(|byte| (byte as i8).into()).collect())
+                }),
                 "Two's complement, the highest byte first.", concat!($of, "(258).toByteArray") => "Array(1, 2)";
         })
     };
@@ -123,7 +140,8 @@ const OBJECT: Members = Members {
     of: "object BigInt",
     list: members! {
         "def apply(n: Long): BigInt" => rust!(|cx, n: i64| BigInteger::scala(n)), "The number.", "BigInt(7)" => "7";
-        "def apply(text: String, radix: Int = 10): BigInt" => rust!(|cx, text: &str, radix: i32| BigInteger::scala(big::parse_integer(cx, text, radix)?)),
+        "def apply(text: String, radix: Int = 10): BigInt" =>
+            rust!(|cx, text: &str, radix: i32| BigInteger::scala(big::parse_integer(cx, text, radix)?)),
             "Reads a number.", r#"BigInt("ff", 16)"# => "255";
         "def apply(n: BigInteger): BigInt" => rust!(|cx, n: &BigInteger| BigInteger::scala(n.number.clone())),
             "Scala's form of Java's.", "BigInt(java.math.BigInteger.TEN)" => "10";
@@ -134,12 +152,16 @@ const OBJECT: Members = Members {
 const SCALA: Members = Members {
     of: "BigInt",
     list: members! {
-        "def +(that: BigInt): BigInt" => arithmetic!(plus), "The sum.", "BigInt(Long.MaxValue) + 1" => "9223372036854775808";
+        "def +(that: BigInt): BigInt" => arithmetic!(plus),
+            "The sum.", "BigInt(Long.MaxValue) + 1" => "9223372036854775808";
         "def -(that: BigInt): BigInt" => arithmetic!(minus), "The difference.", "BigInt(1) - 2" => "-1";
         "def *(that: BigInt): BigInt" => arithmetic!(times), "The product.", "BigInt(3) * 2" => "6";
-        "def /(that: BigInt): BigInt" => arithmetic!(divide), "The quotient, rounded towards zero.", "BigInt(-7) / 2" => "-3";
-        "def %(that: BigInt): BigInt" => arithmetic!(remainder), "The remainder, with the sign of this number.", "BigInt(-7) % 2" => "-1";
-        "def /%(that: BigInt): (BigInt, BigInt) = (this / that, this % that)" => Scala, "Both.", "BigInt(7) /% 2" => "(3,1)";
+        "def /(that: BigInt): BigInt" => arithmetic!(divide),
+            "The quotient, rounded towards zero.", "BigInt(-7) / 2" => "-3";
+        "def %(that: BigInt): BigInt" => arithmetic!(remainder),
+            "The remainder, with the sign of this number.", "BigInt(-7) % 2" => "-1";
+        "def /%(that: BigInt): (BigInt, BigInt) = (this / that, this % that)" => Scala,
+            "Both.", "BigInt(7) /% 2" => "(3,1)";
         "def unary_- : BigInt" => NEGATE, "The opposite.", "-BigInt(1)" => "-1";
         "def unary_~ : BigInt" => NOT, "Every bit flipped.", "~BigInt(1)" => "-2";
         "def &(that: BigInt): BigInt" => AND, "The bits set in both.", "BigInt(6) & 3" => "2";
@@ -153,14 +175,20 @@ const SCALA: Members = Members {
         "def toLong: Long = longValue()" => Scala, "The low 64 bits.", "BigInt(7).toLong" => "7";
         "def toShort: Short = intValue().toShort" => Scala, "The low 16 bits.", "BigInt(7).toShort" => "7";
         "def toByte: Byte = intValue().toByte" => Scala, "The low 8 bits.", "BigInt(255).toByte" => "-1";
-        "def toChar: Char = intValue().toChar" => Scala, "The character of the low 16 bits.", "BigInt(97).toChar" => "a";
+        "def toChar: Char = intValue().toChar" => Scala,
+            "The character of the low 16 bits.", "BigInt(97).toChar" => "a";
         "def toDouble: Double = doubleValue()" => Scala, "The nearest `Double`.", "BigInt(7).toDouble" => "7.0";
         "def toFloat: Float = floatValue()" => Scala, "The nearest `Float`.", "BigInt(7).toFloat" => "7.0";
-        "def isValidInt: Boolean = bitLength() < 32" => Scala, "Whether an `Int` holds it.", "BigInt(7).isValidInt" => "true";
-        "def isValidLong: Boolean = bitLength() < 64" => Scala, "Whether a `Long` holds it.", "BigInt(2).pow(63).isValidLong" => "false";
-        "def setBit(n: Int): BigInt = if (testBit(n)) this else flipBit(n)" => Scala, "With a bit set.", "BigInt(1).setBit(2)" => "5";
-        "def clearBit(n: Int): BigInt = if (testBit(n)) flipBit(n) else this" => Scala, "With a bit clear.", "BigInt(5).clearBit(2)" => "1";
-        "def flipBit(n: Int): BigInt = this ^ (BigInt(1) << n)" => Scala, "With a bit flipped.", "BigInt(5).flipBit(0)" => "4";
+        "def isValidInt: Boolean = bitLength() < 32" => Scala,
+            "Whether an `Int` holds it.", "BigInt(7).isValidInt" => "true";
+        "def isValidLong: Boolean = bitLength() < 64" => Scala,
+            "Whether a `Long` holds it.", "BigInt(2).pow(63).isValidLong" => "false";
+        "def setBit(n: Int): BigInt = if (testBit(n)) this else flipBit(n)" => Scala,
+            "With a bit set.", "BigInt(1).setBit(2)" => "5";
+        "def clearBit(n: Int): BigInt = if (testBit(n)) flipBit(n) else this" => Scala,
+            "With a bit clear.", "BigInt(5).clearBit(2)" => "1";
+        "def flipBit(n: Int): BigInt = this ^ (BigInt(1) << n)" => Scala,
+            "With a bit flipped.", "BigInt(5).flipBit(0)" => "4";
         "def bigInteger: BigInteger" => rust!(|cx, this: &BigInteger| BigInteger::java(this.number.clone())),
             "Java's form.", "BigInt(16).bigInteger.sqrt" => "4";
     },
@@ -177,7 +205,8 @@ macro_rules! java {
 const JAVA_OBJECT: Members = Members {
     of: "object BigInteger",
     list: members! {
-        "def valueOf(n: Long): BigInteger" => rust!(|cx, n: i64| BigInteger::java(n)), "The number.", "java.math.BigInteger.valueOf(7)" => "7";
+        "def valueOf(n: Long): BigInteger" => rust!(|cx, n: i64| BigInteger::java(n)),
+            "The number.", "java.math.BigInteger.valueOf(7)" => "7";
         "def ZERO: BigInteger = BigInteger.valueOf(0)" => Scala, "0.", "java.math.BigInteger.ZERO" => "0";
         "def ONE: BigInteger = BigInteger.valueOf(1)" => Scala, "1.", "java.math.BigInteger.ONE" => "1";
         "def TWO: BigInteger = BigInteger.valueOf(2)" => Scala, "2.", "java.math.BigInteger.TWO" => "2";
@@ -189,31 +218,47 @@ const JAVA_OBJECT: Members = Members {
 const JAVA: Members = Members {
     of: "BigInteger",
     list: members! {
-        "def this(text: String, radix: Int = 10)" => rust!(|cx, text: &str, radix: i32| BigInteger::java(big::parse_integer(cx, text, radix)?)),
+        "def this(text: String, radix: Int = 10)" =>
+            rust!(|cx, text: &str, radix: i32| BigInteger::java(big::parse_integer(cx, text, radix)?)),
             "Reads a number.", r#"new java.math.BigInteger("12")"# => "12";
         "def add(that: BigInteger): BigInteger" => arithmetic!(plus), "The sum.", java!("n.add(n)") => "14";
-        "def subtract(that: BigInteger): BigInteger" => arithmetic!(minus), "The difference.", java!("n.subtract(n)") => "0";
-        "def multiply(that: BigInteger): BigInteger" => arithmetic!(times), "The product.", java!("n.multiply(n)") => "49";
-        "def divide(that: BigInteger): BigInteger" => arithmetic!(divide), "The quotient.", java!("n.divide(BigInteger.TWO)") => "3";
-        "def remainder(that: BigInteger): BigInteger" => arithmetic!(remainder), "The remainder.", java!("n.remainder(BigInteger.TWO)") => "1";
+        "def subtract(that: BigInteger): BigInteger" => arithmetic!(minus),
+            "The difference.", java!("n.subtract(n)") => "0";
+        "def multiply(that: BigInteger): BigInteger" => arithmetic!(times),
+            "The product.", java!("n.multiply(n)") => "49";
+        "def divide(that: BigInteger): BigInteger" => arithmetic!(divide),
+            "The quotient.", java!("n.divide(BigInteger.TWO)") => "3";
+        "def remainder(that: BigInteger): BigInteger" => arithmetic!(remainder),
+            "The remainder.", java!("n.remainder(BigInteger.TWO)") => "1";
         "def divideAndRemainder(that: BigInteger): Array[BigInteger] = Array(divide(that), remainder(that))" => Scala,
             "Both.", java!("n.divideAndRemainder(BigInteger.TWO)") => "Array(3, 1)";
         "def negate(): BigInteger" => NEGATE, "The opposite.", java!("n.negate") => "-7";
-        "def sqrt(): BigInteger" => rust!(|cx, this: &BigInteger| {
-            this.with(checked(cx, if this.number.is_negative() { Err("Negative BigInteger") } else { Ok(this.number.sqrt()) })?)
-        }), "The square root, rounded down.", java!("n.sqrt") => "2";
+        "def sqrt(): BigInteger" =>
+            rust!(|cx, this: &BigInteger| {
+                this.with(checked(
+                    cx,
+                    if this.number.is_negative() { Err("Negative BigInteger") } else { Ok(this.number.sqrt()) },
+                )?)
+            }),
+            "The square root, rounded down.", java!("n.sqrt") => "2";
         "def not(): BigInteger" => NOT, "Every bit flipped.", java!("n.not") => "-8";
         "def and(that: BigInteger): BigInteger" => AND, "The bits set in both.", java!("n.and(BigInteger.TEN)") => "2";
         "def or(that: BigInteger): BigInteger" => OR, "The bits set in either.", java!("n.or(BigInteger.TEN)") => "15";
-        "def xor(that: BigInteger): BigInteger" => XOR, "The bits set in just one.", java!("n.xor(BigInteger.TEN)") => "13";
+        "def xor(that: BigInteger): BigInteger" => XOR,
+            "The bits set in just one.", java!("n.xor(BigInteger.TEN)") => "13";
         "def shiftLeft(n: Int): BigInteger" => LEFT, "Times a power of 2.", java!("n.shiftLeft(1)") => "14";
         "def shiftRight(n: Int): BigInteger" => RIGHT, "Divided by a power of 2.", java!("n.shiftRight(1)") => "3";
         "def nextProbablePrime(): BigInteger =
-            { var next = add(BigInteger.ONE); while (!next.isProbablePrime(1)) next = next.add(BigInteger.ONE); next }" => Scala,
+            { var n = add(BigInteger.ONE); while (!n.isProbablePrime(1)) n = n.add(BigInteger.ONE); n }" =>
+            Scala,
             "The next greater prime.", java!("n.nextProbablePrime") => "11";
-        r#"def intValueExact(): Int = if (bitLength() < 32) intValue() else throw new ArithmeticException("BigInteger out of int range")"# => Scala,
+        r#"def intValueExact(): Int =
+            if (bitLength() < 32) intValue() else throw new ArithmeticException("BigInteger out of int range")"# =>
+            Scala,
             "The number, if an `Int` holds it.", java!("n.intValueExact") => "7";
-        r#"def longValueExact(): Long = if (bitLength() < 64) longValue() else throw new ArithmeticException("BigInteger out of long range")"# => Scala,
+        r#"def longValueExact(): Long =
+            if (bitLength() < 64) longValue() else throw new ArithmeticException("BigInteger out of long range")"# =>
+            Scala,
             "The number, if a `Long` holds it.", java!("n.longValueExact") => "7";
     },
     lacking: "andNot setBit clearBit flipBit getLowestSetBit sqrtAndRemainder shortValueExact byteValueExact",

@@ -42,7 +42,8 @@ pub static TOPIC: Topic = Topic {
         table(
             "object mutable.StringBuilder",
             members! {
-                "def newBuilder: StringBuilder = new StringBuilder()" => Scala, "An empty one.", "StringBuilder.newBuilder.length" => "0";
+                "def newBuilder: StringBuilder = new StringBuilder()" => Scala,
+                    "An empty one.", "StringBuilder.newBuilder.length" => "0";
             },
         ),
         table("mutable.StringBuilder", constructors!(Builder::SCALA, "StringBuilder")),
@@ -50,11 +51,13 @@ pub static TOPIC: Topic = Topic {
         table(
             "IterableOnce[A]",
             members! {
-                r#"def addString(b: StringBuilder, sep: String = ""): StringBuilder = b.append(mkString(sep))"# => Scala,
+                r#"def addString(b: StringBuilder, sep: String = ""): StringBuilder =
+                    b.append(mkString(sep))"# => Scala,
                     "Appends the elements to a builder.", r#"List(1, 2).addString(new StringBuilder, "+")"# => "1+2";
                 "def addString(b: StringBuilder, start: String, sep: String, end: String): StringBuilder =
                     b.append(mkString(start, sep, end))" => Scala,
-                    "The same, between two ends.", r#"List(1, 2).addString(new StringBuilder, "[", "+", "]")"# => "[1+2]";
+                    "The same, between two ends.",
+                    r#"List(1, 2).addString(new StringBuilder, "[", "+", "]")"# => "[1+2]";
             },
         ),
         table("java.lang.StringBuilder", constructors!(JAVA, "java.lang.StringBuilder")),
@@ -86,9 +89,12 @@ use constructors;
 const SHARED: Members = Members {
     of: "AbstractStringBuilder",
     list: members! {
-        "def toString(): String" => rust!(|cx, this: &Builder| this.to_value()), "The text.", r#"new StringBuilder("a").toString"# => "a";
-        "def length(): Int" => rust!(|cx, this: &Builder| this.lock().len() as i32), "The number of units.", r#"new StringBuilder("ab").length"# => "2";
-        "def isEmpty(): Boolean = length() == 0" => Scala, "Whether it has none.", "new StringBuilder().isEmpty" => "true";
+        "def toString(): String" => rust!(|cx, this: &Builder| this.to_value()),
+            "The text.", r#"new StringBuilder("a").toString"# => "a";
+        "def length(): Int" => rust!(|cx, this: &Builder| this.lock().len() as i32),
+            "The number of units.", r#"new StringBuilder("ab").length"# => "2";
+        "def isEmpty(): Boolean = length() == 0" => Scala,
+            "Whether it has none.", "new StringBuilder().isEmpty" => "true";
         "def append(x: Any): this.type" => rust!(|cx, this: &Value, x: &Value| {
             this.get::<&Builder>(cx)?.append(cx, x)?;
             this
@@ -97,22 +103,27 @@ const SHARED: Members = Members {
             let text = x.to_text(cx)?;
             this.get::<&Builder>(cx)?.insert(cx, offset, &text).map(|()| this)?
         }), "Adds a value's text before an index.", r#"new StringBuilder("ac").insert(1, "b")"# => "abc";
-        "def replace(start: Int, end: Int, text: String): this.type" => rust!(|cx, this: &Value, start: i32, end: i32, text: &str| {
+        "def replace(start: Int, end: Int, text: String): this.type" =>
+            rust!(|cx, this: &Value, start: i32, end: i32, text: &str| {
             this.get::<&Builder>(cx)?.replace(cx, start, end, text).map(|()| this)?
-        }), "Replaces a part.", r#"new StringBuilder("abc").replace(0, 2, "x")"# => "xc";
+        }),
+            "Replaces a part.", r#"new StringBuilder("abc").replace(0, 2, "x")"# => "xc";
         "def delete(start: Int, end: Int): this.type" => rust!(|cx, this: &Value, start: i32, end: i32| {
             this.get::<&Builder>(cx)?.replace(cx, start, end, "").map(|()| this)?
         }), "Removes a part.", r#"new StringBuilder("abc").delete(0, 2)"# => "c";
         "def deleteCharAt(index: Int): this.type" => rust!(|cx, this: &Value, index: i32| {
             this.get::<&Builder>(cx)?.at(cx, index, Vec::remove).map(|_| this)?
         }), "Removes one unit.", r#"new StringBuilder("abc").deleteCharAt(1)"# => "ac";
-        "def charAt(index: Int): Char" => rust!(|cx, this: &Builder, index: i32| this.at(cx, index, |all, at| all[at])?),
+        "def charAt(index: Int): Char" =>
+            rust!(|cx, this: &Builder, index: i32| this.at(cx, index, |all, at| all[at])?),
             "One unit.", r#"new StringBuilder("abc").charAt(1)"# => "b";
-        "def setCharAt(index: Int, c: Char): Unit" => rust!(|cx, this: &Builder, index: i32, c: u16| this.at(cx, index, |all, at| all[at] = c)?),
+        "def setCharAt(index: Int, c: Char): Unit" =>
+            rust!(|cx, this: &Builder, index: i32, c: u16| this.at(cx, index, |all, at| all[at] = c)?),
             "Replaces one unit.", r#"val b = new StringBuilder("ab"); b.setCharAt(0, 'x'); b"# => "xb";
         "def setLength(length: Int): Unit" => rust!(|cx, this: &Builder, length: i32| this.set_length(cx, length)?),
             "Cuts it, or fills it with zeros.", r#"val b = new StringBuilder("ab"); b.setLength(1); b"# => "a";
-        "def substring(start: Int, end: Int): String" => rust!(|cx, this: &Builder, start: i32, end: i32| this.substring(cx, start, end)?),
+        "def substring(start: Int, end: Int): String" =>
+            rust!(|cx, this: &Builder, start: i32, end: i32| this.substring(cx, start, end)?),
             "A part.", r#"new StringBuilder("abc").substring(1, 2)"# => "b";
         "def substring(start: Int): String = substring(start, length())" => Scala,
             "The part from here on.", r#"new StringBuilder("abc").substring(1)"# => "bc";
@@ -133,23 +144,29 @@ const SCALA: Members = Members {
     of: "mutable.StringBuilder",
     list: members! {
         "def result(): String = toString()" => Scala, "The text.", r#"new StringBuilder("a").result()"# => "a";
-        "def apply(index: Int): Char = charAt(index)" => Scala, "One unit.", r#"new StringBuilder("ab").apply(1)"# => "b";
+        "def apply(index: Int): Char = charAt(index)" => Scala,
+            "One unit.", r#"new StringBuilder("ab").apply(1)"# => "b";
         "def update(index: Int, c: Char): Unit = setCharAt(index, c)" => Scala,
             "Replaces one unit.", r#"val b = new StringBuilder("ab"); b(0) = 'x'; b"# => "xb";
         "def size: Int = length()" => Scala, "The number of units.", r#"new StringBuilder("ab").size"# => "2";
-        "def isEmpty: Boolean = length() == 0" => Scala, "Whether it has none.", "new StringBuilder().isEmpty" => "true";
-        "def nonEmpty: Boolean = length() > 0" => Scala, "Whether it has any.", "new StringBuilder().nonEmpty" => "false";
+        "def isEmpty: Boolean = length() == 0" => Scala,
+            "Whether it has none.", "new StringBuilder().isEmpty" => "true";
+        "def nonEmpty: Boolean = length() > 0" => Scala,
+            "Whether it has any.", "new StringBuilder().nonEmpty" => "false";
         "def last: Char = charAt(length() - 1)" => Scala, "The last unit.", r#"new StringBuilder("ab").last"# => "b";
         "def +=(c: Char): StringBuilder = append(c)" => Scala, "Adds a character.", "new StringBuilder() += 'a'" => "a";
-        "def addOne(c: Char): StringBuilder = append(c)" => Scala, "The same as `+=`.", "new StringBuilder().addOne('a')" => "a";
-        "def ++=(text: String): StringBuilder = append(text)" => Scala, "Adds a string.", r#"new StringBuilder() ++= "ab""# => "ab";
+        "def addOne(c: Char): StringBuilder = append(c)" => Scala,
+            "The same as `+=`.", "new StringBuilder().addOne('a')" => "a";
+        "def ++=(text: String): StringBuilder = append(text)" => Scala,
+            "Adds a string.", r#"new StringBuilder() ++= "ab""# => "ab";
         "def ++=(chars: IterableOnce[Char]): StringBuilder = addAll(chars)" => Scala,
             "Adds characters.", "new StringBuilder() ++= List('a', 'b')" => "ab";
         "def addAll(chars: IterableOnce[Char]): StringBuilder = append(chars.iterator.mkString)" => Scala,
             "The same as `++=`.", r#"new StringBuilder().addAll("ab")"# => "ab";
         "def appendAll(chars: IterableOnce[Char]): StringBuilder = addAll(chars)" => Scala,
             "The same as `++=`.", r#"new StringBuilder().appendAll("ab")"# => "ab";
-        "def clear(): Unit = setLength(0)" => Scala, "Empties it.", r#"val b = new StringBuilder("a"); b.clear(); b.length"# => "0";
+        "def clear(): Unit = setLength(0)" => Scala,
+            "Empties it.", r#"val b = new StringBuilder("a"); b.clear(); b.length"# => "0";
     },
     lacking: "insertAll reverseInPlace reverseContents underlying mapResult",
 };

@@ -31,24 +31,32 @@ const CHAR: Members = Members {
         "def isLetter: Boolean" => IS_LETTER, "Whether it is a letter of any script.", "'é'.isLetter" => "true";
         "def isDigit: Boolean" => IS_DIGIT, "Whether it is a digit of any script.", "'7'.isDigit" => "true";
         "def isLetterOrDigit: Boolean" => IS_EITHER, "Whether it is either.", "'_'.isLetterOrDigit" => "false";
-        "def isWhitespace: Boolean" => IS_WHITESPACE, "Whether it is a space, a tab or a line ending.", r"'\t'.isWhitespace" => "true";
-        "def isSpaceChar: Boolean" => rust!(|cx, c: u16| chars::is_space_char(c)), "Whether it is a Unicode space.", r"'\t'.isSpaceChar" => "false";
-        "def isControl: Boolean" => rust!(|cx, c: u16| char_of(c).is_control()), "Whether it is a control code.", r"'\n'.isControl" => "true";
+        "def isWhitespace: Boolean" => IS_WHITESPACE,
+            "Whether it is a space, a tab or a line ending.", r"'\t'.isWhitespace" => "true";
+        "def isSpaceChar: Boolean" => rust!(|cx, c: u16| chars::is_space_char(c)),
+            "Whether it is a Unicode space.", r"'\t'.isSpaceChar" => "false";
+        "def isControl: Boolean" => rust!(|cx, c: u16| char_of(c).is_control()),
+            "Whether it is a control code.", r"'\n'.isControl" => "true";
         "def isUpper: Boolean" => IS_UPPER, "Whether it is a capital.", "'A'.isUpper" => "true";
         "def isLower: Boolean" => IS_LOWER, "Whether it is a small letter.", "'A'.isLower" => "false";
-        "def isSurrogate: Boolean = isHighSurrogate || isLowSurrogate" => Scala, "Whether it is half of a pair.", "'a'.isSurrogate" => "false";
-        "def isHighSurrogate: Boolean = (this >> 10) == 0x36" => Scala, "Whether it is the first half.", r#""😀".head.isHighSurrogate"# => "true";
-        "def isLowSurrogate: Boolean = (this >> 10) == 0x37" => Scala, "Whether it is the second half.", r#""😀".last.isLowSurrogate"# => "true";
+        "def isSurrogate: Boolean = isHighSurrogate || isLowSurrogate" => Scala,
+            "Whether it is half of a pair.", "'a'.isSurrogate" => "false";
+        "def isHighSurrogate: Boolean = (this >> 10) == 0x36" => Scala,
+            "Whether it is the first half.", r#""😀".head.isHighSurrogate"# => "true";
+        "def isLowSurrogate: Boolean = (this >> 10) == 0x37" => Scala,
+            "Whether it is the second half.", r#""😀".last.isLowSurrogate"# => "true";
         "def toUpper: Char" => TO_UPPER, "Its capital.", "'é'.toUpper" => "É";
         "def toLower: Char" => TO_LOWER, "Its small letter.", "'A'.toLower" => "a";
         "def asDigit: Int" => NUMERIC_VALUE, "Its value as a digit, with `a` as 10, or -1.", "'7'.asDigit" => "7";
         "def getNumericValue: Int" => NUMERIC_VALUE, "The same as `asDigit`.", "'b'.getNumericValue" => "11";
         "def max(that: Char): Char = if (this < that) that else this" => Scala, "The later one.", "'a'.max('b')" => "b";
-        "def min(that: Char): Char = if (that < this) that else this" => Scala, "The earlier one.", "'a'.min('b')" => "a";
+        "def min(that: Char): Char = if (that < this) that else this" => Scala,
+            "The earlier one.", "'a'.min('b')" => "a";
         "def compare(that: Char): Int" => COMPARE, "The difference of the codes.", "'a'.compare('c')" => "-2";
         "def compareTo(that: Char): Int" => COMPARE, "The same as `compare`.", "'a'.compareTo('c')" => "-2";
     },
-    lacking: "isTitleCase toTitleCase getType getDirectionality isMirrored isUnicodeIdentifierStart isUnicodeIdentifierPart",
+    lacking: "isTitleCase toTitleCase getType getDirectionality isMirrored isUnicodeIdentifierStart \
+        isUnicodeIdentifierPart",
 };
 
 const OBJECT: Members = table(
@@ -63,25 +71,36 @@ const CHARACTER: Members = Members {
     of: "object java.lang.Character",
     list: members! {
         "def isLetter(c: Char): Boolean" => IS_LETTER, "Whether it is a letter.", "Character.isLetter('a')" => "true";
-        "def isAlphabetic(c: Int): Boolean" => rust!(|cx, c: i32| char::from_u32(c as u32).is_some_and(char::is_alphabetic)),
+        "def isAlphabetic(c: Int): Boolean" =>
+            rust!(|cx, c: i32| char::from_u32(c as u32).is_some_and(char::is_alphabetic)),
             "Whether it is a letter or a part of one.", "Character.isAlphabetic('a')" => "true";
         "def isDigit(c: Char): Boolean" => IS_DIGIT, "Whether it is a digit.", "Character.isDigit('a')" => "false";
-        "def isLetterOrDigit(c: Char): Boolean" => IS_EITHER, "Whether it is either.", "Character.isLetterOrDigit('1')" => "true";
-        "def isWhitespace(c: Char): Boolean" => IS_WHITESPACE, "Whether it is whitespace.", "Character.isWhitespace(' ')" => "true";
-        "def isSpaceChar(c: Char): Boolean = c.isSpaceChar" => Scala, "Whether it is a Unicode space.", "Character.isSpaceChar(' ')" => "true";
-        "def isUpperCase(c: Char): Boolean" => IS_UPPER, "Whether it is a capital.", "Character.isUpperCase('a')" => "false";
-        "def isLowerCase(c: Char): Boolean" => IS_LOWER, "Whether it is a small letter.", "Character.isLowerCase('a')" => "true";
+        "def isLetterOrDigit(c: Char): Boolean" => IS_EITHER,
+            "Whether it is either.", "Character.isLetterOrDigit('1')" => "true";
+        "def isWhitespace(c: Char): Boolean" => IS_WHITESPACE,
+            "Whether it is whitespace.", "Character.isWhitespace(' ')" => "true";
+        "def isSpaceChar(c: Char): Boolean = c.isSpaceChar" => Scala,
+            "Whether it is a Unicode space.", "Character.isSpaceChar(' ')" => "true";
+        "def isUpperCase(c: Char): Boolean" => IS_UPPER,
+            "Whether it is a capital.", "Character.isUpperCase('a')" => "false";
+        "def isLowerCase(c: Char): Boolean" => IS_LOWER,
+            "Whether it is a small letter.", "Character.isLowerCase('a')" => "true";
         "def toUpperCase(c: Char): Char" => TO_UPPER, "Its capital.", "Character.toUpperCase('a')" => "A";
         "def toLowerCase(c: Char): Char" => TO_LOWER, "Its small letter.", "Character.toLowerCase('A')" => "a";
-        "def getNumericValue(c: Char): Int" => NUMERIC_VALUE, "Its value as a digit, or -1.", "Character.getNumericValue('7')" => "7";
+        "def getNumericValue(c: Char): Int" => NUMERIC_VALUE,
+            "Its value as a digit, or -1.", "Character.getNumericValue('7')" => "7";
         "def digit(c: Char, radix: Int): Int" => rust!(|cx, c: u16, radix: i32| chars::digit(c, radix)),
             "Its value in a radix, or -1.", "Character.digit('f', 16)" => "15";
         "def forDigit(digit: Int, radix: Int): Char =
-            (if (digit < 0 || digit >= radix || radix < 2 || radix > 36) 0 else if (digit < 10) '0' + digit else 'a' + digit - 10).toChar" => Scala,
+            (if (digit < 0 || digit >= radix || radix < 2 || radix > 36) 0
+            else if (digit < 10) '0' + digit else 'a' + digit - 10).toChar" =>
+            Scala,
             "The digit of a value.", "Character.forDigit(15, 16)" => "f";
         "def toString(c: Char): String" => TO_STRING, "A string of one character.", "Character.toString('a')" => "a";
         "def valueOf(c: Char): Char = c" => Scala, "The character.", "Character.valueOf('a')" => "a";
-        "def compare(a: Char, b: Char): Int" => COMPARE, "The difference of the codes.", "Character.compare('a', 'c')" => "-2";
+        "def compare(a: Char, b: Char): Int" => COMPARE,
+            "The difference of the codes.", "Character.compare('a', 'c')" => "-2";
     },
-    lacking: "getType getName toChars charCount codePointAt isISOControl isTitleCase MAX_VALUE MIN_VALUE MAX_RADIX MIN_RADIX",
+    lacking: "getType getName toChars charCount codePointAt isISOControl isTitleCase MAX_VALUE MIN_VALUE \
+        MAX_RADIX MIN_RADIX",
 };

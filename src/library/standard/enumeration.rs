@@ -66,7 +66,9 @@ const ENUMERATION: Members = table(
             rust!(|cx, this: Instance, id: i32| find(cx, this, |it| it.id == id, format!("key not found: {id}"))?),
             "The value with this id.", with_days!("Day(1)") => "Tue";
         "def withName(s: String): Enumeration.Value" =>
-            rust!(|cx, this: Instance, name: &str| find(cx, this, |it| it.name == name, format!("No value found for '{name}'"))?),
+            rust!(|cx, this: Instance, name: &str| {
+                find(cx, this, |it| it.name == name, format!("No value found for '{name}'"))?
+            }),
             "The value with this name.", with_days!(r#"Day.withName("Mon").id"#) => "0";
     },
 )
@@ -89,7 +91,8 @@ const VALUE_SET: Members = table(
         "def filter(p: Enumeration.Value => Boolean): Enumeration.ValueSet = holding(toList.filter(p))" => Scala,
             "Those that pass a test.", with_days!("Day.values.filter(_.id > 0)") => "Day.ValueSet(Tue)";
         "def withFilter(p: Enumeration.Value => Boolean): Enumeration.ValueSet = filter(p)" => Scala,
-            "The same, for a guard of a `for`.", with_days!("for (d <- Day.values if d.id > 0) yield d.id") => "TreeSet(1)";
+            "The same, for a guard of a `for`.",
+            with_days!("for (d <- Day.values if d.id > 0) yield d.id") => "TreeSet(1)";
         "def filterNot(p: Enumeration.Value => Boolean): Enumeration.ValueSet = filter(!p(_))" => Scala,
             "Those that fail a test.", with_days!("Day.values.filterNot(_.id > 0)") => "Day.ValueSet(Mon)";
         "def map[B](f: Enumeration.Value => B)(implicit ord: Ordering[B]): immutable.SortedSet[B] =

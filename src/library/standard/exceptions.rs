@@ -8,13 +8,15 @@ use crate::runtime::{Instance, Stream, Value};
 use crate::{members, rust};
 
 macro_rules! topic {
-    ($($package:literal $name:literal $(: $parent:literal)? = $class:ident $(.$predefined:ident)?, $summary:literal;)*) => {
+    ($(
+        $package:literal $name:literal: $parent:literal = $class:ident $(.$predefined:ident)?, $summary:literal;
+    )*) => {
         pub static TOPIC: Topic = Topic {
             title: "Exceptions",
             types: &[$(
                 Type::new(
                     $package,
-                    concat!("class ", $name $(, " extends ", $parent)?),
+                    concat!("class ", $name, " extends ", $parent),
                     $summary,
                     Runtime::Class(|| exception::$class.class()),
                 )$(.$predefined())?,
@@ -50,11 +52,15 @@ topic! {
     "java.util.regex" "PatternSyntaxException": "IllegalArgumentException" = PATTERN_SYNTAX, "A regex is malformed.";
     "java.lang" "IllegalStateException": "RuntimeException" = ILLEGAL_STATE, "A call came at the wrong time.";
     "java.lang" "IndexOutOfBoundsException": "RuntimeException" = INDEX, "An index is outside a sequence.";
-    "java.lang" "ArrayIndexOutOfBoundsException": "IndexOutOfBoundsException" = ARRAY_INDEX, "An index is outside an array.";
-    "java.lang" "StringIndexOutOfBoundsException": "IndexOutOfBoundsException" = STRING_INDEX, "An index is outside a string.";
+    "java.lang" "ArrayIndexOutOfBoundsException": "IndexOutOfBoundsException" = ARRAY_INDEX,
+        "An index is outside an array.";
+    "java.lang" "StringIndexOutOfBoundsException": "IndexOutOfBoundsException" = STRING_INDEX,
+        "An index is outside a string.";
     "scala" "MatchError": "RuntimeException" = MATCH, "No case matched.";
-    "java.lang" "NegativeArraySizeException": "RuntimeException" = NEGATIVE_ARRAY_SIZE, "An array's length is negative.";
-    "java.util" "NoSuchElementException": "RuntimeException" = NO_SUCH_ELEMENT.predefined, "A key or an element is missing.";
+    "java.lang" "NegativeArraySizeException": "RuntimeException" = NEGATIVE_ARRAY_SIZE,
+        "An array's length is negative.";
+    "java.util" "NoSuchElementException": "RuntimeException" = NO_SUCH_ELEMENT.predefined,
+        "A key or an element is missing.";
     "java.lang" "NullPointerException": "RuntimeException" = NULL_POINTER, "A member of null was used.";
     "java.lang" "UnsupportedOperationException": "RuntimeException" = UNSUPPORTED, "As from `max` of nothing.";
 }
@@ -93,7 +99,8 @@ const MATCH: Members = table(
 const ASSERTION: Members = table(
     "AssertionError",
     members! {
-        "def this(detail: Any)" => rust!(|cx, this: Instance, detail: &Value| this.set(MESSAGE, detail.to_text(cx)?.into())),
+        "def this(detail: Any)" =>
+            rust!(|cx, this: Instance, detail: &Value| this.set(MESSAGE, detail.to_text(cx)?.into())),
             "One whose message is any value.", "new AssertionError(3).getMessage" => "3";
     },
 );
@@ -104,7 +111,8 @@ const THROWABLE: Members = Members {
         "def getMessage(): String" => Virtual, "The message, or null.", r#"new Exception("no").getMessage"# => "no";
         "def getLocalizedMessage(): String = getMessage()" => Scala,
             "The message.", r#"new Exception("no").getLocalizedMessage"# => "no";
-        "def getCause(): Throwable" => Virtual, "The exception behind this one, or null.", "new Error().getCause" => "null";
+        "def getCause(): Throwable" => Virtual,
+            "The exception behind this one, or null.", "new Error().getCause" => "null";
         "def initCause(cause: Throwable): Throwable" => rust!(|cx, this: &Value, cause: Value| {
             this.get::<Instance>(cx)?.set(CAUSE, cause);
             this
@@ -129,7 +137,8 @@ const NON_FATAL: Members = table(
         "def apply(t: Throwable): Boolean = !t.isFatal" => Scala,
             "Whether `Try` would catch it.", "util.control.NonFatal(new StackOverflowError)" => "false";
         "def unapply(t: Throwable): Option[Throwable] = if (t.isFatal) None else Some(t)" => Scala,
-            "Matches what `Try` would catch.", "try 1 / 0 catch { case util.control.NonFatal(e) => e.getMessage }" => "/ by zero";
+            "Matches what `Try` would catch.",
+            "try 1 / 0 catch { case util.control.NonFatal(e) => e.getMessage }" => "/ by zero";
     },
 );
 

@@ -48,21 +48,25 @@ pub static TOPIC: Topic = Topic {
                 "def tupled: ((A, B, C)) => R = (t: (A, B, C)) => this(t._1, t._2, t._3)" => Scala,
                     "The function of one tuple.", "((a: Int, b: Int, c: Int) => a + b + c).tupled((1, 2, 3))" => "6";
                 "def curried: A => B => C => R = (a: A) => (b: B) => (c: C) => this(a, b, c)" => Scala,
-                    "The function of one argument at a time.", "((a: Int, b: Int, c: Int) => a + b + c).curried(1)(2)(3)" => "6";
+                    "The function of one argument at a time.",
+                    "((a: Int, b: Int, c: Int) => a + b + c).curried(1)(2)(3)" => "6";
             },
         ),
         table(
             "(A, B, C, D) => R",
             members! {
                 "def tupled: ((A, B, C, D)) => R = (t: (A, B, C, D)) => this(t._1, t._2, t._3, t._4)" => Scala,
-                    "The function of one tuple.", "((a: Int, b: Int, c: Int, d: Int) => a + d).tupled((1, 2, 3, 4))" => "5";
+                    "The function of one tuple.",
+                    "((a: Int, b: Int, c: Int, d: Int) => a + d).tupled((1, 2, 3, 4))" => "5";
             },
         ),
         table(
             "(A, B, C, D, E) => R",
             members! {
-                "def tupled: ((A, B, C, D, E)) => R = (t: (A, B, C, D, E)) => this(t._1, t._2, t._3, t._4, t._5)" => Scala,
-                    "The function of one tuple.", "((a: Int, b: Int, c: Int, d: Int, e: Int) => e).tupled((1, 2, 3, 4, 5))" => "5";
+                "def tupled: ((A, B, C, D, E)) => R =
+                    (t: (A, B, C, D, E)) => this(t._1, t._2, t._3, t._4, t._5)" => Scala,
+                    "The function of one tuple.",
+                    "((a: Int, b: Int, c: Int, d: Int, e: Int) => e).tupled((1, 2, 3, 4, 5))" => "5";
             },
         ),
         table(

@@ -52,13 +52,15 @@ pub static TOPIC: Topic = Topic {
         table(
             "object java.lang.Short",
             members! {
-                "def parseShort(text: String): Short = text.toShort" => Scala, "Reads a number.", r#"java.lang.Short.parseShort("7")"# => "7";
+                "def parseShort(text: String): Short = text.toShort" => Scala,
+                    "Reads a number.", r#"java.lang.Short.parseShort("7")"# => "7";
             },
         ),
         table(
             "object java.lang.Byte",
             members! {
-                "def parseByte(text: String): Byte = text.toByte" => Scala, "Reads a number.", r#"java.lang.Byte.parseByte("7")"# => "7";
+                "def parseByte(text: String): Byte = text.toByte" => Scala,
+                    "Reads a number.", r#"java.lang.Byte.parseByte("7")"# => "7";
             },
         ),
         table(
@@ -83,21 +85,28 @@ fn is_number(value: &Value) -> bool {
 const NUMBER: Members = table(
     "Number",
     members! {
-        "def intValue(): Int" => rust!(|cx, n: &Value| numeric::to_int(cx, n)?), "As an `Int`.", "2.5.asInstanceOf[Number].intValue" => "2";
-        "def longValue(): Long" => rust!(|cx, n: &Value| numeric::to_long(cx, n)?), "As a `Long`.", "2.5.asInstanceOf[Number].longValue" => "2";
+        "def intValue(): Int" => rust!(|cx, n: &Value| numeric::to_int(cx, n)?),
+            "As an `Int`.", "2.5.asInstanceOf[Number].intValue" => "2";
+        "def longValue(): Long" => rust!(|cx, n: &Value| numeric::to_long(cx, n)?),
+            "As a `Long`.", "2.5.asInstanceOf[Number].longValue" => "2";
         "def doubleValue(): Double" => rust!(|cx, n: &Value| numeric::to_double(cx, n)?),
             "As a `Double`.", "(2: Any) match { case n: Number => n.doubleValue }" => "2.0";
-        "def floatValue(): Float = doubleValue().toFloat" => Scala, "As a `Float`.", "2.asInstanceOf[Number].floatValue" => "2.0";
+        "def floatValue(): Float = doubleValue().toFloat" => Scala,
+            "As a `Float`.", "2.asInstanceOf[Number].floatValue" => "2.0";
     },
 );
 
 macro_rules! boxing {
     ($name:literal) => {
-        table(concat!("object scala.", $name), members! {
-            concat!("def box(n: ", $name, "): ", $name, " = n") => Scala, "Java's form.", concat!($name, ".box(7).intValue") => "7";
-            concat!("def unbox(n: Any): ", $name, " = n.asInstanceOf[", $name, "]") => Scala,
-                "The primitive, or 0 for null.", concat!($name, ".unbox(null).toInt") => "0";
-        })
+        table(
+            concat!("object scala.", $name),
+            members! {
+                concat!("def box(n: ", $name, "): ", $name, " = n") => Scala,
+                    "Java's form.", concat!($name, ".box(7).intValue") => "7";
+                concat!("def unbox(n: Any): ", $name, " = n.asInstanceOf[", $name, "]") => Scala,
+                    "The primitive, or 0 for null.", concat!($name, ".unbox(null).toInt") => "0";
+            },
+        )
     };
 }
 use boxing;
@@ -109,7 +118,8 @@ macro_rules! number {
     ($kind:ident) => { number!($kind, stringify!($kind)) };
     ($kind:ident, $name:expr) => {
         table($name, members! {
-            concat!("def this(n: ", $name, ")") => rust!(|cx, n: Value| n), "Java's older way to box it.", "new Integer(7)" => "7";
+            concat!("def this(n: ", $name, ")") => rust!(|cx, n: Value| n),
+                "Java's older way to box it.", "new Integer(7)" => "7";
             "def toString(): String" => TO_STRING, "Its digits.", concat!("7.to", $name, ".toString.head") => "7";
             concat!("def abs: ", $name) => Body::Op(|| Op::Unary(Unary::Abs, Kind::$kind)),
                 "The magnitude.", concat!("(-7).to", $name, ".abs == 7") => "true";
@@ -117,7 +127,9 @@ macro_rules! number {
                 "The greater.", concat!("1.to", $name, ".max(2) == 2") => "true";
             concat!("def min(that: ", $name, "): ", $name) => Body::Op(|| Op::Binary(Binary::Min, Kind::$kind)),
                 "The lesser.", concat!("1.to", $name, ".min(2) == 1") => "true";
-            concat!("def sign: ", $name, " = if (this > 0) 1.to", $name, " else if (this < 0) (-1).to", $name, " else this") => Scala,
+            concat!(
+                "def sign: ", $name, " = if (this > 0) 1.to", $name, " else if (this < 0) (-1).to", $name, " else this"
+            ) => Scala,
                 "-1, 0 or 1, in this type.", concat!("(-7).to", $name, ".sign == -1") => "true";
             "def signum: Int = sign.toInt" => Scala, "-1, 0 or 1.", concat!("7.to", $name, ".signum") => "1";
             concat!("def compare(that: ", $name, "): Int") => COMPARE,
@@ -126,10 +138,14 @@ macro_rules! number {
                 "The same as `compare`.", concat!("2.to", $name, ".compareTo(2.to", $name, ")") => "0";
             "def isValidInt: Boolean = this.toInt.toDouble == this.toDouble" => Scala,
                 "Whether an `Int` holds it exactly.", concat!("7.to", $name, ".isValidInt") => "true";
-            "def intValue(): Int = this.toInt" => Scala, "The same as `toInt`.", concat!("7.to", $name, ".intValue") => "7";
-            "def longValue(): Long = this.toLong" => Scala, "The same as `toLong`.", concat!("7.to", $name, ".longValue") => "7";
-            "def floatValue(): Float = this.toFloat" => Scala, "The same as `toFloat`.", concat!("7.to", $name, ".floatValue") => "7.0";
-            "def doubleValue(): Double = this.toDouble" => Scala, "The same as `toDouble`.", concat!("7.to", $name, ".doubleValue") => "7.0";
+            "def intValue(): Int = this.toInt" => Scala,
+                "The same as `toInt`.", concat!("7.to", $name, ".intValue") => "7";
+            "def longValue(): Long = this.toLong" => Scala,
+                "The same as `toLong`.", concat!("7.to", $name, ".longValue") => "7";
+            "def floatValue(): Float = this.toFloat" => Scala,
+                "The same as `toFloat`.", concat!("7.to", $name, ".floatValue") => "7.0";
+            "def doubleValue(): Double = this.toDouble" => Scala,
+                "The same as `toDouble`.", concat!("7.to", $name, ".doubleValue") => "7.0";
             "def formatted(template: String): String = template.format(this)" => Scala,
                 "Fills in one `%` specifier.", concat!("7.to", $name, r#".formatted("%.1s")"#) => "7";
         })
@@ -148,10 +164,14 @@ macro_rules! whole {
                     "Its bits in base 8.", concat!("8.to", stringify!($kind), ".toOctalString") => "10";
                 "def toHexString: String" => rust!(|cx, n: $signed| format!("{n:x}")),
                     "Its bits in base 16.", concat!("255.to", stringify!($kind), ".toHexString") => "ff";
-                concat!("def round: ", stringify!($kind), " = this") => Scala, "Itself.", concat!("5.to", stringify!($kind), ".round") => "5";
-                "def floor: Float = this.toFloat" => Scala, "Itself, as a `Float`.", concat!("5.to", stringify!($kind), ".floor") => "5.0";
-                "def ceil: Float = this.toFloat" => Scala, "Itself, as a `Float`.", concat!("5.to", stringify!($kind), ".ceil") => "5.0";
-                "def isNaN: Boolean = false" => Scala, "Never.", concat!("5.to", stringify!($kind), ".isNaN") => "false";
+                concat!("def round: ", stringify!($kind), " = this") => Scala,
+                    "Itself.", concat!("5.to", stringify!($kind), ".round") => "5";
+                "def floor: Float = this.toFloat" => Scala,
+                    "Itself, as a `Float`.", concat!("5.to", stringify!($kind), ".floor") => "5.0";
+                "def ceil: Float = this.toFloat" => Scala,
+                    "Itself, as a `Float`.", concat!("5.to", stringify!($kind), ".ceil") => "5.0";
+                "def isNaN: Boolean = false" => Scala,
+                    "Never.", concat!("5.to", stringify!($kind), ".isNaN") => "false";
             },
             lacking: "isValidByte isValidShort isValidChar isValidLong isWhole byteValue shortValue",
         }
@@ -175,28 +195,42 @@ macro_rules! limits {
 use limits;
 
 macro_rules! fraction {
-    ($kind:ident, $whole:literal) => { fraction!($kind, $whole, stringify!($kind)) };
+    ($kind:ident, $whole:literal) => {
+        fraction!($kind, $whole, stringify!($kind))
+    };
     ($kind:ident, $whole:literal, $name:expr) => {
-        table($name, members! {
-            concat!("def floor: ", $name) => Body::Op(|| Op::Unary(Unary::Floor, Kind::$kind)),
-                "Rounded down.", concat!("(-2.5).to", $name, ".floor") => "-3.0";
-            concat!("def ceil: ", $name) => Body::Op(|| Op::Unary(Unary::Ceil, Kind::$kind)),
-                "Rounded up.", concat!("2.5.to", $name, ".ceil") => "3.0";
-            concat!("def round: ", $whole, " = { val below = floor; (if (this - below >= 0.5) below + 1 else below).to", $whole, " }") => Scala,
-                "The nearest whole number. Halves go up.", concat!("(-2.5).to", $name, ".round") => "-2";
-            "def isNaN(): Boolean = this != this" => Scala, "Whether it is not a number.", concat!($name, ".NaN.isNaN") => "true";
-            "def isInfinite(): Boolean = isPosInfinity || isNegInfinity" => Scala,
-                "Whether it is infinite.", concat!("(1.to", $name, " / 0).isInfinite") => "true";
-            "def isInfinity: Boolean = isInfinite()" => Scala, "The same.", concat!("1.to", $name, ".isInfinity") => "false";
-            "def isPosInfinity: Boolean = this == 1.0 / 0.0" => Scala, "Whether it is +∞.", concat!("1.to", $name, ".isPosInfinity") => "false";
-            "def isNegInfinity: Boolean = this == -1.0 / 0.0" => Scala, "Whether it is -∞.", concat!("1.to", $name, ".isNegInfinity") => "false";
-            "def isFinite: Boolean = abs < 1.0 / 0.0" => Scala, "Whether it is neither infinite nor NaN.", concat!("1.to", $name, ".isFinite") => "true";
-            "def isWhole: Boolean = isFinite && floor == this" => Scala, "Whether it has no fraction.", concat!("2.to", $name, ".isWhole") => "true";
-            concat!("def toRadians: ", $name, " = math.toRadians(this).to", $name) => Scala,
-                "From degrees.", concat!("0.to", $name, ".toRadians") => "0.0";
-            concat!("def toDegrees: ", $name, " = math.toDegrees(this).to", $name) => Scala,
-                "From radians.", concat!("0.to", $name, ".toDegrees") => "0.0";
-        })
+        table(
+            $name,
+            members! {
+                concat!("def floor: ", $name) => Body::Op(|| Op::Unary(Unary::Floor, Kind::$kind)),
+                    "Rounded down.", concat!("(-2.5).to", $name, ".floor") => "-3.0";
+                concat!("def ceil: ", $name) => Body::Op(|| Op::Unary(Unary::Ceil, Kind::$kind)),
+                    "Rounded up.", concat!("2.5.to", $name, ".ceil") => "3.0";
+                concat!(
+                    "def round: ", $whole, " = (if (this - floor >= 0.5) floor + 1 else floor).to", $whole
+                ) =>
+                    Scala,
+                    "The nearest whole number. Halves go up.", concat!("(-2.5).to", $name, ".round") => "-2";
+                "def isNaN(): Boolean = this != this" => Scala,
+                    "Whether it is not a number.", concat!($name, ".NaN.isNaN") => "true";
+                "def isInfinite(): Boolean = isPosInfinity || isNegInfinity" => Scala,
+                    "Whether it is infinite.", concat!("(1.to", $name, " / 0).isInfinite") => "true";
+                "def isInfinity: Boolean = isInfinite()" => Scala,
+                    "The same.", concat!("1.to", $name, ".isInfinity") => "false";
+                "def isPosInfinity: Boolean = this == 1.0 / 0.0" => Scala,
+                    "Whether it is +∞.", concat!("1.to", $name, ".isPosInfinity") => "false";
+                "def isNegInfinity: Boolean = this == -1.0 / 0.0" => Scala,
+                    "Whether it is -∞.", concat!("1.to", $name, ".isNegInfinity") => "false";
+                "def isFinite: Boolean = abs < 1.0 / 0.0" => Scala,
+                    "Whether it is neither infinite nor NaN.", concat!("1.to", $name, ".isFinite") => "true";
+                "def isWhole: Boolean = isFinite && floor == this" => Scala,
+                    "Whether it has no fraction.", concat!("2.to", $name, ".isWhole") => "true";
+                concat!("def toRadians: ", $name, " = math.toRadians(this).to", $name) => Scala,
+                    "From degrees.", concat!("0.to", $name, ".toRadians") => "0.0";
+                concat!("def toDegrees: ", $name, " = math.toDegrees(this).to", $name) => Scala,
+                    "From radians.", concat!("0.to", $name, ".toDegrees") => "0.0";
+            },
+        )
     };
 }
 use fraction;
@@ -204,9 +238,12 @@ use fraction;
 const DOUBLE: Members = table(
     "object scala.Double",
     members! {
-        "def MaxValue: Double = 1.7976931348623157E308" => Scala, "The greatest finite one.", "Double.MaxValue" => "1.7976931348623157E308";
-        "def MinValue: Double = -1.7976931348623157E308" => Scala, "The least finite one.", "Double.MinValue" => "-1.7976931348623157E308";
-        "def MinPositiveValue: Double = 4.9E-324" => Scala, "The least above zero.", "Double.MinPositiveValue" => "4.9E-324";
+        "def MaxValue: Double = 1.7976931348623157E308" => Scala,
+            "The greatest finite one.", "Double.MaxValue" => "1.7976931348623157E308";
+        "def MinValue: Double = -1.7976931348623157E308" => Scala,
+            "The least finite one.", "Double.MinValue" => "-1.7976931348623157E308";
+        "def MinPositiveValue: Double = 4.9E-324" => Scala,
+            "The least above zero.", "Double.MinPositiveValue" => "4.9E-324";
         "def PositiveInfinity: Double = 1.0 / 0.0" => Scala, "+∞", "Double.PositiveInfinity" => "Infinity";
         "def NegativeInfinity: Double = -1.0 / 0.0" => Scala, "-∞", "Double.NegativeInfinity" => "-Infinity";
         "def NaN: Double = 0.0 / 0.0" => Scala, "Not a number. It equals nothing.", "Double.NaN" => "NaN";
@@ -218,7 +255,8 @@ const FLOAT: Members = table(
     members! {
         "def MaxValue: Float = 3.4028235E38f" => Scala, "The greatest finite one.", "Float.MaxValue" => "3.4028235E38";
         "def MinValue: Float = -3.4028235E38f" => Scala, "The least finite one.", "Float.MinValue" => "-3.4028235E38";
-        "def MinPositiveValue: Float = 1.4E-45f" => Scala, "The least above zero.", "Float.MinPositiveValue" => "1.4E-45";
+        "def MinPositiveValue: Float = 1.4E-45f" => Scala,
+            "The least above zero.", "Float.MinPositiveValue" => "1.4E-45";
         "def PositiveInfinity: Float = 1.0f / 0.0f" => Scala, "+∞", "Float.PositiveInfinity" => "Infinity";
         "def NegativeInfinity: Float = -1.0f / 0.0f" => Scala, "-∞", "Float.NegativeInfinity" => "-Infinity";
         "def NaN: Float = 0.0f / 0.0f" => Scala, "Not a number.", "Float.NaN" => "NaN";
@@ -237,41 +275,60 @@ const BOOLEAN: Members = table(
 );
 
 macro_rules! java_whole {
-    ($class:literal, $name:literal, $rust:ty) => { java_whole!($class, $name, $rust, concat!("java.lang.", $class)) };
+    ($class:literal, $name:literal, $rust:ty) => {
+        java_whole!($class, $name, $rust, concat!("java.lang.", $class))
+    };
     ($class:literal, $name:literal, $rust:ty, $path:expr) => {
         Members {
             of: concat!("object ", $path),
             list: members! {
-                concat!("def MAX_VALUE: ", $name, " = ", $name, ".MaxValue") => Scala, "The greatest.", concat!($path, ".MAX_VALUE + 1 < 0") => "true";
-                concat!("def MIN_VALUE: ", $name, " = ", $name, ".MinValue") => Scala, "The least.", concat!($path, ".MIN_VALUE - 1 > 0") => "true";
+                concat!("def MAX_VALUE: ", $name, " = ", $name, ".MaxValue") => Scala,
+                    "The greatest.", concat!($path, ".MAX_VALUE + 1 < 0") => "true";
+                concat!("def MIN_VALUE: ", $name, " = ", $name, ".MinValue") => Scala,
+                    "The least.", concat!($path, ".MIN_VALUE - 1 > 0") => "true";
                 concat!("def parse", $name, "(text: String): ", $name, " = text.to", $name) => Scala,
                     "Reads a number.", concat!($path, ".parse", $name, r#"("12")"#) => "12";
                 concat!("def parse", $name, "(text: String, radix: Int): ", $name) =>
                     rust!(|cx, text: &Value, radix: i32| parse::whole_or_throw::<$rust>(cx, text, radix)?),
                     "Reads one in a radix.", concat!($path, ".parse", $name, r#"("ff", 16)"#) => "255";
-                concat!("def valueOf(n: ", $name, "): ", $name, " = n") => Scala, "The number.", concat!($path, ".valueOf(7)") => "7";
+                concat!("def valueOf(n: ", $name, "): ", $name, " = n") => Scala,
+                    "The number.", concat!($path, ".valueOf(7)") => "7";
                 concat!("def valueOf(text: String): ", $name, " = text.to", $name) => Scala,
                     "Reads a number.", concat!($path, r#".valueOf("7")"#) => "7";
-                concat!("def valueOf(text: String, radix: Int): ", $name, " = ", $path, ".parse", $name, "(text, radix)") => Scala,
+                concat!(
+                    "def valueOf(text: String, radix: Int): ", $name, " = ", $path, ".parse", $name, "(text, radix)"
+                ) => Scala,
                     "Reads one in a radix.", concat!($path, r#".valueOf("11", 2)"#) => "3";
                 concat!("def toString(n: ", $name, ", radix: Int = 10): String = BigInt(n).toString(radix)") => Scala,
                     "The sign and the digits.", concat!($path, ".toString(-5, 2)") => "-101";
-                concat!("def toBinaryString(n: ", $name, "): String = n.toBinaryString") => Scala, "The bits.", concat!($path, ".toBinaryString(5)") => "101";
-                concat!("def toOctalString(n: ", $name, "): String = n.toOctalString") => Scala, "In base 8.", concat!($path, ".toOctalString(8)") => "10";
-                concat!("def toHexString(n: ", $name, "): String = n.toHexString") => Scala, "In base 16.", concat!($path, ".toHexString(255)") => "ff";
-                concat!("def compare(a: ", $name, ", b: ", $name, "): Int") => COMPARE, "-1, 0 or 1.", concat!($path, ".compare(1, 5)") => "-1";
-                concat!("def signum(n: ", $name, "): Int = n.signum") => Scala, "-1, 0 or 1.", concat!($path, ".signum(5)") => "1";
-                concat!("def max(a: ", $name, ", b: ", $name, "): ", $name, " = a.max(b)") => Scala, "The greater.", concat!($path, ".max(1, 2)") => "2";
-                concat!("def min(a: ", $name, ", b: ", $name, "): ", $name, " = a.min(b)") => Scala, "The lesser.", concat!($path, ".min(1, 2)") => "1";
-                concat!("def sum(a: ", $name, ", b: ", $name, "): ", $name, " = a + b") => Scala, "The sum.", concat!($path, ".sum(1, 2)") => "3";
-                concat!("def hashCode(n: ", $name, "): Int = n.hashCode()") => Scala, "The hash.", concat!($path, ".hashCode(7)") => "7";
+                concat!("def toBinaryString(n: ", $name, "): String = n.toBinaryString") => Scala,
+                    "The bits.", concat!($path, ".toBinaryString(5)") => "101";
+                concat!("def toOctalString(n: ", $name, "): String = n.toOctalString") => Scala,
+                    "In base 8.", concat!($path, ".toOctalString(8)") => "10";
+                concat!("def toHexString(n: ", $name, "): String = n.toHexString") => Scala,
+                    "In base 16.", concat!($path, ".toHexString(255)") => "ff";
+                concat!("def compare(a: ", $name, ", b: ", $name, "): Int") => COMPARE,
+                    "-1, 0 or 1.", concat!($path, ".compare(1, 5)") => "-1";
+                concat!("def signum(n: ", $name, "): Int = n.signum") => Scala,
+                    "-1, 0 or 1.", concat!($path, ".signum(5)") => "1";
+                concat!("def max(a: ", $name, ", b: ", $name, "): ", $name, " = a.max(b)") => Scala,
+                    "The greater.", concat!($path, ".max(1, 2)") => "2";
+                concat!("def min(a: ", $name, ", b: ", $name, "): ", $name, " = a.min(b)") => Scala,
+                    "The lesser.", concat!($path, ".min(1, 2)") => "1";
+                concat!("def sum(a: ", $name, ", b: ", $name, "): ", $name, " = a + b") => Scala,
+                    "The sum.", concat!($path, ".sum(1, 2)") => "3";
+                concat!("def hashCode(n: ", $name, "): Int = n.hashCode()") => Scala,
+                    "The hash.", concat!($path, ".hashCode(7)") => "7";
                 concat!("def bitCount(n: ", $name, "): Int") => rust!(|cx, n: $rust| n.count_ones() as i32),
                     "How many bits are set.", concat!($path, ".bitCount(7)") => "3";
-                concat!("def numberOfLeadingZeros(n: ", $name, "): Int") => rust!(|cx, n: $rust| n.leading_zeros() as i32),
+                concat!("def numberOfLeadingZeros(n: ", $name, "): Int") =>
+                    rust!(|cx, n: $rust| n.leading_zeros() as i32),
                     "The zeros above the highest set bit.", concat!($path, ".numberOfLeadingZeros(-1)") => "0";
-                concat!("def numberOfTrailingZeros(n: ", $name, "): Int") => rust!(|cx, n: $rust| n.trailing_zeros() as i32),
+                concat!("def numberOfTrailingZeros(n: ", $name, "): Int") =>
+                    rust!(|cx, n: $rust| n.trailing_zeros() as i32),
                     "The zeros below the lowest set bit.", concat!($path, ".numberOfTrailingZeros(8)") => "3";
-                concat!("def highestOneBit(n: ", $name, "): ", $name) => rust!(|cx, n: $rust| n & (<$rust>::MIN.cast_unsigned() >> (n | 1).leading_zeros()).cast_signed()),
+                concat!("def highestOneBit(n: ", $name, "): ", $name) =>
+                    rust!(|cx, n: $rust| n & (<$rust>::MIN.cast_unsigned() >> (n | 1).leading_zeros()).cast_signed()),
                     "Only the highest set bit.", concat!($path, ".highestOneBit(12)") => "8";
                 concat!("def lowestOneBit(n: ", $name, "): ", $name, " = n & -n") => Scala,
                     "Only the lowest set bit.", concat!($path, ".lowestOneBit(12)") => "4";
@@ -282,32 +339,47 @@ macro_rules! java_whole {
                 concat!("def reverse(n: ", $name, "): ", $name) => rust!(|cx, n: $rust| n.reverse_bits()),
                     "The bits backwards.", concat!($path, ".reverse(1) < 0") => "true";
             },
-            lacking: "SIZE BYTES TYPE decode reverseBytes compareUnsigned divideUnsigned remainderUnsigned toUnsignedString toUnsignedLong",
+            lacking: "SIZE BYTES TYPE decode reverseBytes compareUnsigned divideUnsigned remainderUnsigned \
+                toUnsignedString toUnsignedLong",
         }
     };
 }
 use java_whole;
 
 macro_rules! java_fraction {
-    ($name:literal) => { java_fraction!($name, concat!("java.lang.", $name)) };
+    ($name:literal) => {
+        java_fraction!($name, concat!("java.lang.", $name))
+    };
     ($name:literal, $path:expr) => {
         Members {
             of: concat!("object ", $path),
             list: members! {
-                concat!("def MAX_VALUE: ", $name, " = ", $name, ".MaxValue") => Scala, "The greatest finite one.", concat!($path, ".MAX_VALUE * 2") => "Infinity";
-                concat!("def MIN_VALUE: ", $name, " = ", $name, ".MinPositiveValue") => Scala, "The least above zero.", concat!($path, ".MIN_VALUE > 0") => "true";
-                concat!("def POSITIVE_INFINITY: ", $name, " = ", $name, ".PositiveInfinity") => Scala, "+∞", concat!($path, ".POSITIVE_INFINITY") => "Infinity";
-                concat!("def NEGATIVE_INFINITY: ", $name, " = ", $name, ".NegativeInfinity") => Scala, "-∞", concat!($path, ".NEGATIVE_INFINITY") => "-Infinity";
-                concat!("def NaN: ", $name, " = ", $name, ".NaN") => Scala, "Not a number.", concat!($path, ".NaN") => "NaN";
+                concat!("def MAX_VALUE: ", $name, " = ", $name, ".MaxValue") => Scala,
+                    "The greatest finite one.", concat!($path, ".MAX_VALUE * 2") => "Infinity";
+                concat!("def MIN_VALUE: ", $name, " = ", $name, ".MinPositiveValue") => Scala,
+                    "The least above zero.", concat!($path, ".MIN_VALUE > 0") => "true";
+                concat!("def POSITIVE_INFINITY: ", $name, " = ", $name, ".PositiveInfinity") => Scala,
+                    "+∞", concat!($path, ".POSITIVE_INFINITY") => "Infinity";
+                concat!("def NEGATIVE_INFINITY: ", $name, " = ", $name, ".NegativeInfinity") => Scala,
+                    "-∞", concat!($path, ".NEGATIVE_INFINITY") => "-Infinity";
+                concat!("def NaN: ", $name, " = ", $name, ".NaN") => Scala,
+                    "Not a number.", concat!($path, ".NaN") => "NaN";
                 concat!("def parse", $name, "(text: String): ", $name, " = text.to", $name) => Scala,
                     "Reads a number.", concat!($path, ".parse", $name, r#"("2.5")"#) => "2.5";
-                concat!("def valueOf(n: ", $name, "): ", $name, " = n") => Scala, "The number.", concat!($path, ".valueOf(2.5f)") => "2.5";
-                concat!("def valueOf(text: String): ", $name, " = text.to", $name) => Scala, "Reads a number.", concat!($path, r#".valueOf("2.5")"#) => "2.5";
-                concat!("def toString(n: ", $name, "): String") => TO_STRING, "The digits.", concat!($path, ".toString(2)") => "2.0";
-                concat!("def compare(a: ", $name, ", b: ", $name, "): Int") => COMPARE, "-1, 0 or 1. NaN is greatest.", concat!($path, ".compare(1, 5)") => "-1";
-                concat!("def isNaN(n: ", $name, "): Boolean = n.isNaN()") => Scala, "Whether it is not a number.", concat!($path, ".isNaN(1)") => "false";
-                concat!("def isInfinite(n: ", $name, "): Boolean = n.isInfinite()") => Scala, "Whether it is infinite.", concat!($path, ".isInfinite(1)") => "false";
-                concat!("def isFinite(n: ", $name, "): Boolean = n.isFinite") => Scala, "Whether it is neither.", concat!($path, ".isFinite(1)") => "true";
+                concat!("def valueOf(n: ", $name, "): ", $name, " = n") => Scala,
+                    "The number.", concat!($path, ".valueOf(2.5f)") => "2.5";
+                concat!("def valueOf(text: String): ", $name, " = text.to", $name) => Scala,
+                    "Reads a number.", concat!($path, r#".valueOf("2.5")"#) => "2.5";
+                concat!("def toString(n: ", $name, "): String") => TO_STRING,
+                    "The digits.", concat!($path, ".toString(2)") => "2.0";
+                concat!("def compare(a: ", $name, ", b: ", $name, "): Int") => COMPARE,
+                    "-1, 0 or 1. NaN is greatest.", concat!($path, ".compare(1, 5)") => "-1";
+                concat!("def isNaN(n: ", $name, "): Boolean = n.isNaN()") => Scala,
+                    "Whether it is not a number.", concat!($path, ".isNaN(1)") => "false";
+                concat!("def isInfinite(n: ", $name, "): Boolean = n.isInfinite()") => Scala,
+                    "Whether it is infinite.", concat!($path, ".isInfinite(1)") => "false";
+                concat!("def isFinite(n: ", $name, "): Boolean = n.isFinite") => Scala,
+                    "Whether it is neither.", concat!($path, ".isFinite(1)") => "true";
             },
             lacking: "SIZE BYTES TYPE MIN_NORMAL toHexString floatToIntBits intBitsToFloat max min sum",
         }
@@ -318,7 +390,8 @@ use java_fraction;
 const JAVA_DOUBLE: Members = table(
     "object java.lang.Double",
     members! {
-        "def doubleToLongBits(n: Double): Long" => rust!(|cx, n: f64| (if n.is_nan() { f64::NAN } else { n }).to_bits() as i64),
+        "def doubleToLongBits(n: Double): Long" =>
+            rust!(|cx, n: f64| (if n.is_nan() { f64::NAN } else { n }).to_bits() as i64),
             "Its bits.", "java.lang.Double.doubleToLongBits(2).toHexString" => "4000000000000000";
         "def longBitsToDouble(bits: Long): Double" => rust!(|cx, bits: i64| f64::from_bits(bits as u64)),
             "The number with these bits.", "java.lang.Double.longBitsToDouble(1)" => "4.9E-324";

@@ -1,6 +1,7 @@
 //! Operators that an import lends to other types: `<` for whatever has an `Ordering`, `+` for a `Numeric`.
 //!
-//! The checker tries these conversions when a member is missing. One that takes evidence gives a pair of the value and that.
+//! The checker tries these conversions when a member is missing. One that takes evidence gives a pair of the
+//! value and that.
 
 use super::table;
 use crate::library::Body::Scala;
@@ -19,16 +20,20 @@ pub static TOPIC: Topic = Topic {
         table(
             "object Ordering.Implicits",
             members! {
-                "def infixOrderingOps[T](x: T)(implicit ord: Ordering[T]): OrderingOps[T] = ord.mkOrderingOps(x)" => Scala,
+                "def infixOrderingOps[T](x: T)(implicit ord: Ordering[T]): OrderingOps[T] =
+                    ord.mkOrderingOps(x)" => Scala,
                     "Lends `<` and the like.", "import Ordering.Implicits._; (1, 2) < (1, 3)" => "true";
-                "def seqOrdering[T](implicit ord: Ordering[T]): Ordering[Seq[T]] = Ordering.Iterable[T](ord).asInstanceOf[Ordering[Seq[T]]]" => Scala,
-                    "Orders sequences as a dictionary does.", "import Ordering.Implicits._; List(List(2), List(1, 3)).min" => "List(1, 3)";
+                "def seqOrdering[T](implicit ord: Ordering[T]): Ordering[Seq[T]] =
+                    Ordering.Iterable[T](ord).asInstanceOf[Ordering[Seq[T]]]" => Scala,
+                    "Orders sequences as a dictionary does.",
+                    "import Ordering.Implicits._; List(List(2), List(1, 3)).min" => "List(1, 3)";
             },
         ),
         table(
             "object Ordered",
             members! {
-                "def orderingToOrdered[T](x: T)(implicit ord: Ordering[T]): OrderingOps[T] = ord.mkOrderingOps(x)" => Scala,
+                "def orderingToOrdered[T](x: T)(implicit ord: Ordering[T]): OrderingOps[T] =
+                    ord.mkOrderingOps(x)" => Scala,
                     "Lends `compare`, `<` and the like.", "import Ordered._; (1, 2) compare (1, 3)" => "-1";
             },
         ),
@@ -36,7 +41,8 @@ pub static TOPIC: Topic = Topic {
             "Ordering[T]",
             members! {
                 "def mkOrderingOps(x: T): OrderingOps[T] = (x, this).asInstanceOf[OrderingOps[T]]" => Scala,
-                    "Lends `<` and the like.", "val ord = Ordering[Option[Int]]; import ord._; Option(1) < None" => "false";
+                    "Lends `<` and the like.",
+                    "val ord = Ordering[Option[Int]]; import ord._; Option(1) < None" => "false";
             },
         ),
         ORDERING_OPS,
@@ -44,14 +50,16 @@ pub static TOPIC: Topic = Topic {
             "object Numeric.Implicits",
             members! {
                 "def infixNumericOps[T](x: T)(implicit num: Numeric[T]): NumericOps[T] = num.mkNumericOps(x)" => Scala,
-                    "Lends `+` and the like.", "import Numeric.Implicits._; def twice[T: Numeric](x: T) = x + x; twice(2)" => "4";
+                    "Lends `+` and the like.",
+                    "import Numeric.Implicits._; def twice[T: Numeric](x: T) = x + x; twice(2)" => "4";
             },
         ),
         table(
             "Numeric[T]",
             members! {
                 "def mkNumericOps(x: T): NumericOps[T] = (x, this).asInstanceOf[NumericOps[T]]" => Scala,
-                    "Lends `+` and the like.", "def twice[T](x: T)(implicit num: Numeric[T]) = { import num._; x + x }; twice(2)" => "4";
+                    "Lends `+` and the like.",
+                    "def twice[T](x: T)(implicit num: Numeric[T]) = { import num._; x + x }; twice(2)" => "4";
                 "def mkOrderingOps(x: T): OrderingOps[T] = Ordering.natural[T].mkOrderingOps(x)" => Scala,
                     "Lends `<` and the like.", "Numeric[Int].mkOrderingOps(1) < 2" => "true";
             },
@@ -89,14 +97,22 @@ const ORDERING_OPS: Members = table(
         "private def pair: (T, Ordering[T]) = this.asInstanceOf[(T, Ordering[T])]" => Scala;
         "def compare(that: T): Int = pair._2.compare(pair._1, that)" => Scala,
             "Negative if this comes first, and 0 for a tie.", "import Ordered._; (1, 2) compare (1, 2)" => "0";
-        "def compareTo(that: T): Int = compare(that)" => Scala, "The same.", "import Ordered._; (2, 2) compareTo (1, 2)" => "1";
-        "def <(that: T): Boolean = compare(that) < 0" => Scala, "Whether this comes first.", ordered!("a < a") => "false";
-        "def <=(that: T): Boolean = compare(that) <= 0" => Scala, "Whether this is not last.", ordered!("a <= a") => "true";
-        "def >(that: T): Boolean = compare(that) > 0" => Scala, "Whether this comes last.", ordered!("a.swap > a") => "true";
-        "def >=(that: T): Boolean = compare(that) >= 0" => Scala, "Whether this is not first.", ordered!("a >= a") => "true";
-        "def equiv(that: T): Boolean = compare(that) == 0" => Scala, "Whether they tie.", ordered!("a equiv a") => "true";
-        "def max(that: T): T = pair._2.max(pair._1, that)" => Scala, "The later one.", ordered!("a max a.swap") => "(2,1)";
-        "def min(that: T): T = pair._2.min(pair._1, that)" => Scala, "The earlier one.", ordered!("a min a.swap") => "(1,2)";
+        "def compareTo(that: T): Int = compare(that)" => Scala,
+            "The same.", "import Ordered._; (2, 2) compareTo (1, 2)" => "1";
+        "def <(that: T): Boolean = compare(that) < 0" => Scala,
+            "Whether this comes first.", ordered!("a < a") => "false";
+        "def <=(that: T): Boolean = compare(that) <= 0" => Scala,
+            "Whether this is not last.", ordered!("a <= a") => "true";
+        "def >(that: T): Boolean = compare(that) > 0" => Scala,
+            "Whether this comes last.", ordered!("a.swap > a") => "true";
+        "def >=(that: T): Boolean = compare(that) >= 0" => Scala,
+            "Whether this is not first.", ordered!("a >= a") => "true";
+        "def equiv(that: T): Boolean = compare(that) == 0" => Scala,
+            "Whether they tie.", ordered!("a equiv a") => "true";
+        "def max(that: T): T = pair._2.max(pair._1, that)" => Scala,
+            "The later one.", ordered!("a max a.swap") => "(2,1)";
+        "def min(that: T): T = pair._2.min(pair._1, that)" => Scala,
+            "The earlier one.", ordered!("a min a.swap") => "(1,2)";
     },
 );
 

@@ -45,7 +45,8 @@ pub static TOPIC: Topic = Topic {
         table(
             "Comparable[T]",
             members! {
-                "def compareTo(that: T): Int" => Virtual, "Negative if this comes first, and 0 for a tie.", r#""a".compareTo("c")"# => "-2";
+                "def compareTo(that: T): Int" => Virtual,
+                    "Negative if this comes first, and 0 for a tie.", r#""a".compareTo("c")"# => "-2";
             },
         ),
         ORDERED,
@@ -60,14 +61,17 @@ pub static TOPIC: Topic = Topic {
         table(
             "Integral[T]",
             members! {
-                "def quot(x: T, y: T): T" => arithmetic!(divide), "The quotient.", "implicitly[Integral[Int]].quot(7, 2)" => "3";
-                "def rem(x: T, y: T): T" => arithmetic!(remainder), "The remainder.", "implicitly[Integral[Int]].rem(7, 2)" => "1";
+                "def quot(x: T, y: T): T" => arithmetic!(divide),
+                    "The quotient.", "implicitly[Integral[Int]].quot(7, 2)" => "3";
+                "def rem(x: T, y: T): T" => arithmetic!(remainder),
+                    "The remainder.", "implicitly[Integral[Int]].rem(7, 2)" => "1";
             },
         ),
         table(
             "Fractional[T]",
             members! {
-                "def div(x: T, y: T): T" => arithmetic!(divide), "The quotient.", "implicitly[Fractional[Double]].div(7, 2)" => "3.5";
+                "def div(x: T, y: T): T" => arithmetic!(divide),
+                    "The quotient.", "implicitly[Fractional[Double]].div(7, 2)" => "3.5";
             },
         ),
     ],
@@ -97,10 +101,14 @@ const NATURAL: Body = rust!(|cx| order::natural());
 
 macro_rules! total {
     ($type:literal) => {
-        table(concat!("object scala.math.Ordering.", $type), members! {
-            concat!("def TotalOrdering: Ordering[", $type, "]") => NATURAL,
-                "The implicit one: ascending, with NaN last.", concat!("Ordering.", $type, ".TotalOrdering.lt(1, 2)") => "true";
-        })
+        table(
+            concat!("object scala.math.Ordering.", $type),
+            members! {
+                concat!("def TotalOrdering: Ordering[", $type, "]") => NATURAL,
+                    "The implicit one: ascending, with NaN last.",
+                    concat!("Ordering.", $type, ".TotalOrdering.lt(1, 2)") => "true";
+            },
+        )
         .lacking("IeeeOrdering")
     };
 }
@@ -115,7 +123,8 @@ const ORDERING_OBJECT: Members = Members {
         "def by[T, S](f: T => S)(implicit ord: Ordering[S]): Ordering[T]" => made!(By),
             "Orders by a key.", r#"List("bb", "c").min(Ordering.by((s: String) => s.length))"# => "c";
         "def fromLessThan[T](cmp: (T, T) => Boolean): Ordering[T]" => made!(LessThan),
-            "Orders by a test of which comes first.", "List(1, 2).sorted(Ordering.fromLessThan[Int](_ > _))" => "List(2, 1)";
+            "Orders by a test of which comes first.",
+            "List(1, 2).sorted(Ordering.fromLessThan[Int](_ > _))" => "List(2, 1)";
         "def Int: Ordering[Int]" => NATURAL, "Ascending.", "Ordering.Int.compare(1, 2)" => "-1";
         "def Long: Ordering[Long]" => NATURAL, "Ascending.", "Ordering.Long.compare(1, 2)" => "-1";
         "def Short: Ordering[Short]" => NATURAL, "Ascending.", "Ordering.Short.lt(1, 2)" => "true";
@@ -132,7 +141,8 @@ const ORDERING_OBJECT: Members = Members {
         "def Tuple2[A, B](implicit a: Ordering[A], b: Ordering[B]): Ordering[(A, B)]" => made!(Tuple),
             "By each element in turn.",
             "List((1, 1), (1, 2)).min(Ordering.Tuple2(Ordering.Int, Ordering.Int.reverse))" => "(1,2)";
-        "def Tuple3[A, B, C](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C]): Ordering[(A, B, C)]" => made!(Tuple),
+        "def Tuple3[A, B, C](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C]): Ordering[(A, B, C)]" =>
+            made!(Tuple),
             "By each element in turn.", "Ordering.Tuple3[Int, Int, Int].lt((1, 2, 3), (1, 2, 4))" => "true";
         "def Tuple4[A, B, C, D](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C], d: Ordering[D]):
             Ordering[(A, B, C, D)]" => made!(Tuple),
@@ -141,13 +151,16 @@ const ORDERING_OBJECT: Members = Members {
             e: Ordering[E]): Ordering[(A, B, C, D, E)]" => made!(Tuple);
         "private def Tuple6[A, B, C, D, E, F](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C], d: Ordering[D],
             e: Ordering[E], f: Ordering[F]): Ordering[(A, B, C, D, E, F)]" => made!(Tuple);
-        "private def Tuple7[A, B, C, D, E, F, G](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C], d: Ordering[D],
-            e: Ordering[E], f: Ordering[F], g: Ordering[G]): Ordering[(A, B, C, D, E, F, G)]" => made!(Tuple);
-        "private def Tuple8[A, B, C, D, E, F, G, H](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C], d: Ordering[D],
-            e: Ordering[E], f: Ordering[F], g: Ordering[G], h: Ordering[H]): Ordering[(A, B, C, D, E, F, G, H)]" => made!(Tuple);
-        "private def Tuple9[A, B, C, D, E, F, G, H, I](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C], d: Ordering[D],
-            e: Ordering[E], f: Ordering[F], g: Ordering[G], h: Ordering[H], i: Ordering[I]):
-            Ordering[(A, B, C, D, E, F, G, H, I)]" => made!(Tuple);
+        "private def Tuple7[A, B, C, D, E, F, G](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C],
+            d: Ordering[D], e: Ordering[E], f: Ordering[F], g: Ordering[G]): Ordering[(A, B, C, D, E, F, G)]" =>
+            made!(Tuple);
+        "private def Tuple8[A, B, C, D, E, F, G, H](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C],
+            d: Ordering[D], e: Ordering[E], f: Ordering[F], g: Ordering[G], h: Ordering[H]): Ordering[(A, B, C, D, E, F, G, H)]" =>
+            made!(Tuple);
+        "private def Tuple9[A, B, C, D, E, F, G, H, I](implicit a: Ordering[A], b: Ordering[B], c: Ordering[C],
+            d: Ordering[D], e: Ordering[E], f: Ordering[F], g: Ordering[G], h: Ordering[H], i: Ordering[I]):
+            Ordering[(A, B, C, D, E, F, G, H, I)]" =>
+            made!(Tuple);
     },
     lacking: "Symbol Unit comparatorToOrdering ordered Tuple5 Tuple6 Tuple7 Tuple8 Tuple9",
 };
@@ -157,14 +170,21 @@ const ORDERING: Members = Members {
     list: members! {
         "private def sign(x: T, y: T): Int" =>
             rust!(|cx, this: &Value, x: &Value, y: &Value| order::compare(cx, this, x, y)? as i32);
-        "def compare(x: T, y: T): Int" => Virtual, "Negative if `x` comes first, and 0 for a tie.", "Ordering.Int.compare(2, 1)" => "1";
-        "def lt(x: T, y: T): Boolean = sign(x, y) < 0" => Scala, "Whether `x` comes first.", "Ordering.Int.lt(1, 2)" => "true";
-        "def lteq(x: T, y: T): Boolean = sign(x, y) <= 0" => Scala, "Whether `x` is not last.", "Ordering.Int.lteq(1, 1)" => "true";
-        "def gt(x: T, y: T): Boolean = sign(x, y) > 0" => Scala, "Whether `x` comes last.", "Ordering.Int.gt(1, 2)" => "false";
-        "def gteq(x: T, y: T): Boolean = sign(x, y) >= 0" => Scala, "Whether `x` is not first.", "Ordering.Int.gteq(1, 2)" => "false";
-        "def equiv(x: T, y: T): Boolean = sign(x, y) == 0" => Scala, "Whether they tie.", "Ordering.Int.equiv(1, 1)" => "true";
+        "def compare(x: T, y: T): Int" => Virtual,
+            "Negative if `x` comes first, and 0 for a tie.", "Ordering.Int.compare(2, 1)" => "1";
+        "def lt(x: T, y: T): Boolean = sign(x, y) < 0" => Scala,
+            "Whether `x` comes first.", "Ordering.Int.lt(1, 2)" => "true";
+        "def lteq(x: T, y: T): Boolean = sign(x, y) <= 0" => Scala,
+            "Whether `x` is not last.", "Ordering.Int.lteq(1, 1)" => "true";
+        "def gt(x: T, y: T): Boolean = sign(x, y) > 0" => Scala,
+            "Whether `x` comes last.", "Ordering.Int.gt(1, 2)" => "false";
+        "def gteq(x: T, y: T): Boolean = sign(x, y) >= 0" => Scala,
+            "Whether `x` is not first.", "Ordering.Int.gteq(1, 2)" => "false";
+        "def equiv(x: T, y: T): Boolean = sign(x, y) == 0" => Scala,
+            "Whether they tie.", "Ordering.Int.equiv(1, 1)" => "true";
         "def max(x: T, y: T): T = if (gteq(x, y)) x else y" => Scala, "The later one.", "Ordering.Int.max(1, 2)" => "2";
-        "def min(x: T, y: T): T = if (lteq(x, y)) x else y" => Scala, "The earlier one.", "Ordering.Int.min(1, 2)" => "1";
+        "def min(x: T, y: T): T = if (lteq(x, y)) x else y" => Scala,
+            "The earlier one.", "Ordering.Int.min(1, 2)" => "1";
         "def reverse: Ordering[T]" => rust!(|cx, this: &Value| order::reversed(this)),
             "The opposite order.", "Ordering.Int.reverse.min(1, 2)" => "2";
         "def on[U](f: U => T): Ordering[U] = Ordering.by[U, T](f)(this)" => Scala,
@@ -180,12 +200,16 @@ const ORDERING: Members = Members {
 const ORDERED: Members = table(
     "Ordered[T]",
     members! {
-        "def compare(that: T): Int" => Virtual, "Negative if this comes first, and 0 for a tie.", "BigInt(1).compare(BigInt(2))" => "-1";
-        "def compareTo(that: T): Int = compare(that)" => Scala, "The same as `compare`.", "BigInt(1).compareTo(BigInt(1))" => "0";
+        "def compare(that: T): Int" => Virtual,
+            "Negative if this comes first, and 0 for a tie.", "BigInt(1).compare(BigInt(2))" => "-1";
+        "def compareTo(that: T): Int = compare(that)" => Scala,
+            "The same as `compare`.", "BigInt(1).compareTo(BigInt(1))" => "0";
         "def <(that: T): Boolean = compare(that) < 0" => Scala, "Whether this comes first.", "BigInt(1) < 2" => "true";
-        "def <=(that: T): Boolean = compare(that) <= 0" => Scala, "Whether this is not last.", "BigInt(1) <= 2" => "true";
+        "def <=(that: T): Boolean = compare(that) <= 0" => Scala,
+            "Whether this is not last.", "BigInt(1) <= 2" => "true";
         "def >(that: T): Boolean = compare(that) > 0" => Scala, "Whether this comes last.", "BigInt(1) > 2" => "false";
-        "def >=(that: T): Boolean = compare(that) >= 0" => Scala, "Whether this is not first.", "BigInt(1) >= 2" => "false";
+        "def >=(that: T): Boolean = compare(that) >= 0" => Scala,
+            "Whether this is not first.", "BigInt(1) >= 2" => "false";
     },
 );
 
@@ -200,7 +224,8 @@ const NUMERIC: Members = Members {
         "def minus(x: T, y: T): T" => arithmetic!(minus), "The difference.", "Numeric[Int].minus(1, 2)" => "-1";
         "def times(x: T, y: T): T" => arithmetic!(times), "The product.", "Numeric[Int].times(3, 2)" => "6";
         "def negate(x: T): T = times(x, fromInt(-1))" => Scala, "The opposite.", "Numeric[Int].negate(1)" => "-1";
-        "def abs(x: T): T = if (lt(x, zero)) negate(x) else x" => Scala, "The magnitude.", "Numeric[Int].abs(-1)" => "1";
+        "def abs(x: T): T = if (lt(x, zero)) negate(x) else x" => Scala,
+            "The magnitude.", "Numeric[Int].abs(-1)" => "1";
         "def toInt(x: T): Int" => rust!(|cx, _zero: &Value, x: &Value| numeric::to_int(cx, x)?),
             "As an `Int`.", "Numeric[Double].toInt(2.5)" => "2";
         "def toLong(x: T): Long" => rust!(|cx, _zero: &Value, x: &Value| numeric::to_long(cx, x)?),

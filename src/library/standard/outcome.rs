@@ -37,7 +37,8 @@ pub static TOPIC: Topic = Topic {
         table(
             "object Try",
             members! {
-                "def apply[A](body: => A): Try[A] = try Success(body) catch { case e: Throwable if !e.isFatal => Failure(e) }" => Scala,
+                "def apply[A](body: => A): Try[A] =
+                    try Success(body) catch { case e: Throwable if !e.isFatal => Failure(e) }" => Scala,
                     "Runs the body, and catches what it throws.",
                     "util.Try(1 / 0)" => "Failure(java.lang.ArithmeticException: / by zero)";
             },
@@ -69,19 +70,22 @@ pub static TOPIC: Topic = Topic {
                 "def apply[A](exception: Throwable): Failure[A]" => Body::Op(|| Op::Make(failure())),
                     "A failed attempt.", "util.Failure(new Error)" => "Failure(java.lang.Error)";
                 "def unapply[A](failure: Failure[A]): Option[Throwable] = Some(failure.thrown)" => Scala,
-                    "Matches an exception.", "util.Try(1 / 0) match { case util.Failure(e) => e.getMessage; case _ => 0 }" => "/ by zero";
+                    "Matches an exception.",
+                    "util.Try(1 / 0) match { case util.Failure(e) => e.getMessage; case _ => 0 }" => "/ by zero";
             },
         ),
         table(
             "Failure[A]",
             members! {
-                "def exception: Throwable = thrown" => Scala, "The exception.", "util.Failure(new Error).exception" => "java.lang.Error";
+                "def exception: Throwable = thrown" => Scala,
+                    "The exception.", "util.Failure(new Error).exception" => "java.lang.Error";
             },
         ),
         table(
             "object Either",
             members! {
-                "def cond[A, B](test: Boolean, right: => B, left: => A): Either[A, B] = if (test) Right(right) else Left(left)" => Scala,
+                "def cond[A, B](test: Boolean, right: => B, left: => A): Either[A, B] =
+                    if (test) Right(right) else Left(left)" => Scala,
                     "A `Right` if the test holds, and otherwise a `Left`.", "Either.cond(1 > 2, 1, 'e')" => "Left(e)";
             },
         ),
@@ -104,13 +108,15 @@ pub static TOPIC: Topic = Topic {
             "Either[Throwable, B]",
             members! {
                 "def toTry: Try[B] = if (isRight) Success(rightValue) else Failure(leftValue)" => Scala,
-                    "A `Success` of the right, or a `Failure` of the left.", "util.Try(1).toEither.toTry" => "Success(1)";
+                    "A `Success` of the right, or a `Failure` of the left.",
+                    "util.Try(1).toEither.toTry" => "Success(1)";
             },
         ),
         table(
             "object Left",
             members! {
-                "def apply[A, B](value: A): Left[A, B]" => Body::Op(|| Op::Make(left())), "A left value.", "Left(1)" => "Left(1)";
+                "def apply[A, B](value: A): Left[A, B]" => Body::Op(|| Op::Make(left())),
+                    "A left value.", "Left(1)" => "Left(1)";
                 "def unapply[A, B](left: Left[A, B]): Option[A] = Some(left.leftValue)" => Scala,
                     "Matches a left value.", "Left(1) match { case Left(n) => n }" => "1";
             },
@@ -119,7 +125,8 @@ pub static TOPIC: Topic = Topic {
         table(
             "object Right",
             members! {
-                "def apply[A, B](value: B): Right[A, B]" => Body::Op(|| Op::Make(right())), "A right value.", "Right(1)" => "Right(1)";
+                "def apply[A, B](value: B): Right[A, B]" => Body::Op(|| Op::Make(right())),
+                    "A right value.", "Right(1)" => "Right(1)";
                 "def unapply[A, B](right: Right[A, B]): Option[B] = Some(right.rightValue)" => Scala,
                     "Matches a right value.", "Right(1) match { case Right(n) => n }" => "1";
             },
@@ -132,12 +139,16 @@ pub static TOPIC: Topic = Topic {
                 r#"def get: B = getOrElse(throw new NoSuchElementException("Either.right.get on Left"))"# => Scala,
                     "The right value, which must be there.", "Right(1).right.get" => "1";
                 "private def either: Either[A, B] = this.asInstanceOf[Either[A, B]]" => Scala;
-                "def getOrElse[C >: B](or: => C): C = either.getOrElse(or)" => Scala, "The right value, or a default.", "Left(1).right.getOrElse(0)" => "0";
-                "def map[C](f: B => C): Either[A, C] = either.map(f)" => Scala, "Transforms the right value.", "Right(1).right.map(-_)" => "Right(-1)";
+                "def getOrElse[C >: B](or: => C): C = either.getOrElse(or)" => Scala,
+                    "The right value, or a default.", "Left(1).right.getOrElse(0)" => "0";
+                "def map[C](f: B => C): Either[A, C] = either.map(f)" => Scala,
+                    "Transforms the right value.", "Right(1).right.map(-_)" => "Right(-1)";
                 "def flatMap[C >: A, D](f: B => Either[C, D]): Either[C, D] = either.flatMap(f)" => Scala,
                     "Goes on from the right value.", "Right(1).right.flatMap(n => Left(n))" => "Left(1)";
-                "def foreach[U](f: B => U): Unit = either.foreach(f)" => Scala, "Runs a function on the right value.", "Right(1).right.foreach(print)" => "1()";
-                "def toOption: Option[B] = either.toOption" => Scala, "The right value, if there is one.", "Right(1).right.toOption" => "Some(1)";
+                "def foreach[U](f: B => U): Unit = either.foreach(f)" => Scala,
+                    "Runs a function on the right value.", "Right(1).right.foreach(print)" => "1()";
+                "def toOption: Option[B] = either.toOption" => Scala,
+                    "The right value, if there is one.", "Right(1).right.toOption" => "Some(1)";
             },
         ),
     ],
@@ -169,7 +180,8 @@ const TRY: Members = table(
         "def withFilter(p: A => Boolean): Try[A] = filter(p)" => Scala,
             "Serves the guards of a `for`.", "for (n <- util.Try(2) if n > 1) yield n" => "Success(2)";
         r#"def collect[B](pf: PartialFunction[A, B]): Try[B] =
-            map(a => pf.lifted(a).getOrElse(throw new NoSuchElementException("Predicate does not hold for " + a)))"# => Scala,
+            map(a => pf.lifted(a).getOrElse(throw new NoSuchElementException("Predicate does not hold for " + a)))"# =>
+            Scala,
             "Fails unless a case matches the result.", "util.Try(1).collect { case 1 => 'a' }" => "Success(a)";
         "def foreach[U](f: A => U): Unit = if (isSuccess) { f(result); () }" => Scala,
             "Runs a function on the result.", "util.Try(1).foreach(print)" => "1()";
@@ -181,12 +193,17 @@ const TRY: Members = table(
             if (isSuccess) this else Try(pf.lifted(thrown).getOrElse(throw thrown)).flatten" => Scala,
             "Turns the exceptions that a case matches into other attempts.",
             "util.Try(1 / 0).recoverWith { case _ => util.Try(2) }" => "Success(2)";
-        "def transform[B](s: A => Try[B], f: Throwable => Try[B]): Try[B] = if (isSuccess) flatMap(s) else failed.flatMap(f)" => Scala,
-            "Goes on to another attempt either way.", "util.Try(1).transform(n => util.Try(-n), _ => util.Try(0))" => "Success(-1)";
-        "def fold[B](fa: Throwable => B, fb: A => B): B = { val mapped = map(fb); if (mapped.isSuccess) mapped.result else fa(mapped.thrown) }" => Scala,
+        "def transform[B](s: A => Try[B], f: Throwable => Try[B]): Try[B] =
+            if (isSuccess) flatMap(s) else failed.flatMap(f)" => Scala,
+            "Goes on to another attempt either way.",
+            "util.Try(1).transform(n => util.Try(-n), _ => util.Try(0))" => "Success(-1)";
+        "def fold[B](fa: Throwable => B, fb: A => B): B =
+            { val mapped = map(fb); if (mapped.isSuccess) mapped.result else fa(mapped.thrown) }" => Scala,
             "One function of the exception, or another of the result.", "util.Try(1).fold(_ => 0, _ + 1)" => "2";
         r#"def failed: Try[Throwable] =
-            if (isSuccess) Failure[Throwable](new UnsupportedOperationException("Success.failed")) else Success(thrown)"# => Scala,
+            if (isSuccess) Failure[Throwable](new UnsupportedOperationException("Success.failed"))
+            else Success(thrown)"# =>
+            Scala,
             "The exception as a result.", "util.Try(1 / 0).failed.get.getMessage" => "/ by zero";
         "def toOption: Option[A] = if (isSuccess) Some(result) else None" => Scala,
             "The result, if there is one.", "util.Try(1 / 0).toOption" => "None";
@@ -200,22 +217,26 @@ const EITHER: Members = Members {
     list: members! {
         "private def leftValue: A" => Body::Op(|| Op::Field(left(), 0));
         "private def rightValue: B" => Body::Op(|| Op::Field(right(), 0));
-        "def isRight: Boolean" => Body::Op(|| Op::IsInstance(right())), "Whether it is a `Right`.", "Right(1).isRight" => "true";
+        "def isRight: Boolean" => Body::Op(|| Op::IsInstance(right())),
+            "Whether it is a `Right`.", "Right(1).isRight" => "true";
         "def isLeft: Boolean = !isRight" => Scala, "Whether it is a `Left`.", "Right(1).isLeft" => "false";
         "def fold[C](fa: A => C, fb: B => C): C = if (isRight) fb(rightValue) else fa(leftValue)" => Scala,
-            "One function of a left value, or another of a right one.", "Either.cond(true, 1, 2).fold(-_, _ + 1)" => "2";
+            "One function of a left value, or another of a right one.",
+            "Either.cond(true, 1, 2).fold(-_, _ + 1)" => "2";
         "def swap: Either[B, A] = if (isRight) Left(rightValue) else Right(leftValue)" => Scala,
             "The value on the other side.", "Right(1).swap" => "Left(1)";
         "def getOrElse[C >: B](or: => C): C = if (isRight) rightValue else or" => Scala,
             "The right value, or a default.", "Left(1).getOrElse(0)" => "0";
         "def orElse[C >: A, D >: B](or: => Either[C, D]): Either[C, D] = if (isRight) this else or" => Scala,
             "This if it is a `Right`, or else another.", "Left(1).orElse(Right(2))" => "Right(2)";
-        "def map[C](f: B => C): Either[A, C] = if (isRight) Right(f(rightValue)) else this.asInstanceOf[Either[A, C]]" => Scala,
+        "def map[C](f: B => C): Either[A, C] =
+            if (isRight) Right(f(rightValue)) else this.asInstanceOf[Either[A, C]]" => Scala,
             "Transforms the right value.", "Right(1).map(_ + 1)" => "Right(2)";
         "def flatMap[C >: A, D](f: B => Either[C, D]): Either[C, D] =
             if (isRight) f(rightValue) else this.asInstanceOf[Either[C, D]]" => Scala,
             "Goes on from the right value.", "Right(1).flatMap(n => Left(n))" => "Left(1)";
-        "def filterOrElse[C >: A](p: B => Boolean, zero: => C): Either[C, B] = if (forall(p)) this else Left(zero)" => Scala,
+        "def filterOrElse[C >: A](p: B => Boolean, zero: => C): Either[C, B] =
+            if (forall(p)) this else Left(zero)" => Scala,
             "Turns a right value that fails into a `Left`.", "Right(1).filterOrElse(_ > 1, 'e')" => "Left(e)";
         "def foreach[U](f: B => U): Unit = toOption.foreach(f)" => Scala,
             "Runs a function on the right value.", "Right(1).foreach(print)" => "1()";
@@ -246,7 +267,8 @@ const LEFT_PROJECTION: Members = table(
             "The left value, or a default.", "Right(1).left.getOrElse(0)" => "0";
         "def map[C](f: A => C): Either[C, B] = swapped.map(f).swap" => Scala,
             "Transforms the left value.", "Left(1).left.map(-_)" => "Left(-1)";
-        "def flatMap[C, D >: B](f: A => Either[C, D]): Either[C, D] = swapped.fold[Either[C, D]](b => Right(b), f)" => Scala,
+        "def flatMap[C, D >: B](f: A => Either[C, D]): Either[C, D] =
+            swapped.fold[Either[C, D]](b => Right(b), f)" => Scala,
             "Goes on from the left value.", "Left(1).left.flatMap(n => Right(n))" => "Right(1)";
         "def foreach[U](f: A => U): Unit = swapped.foreach(f)" => Scala,
             "Runs a function on the left value.", "Left(1).left.foreach(print)" => "1()";
@@ -254,7 +276,9 @@ const LEFT_PROJECTION: Members = table(
             "Whether a left value passes.", "Left(1).left.exists(_ > 0)" => "true";
         "def forall(p: A => Boolean): Boolean = swapped.forall(p)" => Scala,
             "Whether no left value fails.", "Left(1).left.forall(_ > 0)" => "true";
-        "def toOption: Option[A] = swapped.toOption" => Scala, "The left value, if there is one.", "Left(1).left.toOption" => "Some(1)";
-        "def toSeq: Seq[A] = swapped.toSeq" => Scala, "The left value as a sequence.", "Left(1).left.toSeq" => "List(1)";
+        "def toOption: Option[A] = swapped.toOption" => Scala,
+            "The left value, if there is one.", "Left(1).left.toOption" => "Some(1)";
+        "def toSeq: Seq[A] = swapped.toSeq" => Scala,
+            "The left value as a sequence.", "Left(1).left.toSeq" => "List(1)";
     },
 );

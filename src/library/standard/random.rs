@@ -75,9 +75,11 @@ use constructors;
 macro_rules! basic {
     ($new:literal, $generator:expr $(, $this:ident)?) => {
         members! {
-            "def setSeed(seed: Long): Unit" => rust!(|cx $(, $this: &Generator)?, seed: i64| *$generator.lock() = State::new(seed)),
+            "def setSeed(seed: Long): Unit" =>
+                rust!(|cx $(, $this: &Generator)?, seed: i64| *$generator.lock() = State::new(seed)),
                 "Starts the sequence of a seed.", concat!($new, ".setSeed(2)") => "()";
-            "def nextInt(bound: Int): Int" => rust!(|cx $(, $this: &Generator)?, bound: i32| $generator.lock().below(cx, bound)?),
+            "def nextInt(bound: Int): Int" =>
+                rust!(|cx $(, $this: &Generator)?, bound: i32| $generator.lock().below(cx, bound)?),
                 "From 0 up to the bound.", concat!($new, ".nextInt(100)") => "85";
             "def nextInt(): Int" => rust!(|cx $(, $this: &Generator)?| $generator.lock().next_int()),
                 "Any `Int`.", concat!($new, ".nextInt()") => "-1155869325";
@@ -99,8 +101,10 @@ use basic;
 macro_rules! scala {
     ($new:literal, $generator:expr $(, $this:ident)?) => {
         members! {
-            "private def longBelow(bound: Long): Long" => rust!(|cx $(, $this: &Generator)?, bound: i64| $generator.lock().long_below(bound));
-            r#"def nextLong(bound: Long): Long = { require(bound > 0, "n must be positive"); longBelow(bound) }"# => Scala,
+            "private def longBelow(bound: Long): Long" =>
+                rust!(|cx $(, $this: &Generator)?, bound: i64| $generator.lock().long_below(bound));
+            r#"def nextLong(bound: Long): Long =
+                { require(bound > 0, "n must be positive"); longBelow(bound) }"# => Scala,
                 "From 0 up to the bound.", concat!($new, ".nextLong(10000000000L)") => "4624970313";
             r#"def between(min: Int, max: Int): Int = {
                 require(min < max, "Invalid bounds")
@@ -112,7 +116,8 @@ macro_rules! scala {
                 if (max - min >= 0) longBelow(max - min) + min
                 else { var n = nextLong(); while (n < min || n >= max) n = nextLong(); n }
             }"# => Scala, "From `min` up to `max`.", concat!($new, ".between(10L, 20L)") => "15";
-            r#"def between(min: Float, max: Float): Float = { require(min < max, "Invalid bounds"); nextFloat() * (max - min) + min }"# => Scala,
+            r#"def between(min: Float, max: Float): Float =
+                { require(min < max, "Invalid bounds"); nextFloat() * (max - min) + min }"# => Scala,
                 "From `min` up to `max`.", concat!($new, ".between(1f, 2f)") => "1.7308781";
             r#"def between(min: Double, max: Double): Double = {
                 require(min < max, "Invalid bounds")
@@ -120,15 +125,19 @@ macro_rules! scala {
             }"# => Scala, "From `min` up to `max`.", concat!($new, ".between(1.0, 2.0)") => "1.7308781907032909";
             "def nextPrintableChar(): Char = (nextInt(94) + 33).toChar" => Scala,
                 "A visible ASCII character.", concat!($new, ".nextPrintableChar()") => "\\";
-            "def nextString(length: Int): String = (0 until length).map(_ => (nextInt(0xD7FF) + 1).toChar).mkString" => Scala,
+            "def nextString(length: Int): String =
+                (0 until length).map(_ => (nextInt(0xD7FF) + 1).toChar).mkString" => Scala,
                 "Characters of any script.", concat!($new, ".nextString(3).length") => "3";
             r#"def alphanumeric: LazyList[Char] =
-                LazyList.continually("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789".charAt(nextInt(62)))"# => Scala,
+                LazyList.continually(nextInt(62))
+                    .map(n => "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789".charAt(n))"# =>
+                Scala,
                 "Endless ASCII letters and digits.", concat!($new, ".alphanumeric.take(5).mkString") => "NAvZu";
             "def shuffle(range: Range): IndexedSeq[Int] = shuffle[IndexedSeq[Int]](range.toVector)" => Scala,
                 "The numbers in a random order.", concat!($new, ".shuffle(1 to 4)") => "Vector(4, 1, 2, 3)";
             "def shuffle[A](array: Array[A]): collection.Seq[A] = shuffle[IndexedSeq[A]](array.toIndexedSeq)" => Scala,
-                "The elements in a random order.", concat!($new, ".shuffle(Array(1, 2, 3, 4))") => "ArraySeq(4, 1, 2, 3)";
+                "The elements in a random order.",
+                concat!($new, ".shuffle(Array(1, 2, 3, 4))") => "ArraySeq(4, 1, 2, 3)";
             "def shuffle[C <: IterableOnce[Any]](elements: C): C" =>
                 rust!(|cx $(, $this: &Generator)?, elements: &Value| shuffled(cx, &$generator, elements)?),
                 "The elements in a random order.", concat!($new, ".shuffle(List(1, 2, 3, 4))") => "List(4, 1, 2, 3)";
@@ -140,8 +149,10 @@ use scala;
 const JAVA_ONLY: Members = Members {
     of: "java.util.Random",
     list: members! {
-        "private def intBelow(span: Long): Long" => rust!(|cx, this: &Generator, span: i64| this.lock().java_int_below(span));
-        "private def longBelow(span: Long): Long" => rust!(|cx, this: &Generator, span: i64| this.lock().java_long_below(span));
+        "private def intBelow(span: Long): Long" =>
+            rust!(|cx, this: &Generator, span: i64| this.lock().java_int_below(span));
+        "private def longBelow(span: Long): Long" =>
+            rust!(|cx, this: &Generator, span: i64| this.lock().java_long_below(span));
         r#"private def checkRange(isValid: Boolean): Unit =
             if (!isValid) throw new IllegalArgumentException("bound must be greater than origin")"# => Scala;
         "def nextInt(origin: Int, bound: Int): Int = {
@@ -150,7 +161,8 @@ const JAVA_ONLY: Members = Members {
             else { var n = nextInt(); while (n < origin || n >= bound) n = nextInt(); n }
         }" => Scala, "From the origin up to the bound.", "new java.util.Random(1).nextInt(10, 20)" => "15";
         r#"def nextLong(bound: Long): Long =
-            if (bound > 0) longBelow(bound) else throw new IllegalArgumentException("bound must be positive")"# => Scala,
+            if (bound > 0) longBelow(bound) else throw new IllegalArgumentException("bound must be positive")"# =>
+            Scala,
             "From 0 up to the bound.", "new java.util.Random(1).nextLong(100)" => "96";
         "def nextLong(origin: Long, bound: Long): Long = {
             checkRange(origin < bound)
@@ -158,7 +170,8 @@ const JAVA_ONLY: Members = Members {
             else { var n = nextLong(); while (n < origin || n >= bound) n = nextLong(); n }
         }" => Scala, "From the origin up to the bound.", "new java.util.Random(1).nextLong(10, 20)" => "16";
         "def nextDouble(origin: Double, bound: Double): Double =
-            { checkRange(origin < bound); (nextDouble() * (bound - origin) + origin).min(math.nextDown(bound)) }" => Scala,
+            { checkRange(origin < bound); (nextDouble() * (bound - origin) + origin).min(math.nextDown(bound)) }" =>
+            Scala,
             "From the origin up to the bound.", "new java.util.Random(1).nextDouble(1, 2)" => "1.7308781907032909";
         "def nextDouble(bound: Double): Double = nextDouble(0.0, bound)" => Scala,
             "From 0 up to the bound.", "new java.util.Random(1).nextDouble(2)" => "1.4617563814065817";

@@ -65,14 +65,16 @@ const STRING: Members = table(
     members! {
         "def r: Regex" => COMPILE, "The regex that it spells.", r#""a+".r.matches("aa")"# => "true";
         "def r(names: String*): Regex" => NEW,
-            "The same, with names for the groups.", r#""(a)(b)".r("x", "y").findFirstMatchIn("ab").get.group("y")"# => "b";
+            "The same, with names for the groups.",
+            r#""(a)(b)".r("x", "y").findFirstMatchIn("ab").get.group("y")"# => "b";
     },
 );
 
 const REGEX_OBJECT: Members = Members {
     of: "object Regex",
     list: members! {
-        "def quote(text: String): String" => QUOTE, "A regex that matches just this text.", r#"util.matching.Regex.quote("a.")"# => r"\Qa.\E";
+        "def quote(text: String): String" => QUOTE,
+            "A regex that matches just this text.", r#"util.matching.Regex.quote("a.")"# => r"\Qa.\E";
         "def quoteReplacement(text: String): String" => QUOTE_REPLACEMENT,
             "A replacement that stands for just this text.", r#"util.matching.Regex.quoteReplacement("$1")"# => r"\$1";
     },
@@ -82,37 +84,48 @@ const REGEX_OBJECT: Members = Members {
 const REGEX: Members = table(
     "Regex",
     members! {
-        "def this(regex: String, names: String*)" => NEW, "A regex, with names for its groups.", r#"new util.matching.Regex("a+")"# => "a+";
+        "def this(regex: String, names: String*)" => NEW,
+            "A regex, with names for its groups.", r#"new util.matching.Regex("a+")"# => "a+";
         "def regex: String" => SOURCE, "The pattern as written.", r#""a+".r.regex"# => "a+";
-        "def pattern: Pattern = this.asInstanceOf[Pattern]" => Scala, "Java's form.", r#""a+".r.pattern.matcher("aa").matches()"# => "true";
-        "def unanchored: UnanchoredRegex" => rust!(|cx, this: &Regex| Regex { extent: Extent::Anywhere, ..this.clone() }),
+        "def pattern: Pattern = this.asInstanceOf[Pattern]" => Scala,
+            "Java's form.", r#""a+".r.pattern.matcher("aa").matches()"# => "true";
+        "def unanchored: UnanchoredRegex" =>
+            rust!(|cx, this: &Regex| Regex { extent: Extent::Anywhere, ..this.clone() }),
             "One whose `case` and `matches` take a match anywhere.", r#""b".r.unanchored.matches("abc")"# => "true";
         "def anchored: Regex" => rust!(|cx, this: &Regex| Regex { extent: Extent::Whole, ..this.clone() }),
             "One that must match all of a string again.", r#""b".r.unanchored.anchored.matches("abc")"# => "false";
-        "def matches(text: String): Boolean" => rust!(|cx, this: &Regex, text: &str| regex::matches(cx, this.pattern.get(cx)?, text, this.extent)?),
+        "def matches(text: String): Boolean" =>
+            rust!(|cx, this: &Regex, text: &str| regex::matches(cx, this.pattern.get(cx)?, text, this.extent)?),
             "Whether it matches all of the text.", r#""b".r.matches("abc")"# => "false";
         "def unapplySeq(text: CharSequence): Option[List[String]]" => rust!(|cx, this: &Regex, text: &Value| {
             let found = if text.is_null() { None } else { this.find(cx, text, 0, this.extent)? };
             found.map(|found| found.subgroups(cx).map(list)).transpose()?
-        }), "Makes it a pattern that binds its groups.", r#"val Pair = "(.)=(.)".r; "a=1" match { case Pair(k, v) => v }"# => "1";
-        "def findFirstMatchIn(text: String): Option[Match]" => rust!(|cx, this: &Regex, text: &Value| this.find(cx, text, 0, Extent::Anywhere)?),
+        }),
+            "Makes it a pattern that binds its groups.",
+            r#"val Pair = "(.)=(.)".r; "a=1" match { case Pair(k, v) => v }"# => "1";
+        "def findFirstMatchIn(text: String): Option[Match]" =>
+            rust!(|cx, this: &Regex, text: &Value| this.find(cx, text, 0, Extent::Anywhere)?),
             "The first match.", r#""b+".r.findFirstMatchIn("abb").map(_.start)"# => "Some(1)";
         "def findFirstIn(text: String): Option[String] = findFirstMatchIn(text).map(_.matched)" => Scala,
             "The text of the first match.", r#""b+".r.findFirstIn("abb")"# => "Some(bb)";
-        "def findPrefixMatchOf(text: String): Option[Match]" => rust!(|cx, this: &Regex, text: &Value| this.find(cx, text, 0, Extent::Prefix)?),
+        "def findPrefixMatchOf(text: String): Option[Match]" =>
+            rust!(|cx, this: &Regex, text: &Value| this.find(cx, text, 0, Extent::Prefix)?),
             "A match at the start.", r#""a+".r.findPrefixMatchOf("aab").map(_.end)"# => "Some(2)";
         "def findPrefixOf(text: String): Option[String] = findPrefixMatchOf(text).map(_.matched)" => Scala,
             "The text of a match at the start.", r#""b".r.findPrefixOf("ab")"# => "None";
-        "def findAllIn(text: String): MatchIterator" => rust!(|cx, this: &Regex, text: Text| Matcher::new(this, text, true)),
+        "def findAllIn(text: String): MatchIterator" =>
+            rust!(|cx, this: &Regex, text: Text| Matcher::new(this, text, true)),
             "The text of each match.", r#""\\d+".r.findAllIn("1 22").toList"# => "List(1, 22)";
         "def findAllMatchIn(text: String): Iterator[Match] = findAllIn(text).matchData" => Scala,
             "Each match.", r#""\\d+".r.findAllMatchIn("1 22").map(_.start).toList"# => "List(0, 2)";
         "def replaceAllIn(text: String, replacement: String): String" => REPLACE_ALL,
             "Replaces every match. `$1` is the first group.", r#""(\\d)".r.replaceAllIn("a1", "<$1>")"# => "a<1>";
         "def replaceAllIn(text: String, replacer: Match => String): String" => REPLACE_ALL,
-            "Replaces every match with a function of it.", r#""[a-z]".r.replaceAllIn("a1", m => m.matched.toUpperCase)"# => "A1";
+            "Replaces every match with a function of it.",
+            r#""[a-z]".r.replaceAllIn("a1", m => m.matched.toUpperCase)"# => "A1";
         "def replaceSomeIn(text: String, replacer: Match => Option[String]): String" => REPLACE_ALL,
-            "Replaces the matches for which there is `Some`.", r#"".".r.replaceSomeIn("ab", m => Map("a" -> "x").get(m.matched))"# => "xb";
+            "Replaces the matches for which there is `Some`.",
+            r#"".".r.replaceSomeIn("ab", m => Map("a" -> "x").get(m.matched))"# => "xb";
         "def replaceFirstIn(text: String, replacement: String): String" =>
             rust!(|cx, this: &Regex, text: Text, replacement: &Value| regex::replace(cx, this, text, replacement, 1)?),
             "Replaces the first match.", r#""a".r.replaceFirstIn("aa", "b")"# => "ba";
@@ -138,7 +151,8 @@ const MATCH: Members = table(
             "A named group's text.", found!(r#"m.group("key")"#) => "n";
         "def subgroups: List[String]" => rust!(|cx, this: &Match| list(this.subgroups(cx)?)),
             "The text of each group.", found!("m.subgroups") => "List(n, 42)";
-        "def groupCount: Int" => rust!(|cx, this: &Match| this.group_count()), "The number of groups.", found!("m.groupCount") => "2";
+        "def groupCount: Int" => rust!(|cx, this: &Match| this.group_count()),
+            "The number of groups.", found!("m.groupCount") => "2";
         "def start: Int = start(0)" => Scala, "Where it starts.", found!("m.start") => "1";
         "def end: Int = end(0)" => Scala, "The index after it.", found!("m.end") => "5";
         "def start(index: Int): Int" => rust!(|cx, this: &Match, index: i32| this.span(cx, index)?[0]),
@@ -162,8 +176,10 @@ const MATCH_ITERATOR: Members = table(
         "def group(index: Int): String = current.group(index)" => Scala,
             "A group of the latest match.", r#""a(.)".r.findAllIn("ab").group(1)"# => "b";
         "def group(name: String): String = current.group(name)" => Scala,
-            "A named group of the latest match.", r#"val all = "a(?<x>.)".r.findAllIn("ab"); all.next(); all.group("x")"# => "b";
-        "def subgroups: List[String] = current.subgroups" => Scala, "Its groups.", r#""a(.)".r.findAllIn("ab").subgroups"# => "List(b)";
+            "A named group of the latest match.",
+            r#"val all = "a(?<x>.)".r.findAllIn("ab"); all.next(); all.group("x")"# => "b";
+        "def subgroups: List[String] = current.subgroups" => Scala,
+            "Its groups.", r#""a(.)".r.findAllIn("ab").subgroups"# => "List(b)";
         "def start: Int = current.start(0)" => Scala, "Where it starts.", r#""b".r.findAllIn("ab").start"# => "1";
         "def end: Int = current.end(0)" => Scala, "The index after it.", r#""b".r.findAllIn("ab").end"# => "2";
     },
@@ -180,11 +196,14 @@ const PATTERN_OBJECT: Members = Members {
     of: "object Pattern",
     list: members! {
         "def compile(regex: String): Pattern" => COMPILE, "A regex.", java!(r#"Pattern.compile("a+")"#) => "a+";
-        "def compile(regex: String, flags: Int): Pattern" => rust!(|cx, pattern: &Value, flags: i32| Regex::with_flags(cx, pattern, flags)?),
-            "A regex with flags.", java!(r#"Pattern.compile("a", Pattern.CASE_INSENSITIVE).matcher("A").matches()"#) => "true";
+        "def compile(regex: String, flags: Int): Pattern" =>
+            rust!(|cx, pattern: &Value, flags: i32| Regex::with_flags(cx, pattern, flags)?),
+            "A regex with flags.",
+            java!(r#"Pattern.compile("a", Pattern.CASE_INSENSITIVE).matcher("A").matches()"#) => "true";
         "def matches(regex: String, text: String): Boolean = text.matches(regex)" => Scala,
             "Whether it matches all of the text.", java!(r#"Pattern.matches("a+", "aa")"#) => "true";
-        "def quote(text: String): String" => QUOTE, "A regex that matches just this text.", java!(r#"Pattern.quote("|")"#) => r"\Q|\E";
+        "def quote(text: String): String" => QUOTE,
+            "A regex that matches just this text.", java!(r#"Pattern.quote("|")"#) => r"\Q|\E";
         "def UNIX_LINES: Int = 1" => Scala, "`(?d)`", java!("Pattern.UNIX_LINES") => "1";
         "def CASE_INSENSITIVE: Int = 2" => Scala, "`(?i)`", java!("Pattern.CASE_INSENSITIVE") => "2";
         "def COMMENTS: Int = 4" => Scala, "`(?x)`", java!("Pattern.COMMENTS") => "4";
@@ -238,15 +257,22 @@ const MATCHER: Members = Members {
         "def reset(): Matcher" => rust!(|cx, this: &Value| { this.get::<&Matcher>(cx)?.reset(); this }),
             "Goes back to the start.", matcher!("m.find(); m.reset().find(); m.group()") => "1x";
         "def group(): String = group(0)" => Scala, "The matched text.", matcher!("m.find(); m.group()") => "1x";
-        "def group(index: Int): String = current.group(index)" => Scala, "A group's text.", matcher!("m.find(); m.group(1)") => "1";
-        "def group(name: String): String = current.group(name)" => Scala, "A named group's text.", matcher!(r#"m.find(); m.group("n")"#) => "1";
-        "def groupCount(): Int" => rust!(|cx, this: &Matcher| this.regex.group_count(cx)?), "The number of groups.", matcher!("m.groupCount") => "1";
+        "def group(index: Int): String = current.group(index)" => Scala,
+            "A group's text.", matcher!("m.find(); m.group(1)") => "1";
+        "def group(name: String): String = current.group(name)" => Scala,
+            "A named group's text.", matcher!(r#"m.find(); m.group("n")"#) => "1";
+        "def groupCount(): Int" => rust!(|cx, this: &Matcher| this.regex.group_count(cx)?),
+            "The number of groups.", matcher!("m.groupCount") => "1";
         "def start(): Int = start(0)" => Scala, "Where the match starts.", matcher!("m.find(); m.start") => "0";
         "def end(): Int = end(0)" => Scala, "The index after it.", matcher!("m.find(); m.end") => "2";
-        "def start(index: Int): Int = current.start(index)" => Scala, "Where a group starts.", matcher!("m.find(); m.start(1)") => "0";
-        "def end(index: Int): Int = current.end(index)" => Scala, "The index after a group.", matcher!("m.find(); m.end(1)") => "1";
+        "def start(index: Int): Int = current.start(index)" => Scala,
+            "Where a group starts.", matcher!("m.find(); m.start(1)") => "0";
+        "def end(index: Int): Int = current.end(index)" => Scala,
+            "The index after a group.", matcher!("m.find(); m.end(1)") => "1";
         "def replaceAll(replacement: String): String" =>
-            rust!(|cx, this: &Matcher, with: &Value| regex::replace(cx, &this.regex, this.source.get(cx)?, with, usize::MAX)?),
+            rust!(|cx, this: &Matcher, with: &Value| {
+                regex::replace(cx, &this.regex, this.source.get(cx)?, with, usize::MAX)?
+            }),
             "The text with every match replaced.", matcher!(r#"m.replaceAll("$1")"#) => "1 2";
         "def replaceFirst(replacement: String): String" =>
             rust!(|cx, this: &Matcher, with: &Value| regex::replace(cx, &this.regex, this.source.get(cx)?, with, 1)?),

@@ -36,7 +36,8 @@ const OBJECT: Members = Members {
     list: members! {
         r#"def valueOf(chars: Array[Char]): String = chars.mkString"# => Scala,
             "The characters joined.", "String.valueOf(Array('a', 'b'))" => "ab";
-        r#"def valueOf(x: Any): String = "" + x"# => Scala, "What `println` would show.", "String.valueOf(1.0)" => "1.0";
+        r#"def valueOf(x: Any): String = "" + x"# => Scala,
+            "What `println` would show.", "String.valueOf(1.0)" => "1.0";
         "def format(template: String, args: Any*): String = template.format(args: _*)" => Scala,
             "Fills in `%` specifiers.", r#"String.format("%3d", 7)"# => "  7";
         "def format(locale: Locale, template: String, args: Any*): String = template.format(args: _*)" => Scala,
@@ -53,7 +54,8 @@ const OBJECT: Members = Members {
 const CHAR_SEQUENCE: Members = table(
     "CharSequence",
     members! {
-        "def length(): Int" => rust!(|cx, this: Text| this.length()), "The number of units.", r#""naïve".length"# => "5";
+        "def length(): Int" => rust!(|cx, this: Text| this.length()),
+            "The number of units.", r#""naïve".length"# => "5";
         "def charAt(index: Int): Char" => rust!(|cx, this: Text, index: i32| this.char_at(cx, index)?),
             "One unit.", r#""abc".charAt(1)"# => "b";
     },
@@ -64,7 +66,8 @@ const JAVA: Members = Members {
     list: members! {
         "private def wrapped: IndexedSeq[Char]" => rust!(|cx, this: &str| wrapped_string(this));
         "def this()" => rust!(|cx| ""), "The empty string.", "new String().length" => "0";
-        "def this(original: String)" => rust!(|cx, original: Text| original.value), "The same text.", r#"new String("a")"# => "a";
+        "def this(original: String)" => rust!(|cx, original: Text| original.value),
+            "The same text.", r#"new String("a")"# => "a";
         "def this(chars: Array[Char])" => rust!(|cx, chars: &Value| text::from_units(elements::<u16>(cx, chars)?)),
             "The characters joined.", "new String(Array('a', 'b'))" => "ab";
         "def this(bytes: Array[Byte], charset: String = \"UTF-8\")" =>
@@ -73,10 +76,12 @@ const JAVA: Members = Members {
         "def getBytes(charset: String): Array[Byte]" => rust!(|cx, this: &str, charset: &str| {
             Value::array(Charset::named(cx, charset)?.encode(this).into_iter().map(Value::from).collect())
         }), "Encodes as UTF-8, ISO-8859-1 or US-ASCII.", r#""é".getBytes("UTF-8").length"# => "2";
-        "def getBytes(): Array[Byte] = getBytes(\"UTF-8\")" => Scala, "Encodes as UTF-8.", r#""hi".getBytes"# => "Array(104, 105)";
+        "def getBytes(): Array[Byte] = getBytes(\"UTF-8\")" => Scala,
+            "Encodes as UTF-8.", r#""hi".getBytes"# => "Array(104, 105)";
         "def toString(): String" => rust!(|cx, this: Text| this.value), "Itself.", r#""a".toString"# => "a";
         "def intern(): String = this" => Scala, "Itself.", r#""a".intern"# => "a";
-        "def isEmpty(): Boolean" => rust!(|cx, this: &str| this.is_empty()), "Whether its length is 0.", r#""".isEmpty"# => "true";
+        "def isEmpty(): Boolean" => rust!(|cx, this: &str| this.is_empty()),
+            "Whether its length is 0.", r#""".isEmpty"# => "true";
         "def isBlank(): Boolean" => rust!(|cx, this: &str| this.chars().all(is_whitespace)),
             "Whether it holds only whitespace.", r#"" ".isBlank"# => "true";
         "def codePointAt(index: Int): Int" => rust!(|cx, this: Text, index: i32| {
@@ -84,13 +89,18 @@ const JAVA: Members = Members {
             char::decode_utf16(pair).next().and_then(Result::ok).map_or(pair[0].into(), |c| c as i32)
         }), "The code point that starts here.", r#""😀".codePointAt(0)"# => "128512";
         "def codePointCount(begin: Int, end: Int): Int" =>
-            rust!(|cx, this: Text, begin: i32, end: i32| this.substring(cx, begin, end)?.get::<&str>(cx)?.chars().count() as i32),
+            rust!(|cx, this: Text, begin: i32, end: i32| {
+                this.substring(cx, begin, end)?.get::<&str>(cx)?.chars().count() as i32
+            }),
             "The number of code points in a part.", r#""😀".codePointCount(0, 2)"# => "1";
-        "def toCharArray(): Array[Char]" => rust!(|cx, this: &str| Value::array(units(this).map(Value::from).collect())),
+        "def toCharArray(): Array[Char]" =>
+            rust!(|cx, this: &str| Value::array(units(this).map(Value::from).collect())),
             "The units.", r#""ab".toCharArray"# => "Array(a, b)";
-        "def substring(begin: Int, end: Int): String" => rust!(|cx, this: Text, begin: i32, end: i32| this.substring(cx, begin, end)?),
+        "def substring(begin: Int, end: Int): String" =>
+            rust!(|cx, this: Text, begin: i32, end: i32| this.substring(cx, begin, end)?),
             "A part, which must lie inside.", r#""spark".substring(1, 3)"# => "pa";
-        "def substring(begin: Int): String" => rust!(|cx, this: Text, begin: i32| this.substring(cx, begin, this.length())?),
+        "def substring(begin: Int): String" =>
+            rust!(|cx, this: Text, begin: i32| this.substring(cx, begin, this.length())?),
             "The part from here on.", r#""spark".substring(2)"# => "ark";
         "def subSequence(begin: Int, end: Int): CharSequence = substring(begin, end)" => Scala,
             "The same as `substring`.", r#""spark".subSequence(1, 3)"# => "pa";
@@ -105,15 +115,18 @@ const JAVA: Members = Members {
             "Without whitespace at the start.", r#"" a ".stripLeading.length"# => "2";
         "def stripTrailing(): String" => rust!(|cx, this: &str| this.trim_end_matches(is_whitespace)),
             "Without whitespace at the end.", r#"" a ".stripTrailing"# => " a";
-        "def toLowerCase(): String" => rust!(|cx, this: Text| this.to_lower()), "In small letters.", r#""Éa".toLowerCase"# => "éa";
-        "def toUpperCase(): String" => rust!(|cx, this: Text| this.to_upper()), "In capitals.", r#""straße".toUpperCase"# => "STRASSE";
+        "def toLowerCase(): String" => rust!(|cx, this: Text| this.to_lower()),
+            "In small letters.", r#""Éa".toLowerCase"# => "éa";
+        "def toUpperCase(): String" => rust!(|cx, this: Text| this.to_upper()),
+            "In capitals.", r#""straße".toUpperCase"# => "STRASSE";
         "def toLowerCase(locale: Locale): String = toLowerCase()" => Scala,
             "In small letters.", r#""A".toLowerCase(java.util.Locale.ROOT)"# => "a";
         "def toUpperCase(locale: Locale): String = toUpperCase()" => Scala,
             "In capitals.", r#""a".toUpperCase(java.util.Locale.ROOT)"# => "A";
         "def compareTo(that: String): Int" => rust!(|cx, this: &str, that: &str| text::difference(this, that)),
             "The difference of the first units that differ, or else of the lengths.", r#""a".compareTo("d")"# => "-3";
-        "def compareToIgnoreCase(that: String): Int" => rust!(|cx, this: &str, that: &str| strings::difference_ignoring_case(this, that)),
+        "def compareToIgnoreCase(that: String): Int" =>
+            rust!(|cx, this: &str, that: &str| strings::difference_ignoring_case(this, that)),
             "The same, without regard to case.", r#""a".compareToIgnoreCase("B")"# => "-1";
         "def equalsIgnoreCase(that: String): Boolean" => rust!(|cx, this: Text, that: &Value| match that.as_str() {
             Some(other) if this.is_ascii && that.is_ascii() => this.text.eq_ignore_ascii_case(other),
@@ -135,16 +148,21 @@ const SEARCHING: Members = table(
             "Whether a character occurs in it.", r#""spark".contains('z')"# => "false";
         "def startsWith(prefix: String): Boolean" => rust!(|cx, this: &str, prefix: &str| this.starts_with(prefix)),
             "Whether it starts so.", r#""spark".startsWith("sp")"# => "true";
-        "def startsWith(prefix: String, offset: Int): Boolean = offset >= 0 && offset <= length() && drop(offset).startsWith(prefix)" => Scala,
+        "def startsWith(prefix: String, offset: Int): Boolean =
+            offset >= 0 && offset <= length() && drop(offset).startsWith(prefix)" => Scala,
             "Whether the prefix stands at an index.", r#""spark".startsWith("ar", 2)"# => "true";
         "def regionMatches(start: Int, other: String, otherStart: Int, n: Int): Boolean =
-        otherStart >= 0 && otherStart <= other.length() - n && startsWith(other.slice(otherStart, otherStart + n), start)" => Scala,
-        "Whether two parts are equal.", r#""spark".regionMatches(2, "bar", 1, 2)"# => "true";
+        otherStart >= 0 && otherStart <= other.length() - n &&
+            startsWith(other.slice(otherStart, otherStart + n), start)" =>
+            Scala,
+            "Whether two parts are equal.", r#""spark".regionMatches(2, "bar", 1, 2)"# => "true";
     "def endsWith(suffix: String): Boolean" => rust!(|cx, this: &str, suffix: &str| this.ends_with(suffix)),
             "Whether it ends so.", r#""a.csv".endsWith(".csv")"# => "true";
-        "def indexOf(part: String, from: Int = 0): Int" => rust!(|cx, this: Text, part: &str, from: i32| this.index_of(part, from)),
+        "def indexOf(part: String, from: Int = 0): Int" =>
+            rust!(|cx, this: Text, part: &str, from: i32| this.index_of(part, from)),
             "Where a string first occurs, or -1.", r#""banana".indexOf("an", 2)"# => "3";
-        "def indexOf(c: Int, from: Int = 0): Int" => rust!(|cx, this: Text, c: i32, from: i32| this.index_of(&of_code_point(c), from)),
+        "def indexOf(c: Int, from: Int = 0): Int" =>
+            rust!(|cx, this: Text, c: i32, from: i32| this.index_of(&of_code_point(c), from)),
             "Where a character first occurs, or -1.", r#""banana".indexOf('n')"# => "2";
         "def lastIndexOf(part: String, from: Int = Int.MaxValue): Int" =>
             rust!(|cx, this: Text, part: &str, from: i32| this.last_index_of(part, from)),
@@ -160,19 +178,25 @@ const SEARCHING: Members = table(
         }), "Replaces every occurrence of a character.", r#""a.b".replace('.', '-')"# => "a-b";
         "def replaceAllLiterally(target: String, replacement: String): String = replace(target, replacement)" => Scala,
             "An older name for `replace`.", r#""a.b".replaceAllLiterally(".", "-")"# => "a-b";
-        "def matches(regex: String): Boolean" => rust!(|cx, this: &str, pattern: &str| regex::matches(cx, pattern, this, Extent::Whole)?),
+        "def matches(regex: String): Boolean" =>
+            rust!(|cx, this: &str, pattern: &str| regex::matches(cx, pattern, this, Extent::Whole)?),
             "Whether a regex matches all of it.", r#""a1".matches("[a-z]\\d")"# => "true";
         "def replaceAll(regex: String, replacement: String): String" =>
-            rust!(|cx, this: Text, pattern: &Value, replacement: Text| replace(cx, this, pattern, replacement, usize::MAX)?),
+            rust!(|cx, this: Text, pattern: &Value, replacement: Text| {
+                replace(cx, this, pattern, replacement, usize::MAX)?
+            }),
             "Replaces every match. `$1` is the first group.", r#""a1b22".replaceAll("(\\d+)", "<$1>")"# => "a<1>b<22>";
         "def replaceFirst(regex: String, replacement: String): String" =>
             rust!(|cx, this: Text, pattern: &Value, replacement: Text| replace(cx, this, pattern, replacement, 1)?),
             "Replaces the first match.", r#""a1b2".replaceFirst("\\d", "")"# => "ab2";
-        "def split(regex: String): Array[String]" => rust!(|cx, this: Text, pattern: &str| regex::split(cx, pattern, this, 0)?),
-            "The fields between the matches of a regex, without empty ones at the end.", r#""a,,b,".split(",")"# => r#"Array(a, "", b)"#;
+        "def split(regex: String): Array[String]" =>
+            rust!(|cx, this: Text, pattern: &str| regex::split(cx, pattern, this, 0)?),
+            "The fields between the matches of a regex, without empty ones at the end.",
+            r#""a,,b,".split(",")"# => r#"Array(a, "", b)"#;
         "def split(regex: String, limit: Int): Array[String]" =>
             rust!(|cx, this: Text, pattern: &str, limit: i32| regex::split(cx, pattern, this, limit)?),
-            "At most `limit` fields. A negative limit keeps all, even empty ones at the end.", r#""a=b=c".split("=", 2)"# => "Array(a, b=c)";
+            "At most `limit` fields. A negative limit keeps all, even empty ones at the end.",
+            r#""a=b=c".split("=", 2)"# => "Array(a, b=c)";
         "def split(separator: Char): Array[String]" =>
             rust!(|cx, this: Text, c: u16| regex::split_literally(this, char_of(c).encode_utf8(&mut [0; 4]), 0)?),
             "The fields between the occurrences of a character.", r#""1.2".split('.')"# => "Array(1, 2)";
@@ -187,12 +211,16 @@ const PARSING: Members = table(
     members! {
         "def toInt: Int" => rust!(|cx, this: &Value| parse::whole_or_throw::<i32>(cx, this, 10)?),
             "The number, which may have no space around it.", r#""-42".toInt"# => "-42";
-        "def toLong: Long" => rust!(|cx, this: &Value| parse::whole_or_throw::<i64>(cx, this, 10)?), "The number.", r#""007".toLong"# => "7";
-        "def toShort: Short" => rust!(|cx, this: &Value| parse::narrow_or_throw::<i16>(cx, this)?), "The number.", r#""7".toShort"# => "7";
-        "def toByte: Byte" => rust!(|cx, this: &Value| parse::narrow_or_throw::<i8>(cx, this)?), "The number.", r#""7".toByte"# => "7";
+        "def toLong: Long" => rust!(|cx, this: &Value| parse::whole_or_throw::<i64>(cx, this, 10)?),
+            "The number.", r#""007".toLong"# => "7";
+        "def toShort: Short" => rust!(|cx, this: &Value| parse::narrow_or_throw::<i16>(cx, this)?),
+            "The number.", r#""7".toShort"# => "7";
+        "def toByte: Byte" => rust!(|cx, this: &Value| parse::narrow_or_throw::<i8>(cx, this)?),
+            "The number.", r#""7".toByte"# => "7";
         "def toDouble: Double" => rust!(|cx, this: &Value| parse::fraction_or_throw::<f64>(cx, this)?),
             "The number, which may have space around it.", r#"" 1e3".toDouble"# => "1000.0";
-        "def toFloat: Float" => rust!(|cx, this: &Value| parse::fraction_or_throw::<f32>(cx, this)?), "The number.", r#"".5".toFloat"# => "0.5";
+        "def toFloat: Float" => rust!(|cx, this: &Value| parse::fraction_or_throw::<f32>(cx, this)?),
+            "The number.", r#"".5".toFloat"# => "0.5";
         "def toBoolean: Boolean" => rust!(|cx, this: &Value| parse::boolean_or_throw(cx, this)?),
             "`true` or `false`, in any case.", r#""True".toBoolean"# => "true";
         "def toIntOption: Option[Int]" => rust!(|cx, this: &str| parse::whole::<i32>(this, 10)),
@@ -218,30 +246,43 @@ const SCALA: Members = table(
         "def apply(index: Int): Char = charAt(index)" => Scala, "One unit.", r#""abc"(0)"# => "a";
         "def size: Int = length()" => Scala, "The number of units.", r#""abc".size"# => "3";
         "def nonEmpty: Boolean = !isEmpty()" => Scala, "Whether it has any.", r#""abc".nonEmpty"# => "true";
-        r#"def head: Char = if (isEmpty()) throw new NoSuchElementException("head of empty String") else charAt(0)"# => Scala,
+        r#"def head: Char =
+            if (isEmpty()) throw new NoSuchElementException("head of empty String") else charAt(0)"# => Scala,
             "The first unit.", r#""abc".head"# => "a";
-        r#"def last: Char = if (isEmpty()) throw new NoSuchElementException("last of empty String") else charAt(length() - 1)"# => Scala,
+        r#"def last: Char =
+            if (isEmpty()) throw new NoSuchElementException("last of empty String") else charAt(length() - 1)"# =>
+            Scala,
             "The last unit.", r#""abc".last"# => "c";
-        r#"def tail: String = if (isEmpty()) throw new UnsupportedOperationException("tail of empty String") else drop(1)"# => Scala,
+        r#"def tail: String =
+            if (isEmpty()) throw new UnsupportedOperationException("tail of empty String") else drop(1)"# => Scala,
             "All but the first.", r#""abc".tail"# => "bc";
-        r#"def init: String = if (isEmpty()) throw new UnsupportedOperationException("init of empty String") else dropRight(1)"# => Scala,
+        r#"def init: String =
+            if (isEmpty()) throw new UnsupportedOperationException("init of empty String") else dropRight(1)"# => Scala,
             "All but the last.", r#""abc".init"# => "ab";
-        "def slice(from: Int, until: Int): String" => rust!(|cx, this: Text, from: i32, until: i32| this.slice(from, until)),
+        "def slice(from: Int, until: Int): String" =>
+            rust!(|cx, this: Text, from: i32, until: i32| this.slice(from, until)),
             "A part, cut to fit.", r#""spark".slice(3, 9)"# => "rk";
         "def take(n: Int): String = slice(0, n)" => Scala, "The first `n` units.", r#""spark".take(2)"# => "sp";
-        "def drop(n: Int): String = slice(n, Int.MaxValue)" => Scala, "All but the first `n`.", r#""spark".drop(2)"# => "ark";
-        "def takeRight(n: Int): String = drop(length() - n.max(0))" => Scala, "The last `n` units.", r#""spark".takeRight(2)"# => "rk";
-        "def dropRight(n: Int): String = take(length() - n.max(0))" => Scala, "All but the last `n`.", r#""spark".dropRight(2)"# => "spa";
-        "def reverse: String" => rust!(|cx, this: &str| this.chars().rev().collect::<String>()), "Backwards.", r#""abc".reverse"# => "cba";
+        "def drop(n: Int): String = slice(n, Int.MaxValue)" => Scala,
+            "All but the first `n`.", r#""spark".drop(2)"# => "ark";
+        "def takeRight(n: Int): String = drop(length() - n.max(0))" => Scala,
+            "The last `n` units.", r#""spark".takeRight(2)"# => "rk";
+        "def dropRight(n: Int): String = take(length() - n.max(0))" => Scala,
+            "All but the last `n`.", r#""spark".dropRight(2)"# => "spa";
+        "def reverse: String" => rust!(|cx, this: &str| this.chars().rev().collect::<String>()),
+            "Backwards.", r#""abc".reverse"# => "cba";
         "def *(n: Int): String = repeat(n.max(0))" => Scala, "Several copies.", r#""=" * 3"# => "===";
         "def ++(suffix: String): String = this + suffix" => Scala, "The same as `+`.", r#""a" ++ "b""# => "ab";
         "def :+(c: Char): String = this + c" => Scala, "With a character at the end.", r#""a" :+ 'b'"# => "ab";
-        r#"def +:(c: Char): String = "" + c + this"# => Scala, "With a character at the start.", r#"'a' +: "b""# => "ab";
+        r#"def +:(c: Char): String = "" + c + this"# => Scala,
+            "With a character at the start.", r#"'a' +: "b""# => "ab";
         "def padTo(len: Int, c: Char): String = this + c.toString * (len.max(0) - length())" => Scala,
             "Filled at the end to a length.", r#""a".padTo(3, '.')"# => "a..";
-        "def patch(from: Int, other: String, replaced: Int): String = take(from) + other + drop(from).drop(replaced)" => Scala,
+        "def patch(from: Int, other: String, replaced: Int): String =
+            take(from) + other + drop(from).drop(replaced)" => Scala,
             "With a part replaced.", r#""spark".patch(1, "h", 1)"# => "shark";
-        "def updated(index: Int, c: Char): String = { val b = new StringBuilder(this); b(index) = c; b.toString }" => Scala,
+        "def updated(index: Int, c: Char): String =
+            { val b = new StringBuilder(this); b(index) = c; b.toString }" => Scala,
             "With one unit replaced.", r#""spark".updated(1, 'h')"# => "shark";
         "def map(f: Char => Char): String" => rust!(|cx, this: &str, f: &Value| mapped(cx, this, f)?),
             "Transforms each character.", r#""ab".map(_.toUpper)"# => "AB";
@@ -251,19 +292,26 @@ const SCALA: Members = table(
     "def flatMap(f: Char => String): String" => rust!(|cx, this: &str, f: &Value| mapped(cx, this, f)?),
             "Replaces each character with a string.", r#""ab".flatMap(c => s"$c$c")"# => "aabb";
         "def collect(pf: PartialFunction[Char, Char]): String = wrapped.collect(pf).mkString" => Scala,
-            "Transforms the characters that a case matches.", r#""a1".collect { case c if c.isLetter => c.toUpper }"# => "A";
-        "def foreach[U](f: Char => U): Unit = { val n = length(); var i = 0; while (i < n) { f(charAt(i)); i += 1 } }" => Scala,
+            "Transforms the characters that a case matches.",
+            r#""a1".collect { case c if c.isLetter => c.toUpper }"# => "A";
+        "def foreach[U](f: Char => U): Unit =
+            { val n = length(); var i = 0; while (i < n) { f(charAt(i)); i += 1 } }" => Scala,
             "Runs a function on each character.", r#""ab".foreach(print)"# => "ab()";
         "def count(p: Char => Boolean): Int = { var n = 0; foreach(c => if (p(c)) n += 1); n }" => Scala,
             "How many characters pass.", r#""a1b".count(_.isLetter)"# => "2";
-        "def forall(p: Char => Boolean): Boolean = { val n = length(); var i = 0; while (i < n && p(charAt(i))) i += 1; i == n }" => Scala,
+        "def forall(p: Char => Boolean): Boolean =
+            { val n = length(); var i = 0; while (i < n && p(charAt(i))) i += 1; i == n }" => Scala,
             "Whether all characters pass.", r#""12".forall(_.isDigit)"# => "true";
         "def exists(p: Char => Boolean): Boolean = !forall(c => !p(c))" => Scala,
             "Whether any character passes.", r#""ab".exists(_.isDigit)"# => "false";
-        "def capitalize: String" => rust!(|cx, this: &Value| match this.as_str().and_then(|text| Some((text, units(text).next()?))) {
-            Some((text, first)) => text::from_units([chars::to_upper(first)].into_iter().chain(units(text).skip(1))).into(),
-            None => this.clone(),
-        }), "With a capital at the start.", r#""pear".capitalize"# => "Pear";
+        "def capitalize: String" =>
+            rust!(|cx, this: &Value| match this.as_str().and_then(|text| Some((text, units(text).next()?))) {
+                Some((text, first)) => {
+                    text::from_units([chars::to_upper(first)].into_iter().chain(units(text).skip(1))).into()
+                }
+                None => this.clone(),
+            }),
+            "With a capital at the start.", r#""pear".capitalize"# => "Pear";
         "def stripPrefix(prefix: String): String" =>
             rust!(|cx, this: Text, prefix: &str| this.shortened(this.text.strip_prefix(prefix).unwrap_or(this.text))),
             "Without this start, if it has it.", r#""@tag".stripPrefix("@")"# => "tag";
@@ -272,27 +320,36 @@ const SCALA: Members = table(
             "Without this end, if it has it.", r#""a.csv".stripSuffix(".csv")"# => "a";
         "def stripLineEnd: String" => rust!(|cx, this: &str| strings::strip_line_end(this)),
             "Without one line ending.", r#""a\n".stripLineEnd"# => "a";
-        "def stripMargin: String = stripMargin('|')" => Scala, "Each line from after its `|`.", r#""  |a".stripMargin"# => "a";
-        "def stripMargin(margin: Char): String" => rust!(|cx, this: &str, margin: u16| strings::strip_margin(this, char_of(margin))),
+        "def stripMargin: String = stripMargin('|')" => Scala,
+            "Each line from after its `|`.", r#""  |a".stripMargin"# => "a";
+        "def stripMargin(margin: Char): String" =>
+            rust!(|cx, this: &str, margin: u16| strings::strip_margin(this, char_of(margin))),
             "The same, with another mark.", r#""  >a".stripMargin('>')"# => "a";
-        "private def endedLines: Array[String]" => rust!(|cx, this: &str| Value::array(strings::lines(this).map(Value::from).collect()));
+        "private def endedLines: Array[String]" =>
+            rust!(|cx, this: &str| Value::array(strings::lines(this).map(Value::from).collect()));
         "def linesWithSeparators: Iterator[String] = endedLines.iterator" => Scala,
             "The lines with their endings.", r#""a\nb".linesWithSeparators.map(_.length).toList"# => "List(2, 1)";
         "def linesIterator: Iterator[String] = linesWithSeparators.map(_.stripLineEnd)" => Scala,
             "The lines.", r#""a\nb\n".linesIterator.toList"# => "List(a, b)";
-        "def compare(that: String): Int = compareTo(that)" => Scala, "The same as `compareTo`.", r#""b".compare("a")"# => "1";
+        "def compare(that: String): Int = compareTo(that)" => Scala,
+            "The same as `compareTo`.", r#""b".compare("a")"# => "1";
         "def <(that: String): Boolean" => rust!(|cx, this: &str, that: &str| text::compare(this, that).is_lt()),
             "Whether it sorts first. Capitals come before small letters.", r#""Zoo" < "apple""# => "true";
         "def >(that: String): Boolean = that < this" => Scala, "Whether it sorts last.", r#""b" > "a""# => "true";
-        "def <=(that: String): Boolean = !(that < this)" => Scala, "Whether it does not sort last.", r#""a" <= "a""# => "true";
-        "def >=(that: String): Boolean = !(this < that)" => Scala, "Whether it does not sort first.", r#""a" >= "b""# => "false";
+        "def <=(that: String): Boolean = !(that < this)" => Scala,
+            "Whether it does not sort last.", r#""a" <= "a""# => "true";
+        "def >=(that: String): Boolean = !(this < that)" => Scala,
+            "Whether it does not sort first.", r#""a" >= "b""# => "false";
         "def format(args: Any*): String" => rust!(|cx, this: &str, args: &Value| {
             let args = args.to_vec(cx)?;
             format::format(cx, this, &args)?
-        }), "Fills in `%` specifiers as Java does, except `%t` and `%a`.", r#""%-4s|%,.1f".format("a", 1234.56)"# => "a   |1,234.6";
+        }),
+            "Fills in `%` specifiers as Java does, except `%t` and `%a`.",
+            r#""%-4s|%,.1f".format("a", 1234.56)"# => "a   |1,234.6";
         "def formatLocal(locale: Locale, args: Any*): String = format(args: _*)" => Scala,
             "The same, with a locale.", r#""%.1f".formatLocal(java.util.Locale.US, 2.0)"# => "2.0";
-        "def formatted(args: Any*): String = format(args: _*)" => Scala, "The same as `format`.", r#""%s!".formatted("a")"# => "a!";
+        "def formatted(args: Any*): String = format(args: _*)" => Scala,
+            "The same as `format`.", r#""%s!".formatted("a")"# => "a!";
     },
 );
 

@@ -33,7 +33,8 @@ pub static TOPIC: Topic = Topic {
         table(
             "A",
             members! {
-                "def getClass(): Class[A]" => rust!(|cx, this: &Value| ClassName::of(cx, this)?), "Its class.", r#""a".getClass"# => "class java.lang.String";
+                "def getClass(): Class[A]" => rust!(|cx, this: &Value| ClassName::of(cx, this)?),
+                    "Its class.", r#""a".getClass"# => "class java.lang.String";
             },
         ),
         primitive!("Int", "int"),
@@ -46,7 +47,8 @@ pub static TOPIC: Topic = Topic {
         table(
             "Boolean",
             members! {
-                "def getClass(): Class[Boolean]" => rust!(|cx| ClassName("boolean".into())), "Its class.", "true.getClass" => "boolean";
+                "def getClass(): Class[Boolean]" => rust!(|cx| ClassName("boolean".into())),
+                    "Its class.", "true.getClass" => "boolean";
             },
         ),
         CLASS,
@@ -75,13 +77,16 @@ const EXIT: Body = Body::Rust(RustFn(|cx, args| Err(Thrown::Exit(args[0].get(cx)
 const SYSTEM: Members = Members {
     of: "object java.lang.System",
     list: members! {
-        "def nanoTime(): Long" => rust!(|cx| nanoseconds()), "A clock that only moves forwards.", "System.nanoTime() <= System.nanoTime()" => "true";
-        "def currentTimeMillis(): Long" => rust!(|cx| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64),
+        "def nanoTime(): Long" => rust!(|cx| nanoseconds()),
+            "A clock that only moves forwards.", "System.nanoTime() <= System.nanoTime()" => "true";
+        "def currentTimeMillis(): Long" =>
+            rust!(|cx| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64),
             "The milliseconds since 1970.", "System.currentTimeMillis() > 0" => "true";
         "def out: PrintStream" => OUT, "Standard output.", "System.out.print(1)" => "1()";
         "def err: PrintStream" => ERR, "Standard error.", r#"System.err.print("")"# => "()";
         "def exit(status: Int): Unit" => EXIT, "Ends the program.", "if (1 > 2) System.exit(1)" => "()";
-        "def getenv(name: String): String" => rust!(|cx, name: &str| std::env::var(name).map_or(Value::NULL, Value::from)),
+        "def getenv(name: String): String" =>
+            rust!(|cx, name: &str| std::env::var(name).map_or(Value::NULL, Value::from)),
             "An environment variable, or null.", r#"System.getenv("NO_SUCH_NAME")"# => "null";
         r#"def lineSeparator(): String = "\n""# => Scala, "A newline.", "System.lineSeparator.length" => "1";
         "def identityHashCode(x: Any): Int" => rust!(|cx, x: &Value| x.identity_hash()),
@@ -94,7 +99,8 @@ const SYSTEM: Members = Members {
 const THREAD: Members = Members {
     of: "object java.lang.Thread",
     list: members! {
-        "def sleep(milliseconds: Long): Unit" => rust!(|cx, milliseconds: i64| sleep(cx, milliseconds)?), "Waits.", "Thread.sleep(1)" => "()";
+        "def sleep(milliseconds: Long): Unit" => rust!(|cx, milliseconds: i64| sleep(cx, milliseconds)?),
+            "Waits.", "Thread.sleep(1)" => "()";
     },
     lacking: "currentThread interrupted activeCount yield",
 };
@@ -105,10 +111,13 @@ const SYS: Members = Members {
         "def error(message: String): Nothing = throw new RuntimeException(message)" => Scala,
             "Throws a `RuntimeException`.", r#"util.Try(sys.error("no"))"# => "Failure(java.lang.RuntimeException: no)";
         "def exit(status: Int = 0): Nothing" => EXIT, "Ends the program.", "if (1 > 2) sys.exit(1)" => "()";
-        "def env: Map[String, String]" => rust!(|cx| {
-            let pairs = std::env::vars_os().map(|(name, value)| (&*name.to_string_lossy(), &*value.to_string_lossy()).into());
-            collections::map(cx, pairs.collect())?
-        }), "The environment variables.", r#"sys.env.get("NO_SUCH_NAME")"# => "None";
+        "def env: Map[String, String]" =>
+            rust!(|cx| {
+                let pairs = std::env::vars_os()
+                    .map(|(name, value)| (&*name.to_string_lossy(), &*value.to_string_lossy()).into());
+                collections::map(cx, pairs.collect())?
+            }),
+            "The environment variables.", r#"sys.env.get("NO_SUCH_NAME")"# => "None";
     },
     lacking: "props process runtime addShutdownHook allThreads",
 };
@@ -118,8 +127,10 @@ const CONSOLE: Members = Members {
     list: members! {
         "def out: PrintStream" => OUT, "Standard output.", "Console.out.print(1)" => "1()";
         "def err: PrintStream" => ERR, "Standard error.", r#"Console.err.print("")"# => "()";
-        r#"def println(x: Any = ""): Unit = Predef.println(x)"# => Scala, "Prints a line.", "Console.println(1)" => "1\n()";
-        "def print(x: Any): Unit = Predef.print(x)" => Scala, "Prints without ending the line.", "Console.print(1)" => "1()";
+        r#"def println(x: Any = ""): Unit = Predef.println(x)"# => Scala,
+            "Prints a line.", "Console.println(1)" => "1\n()";
+        "def print(x: Any): Unit = Predef.print(x)" => Scala,
+            "Prints without ending the line.", "Console.print(1)" => "1()";
         "def printf(template: String, args: Any*): Unit = Predef.printf(template, args: _*)" => Scala,
             "Prints with `%` specifiers filled in.", r#"Console.printf("%d", 1)"# => "1()";
         "def flush(): Unit = ()" => Scala, "Nothing: output is never held back.", "Console.flush()" => "()";
@@ -130,10 +141,13 @@ const CONSOLE: Members = Members {
 const PRINT_STREAM: Members = table(
     "PrintStream",
     members! {
-        "def print(x: Any): Unit" => rust!(|cx, is_error: bool, x: &Value| print(cx, if is_error { Stream::Err } else { Stream::Out }, x, "")?),
+        "def print(x: Any): Unit" =>
+            rust!(|cx, is_error: bool, x: &Value| print(cx, if is_error { Stream::Err } else { Stream::Out }, x, "")?),
             "Prints without ending the line.", "System.out.print(1)" => "1()";
-        r#"def println(x: Any = ""): Unit = this.print("" + x + "\n")"# => Scala, "Prints a line.", "System.out.println(1)" => "1\n()";
-        "def printf(template: String, args: Any*): PrintStream = { this.print(template.format(args: _*)); this }" => Scala,
+        r#"def println(x: Any = ""): Unit = this.print("" + x + "\n")"# => Scala,
+            "Prints a line.", "System.out.println(1)" => "1\n()";
+        "def printf(template: String, args: Any*): PrintStream =
+            { this.print(template.format(args: _*)); this }" => Scala,
             "Prints with `%` specifiers filled in.", r#"System.out.printf("%s", "a"); 1"# => "a1";
         "def flush(): Unit = ()" => Scala, "Nothing: output is never held back.", "System.out.flush()" => "()";
     },
@@ -142,13 +156,15 @@ const PRINT_STREAM: Members = table(
 const CLASS: Members = Members {
     of: "Class[T]",
     list: members! {
-        "def getName(): String" => rust!(|cx, this: &ClassName| this.0.as_str()), "The JVM's name for it.", r#""a".getClass.getName"# => "java.lang.String";
+        "def getName(): String" => rust!(|cx, this: &ClassName| this.0.as_str()),
+            "The JVM's name for it.", r#""a".getClass.getName"# => "java.lang.String";
         "def getSimpleName(): String" => rust!(|cx, this: &ClassName| simple_name(&this.0)),
             "The name without its package.", "Array(1).getClass.getSimpleName" => "int[]";
-        "def getCanonicalName(): String = getName()" => Scala, "The full name.", r#""a".getClass.getCanonicalName"# => "java.lang.String";
+        "def getCanonicalName(): String = getName()" => Scala,
+            "The full name.", r#""a".getClass.getCanonicalName"# => "java.lang.String";
     },
-    lacking: "getMethods getFields getDeclaredFields getDeclaredMethods getSuperclass getInterfaces getPackage getResource \
-        getResourceAsStream getClassLoader getTypeName isInstance newInstance",
+    lacking: "getMethods getFields getDeclaredFields getDeclaredMethods getSuperclass getInterfaces getPackage \
+        getResource getResourceAsStream getClassLoader getTypeName isInstance newInstance",
 };
 
 const LOCALE: Members = Members {

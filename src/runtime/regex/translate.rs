@@ -64,7 +64,7 @@ struct Translator {
     out: Translation,
 }
 
-/// `is_terminated` is whether the text may end in a line ending. If not, `$` needs no lookahead, and so no backtracking.
+/// `is_terminated` is whether the text may end in a line ending. If not, `$` needs no lookahead, which is slow.
 pub fn translate(pattern: &str, is_terminated: bool) -> Result<Translation, Fault> {
     let out = Translation { pattern: String::new(), groups: 0, names: Vec::new(), minds_last_line: false };
     let mut translator =
