@@ -42,7 +42,8 @@ fn run(cx: &mut Context, expr: Expr) -> Result<Value> {
 fn shown(expr: Expr) -> String {
     let cx = &mut context();
     match run(cx, expr) {
-        Ok(value) | Err(Thrown::Exception(value)) => value.to_text(cx).unwrap(),
+        Ok(value) => value.to_text(cx).unwrap(),
+        Err(Thrown::Exception(exception)) => exception.to_text(cx).unwrap(),
         Err(other) => format!("{other:?}"),
     }
 }

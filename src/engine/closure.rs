@@ -29,7 +29,7 @@ pub fn check(cx: &mut Context, engine: &Engine, functions: &[Value]) -> Result<V
     });
     checked.map_err(|thrown| match thrown {
         Thrown::Exception(cause) if cause.is_instance_of(EXCEPTION.class()) => {
-            SPARK.throw_caused(cx, "Task not serializable", cause)
+            SPARK.throw_caused(cx, "Task not serializable", *cause)
         }
         other => other,
     })

@@ -84,6 +84,13 @@ pub enum Op {
     ArrayGet,
     /// Operands: the array, the index and the element. The kind is that of the array's static element type.
     ArraySet(Kind),
+    TextLength,
+    /// Operands: the string and the index.
+    CharAt,
+    /// A cursor at the start of a collection, as a `Long`. It lasts as long as the collection's local, in this function.
+    Open,
+    /// The next element as an `Option`. Operands: the collection and its cursor.
+    Next,
     /// A top-level binding; null until it is set. Tasks see their own copy.
     Global(Global),
     SetGlobal(Global),

@@ -9,18 +9,21 @@ use crate::source::Span;
 pub type Result<T, E = Thrown> = std::result::Result<T, E>;
 
 /// Why code ended early. `catch` and `Try` take only the first; `finally` runs for it and for `Leave`.
+///
+/// Every payload is one whole word. Results then travel in registers, or at least without a stall between a narrow store
+/// and a wide load, which would cost each builtin several times its own work.
 #[derive(Clone, Debug)]
 pub enum Thrown {
     /// An instance of `Throwable`.
-    Exception(Value),
+    Exception(Box<Value>),
     /// Ctrl-C.
     Interrupted,
     /// `sys.exit`.
-    Exit(i32),
+    Exit(i64),
     /// The task's attempt was ended from outside, as by an injected fault.
     Killed,
     /// A `return` from inside a lambda: a pair of the key of its label and its value.
-    Leave(Value),
+    Leave(Box<Value>),
 }
 
 /// The fields of every `Throwable`.
@@ -86,7 +89,7 @@ impl Thrown {
         if place(&value).is_none() && !span.is_builtin() {
             instance.set(PLACE, (i64::from(span.start) << 32 | i64::from(span.end)).into());
         }
-        Thrown::Exception(value)
+        Thrown::Exception(Box::new(value))
     }
 }
 

@@ -11,13 +11,10 @@ pub struct Instance<'a> {
     value: &'a Value,
 }
 
-/// An object whose fields are all null.
+/// An object whose fields are still to be written.
 #[inline]
 pub(crate) fn allocate(fields: usize) -> *mut u8 {
-    let object = heap::allocate(HEADER_SIZE + fields * size_of::<Value>(), Header::new(0, fields as u16));
-    // SAFETY: the object has room for the fields, and zeros are null.
-    unsafe { ptr::write_bytes(slot(object as u64, 0), 0, fields) };
-    object
+    heap::allocate(HEADER_SIZE + fields * size_of::<Value>(), Header::new(0, fields as u16))
 }
 
 #[inline]
@@ -54,20 +51,26 @@ impl Value {
     /// An instance with these first fields. Those left over start as the zero of their kind.
     #[inline]
     pub fn instance(class: &'static Class, values: impl IntoIterator<Item = Value>) -> Value {
-        let fields = class.fields();
-        let instance = Value { tag: class.tag() | u64::from(tag::COUNTED), bits: allocate(fields.len()) as u64 };
         let mut values = values.into_iter();
-        for (index, field) in fields.iter().enumerate() {
-            let value = field.admit(values.next().unwrap_or_default());
-            // SAFETY: the object is new, and has this field.
-            unsafe { slot(instance.bits, index).write(value) };
-        }
-        instance
+        Value::filled(class, class.fields().iter().map(|field| field.admit(values.next().unwrap_or_default())))
     }
 
+    #[inline]
     pub fn tuple(values: impl IntoIterator<Item = Value, IntoIter: ExactSizeIterator>) -> Value {
         let values = values.into_iter();
-        Value::instance(tuple_class(values.len()), values)
+        Value::filled(tuple_class(values.len()), values)
+    }
+
+    /// There must be a value for each field. A panic among them leaks the object.
+    #[inline]
+    fn filled(class: &'static Class, mut values: impl ExactSizeIterator<Item = Value>) -> Value {
+        let len = values.len();
+        let object = allocate(len) as u64;
+        for index in 0..len {
+            // SAFETY: the object is new, and has this field.
+            unsafe { slot(object, index).write(values.next().unwrap_or_default()) };
+        }
+        Value { tag: class.tag() | u64::from(tag::COUNTED), bits: object }
     }
 
     #[inline]

@@ -11,7 +11,9 @@ use super::heap::{self, HEADER_SIZE, Header};
 use super::value::tag;
 
 const MAX_SHORT: usize = 15;
-const BYTES_OFFSET: usize = HEADER_SIZE + 8;
+pub(crate) const BYTES_OFFSET: usize = HEADER_SIZE + 8;
+/// The bits of a word that no ASCII byte has.
+pub(crate) const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 const FIRST_SURROGATE: u32 = 0xD800;
 const FIRST_STAND_IN: u32 = 0x10_F800;
 
@@ -79,7 +81,7 @@ impl Value {
     #[inline]
     pub fn is_ascii(&self) -> bool {
         match self.code() {
-            tag::SHORT_STR..tag::STR => (self.tag | self.bits) & 0x8080_8080_8080_8080 == 0,
+            tag::SHORT_STR..tag::STR => (self.tag | self.bits) & HIGH_BITS == 0,
             // SAFETY: a long string is on the heap.
             tag::STR => unsafe { self.header() }.state.load(Ordering::Relaxed) != 0,
             _ => false,

@@ -310,7 +310,7 @@ impl Session {
         let exhausted = self.context.memory_interruption();
         let thrown = exhausted.as_ref().unwrap_or(thrown);
         let outcome = match thrown {
-            Thrown::Exit(status) => return Outcome::Exit(*status),
+            Thrown::Exit(status) => return Outcome::Exit(*status as i32),
             Thrown::Interrupted => Outcome::Interrupted,
             _ => Outcome::Failed,
         };

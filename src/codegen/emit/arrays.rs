@@ -61,13 +61,18 @@ impl Emitter<'_> {
             let [element] = self.fast_or_slow(inline, |e| [slow(e)].map(|element| e.scalar(&element, kind)));
             return Operand::Scalar(kind, element);
         }
+        let wide_index = self.b.ins().uextend(WORD, index);
         let inline = |e: &mut Self, otherwise| {
             let address = e.element_or(array, index, kind, otherwise);
             e.load_ref(address, Array::ELEMENTS_OFFSET).registers()
         };
         let [tag, bits] = self.fast_or_slow(inline, |e| {
-            let element = slow(e);
-            e.boxed(&element).registers()
+            let packed = |e: &mut Self, otherwise| {
+                let element = e.call(helpers::packed_element as _, &[array.tag, array.bits, wide_index]);
+                e.require(element.tag, otherwise);
+                element.registers()
+            };
+            e.fast_or_slow(packed, |e| [slow(e)].map(|element| e.boxed(&element))[0].registers())
         });
         Operand::Ref(Ref::borrowed(tag, bits))
     }

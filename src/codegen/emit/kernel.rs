@@ -3,16 +3,15 @@
 use std::mem::{self, offset_of};
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, StackSlotData, StackSlotKind};
+use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::Variable;
 
 use super::sinks::Sink;
 use super::{Binding, Emitter, Operand, Ref, Register, Unit, VALUE_SIZE, WORD};
-use crate::codegen::helpers::{self, Window};
+use crate::codegen::helpers;
 use crate::codegen::machine;
 use crate::codegen::passes::Flat;
 use crate::runtime::kernel::{Callee, Kernel, KernelEntry, Operator, Plan, Run, Source};
-use crate::runtime::value::tag;
 use crate::runtime::{Context, Kind, Shape, tuple_class};
 
 pub fn kernel(plan: &Plan) -> Kernel {
@@ -177,13 +176,6 @@ impl Emitter<'_> {
         self.b.def_var(counter, count);
     }
 
-    /// Keeps a record from a helper, or goes to `done` if there are no more.
-    fn record_or(&mut self, owned: Ref, done: Block) -> Ref {
-        let end = self.is(owned.tag, tag::UNSET.into());
-        self.divert(end, done);
-        self.temporary(owned)
-    }
-
     fn prepare(&mut self, run: Register, index: usize, pass: Option<usize>, callee: Callee) -> Step {
         let functions = self.load(WORD, run, offset_of!(Run, functions));
         let function = self.load_ref(functions, index * VALUE_SIZE);
@@ -216,33 +208,11 @@ impl Emitter<'_> {
 
     /// Starts an inner loop, which goes to `next` at its end and is `next` from here on.
     fn each_element(&mut self, step: &Step, collection: &Operand, next: &mut Block) -> Operand {
-        let window = self.b.create_sized_stack_slot(StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            size_of::<Window>() as u32,
-            3,
-        ));
-        let (collection, window) = (self.boxed(collection), self.b.ins().stack_addr(WORD, window, 0));
-        let iterator = self.try_call(helpers::open as _, &[collection.tag, collection.bits, window]);
-        self.keep(iterator);
+        let collection = self.boxed(collection);
+        let cursor = self.open(collection);
         let outer = mem::replace(next, self.b.create_block());
         self.jump(*next, &[]);
         self.b.switch_to_block(*next);
-
-        let in_place = |e: &mut Self, otherwise| {
-            let [start, end] = [offset_of!(Window, start), offset_of!(Window, end)].map(|at| e.load(WORD, window, at));
-            let more = e.b.ins().icmp(IntCC::NotEqual, start, end);
-            e.require(more, otherwise);
-            let following = e.b.ins().iadd_imm_u(start, VALUE_SIZE as i64);
-            e.store(following, window, offset_of!(Window, start));
-            e.load_ref(start, 0).registers()
-        };
-        let [tag, bits] = self.fast_or_slow(in_place, |e| {
-            let finished = e.is(iterator.tag, tag::UNIT.into());
-            e.divert(finished, outer);
-            e.enter_pass(step);
-            let owned = e.try_call(helpers::advance as _, &iterator.registers());
-            e.record_or(owned, outer).registers()
-        });
-        Operand::Ref(Ref::borrowed(tag, bits))
+        Operand::Ref(self.next_or(collection, cursor, outer, |e| e.enter_pass(step)))
     }
 }

@@ -8,6 +8,7 @@ mod arithmetic;
 mod arrays;
 mod calls;
 mod control;
+mod cursor;
 mod frame;
 mod join;
 mod kernel;
@@ -15,6 +16,7 @@ mod objects;
 mod operand;
 mod operations;
 mod sinks;
+mod text;
 
 use std::mem;
 

@@ -14,9 +14,8 @@ use crate::runtime::{Context, Global, Kind, Site};
 /// The kind that an operation needs at a position.
 fn operand_kind(op: Op, position: usize) -> Kind {
     match (op, position) {
-        (Op::Binary(Binary::Shl | Binary::Shr | Binary::UnsignedShr, _), 1) | (Op::ArrayGet | Op::ArraySet(_), 1) => {
-            Kind::Int
-        }
+        (Op::Binary(Binary::Shl | Binary::Shr | Binary::UnsignedShr, _), 1)
+        | (Op::ArrayGet | Op::ArraySet(_) | Op::CharAt, 1) => Kind::Int,
         (Op::Binary(_, kind) | Op::Unary(_, kind) | Op::Convert(kind, _) | Op::Unbox(kind), _)
         | (Op::ArraySet(kind), 2) => kind,
         (Op::Make(class), index) => class.fields()[index].kind,
@@ -89,6 +88,16 @@ impl<'a> Emitter<'a> {
             Op::ArrayLength => self.array_length(&all[0]),
             Op::ArrayGet => self.array_get(&all, want),
             Op::ArraySet(_) => self.array_set(&all),
+            Op::TextLength => self.text_length(&all[0]),
+            Op::CharAt => self.char_at(&all),
+            Op::Open => {
+                let collection = self.boxed(&all[0]);
+                Operand::Scalar(Kind::Long, self.open(collection))
+            }
+            Op::Next => {
+                let (collection, cursor) = (self.boxed(&all[0]), self.scalar(&all[1], Kind::Long));
+                self.next(collection, cursor)
+            }
             Op::Global(global) => self.global(global, want),
             Op::SetGlobal(global) => self.set_global(global, &all[0]),
             Op::Throw => {

@@ -1,10 +1,10 @@
 //! Running one stage. Workers take its tasks in order and run them side by side; the driver commits them one by one, in that
 //! order. Nothing that a task did counts before its commit, so no timing of threads can change a result.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hashbrown::{HashMap, HashSet};
@@ -90,7 +90,8 @@ impl Engine {
         let assignments = self.assign(shipment);
         shipment.rdds.iter().for_each(|rdd| rdd.note_use(shipment.stage.id));
         let (pool, block_limit) = (self.pool(cx)?, self.store.cache_limit() / 4);
-        let (turns, next, started) = (Turns::new(cx.console.clone(), assignments.len()), AtomicUsize::new(0), AtomicUsize::new(0));
+        let (turns, next, started) =
+            (Turns::new(cx.console.clone(), assignments.len()), AtomicUsize::new(0), AtomicUsize::new(0));
         let (sender, finished) = mpsc::channel();
         let run_worker = |sender: mpsc::Sender<_>| {
             let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
@@ -141,7 +142,8 @@ impl Engine {
             .num_threads(self.settings.master.threads().min(MAX_THREADS))
             .stack_size(STACK_SIZE)
             .thread_name(|index| format!("Executor task launch worker-{index}"));
-        let pool = threads.build().map_err(|error| OUT_OF_MEMORY.throw(cx, format!("unable to create a thread: {error}")))?;
+        let pool =
+            threads.build().map_err(|error| OUT_OF_MEMORY.throw(cx, format!("unable to create a thread: {error}")))?;
         Ok(self.pool.get_or_init(|| pool))
     }
 
@@ -180,7 +182,11 @@ impl<T> Committer<'_, T> {
             let Finished { attempts, blocks, result } = self.wait_for(index)?;
             let (memory, attempt_count) = (Block::memory(&blocks), attempts.len());
             blocks.into_iter().try_for_each(|block| self.engine.admit(cx, block, self.shipment.stage.id))?;
-            if order == MergeOrder::Partition { self.merge(cx, attempts)? } else { deferred.push(attempts) }
+            if order == MergeOrder::Partition {
+                self.merge(cx, attempts)?
+            } else {
+                deferred.push(attempts)
+            }
             keep(partition, result.map_err(|thrown| self.failure(cx, index, attempt_count, thrown))?);
             self.turns.advance(memory)
         });
@@ -233,7 +239,8 @@ impl<T> Committer<'_, T> {
     }
 
     fn failure(&self, cx: &mut Context, index: usize, attempts: usize, thrown: Thrown) -> Thrown {
-        if matches!(&thrown, Thrown::Exception(exception) if [&CLASSIFIED, &OUT_OF_MEMORY].iter().any(|it| exception.is_instance_of(it.class()))) {
+        if matches!(&thrown, Thrown::Exception(exception) if [&CLASSIFIED, &OUT_OF_MEMORY].iter().any(|it| exception.is_instance_of(it.class())))
+        {
             return thrown;
         }
         let stage = format!("in stage {}.{}", self.shipment.stage.id, self.shipment.stage.attempt);
@@ -254,7 +261,7 @@ fn aborted(cx: &mut Context, thrown: Thrown, reason: impl FnOnce(bool, &str) -> 
     match cause.to_text(cx) {
         Ok(text) => {
             let reason = reason(cause.is_instance_of(NOT_SERIALIZABLE.class()), &text);
-            SPARK.throw_caused(cx, format!("Job aborted due to stage failure: {reason}"), cause)
+            SPARK.throw_caused(cx, format!("Job aborted due to stage failure: {reason}"), *cause)
         }
         Err(thrown) => thrown,
     }

@@ -27,12 +27,6 @@ pub const ARRAY: Members = table(
         "def size: Int" => Body::Op(|| Op::ArrayLength), "The same as `length`.", "Array(5, 6).size" => "2";
         "def indices: Range = 0 until length" => Scala,
             "The positions of the elements.", "Array(5, 6).indices" => "Range 0 until 2";
-        "def foreach[U](f: A => U): Unit = {
-            val n = length
-            var i = 0
-            while (i < n) { f(apply(i)); i += 1 }
-        }" => Scala,
-            "Runs `f` on each element.", "var n = 0; Array(1, 2).foreach(n += _); n" => "3";
         "def withFilter(p: A => Boolean): ArrayOps.WithFilter[A]" => WITH_FILTER,
             "The guard of a `for`: tests each element just before it is used.",
             "for (n <- Array(1, 2) if n > 1) yield n" => "Array(2)";

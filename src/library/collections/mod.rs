@@ -12,6 +12,7 @@ mod group;
 mod iterable;
 mod iterator;
 mod java;
+mod loops;
 mod map;
 mod mutable_keyed;
 mod nested;
@@ -32,6 +33,10 @@ pub static SHARED: Topic = Topic {
     title: "All collections",
     types: types::SHARED,
     members: &[
+        loops::ITERABLE,
+        loops::BY_CURSOR,
+        loops::ARRAY,
+        loops::BY_INDEX,
         fold::QUERIES,
         fold::FOLDS,
         iterable::CONVERSIONS,

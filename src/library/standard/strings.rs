@@ -1,7 +1,8 @@
 //! `String`, with Java's methods and those of Scala's that are not a sequence's, or are too hot to borrow.
 
 use super::table;
-use crate::library::Body::Scala;
+use crate::ir::Op;
+use crate::library::Body::{self, Scala};
 use crate::library::{Members, Runtime, Topic, Type};
 use crate::runtime::collections::{array_seq, wrapped_string};
 use crate::runtime::regex::{self, Extent, Regex};
@@ -54,9 +55,8 @@ const OBJECT: Members = Members {
 const CHAR_SEQUENCE: Members = table(
     "CharSequence",
     members! {
-        "def length(): Int" => rust!(|cx, this: Text| this.length()),
-            "The number of units.", r#""naïve".length"# => "5";
-        "def charAt(index: Int): Char" => rust!(|cx, this: Text, index: i32| this.char_at(cx, index)?),
+        "def length(): Int" => Body::Op(|| Op::TextLength), "The number of units.", r#""naïve".length"# => "5";
+        "def charAt(index: Int): Char" => Body::Op(|| Op::CharAt),
             "One unit.", r#""abc".charAt(1)"# => "b";
     },
 );
