@@ -8,10 +8,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 use std::{alloc, mem, ptr};
 
-use parking_lot::Mutex;
-
 use super::exception::{ARRAY_INDEX, NEGATIVE_ARRAY_SIZE};
 use super::heap::{self, Header};
+use super::lock::Lock;
 use super::value::tag;
 use super::{Context, Kind, Result, Thrown, Value};
 
@@ -22,7 +21,7 @@ const OVERLAID: u8 = 0xFF;
 struct Head {
     header: Header,
     len: usize,
-    overlay: OnceLock<Box<Mutex<Vec<Value>>>>,
+    overlay: OnceLock<Box<Lock<Vec<Value>>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,12 +42,37 @@ impl Value {
     /// `new Array(len)`, filled with one value.
     pub fn filled_array(cx: &Context, len: i32, element: &Value) -> Result<Value> {
         let len = usize::try_from(len).map_err(|_| NEGATIVE_ARRAY_SIZE.throw(cx, len.to_string()))?;
-        let kind = Some(element.kind()).filter(|kind| kind.is_primitive()).unwrap_or(Kind::Any);
-        let what = || format!("an array of {len} elements");
-        cx.require_memory(size(kind, len), what)?;
-        let array = allocate(kind, len).map_err(|_| cx.out_of_memory(&what()))?;
+        let (array, kind) = allocate_for(cx, element, len)?;
         let already = element.tag == kind as u64 && element.bits == 0;
         Ok(array.initialise(std::iter::repeat_n(element.clone(), if already { 0 } else { len })))
+    }
+
+    /// An array of what a function gives for each index, written in place as it comes.
+    #[inline]
+    pub fn tabulated_array(
+        cx: &mut Context,
+        len: usize,
+        mut element_at: impl FnMut(&mut Context, usize) -> Result<Value>,
+    ) -> Result<Value> {
+        let mut element = if len == 0 { Value::NULL } else { element_at(cx, 0)? };
+        let (result, kind) = allocate_for(cx, &element, len)?;
+        // SAFETY: `allocate` made the object.
+        let array = unsafe { Array::at(result.bits) };
+        for index in 0..len {
+            if index > 0 {
+                element = element_at(cx, index)?;
+            }
+            if kind != Kind::Any && element.tag != kind as u64 {
+                let known = array.iter().take(index).chain([element]).map(Ok);
+                return known
+                    .chain((index + 1..len).map(|index| element_at(cx, index)))
+                    .collect::<Result<_>>()
+                    .map(Value::array);
+            }
+            // SAFETY: nobody else has the array yet, and the element fits its kind.
+            unsafe { array.write(index, mem::take(&mut element)) };
+        }
+        Ok(result)
     }
 
     fn initialise(self, elements: impl Iterator<Item = Value>) -> Value {
@@ -72,6 +96,16 @@ fn size(kind: Kind, len: usize) -> usize {
     size_of::<Head>() + len * Array::element_size(kind)
 }
 
+/// A zeroed array of the kind that suits an element.
+#[inline]
+fn allocate_for(cx: &Context, element: &Value, len: usize) -> Result<(Value, Kind)> {
+    let kind = Some(element.kind()).filter(|kind| kind.is_primitive()).unwrap_or(Kind::Any);
+    let what = || format!("an array of {len} elements");
+    cx.require_memory(size(kind, len), what)?;
+    Ok((allocate(kind, len).map_err(|_| cx.out_of_memory(&what()))?, kind))
+}
+
+#[inline]
 fn allocate(kind: Kind, len: usize) -> Result<Value, alloc::Layout> {
     let layout = heap::layout(size(kind, len));
     // SAFETY: the block is checked before it is written, and zeros are valid elements of every kind.
@@ -104,6 +138,7 @@ impl<'a> Array<'a> {
     pub(crate) const LEN_OFFSET: usize = mem::offset_of!(Head, len);
     pub(crate) const ELEMENTS_OFFSET: usize = size_of::<Head>();
 
+    #[inline]
     pub(crate) fn element_size(kind: Kind) -> usize {
         match kind {
             Kind::Bool | Kind::Byte => 1,
@@ -138,7 +173,7 @@ impl<'a> Array<'a> {
     }
 
     #[inline]
-    fn overlay(self) -> Option<&'a Mutex<Vec<Value>>> {
+    fn overlay(self) -> Option<&'a Lock<Vec<Value>>> {
         (self.head.header.state.load(Acquire) == OVERLAID).then(|| &**self.head.overlay.wait())
     }
 
@@ -160,13 +195,14 @@ impl<'a> Array<'a> {
             // SAFETY: the index is in bounds, and the element is a primitive of the array's kind.
             unsafe { self.write(index, element) };
         } else {
-            let overlay = self.head.overlay.get_or_init(|| Box::new(Mutex::new(self.to_vec())));
+            let overlay = self.head.overlay.get_or_init(|| Box::new(Lock::new(self.to_vec())));
             self.head.header.state.store(OVERLAID, Release);
             let _dropped_after_unlocking = mem::replace(&mut overlay.lock()[index], element);
         }
         Some(())
     }
 
+    #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + 'a {
         (0..self.len()).map(move |index| self.get(index).unwrap_or_default())
     }
@@ -179,7 +215,12 @@ impl<'a> Array<'a> {
     }
 
     pub fn to_vec(self) -> Vec<Value> {
-        self.iter().collect()
+        self.inline_values().map_or_else(|| self.iter().collect(), <[Value]>::to_vec)
+    }
+
+    /// A new array of some of the elements. The range must be in bounds.
+    pub fn copy(self, cx: &mut Context, range: std::ops::Range<usize>) -> Result<Value> {
+        Value::tabulated_array(cx, range.len(), |_, index| Ok(self.get(range.start + index).unwrap_or_default()))
     }
 
     pub fn out_of_bounds(self, cx: &Context, index: i32) -> Thrown {

@@ -82,7 +82,7 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 impl<A: Into<Value>, B: Into<Value>> From<(A, B)> for Value {
     #[inline]
     fn from((first, second): (A, B)) -> Value {
-        Value::tuple([first.into(), second.into()])
+        Value::pair(first.into(), second.into())
     }
 }
 

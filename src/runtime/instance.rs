@@ -73,6 +73,18 @@ impl Value {
         Value { tag: class.tag() | u64::from(tag::COUNTED), bits: object }
     }
 
+    /// Pairs are made so often that they skip the general case's zeroing and checks.
+    #[inline]
+    pub fn pair(first: Value, second: Value) -> Value {
+        let object = heap::allocate(HEADER_SIZE + 2 * size_of::<Value>(), Header::new(0, 2)) as u64;
+        // SAFETY: the object is new, and has room for both fields, which may hold anything.
+        unsafe {
+            slot(object, 0).write(first);
+            slot(object, 1).write(second);
+        }
+        Value { tag: tuple_class(2).tag() | u64::from(tag::COUNTED), bits: object }
+    }
+
     #[inline]
     pub fn as_instance(&self) -> Option<Instance<'_>> {
         (self.code() == tag::INSTANCE).then_some(Instance { value: self })

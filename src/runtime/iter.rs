@@ -1,8 +1,7 @@
 //! The one way to go through anything, and Scala's lazy `Iterator` on top of it.
 
-use parking_lot::{Mutex, MutexGuard};
-
 use super::exception::{ILLEGAL_STATE, NO_SUCH_ELEMENT, class_cast};
+use super::lock::{Guard, Lock};
 use super::pipeline::{Handover, Pipeline};
 use super::{Context, Native, Result, Shipping, Value, View, text};
 
@@ -128,7 +127,7 @@ impl Pull for Methods {
 }
 
 /// A Scala `Iterator`.
-pub struct Iter(Mutex<Position>);
+pub struct Iter(Lock<Position>);
 
 struct Position {
     source: Box<dyn Pull>,
@@ -137,12 +136,12 @@ struct Position {
 
 impl Iter {
     pub fn new(source: Box<dyn Pull>) -> Iter {
-        Iter(Mutex::new(Position { source, peeked: None }))
+        Iter(Lock::new(Position { source, peeked: None }))
     }
 
     /// The lock is held while the program's functions run, so it is never waited for.
     #[inline]
-    fn position(&self, cx: &Context) -> Result<MutexGuard<'_, Position>> {
+    fn position(&self, cx: &Context) -> Result<Guard<'_, Position>> {
         cx.poll()?;
         self.0.try_lock().ok_or_else(|| ILLEGAL_STATE.throw(cx, "the iterator is already being read"))
     }

@@ -17,6 +17,7 @@ pub(crate) mod heap;
 pub(crate) mod instance;
 mod iter;
 pub mod kernel;
+mod lock;
 mod memory;
 pub mod murmur;
 mod native;

@@ -5,10 +5,8 @@ use super::count;
 use super::iterator::iterated;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{
-    Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, elements, reserve, stages,
-};
-use crate::runtime::{Context, Iter, Pull, Result, Value, pull_fn};
+use crate::runtime::collections::{Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, elements, stages};
+use crate::runtime::{Context, Iter, Result, Value, pull_fn, pull_values};
 use crate::{members, rust};
 
 /// `$name` is the type as the library's signatures spell it, and `$path` as a program can without an import.
@@ -23,13 +21,13 @@ macro_rules! sequence {
                 rust!(|cx, all: &Value| $family.convert(cx, all)?),
                 "Of the elements of a collection.", concat!($path, ".from(1 to 2).toList") => "List(1, 2)";
             concat!("def fill[A](n: Int)(elem: => A): ", $name, "[A]") =>
-                rust!(|cx, n: i32, f: Value| generate(cx, $family, n, stages::generated(move |cx| f.apply(cx, [])))?),
+                rust!(|cx, n: i32, f: Value| fill(cx, $family, n, f)?),
                 "Computes the expression `n` times.", concat!($path, ".fill(2)(7).toList") => "List(7, 7)";
             concat!("def fill[A](n1: Int, n2: Int)(elem: => A): ", $name, "[", $name, "[A]] =
                 fill(n1)(fill(n2)(elem))") => Scala,
                 "A table of such results.", concat!($path, ".fill(2, 3)(7).map(_.sum).toList") => "List(21, 21)";
             concat!("def tabulate[A](n: Int)(f: Int => A): ", $name, "[A]") =>
-                rust!(|cx, n: i32, f: Value| generate(cx, $family, n, tabulated(f))?),
+                rust!(|cx, n: i32, f: Value| tabulate(cx, $family, n, f)?),
                 "The result of `f` for each position.",
                 concat!($path, ".tabulate(3)(i => i * i).toList") => "List(0, 1, 4)";
             concat!("def tabulate[A](n1: Int, n2: Int)(f: (Int, Int) => A): ", $name, "[", $name, "[A]] =
@@ -43,7 +41,7 @@ macro_rules! sequence {
                 rust!(|cx, start: &Value, end: &Value, step: &Value| range(cx, $family, start, end, step)?),
                 "The same for `Long`s.", concat!($path, ".range(1L, 3L).toList") => "List(1, 2)";
             concat!("def iterate[A](start: A, len: Int)(f: A => A): ", $name, "[A]") =>
-                rust!(|cx, start: Value, n: i32, f: Value| generate(cx, $family, n, iterated(start, f))?),
+                rust!(|cx, start: Value, n: i32, f: Value| iterate(cx, $family, n, start, f)?),
                 "`start`, then `f` of each element before.",
                 concat!($path, ".iterate(1, 3)(_ * 2).toList") => "List(1, 2, 4)";
             concat!("def unfold[A, S](init: S)(f: S => Option[(A, S)]): ", $name, "[A]") =>
@@ -176,24 +174,32 @@ fn pending<'a>(cx: &Context, builder: &'a Value) -> Result<&'a Buffer> {
     builder.get::<&Builder>(cx)?.elements.get(cx)
 }
 
-/// The first `len` elements of an endless source.
-fn generate(cx: &mut Context, family: Family, len: i32, mut source: Box<dyn Pull>) -> Result<Value> {
+/// Of what a function gives for each index. A lazy family calls it as the elements are read.
+fn generate(
+    cx: &mut Context,
+    family: Family,
+    len: i32,
+    mut element_at: impl FnMut(&mut Context, i32) -> Result<Value> + Send + 'static,
+) -> Result<Value> {
     if family.is_lazy() {
-        return family.convert(cx, &Iter::new(stages::taken(source, count(len))).into());
+        let indices = pull_values((0..len).map(Value::from));
+        let elements = stages::mapped(indices, move |cx, index| index.get(cx).and_then(|index| element_at(cx, index)));
+        return family.convert(cx, &Iter::new(elements).into());
     }
-    let mut all = reserve(cx, count(len))?;
-    for _ in 0..len {
-        all.extend(source.next(cx)?);
-    }
-    family.build(cx, all)
+    family.tabulate(cx, count(len), |cx, index| element_at(cx, index as i32))
 }
 
-fn tabulated(f: Value) -> Box<dyn Pull> {
-    let mut index = -1;
-    stages::generated(move |cx| {
-        index += 1;
-        f.apply(cx, [&Value::from(index)])
-    })
+fn fill(cx: &mut Context, family: Family, len: i32, element: Value) -> Result<Value> {
+    generate(cx, family, len, move |cx, _| element.apply(cx, []))
+}
+
+fn tabulate(cx: &mut Context, family: Family, len: i32, f: Value) -> Result<Value> {
+    generate(cx, family, len, move |cx, index| f.apply(cx, [&index.into()]))
+}
+
+fn iterate(cx: &mut Context, family: Family, len: i32, start: Value, f: Value) -> Result<Value> {
+    let mut elements = iterated(start, f);
+    generate(cx, family, len, move |cx, _| elements.next(cx).map(Option::unwrap_or_default))
 }
 
 fn range(cx: &mut Context, family: Family, start: &Value, end: &Value, step: &Value) -> Result<Value> {

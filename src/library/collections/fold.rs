@@ -7,7 +7,7 @@ use crate::library::{Members, table};
 use crate::runtime::collections::{End, LazyView, Range, advertised_len, each, elements, is_empty, is_map, len, scan};
 use crate::runtime::exception::UNSUPPORTED;
 use crate::runtime::pipeline::Pipeline;
-use crate::runtime::{Context, Kind, Result, Thrown, Value, numeric, order, partial};
+use crate::runtime::{Context, FromValue, Kind, Result, Thrown, Value, numeric, order, partial};
 use crate::{members, rust};
 
 pub const FOREACH: Body = rust!(|cx, this: &Value, f: &Value| match Pipeline::borrowed(cx, this, &[f]) {
@@ -60,7 +60,7 @@ pub const QUERIES: Members = table(
             "List(1, 2).mkString(\"[\", \",\", \"]\")" => "[1,2]";
     },
 )
-.lacking("stepper :\\");
+.lacking("stepper addString :\\");
 
 const FOLD_LEFT: Body = rust!(|cx, this: &Value, z: Value, op: &Value| match Pipeline::borrowed(cx, this, &[op, &z]) {
     Some(records) => records.fold(cx, Some(z), op)?.unwrap_or_default(),
@@ -152,14 +152,24 @@ fn fold<T: Default>(
 }
 
 fn sum(cx: &mut Context, collection: &Value, zero: Value) -> Result<Value> {
+    fn add_up<T: Default + Into<Value> + for<'a> FromValue<'a>>(
+        cx: &mut Context,
+        all: &Value,
+        add: impl Fn(T, T) -> T,
+    ) -> Result<Value> {
+        fold(cx, all, T::default(), |cx, total, x| Ok(add(total, x.get(cx)?))).map(T::into)
+    }
     if let Some(records) = Pipeline::borrowed(cx, collection, &[]) {
         let mut total = zero;
         records.in_batches(cx, |cx, x| numeric::plus(cx, &total, &x).map(|next| total = next))?;
         return Ok(total);
     }
-    match Range::of(collection).and_then(Range::sum) {
-        Some(sum) => Ok(sum),
-        None => fold(cx, collection, zero, |cx, total, x| numeric::plus(cx, &total, x)),
+    match zero.kind() {
+        _ if let Some(sum) = Range::of(collection).and_then(Range::sum) => Ok(sum),
+        Kind::Int => add_up(cx, collection, i32::wrapping_add),
+        Kind::Long => add_up(cx, collection, i64::wrapping_add),
+        Kind::Double => add_up(cx, collection, |a: f64, b| a + b),
+        _ => fold(cx, collection, zero, |cx, total, x| numeric::plus(cx, &total, x)),
     }
 }
 

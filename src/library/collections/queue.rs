@@ -106,8 +106,10 @@ pub const PRIORITY: Members = table(
     members! {
         "def this()(implicit ord: Ordering[A]): mutable.PriorityQueue[A]" => NEW_HEAP,
             "An empty queue.", "new collection.mutable.PriorityQueue[Int]" => "PriorityQueue()";
+        "def enqueue(elem: A): Unit = addOne(elem)" => Scala,
+            "Adds an element.", "val q = collection.mutable.PriorityQueue(1); q.enqueue(5); q.head" => "5";
         "def enqueue(elems: A*): Unit = addAll(elems)" => Scala,
-            "Adds elements.", "val q = collection.mutable.PriorityQueue(1); q.enqueue(5); q.head" => "5";
+            "Adds elements.", "val q = collection.mutable.PriorityQueue(1); q.enqueue(5, 3); q.head" => "5";
         "def +=(elem: A): this.type" => HEAP_ADD,
             "Adds an element.", "(collection.mutable.PriorityQueue(1) += 5).head" => "5";
         "def addOne(elem: A): this.type" => HEAP_ADD,

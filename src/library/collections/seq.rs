@@ -7,7 +7,8 @@ use super::{arrangements, count};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, is_indexed, len, list, lookup,
+    Direct, Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, is_indexed, len,
+    list, lookup,
 };
 use crate::runtime::collections::{
     no_element_at, out_of_bounds, permuted, push, rebuild, reserve, sort, sorted_indices, stages, vector,
@@ -20,11 +21,7 @@ pub const REVERSE: Body = rust!(|cx, this: &Value| match Range::of(this) {
     Some(range) => range.reverse().into(),
     None => reordered(cx, this, |_, all| Ok(all.into_iter().rev().collect()))?,
 });
-pub const DISTINCT: Body = rust!(|cx, this: &Value| if Range::of(this).is_some() {
-    this.clone()
-} else {
-    keeping_type(cx, this, stages::distinct_by, &Value::NULL)?
-});
+pub const DISTINCT: Body = rust!(|cx, this: &Value| distinct(cx, this)?);
 pub const DISTINCT_BY: Body = rust!(|cx, this: &Value, f: &Value| keeping_type(cx, this, stages::distinct_by, f)?);
 pub const PAD_TO: Body = rust!(|cx, this: &Value, len: i32, filler: Value| {
     let mut all = reserve(cx, count(len))?;
@@ -152,6 +149,28 @@ fn reordered(
     let all = elements(cx, this)?;
     let all = reorder(cx, all)?;
     rebuild(cx, this, all)
+}
+
+fn distinct(cx: &mut Context, this: &Value) -> Result<Value> {
+    /// Up to this length, comparing costs less than a hash table.
+    const FEW: usize = 12;
+    match Direct::of(this) {
+        Some(Direct::Range(_)) => Ok(this.clone()),
+        Some(all) if all.count() <= FEW => {
+            let mut kept: Vec<(i32, Value)> = Vec::with_capacity(all.count());
+            'elements: for element in (0..all.count()).map(|index| all.at(index)) {
+                let hash = element.hash(cx)?;
+                for (_, earlier) in kept.iter().filter(|(theirs, _)| *theirs == hash) {
+                    if element.equals(cx, earlier)? {
+                        continue 'elements;
+                    }
+                }
+                kept.push((hash, element));
+            }
+            rebuild(cx, this, kept.into_iter().map(|(_, element)| element).collect())
+        }
+        _ => keeping_type(cx, this, stages::distinct_by, &Value::NULL),
+    }
 }
 
 /// Each key is computed once. With fewer than two elements none is, as in Scala.

@@ -4,7 +4,7 @@ use super::count;
 use crate::library::Body;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Family, LazyView, Stage, Step, each, elements, known_len, push, reserve, slice, stages, with_default_of,
+    Direct, Family, LazyView, Stage, Step, each, elements, known_len, push, reserve, slice, stages, with_default_of,
 };
 use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
@@ -62,7 +62,7 @@ pub const TRANSFORMS: Members = table(
         "def dropWhile(p: A => Boolean): This" => DROP_WHILE,
             "The elements from the first that fails the test.", "List(1, 5, 2).dropWhile(_ < 3)" => "List(5, 2)";
         "def zip[B](that: IterableOnce[B]): CC[(A, B)]" =>
-            rust!(|cx, this: &Value, that: &Value| general(this).staged(cx, this, stages::zip, that)?),
+            rust!(|cx, this: &Value, that: &Value| zip(cx, this, that)?),
             "Pairs by position, as many as the shorter has.", "List(1, 2).zip(\"abc\")" => "List((1,a), (2,b))";
         "def zipAll[A1 >: A, B](that: IterableOnce[B], thisElem: A1, thatElem: B): CC[(A1, B)]" =>
             rust!(|cx, this: &Value, that: &Value, ours: &Value, theirs: &Value| general(this).staged(
@@ -73,7 +73,7 @@ pub const TRANSFORMS: Members = table(
             )?),
             "Pairs by position, filling up the shorter.", "List(1).zipAll(List(7, 8), 0, 0)" => "List((1,7), (0,8))";
         "def zipWithIndex: CC[(A, Int)]" =>
-            rust!(|cx, this: &Value| general(this).staged(cx, this, stages::zip_with_index, &Value::NULL)?),
+            rust!(|cx, this: &Value| zip_with_index(cx, this)?),
             "Each element with its position.", "List(\"a\", \"b\").zipWithIndex" => "List((a,0), (b,1))";
         "def scanLeft[B](z: B)(op: (B, A) => B): CC[B]" => SCAN_LEFT,
             "Every running result of `foldLeft`.", "List(1, 2, 3).scanLeft(0)(_ + _)" => "List(0, 1, 3, 6)";
@@ -92,6 +92,7 @@ pub const TRANSFORMS: Members = table(
     },
 );
 
+#[inline]
 pub fn general(collection: &Value) -> Family {
     Family::of(collection).general()
 }
@@ -103,6 +104,12 @@ pub fn keeping_type(cx: &mut Context, this: &Value, stage: Stage, argument: &Val
 pub fn map(cx: &mut Context, this: &Value, into: &Family, f: &Value) -> Result<Value> {
     if into.is_lazy() {
         return into.staged(cx, this, stages::map, f);
+    }
+    if let Some(all) = Direct::of(this) {
+        return into.tabulate(cx, all.count(), |cx, index| match all {
+            Direct::Flat(elements) => f.apply(cx, [&elements[index]]),
+            _ => f.apply(cx, [&all.at(index)]),
+        });
     }
     let mut results = reserve(cx, known_len(this).unwrap_or(0))?;
     each(cx, this, |cx, element| f.apply(cx, [element]).and_then(|result| push(cx, &mut results, result)))?;
@@ -133,6 +140,21 @@ fn filter(cx: &mut Context, this: &Value, p: &Value, wanted: bool) -> Result<Val
         |cx, element| if p.test(cx, [element])? == wanted { push(cx, &mut kept, element.clone()) } else { Ok(()) },
     )?;
     family.build(cx, kept).map(|result| with_default_of(this, result))
+}
+
+fn zip(cx: &mut Context, this: &Value, that: &Value) -> Result<Value> {
+    let Some((ours, theirs)) = Direct::of(this).zip(Direct::of(that)) else {
+        return general(this).staged(cx, this, stages::zip, that);
+    };
+    general(this)
+        .tabulate(cx, ours.count().min(theirs.count()), |_, index| Ok((ours.at(index), theirs.at(index)).into()))
+}
+
+fn zip_with_index(cx: &mut Context, this: &Value) -> Result<Value> {
+    match Direct::of(this) {
+        Some(all) => general(this).tabulate(cx, all.count(), |_, index| Ok((all.at(index), index as i32).into())),
+        None => general(this).staged(cx, this, stages::zip_with_index, &Value::NULL),
+    }
 }
 
 pub fn concat(cx: &mut Context, this: &Value, into: &Family, that: &Value) -> Result<Value> {

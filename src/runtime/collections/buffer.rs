@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use parking_lot::{Mutex, MutexGuard};
-
 use super::{contract, out_of_memory};
 use crate::runtime::exception::{Exception, INDEX, RUNTIME};
+use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::{Context, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
 
 pub static CONCURRENT_MODIFICATION: Exception = Exception::new("java.util.ConcurrentModificationException", &RUNTIME);
@@ -27,12 +26,12 @@ pub enum BufferKind {
 pub struct Buffer {
     pub kind: BufferKind,
     /// Shared with the buffers that `asScala` and `asJava` give.
-    items: Arc<Mutex<VecDeque<Value>>>,
+    items: Arc<Lock<VecDeque<Value>>>,
 }
 
 impl BufferKind {
     pub fn of(self, elements: Vec<Value>) -> Value {
-        Buffer { kind: self, items: Arc::new(Mutex::new(elements.into())) }.into()
+        Buffer { kind: self, items: Arc::new(Lock::new(elements.into())) }.into()
     }
 
     /// The kind of what `filter` or `map` gives.
@@ -44,7 +43,7 @@ impl BufferKind {
 impl Buffer {
     /// Release it before running the program's code.
     #[inline]
-    pub fn lock(&self) -> MutexGuard<'_, VecDeque<Value>> {
+    pub fn lock(&self) -> Guard<'_, VecDeque<Value>> {
         self.items.lock()
     }
 

@@ -1,8 +1,10 @@
 //! The mutable hash map: chained buckets that grow and are walked as Scala's and Java's are.
 
-use parking_lot::{Mutex, MutexGuard};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Entry;
+use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::{Context, Result, Value};
 
 const END: u32 = u32::MAX;
@@ -18,7 +20,11 @@ pub enum Order {
 
 pub struct Chains {
     pub order: Order,
-    table: Mutex<Table>,
+    table: Lock<Table>,
+    /// A copy that is read without the lock, made once threads have met there, as they do at a broadcast map.
+    shared: OnceLock<Box<Table>>,
+    /// Whether nothing has changed since the copy was made.
+    is_shared: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -45,11 +51,15 @@ pub fn buckets_for(len: usize) -> usize {
 
 impl Chains {
     pub fn new(order: Order, buckets: usize) -> Chains {
-        Chains { order, table: Mutex::new(Table { buckets: vec![END; buckets], nodes: Vec::new(), len: 0, first: 0 }) }
+        Chains::of(order, Table { buckets: vec![END; buckets], nodes: Vec::new(), len: 0, first: 0 })
+    }
+
+    fn of(order: Order, table: Table) -> Chains {
+        Chains { order, table: Lock::new(table), shared: OnceLock::new(), is_shared: AtomicBool::new(false) }
     }
 
     pub fn duplicate(&self) -> Chains {
-        Chains { order: self.order, table: Mutex::new(self.table.lock().clone()) }
+        Chains::of(self.order, self.table.lock().clone())
     }
 
     pub fn len(&self) -> usize {
@@ -68,23 +78,22 @@ impl Chains {
         }
     }
 
-    /// Locks the table, and gives the key's hash and its node.
     #[inline]
-    fn find(&self, cx: &mut Context, key: &Value) -> Result<(MutexGuard<'_, Table>, i32, Option<usize>)> {
+    fn hash(&self, cx: &mut Context, key: &Value) -> Result<i32> {
         let hash = if self.order == Order::Java { key.hash_code(cx)? } else { key.hash(cx)? };
-        let hash = hash ^ (hash as u32 >> 16) as i32;
+        Ok(hash ^ (hash as u32 >> 16) as i32)
+    }
+
+    /// Locks the table, and gives the key's hash and its node.
+    #[inline(always)]
+    fn find(&self, cx: &mut Context, key: &Value) -> Result<(Guard<'_, Table>, i32, Option<usize>)> {
+        let hash = self.hash(cx, key)?;
         let simple = |value: &Value| value.identity().is_none() || value.as_str().is_some();
         if !simple(key) && !key.as_tuple().is_some_and(|fields| fields.iter().all(simple)) {
             return self.find_unlocked(cx, key, hash);
         }
         let table = self.table.lock();
-        let mut found = None;
-        for (index, theirs) in table.candidates(hash) {
-            if key.equals(cx, theirs)? {
-                found = Some(index);
-                break;
-            }
-        }
+        let found = table.find(cx, key, hash)?;
         Ok((table, hash, found))
     }
 
@@ -94,7 +103,7 @@ impl Chains {
         cx: &mut Context,
         key: &Value,
         hash: i32,
-    ) -> Result<(MutexGuard<'_, Table>, i32, Option<usize>)> {
+    ) -> Result<(Guard<'_, Table>, i32, Option<usize>)> {
         let mut tried = 0;
         let stored = loop {
             let candidate = self.table.lock().candidates(hash).nth(tried).map(|(_, theirs)| theirs.clone());
@@ -111,13 +120,31 @@ impl Chains {
 
     #[inline]
     pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        if let Some(table) = self.is_shared.load(Ordering::Acquire).then(|| self.shared.get()).flatten() {
+            let hash = self.hash(cx, key)?;
+            return Ok(table.value(table.find(cx, key, hash)?));
+        }
+        if self.table.is_locked() {
+            self.share();
+        }
         let (table, _, found) = self.find(cx, key)?;
-        Ok(found.and_then(|index| table.nodes[index].entry.as_ref()).map(|entry| entry.1.clone()))
+        Ok(table.value(found))
+    }
+
+    /// Readers may still be using a copy that is out of date, so there is only ever one.
+    #[cold]
+    fn share(&self) {
+        let table = self.table.lock();
+        if self.shared.get().is_none() {
+            self.shared.get_or_init(|| Box::new(table.clone()));
+            self.is_shared.store(true, Ordering::Release);
+        }
     }
 
     /// Gives the value that the key had.
     pub fn put(&self, cx: &mut Context, (key, value): Entry) -> Result<Option<Value>> {
         let (mut table, hash, found) = self.find(cx, &key)?;
+        self.is_shared.store(false, Ordering::Release);
         let old = match found.and_then(|index| table.nodes[index].entry.as_mut()) {
             Some(entry) => Some(std::mem::replace(&mut entry.1, value)),
             None => {
@@ -144,6 +171,7 @@ impl Chains {
     pub fn remove(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
         let (mut table, hash, found) = self.find(cx, key)?;
         let Some(index) = found else { return Ok(None) };
+        self.is_shared.store(false, Ordering::Release);
         let (bucket, next) = (table.bucket(hash), table.nodes[index].next);
         let before = table.chain(bucket).take_while(|&other| other != index).last();
         *table.link_after(bucket, before) = next;
@@ -158,6 +186,7 @@ impl Chains {
 
     pub fn clear(&self) {
         let mut table = self.table.lock();
+        self.is_shared.store(false, Ordering::Release);
         (table.nodes, table.len, table.first) = (Vec::new(), 0, 0);
         table.buckets.fill(END);
     }
@@ -197,6 +226,21 @@ impl Table {
     fn candidates(&self, hash: i32) -> impl Iterator<Item = (usize, &Value)> {
         let indices = self.chain(self.bucket(hash)).filter(move |&index| self.nodes[index].hash == hash);
         indices.filter_map(|index| Some((index, &self.nodes[index].entry.as_ref()?.0)))
+    }
+
+    #[inline]
+    fn find(&self, cx: &mut Context, key: &Value, hash: i32) -> Result<Option<usize>> {
+        for (index, theirs) in self.candidates(hash) {
+            if key.equals(cx, theirs)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn value(&self, node: Option<usize>) -> Option<Value> {
+        self.nodes[node?].entry.as_ref().map(|entry| entry.1.clone())
     }
 
     fn link_after(&mut self, bucket: usize, node: Option<usize>) -> &mut u32 {

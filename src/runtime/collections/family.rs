@@ -1,6 +1,8 @@
 //! The one builder. A method that all collections share makes a `Vec`, and its receiver's family makes the result.
 
-use super::{Buffer, BufferKind, Heap, Keyed, Layout, LazyList, LazyView, Range, Role, SeqKind, Sequence, Stage, Step};
+use super::{
+    Buffer, BufferKind, Direct, Heap, Keyed, Layout, LazyList, LazyView, Range, Role, SeqKind, Sequence, Stage, Step,
+};
 use crate::runtime::strings::builder::Builder;
 use crate::runtime::{Context, Iter, Result, Value, pull_values, text};
 
@@ -25,12 +27,19 @@ impl Family {
     pub const VECTOR: Family = Family::Seq(SeqKind::Vector);
 
     /// The family of what `filter` gives.
+    #[inline]
     pub fn of(collection: &Value) -> Family {
         if let Some(sequence) = collection.as_native::<Sequence>() {
             Family::Seq(sequence.kind.rebuilt())
         } else if collection.as_array().is_some() {
             Family::Array
-        } else if collection.as_str().is_some() {
+        } else {
+            Family::of_uncommon(collection)
+        }
+    }
+
+    fn of_uncommon(collection: &Value) -> Family {
+        if collection.as_str().is_some() {
             Family::String
         } else if collection.as_native::<Builder>().is_some() {
             Family::StringBuilder
@@ -54,6 +63,7 @@ impl Family {
     }
 
     /// The family of what `map` gives, whose elements may be anything.
+    #[inline]
     pub fn general(self) -> Family {
         match self {
             Family::String | Family::Seq(SeqKind::WrappedString) => Family::VECTOR,
@@ -71,6 +81,7 @@ impl Family {
         if let Family::Map(layout) = self { Family::Map(layout.unsorted()) } else { self }
     }
 
+    #[inline]
     pub fn is_lazy(&self) -> bool {
         matches!(self, Family::Iterator | Family::View | Family::LazyList)
     }
@@ -93,6 +104,24 @@ impl Family {
         })
     }
 
+    /// Of what a function gives for each index, computed at once.
+    #[inline]
+    pub fn tabulate(
+        &self,
+        cx: &mut Context,
+        len: usize,
+        mut element_at: impl FnMut(&mut Context, usize) -> Result<Value>,
+    ) -> Result<Value> {
+        if let Family::Array = self {
+            return Value::tabulated_array(cx, len, element_at);
+        }
+        let mut all = super::reserve(cx, len)?;
+        for index in 0..len {
+            all.push(element_at(cx, index)?);
+        }
+        self.build(cx, all)
+    }
+
     /// `List.from(source)` and its like. An immutable collection of the right kind is its own result.
     pub fn convert(&self, cx: &mut Context, source: &Value) -> Result<Value> {
         let keyed = source.as_native::<Keyed>().filter(|keyed| !keyed.is_empty() && keyed.face == super::Face::Scala);
@@ -102,7 +131,10 @@ impl Family {
             })
         };
         Ok(match self {
-            Family::Seq(kind) if source.as_native::<Sequence>().is_some_and(|it| it.kind == *kind) => source.clone(),
+            Family::Seq(kind) if let Some(sequence) = source.as_native::<Sequence>() => sequence.seen_as(source, *kind),
+            Family::Array if let Some(all) = Direct::of(source) => {
+                self.tabulate(cx, all.count(), |_, index| Ok(all.at(index)))?
+            }
             Family::Map(Layout::Plain) if is_kept(Role::Map) => source.clone(),
             Family::Set(Layout::Plain) if is_kept(Role::Set) => source.clone(),
             Family::Set(layout) => Keyed::from(cx, Role::Set, layout, source)?.into(),

@@ -1,19 +1,18 @@
 //! `PriorityQueue`: a binary heap that sifts as Scala's does, since printing one shows its layout.
 
-use parking_lot::Mutex;
-
 use super::contract;
+use crate::runtime::lock::Lock;
 use crate::runtime::order::compare;
 use crate::runtime::{Context, Native, Pull, Result, Structure, Value, pull_values};
 
 pub struct Heap {
     pub ordering: Value,
-    items: Mutex<Vec<Value>>,
+    items: Lock<Vec<Value>>,
 }
 
 impl Heap {
     pub fn new(cx: &mut Context, ordering: &Value, elements: Vec<Value>) -> Result<Heap> {
-        let heap = Heap { ordering: ordering.clone(), items: Mutex::default() };
+        let heap = Heap { ordering: ordering.clone(), items: Lock::default() };
         heap.add_all(cx, elements)?;
         Ok(heap)
     }
@@ -113,7 +112,7 @@ impl Native for Heap {
         let mut parts = self.to_vec();
         parts.push(self.ordering.clone());
         let rebuild = |_: &mut Context, _: &Value, mut parts: Vec<Value>| {
-            Ok(Heap { ordering: parts.pop().unwrap_or_default(), items: Mutex::new(parts) }.into())
+            Ok(Heap { ordering: parts.pop().unwrap_or_default(), items: Lock::new(parts) }.into())
         };
         Some(Structure { parts, mutable: true, rebuild })
     }

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::chains::{Chains, Order, buckets_for};
 use super::index::Index;
 use super::scan;
 use super::sorted::Sorted;
 use super::trie::Trie;
 use crate::runtime::exception::UNSUPPORTED;
+use crate::runtime::lock::Lock;
 use crate::runtime::{Context, Result, Value};
 
 pub type Entry = (Value, Value);
@@ -67,7 +66,7 @@ pub(super) enum Store {
     Listed(Trie, Arc<Vec<Entry>>),
     Sorted(Sorted),
     Chains(Arc<Chains>),
-    MutableSorted(Arc<Mutex<Sorted>>),
+    MutableSorted(Arc<Lock<Sorted>>),
 }
 
 impl Keyed {
@@ -81,7 +80,7 @@ impl Keyed {
             Layout::Mutable => chains(Order::Scala),
             Layout::Linked => chains(Order::Insertion),
             Layout::Java => chains(Order::Java),
-            Layout::MutableSorted(ordering) => Store::MutableSorted(Arc::new(Mutex::new(Sorted::new(ordering)))),
+            Layout::MutableSorted(ordering) => Store::MutableSorted(Arc::new(Lock::new(Sorted::new(ordering)))),
         };
         Keyed { role, face: Face::Scala, default: None, store }
     }
@@ -134,6 +133,8 @@ impl Keyed {
         match &self.store {
             Store::Trie(trie, index) => Ok(index.get(cx, trie, key)?.cloned()),
             Store::Chains(chains) => chains.get(cx, key),
+            Store::Few(entries) => Ok(position(cx, entries, key)?.map(|index| entries[index].1.clone())),
+            Store::Sorted(sorted) => Ok(sorted.search(cx, key)?.1),
             _ => self.get_uncommon(cx, key),
         }
     }
@@ -141,7 +142,6 @@ impl Keyed {
     fn get_uncommon(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
         Ok(match (&self.store, self.sorted()) {
             (_, Some(sorted)) => sorted.search(cx, key)?.1,
-            (Store::Few(entries), _) => position(cx, entries, key)?.map(|index| entries[index].1.clone()),
             (Store::Listed(places, entries), _) => place(cx, places, key)?.map(|index| entries[index].1.clone()),
             _ => None,
         })
@@ -160,15 +160,27 @@ impl Keyed {
         }
     }
 
+    /// The entries of an immutable one, read in place; none of a mutable one.
+    pub fn fixed_entries(&self) -> impl Iterator<Item = &Entry> {
+        let (listed, trie, sorted): (&[Entry], _, _) = match &self.store {
+            Store::Few(entries) => (entries, None, None),
+            Store::Listed(_, entries) => (entries, None, None),
+            Store::Trie(trie, _) => (&[], Some(trie.iter()), None),
+            Store::Sorted(sorted) => (&[], None, Some(sorted.entries.iter_from(0))),
+            Store::Chains(_) | Store::MutableSorted(_) => (&[], None, None),
+        };
+        listed.iter().chain(trie.into_iter().flatten()).chain(sorted.into_iter().flatten())
+    }
+
     /// The first `limit` entries, in order. `take` must not run the program's code.
     pub fn first_entries<T>(&self, limit: usize, take: impl FnMut(&Entry) -> T) -> Vec<T> {
         match &self.store {
-            Store::Few(entries) => entries.iter().take(limit).map(take).collect(),
-            Store::Listed(_, entries) => entries.iter().take(limit).map(take).collect(),
-            Store::Trie(trie, _) => trie.iter().take(limit).map(take).collect(),
             Store::Chains(chains) => chains.entries(limit, take),
-            Store::Sorted(_) | Store::MutableSorted(_) => {
-                self.sorted().iter().flat_map(|sorted| sorted.entries.iter_from(0)).take(limit).map(take).collect()
+            Store::MutableSorted(sorted) => sorted.lock().entries.iter_from(0).take(limit).map(take).collect(),
+            _ => {
+                let mut all = Vec::with_capacity(limit.min(self.len()));
+                all.extend(self.fixed_entries().take(limit).map(take));
+                all
             }
         }
     }
@@ -215,7 +227,12 @@ impl Keyed {
             Store::Trie(..) if self.role == Role::Keys => return Ok(self.clone()),
             _ if self.role == Role::Keys => return Keyed::new(Role::Set, &self.layout()).with_all(cx, self.elements()),
             Store::Chains(chains) => Store::Chains(Arc::new(chains.duplicate())),
-            Store::MutableSorted(sorted) => Store::MutableSorted(Arc::new(Mutex::new(sorted.lock().clone()))),
+            Store::MutableSorted(sorted) => Store::MutableSorted(Arc::new(Lock::new(sorted.lock().clone()))),
+            Store::Few(entries) => {
+                let mut roomy = Vec::with_capacity(FEW);
+                roomy.extend_from_slice(entries);
+                Store::Few(roomy)
+            }
             immutable => immutable.clone(),
         };
         Ok(Keyed { store, default: self.default.clone(), ..*self })
@@ -316,7 +333,7 @@ impl Keyed {
         Ok(old.inspect(|_| drop(sorted.lock().entries.remove(index))))
     }
 
-    fn search_mutable(&self, cx: &mut Context, key: &Value) -> Result<(&Mutex<Sorted>, usize, Option<Value>)> {
+    fn search_mutable(&self, cx: &mut Context, key: &Value) -> Result<(&Lock<Sorted>, usize, Option<Value>)> {
         let Store::MutableSorted(sorted) = &self.store else { return Err(UNSUPPORTED.throw(cx, Value::NULL)) };
         let now = sorted.lock().clone();
         now.search(cx, key).map(|(index, old)| (&**sorted, index, old))
@@ -341,6 +358,7 @@ impl Keyed {
     }
 }
 
+#[inline]
 fn position(cx: &mut Context, entries: &[Entry], key: &Value) -> Result<Option<usize>> {
     for (index, entry) in entries.iter().enumerate() {
         if key.equals(cx, &entry.0)? {

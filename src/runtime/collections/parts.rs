@@ -73,7 +73,7 @@ fn slice_uncommon(cx: &mut Context, collection: &Value, from: usize, until: usiz
     } else if family.is_lazy() {
         return family.staged(cx, collection, stages::window, &(from as i64, count as i64).into());
     } else if let Some(array) = collection.as_array() {
-        within(array.len()).filter_map(|index| array.get(index)).collect()
+        return array.copy(cx, within(array.len()));
     } else if let Some(buffer) = collection.as_native::<Buffer>() {
         let items = buffer.lock();
         items.range(within(items.len())).cloned().collect()

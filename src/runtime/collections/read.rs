@@ -3,7 +3,7 @@
 use super::{Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, Range, Role, SeqKind, Sequence};
 use crate::runtime::exception::{INDEX, STRING_INDEX};
 use crate::runtime::pipeline::Pipeline;
-use crate::runtime::{Context, Iter, Result, Thrown, Value, text};
+use crate::runtime::{Array, Context, Iter, Result, Thrown, Value, text};
 
 /// Visits elements for as long as the visitor gives `true`, and tells whether it always did.
 #[inline]
@@ -12,7 +12,23 @@ pub fn scan(
     collection: &Value,
     mut visit: impl FnMut(&mut Context, &Value) -> Result<bool>,
 ) -> Result<bool> {
-    scan_any(cx, collection, &mut visit)
+    // The two usual cases are compiled into each caller, with its visitor.
+    if let Some(flat) = collection.as_native().and_then(Sequence::flat) {
+        for element in flat {
+            if !visit(cx, element)? {
+                return Ok(false);
+            }
+        }
+    } else if let Some(array) = collection.as_array() {
+        for element in array.iter() {
+            if !visit(cx, &element)? {
+                return Ok(false);
+            }
+        }
+    } else {
+        return scan_any(cx, collection, &mut visit);
+    }
+    cx.poll().map(|()| true)
 }
 
 fn scan_any(
@@ -34,8 +50,8 @@ fn scan_any(
         for run in sequence.runs() {
             visit_each!(element in run);
         }
-    } else if let Some(array) = collection.as_array() {
-        visit_each!(element in array.iter());
+    } else if let Some(keyed) = collection.as_native::<Keyed>().filter(|keyed| !keyed.is_mutable()) {
+        visit_each!(element in keyed.fixed_entries().map(|entry| keyed.element(entry.clone())));
     } else if let Some(range) = Range::of(collection) {
         visit_each!(element in range.iter());
     } else if let Some(text) = collection.as_str() {
@@ -81,6 +97,7 @@ pub fn out_of_memory(cx: &Context) -> Thrown {
     cx.out_of_memory("a collection")
 }
 
+#[inline]
 pub fn reserve(cx: &Context, len: usize) -> Result<Vec<Value>> {
     cx.require_memory(len.saturating_mul(size_of::<Value>()), || format!("a collection of {len} elements"))?;
     let mut room = Vec::new();
@@ -90,7 +107,9 @@ pub fn reserve(cx: &Context, len: usize) -> Result<Vec<Value>> {
 
 #[inline]
 pub fn push(cx: &Context, all: &mut Vec<Value>, element: Value) -> Result<()> {
-    all.try_reserve(1).map_err(|_| out_of_memory(cx))?;
+    if all.len() == all.capacity() {
+        all.try_reserve(1).map_err(|_| out_of_memory(cx))?;
+    }
     all.push(element);
     Ok(())
 }
@@ -110,6 +129,42 @@ pub fn known_len(collection: &Value) -> Option<usize> {
         Some(if collection.is_ascii() { text.len() } else { text::units(text).count() })
     } else {
         Range::of(collection).map(Range::len).or_else(|| collection.as_native().map(Heap::len))
+    }
+}
+
+/// Reads by position in constant time, without computing anything.
+#[derive(Clone, Copy)]
+pub enum Direct<'a> {
+    Flat(&'a [Value]),
+    Array(Array<'a>),
+    Range(Range),
+}
+
+impl Direct<'_> {
+    #[inline]
+    pub fn of(collection: &Value) -> Option<Direct<'_>> {
+        let flat = || collection.as_native().and_then(Sequence::flat).map(Direct::Flat);
+        let range = || Range::of(collection).filter(|range| range.len() <= i32::MAX as usize).map(Direct::Range);
+        collection.as_array().map(Direct::Array).or_else(flat).or_else(range)
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        match self {
+            Direct::Flat(elements) => elements.len(),
+            Direct::Array(array) => array.len(),
+            Direct::Range(range) => range.len(),
+        }
+    }
+
+    /// The index must be below the count.
+    #[inline]
+    pub fn at(&self, index: usize) -> Value {
+        match self {
+            Direct::Flat(elements) => elements[index].clone(),
+            Direct::Array(array) => array.get(index).unwrap_or_default(),
+            Direct::Range(range) => range.at(index),
+        }
     }
 }
 

@@ -47,6 +47,7 @@ enum Shape {
 type AsTree = OnceLock<Tree<Value>>;
 
 impl SeqKind {
+    #[inline]
     pub fn of(self, elements: Vec<Value>) -> Value {
         static NIL: LazyLock<Value> =
             LazyLock::new(|| SeqKind::List.shaped(Shape::Flat(Vec::new(), AsTree::new())).immortal());
@@ -56,6 +57,7 @@ impl SeqKind {
         self.shaped(Shape::Flat(elements, AsTree::new()))
     }
 
+    #[inline]
     fn shaped(self, shape: Shape) -> Value {
         Sequence { kind: self, shape }.into()
     }
@@ -142,6 +144,9 @@ impl Sequence {
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
+        if let Some(flat) = self.flat() {
+            return flat.to_vec();
+        }
         let mut all = Vec::with_capacity(self.len());
         self.runs().for_each(|run| all.extend_from_slice(run));
         all
@@ -175,6 +180,17 @@ impl Sequence {
             _ if count < rest.len() / SHORT => kind.of(rest.run(from)[..count].to_vec()),
             Shape::Flat(..) => part(this, from),
             Shape::Part(whole, range, _) => part(whole, range.start + from),
+        }
+    }
+
+    /// The same elements as another kind, sharing them if they lie side by side.
+    pub fn seen_as(&self, this: &Value, kind: SeqKind) -> Value {
+        match &self.shape {
+            _ if self.kind == kind => this.clone(),
+            Shape::Flat(elements, _) if !elements.is_empty() => {
+                kind.shaped(Shape::Part(this.clone(), 0..elements.len(), AsTree::new()))
+            }
+            _ => kind.of(self.to_vec()),
         }
     }
 

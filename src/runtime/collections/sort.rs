@@ -4,13 +4,22 @@ use std::cmp::Ordering;
 
 use crate::runtime::equality::ordered_bits;
 use crate::runtime::order::{Direction, compare, direction};
-use crate::runtime::{Context, Result, Value, text};
+use crate::runtime::{Context, Kind, Result, Value, text};
 
 /// Below this length the comparisons are the JVM's, so that even `sortWith(_ <= _)` agrees with it.
 const SHORT: usize = 32;
 
 pub fn sort(cx: &mut Context, elements: &mut Vec<Value>, ordering: &Value) -> Result<()> {
-    *elements = permuted(elements, sorted_indices(cx, elements, ordering)?);
+    match (primitive_kind(elements), direction(ordering)) {
+        // Equal primitives cannot be told apart, so they need no stable sort.
+        (Some(kind), Some(direction)) => {
+            elements.sort_unstable_by_key(|element| ordered_bits(kind, element.bits));
+            if matches!(direction, Direction::Descending) {
+                elements.reverse();
+            }
+        }
+        _ => *elements = permuted(elements, sorted_indices(cx, elements, ordering)?),
+    }
     Ok(())
 }
 
@@ -27,10 +36,14 @@ pub fn sorted_indices(cx: &mut Context, keys: &[Value], ordering: &Value) -> Res
     indices_by(cx, keys, |cx, a, b| compare(cx, ordering, a, b).map(Ordering::is_lt))
 }
 
+fn primitive_kind(values: &[Value]) -> Option<Kind> {
+    let kind = values.first()?.kind();
+    (kind.is_primitive() && values.iter().all(|value| value.kind() == kind)).then_some(kind)
+}
+
 /// For keys that are all strings, or all one primitive, whose natural order runs none of the program's code.
 fn plain_indices(keys: &[Value], descending: bool) -> Option<Vec<u32>> {
-    let kind = keys.first()?.kind();
-    if kind.is_primitive() && keys.iter().all(|key| key.kind() == kind) {
+    if let Some(kind) = primitive_kind(keys) {
         let flip = if descending { u64::MAX } else { 0 };
         let mut words: Vec<(u64, u32)> = keys.iter().map(|key| ordered_bits(kind, key.bits) ^ flip).zip(0..).collect();
         words.sort_unstable();

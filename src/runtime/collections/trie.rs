@@ -77,9 +77,9 @@ impl Trie {
 
     /// Each node's entries come before its children's.
     pub fn iter(&self) -> impl Iterator<Item = &Entry> {
-        let mut waiting = vec![&*self.root];
+        let (mut root, mut waiting) = (Some(&*self.root), Vec::new());
         let nodes = std::iter::from_fn(move || {
-            let node = waiting.pop()?;
+            let node = root.take().or_else(|| waiting.pop())?;
             waiting.extend(node.children.iter().rev().map(|child| &**child));
             Some(node)
         });
