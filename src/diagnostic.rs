@@ -47,7 +47,7 @@ impl Diagnostic {
     /// Refuses real Scala or Spark that sprk lacks. `what` completes "sprk does not support …".
     pub fn unsupported(span: Span, what: impl AsRef<str>) -> Self {
         Self::error(span, format!("sprk does not support {}", what.as_ref()))
-            .with_hint("real Spark runs this: use spark-shell for it")
+            .with_hint("real Spark runs this: add --spark")
     }
 
     /// Adds a label, or gives its text to the one that is already at `span`.

@@ -1,16 +1,17 @@
 //! The commands and their options.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
-use crate::engine::{Settings, parse_bytes};
+use super::passed::Passed;
+use crate::engine::{Master, Settings, parse_bytes};
 use crate::shell::Options;
+use crate::spark::{self, Home, Launch};
 
 const STATUSES: &str = "Exit status: 0 done, 1 the script failed, 2 it was rejected or the call was wrong, \
-                        3 findings (check, --strict).";
+                        3 findings (check, --strict) or a difference (verify).";
 
 /// spark-shell as a native program, with lineage and accumulators live in a side pane.
 ///
@@ -38,6 +39,15 @@ pub enum Command {
         /// Write the safe fixes into the files
         #[arg(long)]
         fix: bool,
+    },
+    /// Run a script here and on real Spark, and show what differs
+    Verify {
+        file: PathBuf,
+        /// The arguments of its main
+        #[arg(value_name = "ARG", allow_negative_numbers = true)]
+        words: Vec<String>,
+        #[command(flatten)]
+        spark: Spark,
     },
     /// Explain the accumulators of any Spark application, from its event log
     Inspect {
@@ -92,9 +102,15 @@ pub struct Prompt {
 
 #[derive(Args)]
 pub struct Spark {
-    /// local, local[N], local[*] or local[N,F]: N threads, and F attempts at each task [default: local[*]]
+    /// local, local[N], local[*] or local[N,F]: N threads, and F attempts at each task. Any other master, such as
+    /// spark://HOST:PORT, yarn or k8s://URL, runs on real Spark [default: local[*]]
     #[arg(long, help_heading = "Spark")]
     master: Option<String>,
+    /// Run on real Spark even with a local master. spark-shell's other options, such as --jars, are passed on to it
+    #[arg(long = "spark", help_heading = "Spark")]
+    real: bool,
+    #[command(flatten)]
+    passed: Passed,
     /// Set a Spark property
     #[arg(short, long, value_name = "KEY=VALUE", value_parser = property, help_heading = "Spark")]
     conf: Vec<(String, String)>,
@@ -126,23 +142,66 @@ pub struct Verdict {
 
 impl Spark {
     pub fn options(&self) -> Result<Options, String> {
-        let conf: BTreeMap<_, _> = self.conf.iter().cloned().collect();
+        if self.real || self.master().is_some_and(spark::is_cluster) {
+            return self.for_real_spark();
+        }
+        match self.passed.0.first() {
+            Some(option) => Err(format!("{option} is for real Spark: add --spark, or name a cluster with --master")),
+            None => self.for_embedded(self.master()),
+        }
+    }
+
+    /// For the embedded engine, and for real Spark.
+    pub fn both(&self) -> Result<[Options; 2], String> {
+        if self.verdict.strict || self.verdict.ledger.is_some() {
+            return Err("verify keeps no ledger: use --strict and --ledger with run".to_owned());
+        }
+        Ok([self.for_embedded(self.master().filter(|master| !spark::is_cluster(master)))?, self.for_real_spark()?])
+    }
+
+    fn master(&self) -> Option<&str> {
+        self.given(&self.master, "spark.master")
+    }
+
+    /// An option wins over the property that says the same.
+    fn given<'a>(&'a self, option: &'a Option<String>, key: &str) -> Option<&'a str> {
+        option.as_deref().or_else(|| self.conf.iter().rfind(|(known, _)| known == key).map(|(_, value)| value.as_str()))
+    }
+
+    fn for_embedded(&self, master: Option<&str>) -> Result<Options, String> {
         let default = Settings::default();
-        let given = |option: &Option<String>, key: &str| option.clone().or_else(|| conf.get(key).cloned());
-        let master = given(&self.master, "spark.master");
-        let master =
-            master.map(|text| text.parse().map_err(|advice| format!("cannot use the master {text}. {advice}")));
-        let memory = given(&self.driver_memory, "spark.driver.memory");
-        let memory = memory.map(|text| parse_bytes(&text).map_err(|advice| format!("the memory is {text}: {advice}")));
+        let memory = self.given(&self.driver_memory, "spark.driver.memory");
+        let memory = memory.map(|text| parse_bytes(text).map_err(|advice| format!("the memory is {text}: {advice}")));
         let settings = Settings {
-            master: master.transpose()?.unwrap_or(default.master),
-            app_name: given(&self.name, "spark.app.name").unwrap_or(default.app_name),
+            master: master.map(local_master).transpose()?.unwrap_or(default.master),
+            app_name: self.given(&self.name, "spark.app.name").map_or(default.app_name, str::to_owned),
             executors: self.executors.map_or(default.executors, usize::from),
             memory: memory.transpose()?,
-            conf,
+            conf: self.conf.iter().cloned().collect(),
         };
-        Ok(Options { settings, quiet: self.quiet, hosted: None })
+        Ok(Options { settings, launch: None, quiet: self.quiet, hosted: None })
     }
+
+    fn for_real_spark(&self) -> Result<Options, String> {
+        let master = self.master().unwrap_or("local[*]");
+        if !spark::is_cluster(master) {
+            local_master(master)?;
+        }
+        let mode = self.passed.0.windows(2).rfind(|pair| pair[0] == "--deploy-mode").map(|pair| pair[1].clone());
+        if self.given(&mode, "spark.submit.deployMode").is_some_and(|mode| mode != "client") {
+            return Err("the driver must run beside sprk, as for spark-shell: use --deploy-mode client".to_owned());
+        }
+        let own = [("--name", &self.name), ("--driver-memory", &self.driver_memory)];
+        let own = own.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value.clone()?]));
+        let conf = self.conf.iter().map(|(key, value)| ["--conf".to_owned(), format!("{key}={value}")]);
+        let options = own.chain(conf).flatten().chain(self.passed.0.iter().cloned()).collect();
+        let launch = Some(Launch { home: Home::find()?, master: master.to_owned(), options });
+        Ok(Options { settings: Settings::default(), launch, quiet: self.quiet, hosted: None })
+    }
+}
+
+fn local_master(text: &str) -> Result<Master, String> {
+    text.parse().map_err(|advice| format!("cannot use the master {text}. {advice}"))
 }
 
 fn property(text: &str) -> Result<(String, String), &'static str> {

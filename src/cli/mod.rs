@@ -2,6 +2,8 @@
 
 mod arguments;
 mod check;
+mod passed;
+mod verify;
 
 use std::io;
 use std::path::Path;
@@ -22,6 +24,7 @@ const FINDINGS: u8 = 3;
 enum Refusal {
     WrongCall(String),
     Io(io::Error),
+    Interrupted,
 }
 
 impl From<String> for Refusal {
@@ -49,6 +52,10 @@ pub fn main() -> u8 {
             Printer::default().line(String::from_utf8_lossy(&script).trim_end());
             Ok(0)
         }
+        Some(Command::Verify { file, words, spark }) => {
+            let mode = Mode { main_args: Some(words), ..Mode::default() };
+            verify::verify(&Script::read(&file)?, &mode, spark.both()?)
+        }
         Some(Command::Inspect { log, verdict }) => inspect(&log, &verdict),
         Some(Command::Learn { lesson: None, .. }) => {
             Printer::default().line(&shell::list_lessons());
@@ -61,6 +68,7 @@ pub fn main() -> u8 {
     done.unwrap_or_else(|refusal| {
         let (message, status) = match refusal {
             Refusal::WrongCall(message) => (message, WRONG_CALL),
+            Refusal::Interrupted => ("interrupted".to_owned(), Outcome::Interrupted.status()),
             Refusal::Io(error) => (error.to_string(), FAILED),
         };
         Printer::default().remark(Severity::Error, message);
@@ -70,6 +78,9 @@ pub fn main() -> u8 {
 
 fn converse(prompt: &Prompt, spark: &Spark, lesson: Option<Lesson>) -> Result<u8, Refusal> {
     let options = Options { hosted: prompt.hosted.clone(), ..spark.options()? };
+    if lesson.is_some() && options.launch.is_some() {
+        return Err("lessons run on sprk's own engine: use a local master, without --spark".to_owned().into());
+    }
     let silent = prompt.preload.iter().map(|file| (file, false));
     let files = silent.chain(prompt.load.iter().map(|file| (file, true)));
     let scripts = files.map(|(file, echo)| Ok((Script::read(file)?, Mode { echo, ..Mode::default() })));

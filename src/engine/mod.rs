@@ -24,6 +24,7 @@ mod store;
 pub mod wide;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock, Weak};
@@ -52,6 +53,8 @@ pub struct Engine {
     settings: Settings,
     /// What the program has set through `spark.conf`. It changes nothing about how jobs run.
     pub session_conf: Mutex<BTreeMap<String, String>>,
+    /// The folders that `saveAsTextFile` has begun.
+    pub saved: Mutex<Vec<PathBuf>>,
     shared: Weak<Shared>,
     sources: Arc<Mutex<Sources>>,
     listeners: Mutex<Vec<Listener>>,
@@ -96,6 +99,7 @@ impl Engine {
         let engine = Arc::new(Engine {
             store: store::Store::new(&settings, memory.budget()),
             settings,
+            saved: Mutex::default(),
             session_conf: Mutex::default(),
             shared: Arc::downgrade(cx.shared()),
             sources: Arc::default(),
@@ -186,7 +190,8 @@ impl Engine {
         self.listeners.lock().clear();
     }
 
-    fn emit(&self, event: Event) {
+    /// Tells the listeners. A shell on real Spark passes that application's events on through it.
+    pub fn emit(&self, event: Event) {
         self.listeners.lock().iter_mut().for_each(|listener| listener(&event));
     }
 

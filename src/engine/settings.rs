@@ -78,7 +78,7 @@ impl FromStr for Master {
             let threads = if threads.trim() == "*" { None } else { Some(positive(threads)? as usize) };
             Some(Master { text: text.into(), threads, attempts: positive(attempts)? as u32 })
         };
-        parse().ok_or_else(|| "sprk runs on this machine: use local, local[N], local[*] or local[N,ATTEMPTS]".into())
+        parse().ok_or_else(|| "Use local, local[N], local[*] or local[N,ATTEMPTS]; or spark://HOST:PORT, yarn or k8s://URL for real Spark".into())
     }
 }
 

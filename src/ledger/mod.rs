@@ -58,14 +58,16 @@ pub struct Ledger {
 struct Keeper {
     book: Arc<Mutex<Book>>,
     sources: Arc<Mutex<Sources>>,
+    /// The events are inferred from those of real Spark. They come in batches, after which the ledger is asked to speak.
+    inferred: bool,
     /// `None` keeps quiet.
     voice: Option<(Mutex<Teller>, Tell)>,
 }
 
 impl Ledger {
-    pub fn attach(session: &Session, tell: Option<Tell>) -> Ledger {
+    pub fn attach(session: &Session, tell: Option<Tell>, inferred: bool) -> Ledger {
         let voice = tell.map(|tell| (Mutex::default(), tell));
-        let keeper = Arc::new(Keeper { book: Arc::default(), sources: session.engine().sources(), voice });
+        let keeper = Arc::new(Keeper { book: Arc::default(), sources: session.engine().sources(), inferred, voice });
         let listener = keeper.clone();
         session.engine().subscribe(Box::new(move |event| listener.hear(event)));
         Ledger { keeper, definitions: Definitions::default() }
@@ -108,7 +110,7 @@ impl Keeper {
         {
             account.variable = wording::variable(&info.site, &self.sources.lock());
         }
-        if !concerned.is_empty() {
+        if !concerned.is_empty() && !self.inferred {
             self.speak(|teller, reporter| teller.after_event(reporter, event, &concerned));
         }
     }
@@ -120,6 +122,6 @@ impl Keeper {
     }
 
     fn report<T>(&self, work: impl FnOnce(Reporter) -> T) -> T {
-        work(Reporter { book: &self.book.lock(), sources: &self.sources.lock(), inferred: false })
+        work(Reporter { book: &self.book.lock(), sources: &self.sources.lock(), inferred: self.inferred })
     }
 }

@@ -66,10 +66,15 @@ pub struct Command<'a> {
 }
 
 impl<'a> Command<'a> {
+    /// `line` starts with the colon.
+    pub fn new(line: &'a str, span: Span) -> Command<'a> {
+        let (name, argument) = line[1..].split_once(char::is_whitespace).unwrap_or((&line[1..], ""));
+        Command { name, argument: argument.trim(), span }
+    }
+
     fn of(statement: &'a Stmt) -> Option<Command<'a>> {
         let StmtKind::Command(line) = &statement.kind else { return None };
-        let (name, argument) = line[1..].split_once(char::is_whitespace).unwrap_or((&line[1..], ""));
-        Some(Command { name, argument: argument.trim(), span: statement.span })
+        Some(Command::new(line, statement.span))
     }
 }
 
@@ -196,9 +201,21 @@ impl Session {
         Some(self.context.global(self.checker.global(name)?))
     }
 
-    fn read(&mut self, name: &str, text: &str) -> Result<Program, Diagnostic> {
-        let base = self.sources.add(name, text);
+    /// Learns the names and types that code defines, if it can, without running it. Real Spark has done that.
+    pub fn assume(&mut self, text: &str, mode: &Mode) {
+        if let Ok(program) = self.reader.read(text, 0, &|name| self.checker.defines(name)) {
+            self.checker.check(&program.statements, options(mode)).ok();
+        }
+    }
+
+    /// Keeps an input, and gives the offset of its first byte.
+    pub fn add_source(&mut self, name: &str, text: &str) -> u32 {
         self.engine.add_source(name, text);
+        self.sources.add(name, text)
+    }
+
+    fn read(&mut self, name: &str, text: &str) -> Result<Program, Diagnostic> {
+        let base = self.add_source(name, text);
         self.reader.read(text, base, &|name| self.checker.defines(name))
     }
 

@@ -55,11 +55,14 @@ impl Journal {
     }
 
     pub fn record_statement(&mut self, statement: &Statement, sources: &Sources, rebinds: bool) {
-        let result = match &statement.echo[..] {
-            [Echo::Value { name, .. }] => Named::of(name, sources.text(statement.span).unwrap_or_default()),
-            _ => None,
-        };
-        self.steps.push(Step { span: statement.span, result, rebinds });
+        let name = if let [Echo::Value { name, .. }] = &statement.echo[..] { Some(&**name) } else { None };
+        self.record(statement.span, name, sources, rebinds);
+    }
+
+    /// `name` is that of the statement's only result.
+    pub fn record(&mut self, span: Span, name: Option<&str>, sources: &Sources, rebinds: bool) {
+        let result = name.and_then(|name| Named::of(name, sources.text(span).unwrap_or_default()));
+        self.steps.push(Step { span, result, rebinds });
     }
 
     /// An entry that starts with a dot, with the last result put before it; and whether that binds its name again.

@@ -22,6 +22,7 @@ mod monitor;
 mod pane;
 mod printer;
 mod prompt;
+mod remote;
 mod replay;
 mod script;
 mod signals;
@@ -43,6 +44,8 @@ use self::link::Link;
 use self::monitor::Monitor;
 pub use self::printer::Printer;
 pub use self::prompt::converse;
+pub use self::remote::suits_real_spark;
+use self::remote::{Errand, Remote};
 use self::replay::Recorder;
 pub use self::script::{Script, cause, write_file};
 use self::signals::Watch;
@@ -51,10 +54,13 @@ use crate::engine::Settings;
 use crate::ledger::{Ledger, Tell};
 use crate::session::{Command, Frontend, Mode, Outcome, Session};
 use crate::source::Sources;
+use crate::spark::Launch;
 use crate::types::Statement;
 
 pub struct Options {
     pub settings: Settings,
+    /// Run on real Spark.
+    pub launch: Option<Launch>,
     /// Keep the ledger's warnings back.
     pub quiet: bool,
     /// The socket of the host that draws the pane.
@@ -72,6 +78,7 @@ struct Desk {
     printer: Arc<Printer>,
     link: Option<Arc<Link>>,
     watch: Arc<Watch>,
+    remote: Option<Remote>,
     ledger: Ledger,
     monitor: Monitor,
     recorder: Recorder,
@@ -87,13 +94,17 @@ struct Desk {
 
 impl Shell {
     pub fn start(options: Options) -> io::Result<Shell> {
-        let printer = Arc::new(Printer::default());
+        Shell::start_with(options, Arc::default())
+    }
+
+    pub fn start_with(options: Options, printer: Arc<Printer>) -> io::Result<Shell> {
         let link = options.hosted.as_deref().map(Link::connect).transpose()?.map(Arc::new);
         let watch = Watch::start()?;
         let (session, ledger, monitor, recorder) = open(&options, &printer, &link, &watch);
         let (journal, history, modes) = Default::default();
         let (entered, request, wants_reset) = Default::default();
         let desk = Desk {
+            remote: options.launch.clone().map(Remote::new),
             options,
             printer,
             link,
@@ -134,6 +145,7 @@ impl Shell {
         if std::mem::take(&mut desk.wants_reset) {
             (self.session, desk.ledger, desk.monitor, desk.recorder) =
                 open(&desk.options, &desk.printer, &desk.link, &desk.watch);
+            desk.remote = desk.options.launch.clone().map(Remote::new);
             desk.journal = Journal::default();
             desk.monitor.refresh(&mut self.session);
         }
@@ -150,11 +162,17 @@ impl Shell {
 
     /// Gives the ledger's last warnings, and says whether any finding stands.
     pub fn settle(&mut self, outcome: Outcome) -> bool {
+        Errand::close(&mut self.desk, &mut self.session);
         // Adds that never ran are no news after a failure.
         if outcome.status() == 0 {
             self.desk.ledger.at_exit();
         }
         self.desk.ledger.has_findings()
+    }
+
+    /// The folders that programs have saved on the embedded engine.
+    pub fn saved_folders(&self) -> Vec<PathBuf> {
+        self.session.engine().saved.lock().clone()
     }
 
     pub fn ledger_json(&self) -> String {
@@ -172,7 +190,7 @@ fn open(
     let mut session = Session::new(printer.clone(), options.settings.clone());
     let voice = printer.clone();
     let tell: Tell = Box::new(move |message| voice.report(message, &Sources::default()));
-    let ledger = Ledger::attach(&session, (!options.quiet).then_some(tell));
+    let ledger = Ledger::attach(&session, (!options.quiet).then_some(tell), options.launch.is_some());
     let monitor = Monitor::attach(&mut session, &ledger, printer.clone(), link.clone());
     let recorder = Recorder::attach(&mut session);
     watch.guard(&session);
@@ -184,7 +202,10 @@ impl Desk {
         let depth = self.modes.len();
         self.modes.push(mode.clone());
         self.watch.set_running(true);
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| session.run(&script.name, &script.text, mode, self)));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| match self.remote {
+            Some(_) => Errand::run(self, session, script, mode),
+            None => session.run(&script.name, &script.text, mode, self),
+        }));
         self.modes.truncate(depth);
         self.watch.set_running(depth > 0);
         self.monitor.refresh(session);

@@ -20,6 +20,8 @@ const ERASE_LINE: &str = "\r\x1b[K";
 #[derive(Default)]
 pub struct Printer {
     row: Mutex<Row>,
+    /// Standard output and standard error, if they are kept instead of printed.
+    kept: Option<Mutex<[String; 2]>>,
 }
 
 /// What the terminal's last row holds.
@@ -33,6 +35,10 @@ enum Row {
 
 impl Console for Printer {
     fn write(&self, stream: Stream, text: &str) -> runtime::Result<()> {
+        if let Some(kept) = &self.kept {
+            kept.lock()[usize::from(matches!(stream, Stream::Err))].push_str(text);
+            return Ok(());
+        }
         let mut row = self.row.lock();
         if *row == Row::Progress {
             Stdio.write(Stream::Err, ERASE_LINE)?;
@@ -47,6 +53,14 @@ impl Console for Printer {
 }
 
 impl Printer {
+    pub fn keeping() -> Printer {
+        Printer { kept: Some(Mutex::default()), ..Printer::default() }
+    }
+
+    pub fn kept(&self) -> [String; 2] {
+        self.kept.as_ref().map(|kept| std::mem::take(&mut *kept.lock())).unwrap_or_default()
+    }
+
     /// Prints a line of a command's answer or of a lesson.
     pub fn line(&self, text: &str) {
         self.send(Stream::Out, &format!("{text}\n"));
@@ -75,7 +89,7 @@ impl Printer {
 
     pub fn report(&self, diagnostic: &Diagnostic, sources: &Sources) {
         let is_styled = is_styled(Stream::Err);
-        let mut text = diagnostic.render(sources, is_styled && theme::wants_colour());
+        let mut text = diagnostic.render(sources, self.kept.is_none() && is_styled && theme::wants_colour());
         if let Some(columns) = terminal_width().filter(|_| is_styled) {
             text = excerpt::fold(&text, columns).iter().map(|line| painted(line) + "\n").collect();
         }
@@ -91,7 +105,7 @@ impl Printer {
     /// Draws over the last progress, or erases it. A row that a program has started is left alone.
     pub fn progress(&self, line: Option<Line>) {
         let mut row = self.row.lock();
-        if *row == Row::Text || *row == Row::Nothing && line.is_none() {
+        if self.kept.is_some() || *row == Row::Text || *row == Row::Nothing && line.is_none() {
             return;
         }
         *row = if line.is_some() { Row::Progress } else { Row::Nothing };

@@ -8,7 +8,8 @@ use super::advisor::ShellAdvisor;
 use super::commands::Request;
 use super::input::{Input, Reading, Reply};
 use super::lesson::{self, Lesson};
-use super::{Script, Shell, replay, theme};
+use super::remote::Remote;
+use super::{Desk, Script, Shell, replay, theme};
 use crate::session::{Mode, Outcome};
 
 pub const PROMPT: &str = "sprk> ";
@@ -44,6 +45,7 @@ impl Prompt {
             if lesson.is_none() {
                 self.greet();
             }
+            self.shell.borrow_mut().desk.remote.iter_mut().try_for_each(Remote::warm)?;
         }
         for (script, mode) in scripts {
             if let exit @ Outcome::Exit(_) = self.shell.borrow_mut().run(script, mode) {
@@ -65,10 +67,9 @@ impl Prompt {
     }
 
     fn greet(&self) {
-        let printer = &self.shell.borrow().desk.printer;
-        printer.line(
-            &printer.styled(concat!("sprk ", env!("CARGO_PKG_VERSION"), ". sc is ready; try :help"), theme::FAINT),
-        );
+        let Desk { printer, remote, .. } = &self.shell.borrow().desk;
+        let state = remote.as_ref().map_or("sc is ready".into(), |it| format!("Spark is starting on {}", it.master()));
+        printer.line(&printer.styled(&format!("sprk {}. {state}; try :help", env!("CARGO_PKG_VERSION")), theme::FAINT));
     }
 
     /// Reads one entry and runs it.

@@ -12,6 +12,7 @@ use signal_hook::iterator::Signals;
 
 use crate::engine::Engine;
 use crate::session::Session;
+use crate::spark;
 
 #[derive(Default)]
 pub struct Watch {
@@ -53,9 +54,14 @@ impl Watch {
         self.attended.store(true, Ordering::Relaxed);
     }
 
-    /// Removes the session's temporary files.
+    pub fn is_attended(&self) -> bool {
+        self.attended.load(Ordering::Relaxed)
+    }
+
+    /// Removes the session's temporary files, and stops real Spark.
     pub fn clean_up(&self) {
         self.engine.lock().upgrade().iter().for_each(|engine| engine.shut_down());
+        spark::stop_all();
     }
 
     /// False if the process should end instead: nothing is running, or the last Ctrl-C has not stopped it.

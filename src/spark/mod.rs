@@ -1,13 +1,29 @@
 //! Real Spark: handing code to it, and reading its events.
 //!
 //! ```text
-//! an event log, or the driver's listener → records → Story → adders → Narrator → events → ledger
+//! Input → Application → spark-submit → driver/*.scala
+//!                                          ↓ its listener
+//!                          an event log → records → Story → Adders → Narrator → events → ledger
 //! ```
 
 mod adders;
+mod application;
+mod compare;
+mod home;
+mod input;
 mod inspect;
+mod launch;
 mod log;
 mod narrator;
+mod process;
+mod protocol;
 mod story;
 
+pub use self::application::{Application, News};
+pub use self::compare::{Leeway, Likeness};
+pub use self::home::Home;
+pub use self::input::{Input, modern};
 pub use self::inspect::Inspection;
+pub use self::launch::{Launch, is_cluster};
+pub use self::process::stop_all;
+pub use self::protocol::{Code, Ending, Reply, Request};

@@ -67,6 +67,15 @@ impl Narrator {
                 telling.release(*job);
             }
         }
+        let running = match steps.last() {
+            Some(Step::TaskEnded(task)) => Some(task.stage),
+            Some(Step::StageStarted { stage, .. }) => Some(*stage),
+            _ => None,
+        };
+        // The tasks' ends have said how far it is.
+        running
+            .into_iter()
+            .for_each(|stage| tell(Event::Progress { job: story.stages[&stage].job, stage, finished: 0, running: 0 }));
         self.told = story.steps.len();
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::{ALREADY_EXISTS, failure, resolve, uri};
+use crate::engine::Engine;
 use crate::engine::narrow::Stateful;
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, Result, Value, text};
@@ -22,6 +23,7 @@ impl Output {
     pub fn create(cx: &Context, path: &str) -> Result<Output> {
         let target = resolve(cx, path)?;
         refuse_existing(cx, &target)?;
+        Engine::of(cx)?.saved.lock().push(target.clone());
         let parent = target.parent().unwrap_or(&target);
         let draft = fs::create_dir_all(parent).and_then(|()| TempDir::with_prefix_in("._temporary", parent));
         Ok(Output { draft: draft.map_err(|error| failure(cx, &target, error))?, target })

@@ -3,6 +3,7 @@
 mod help;
 
 pub use self::help::topics as help_topics;
+use super::remote::Errand;
 use super::replay::Moment;
 use super::script::{self, Script};
 use super::{Desk, export, write_file};
@@ -164,6 +165,9 @@ fn paste(desk: &mut Desk, session: &mut Session, file: &str) -> Result<Outcome, 
 }
 
 fn type_of(desk: &mut Desk, session: &mut Session, expression: &str) -> Result<Outcome, Complaint> {
+    if desk.remote.is_some() {
+        return Ok(Errand::type_of(desk, session, expression));
+    }
     answer_with(desk, &session.type_of(expression)?)
 }
 
@@ -191,7 +195,17 @@ fn reset(desk: &mut Desk, _: &mut Session, _: &str) -> Result<Outcome, Complaint
 }
 
 fn show(desk: &mut Desk, session: &mut Session, expression: &str) -> Result<Outcome, Complaint> {
-    let rdd = if expression.is_empty() { None } else { Some(ledger::rdd_named(session, expression)?) };
+    let rdd = match &desk.remote {
+        _ if expression.is_empty() => None,
+        Some(remote) => {
+            let known = remote.rdd(expression).filter(|id| desk.ledger.shared().lock().lineage.get(*id).is_some());
+            Some(
+                known
+                    .ok_or_else(|| format!("`{expression}` is not the variable or id of an RDD that a job has used"))?,
+            )
+        }
+        None => Some(ledger::rdd_named(session, expression)?),
+    };
     desk.monitor.pin(rdd);
     match desk.link {
         Some(_) => Ok(Outcome::Done),

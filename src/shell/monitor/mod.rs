@@ -57,7 +57,7 @@ struct Facts {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Subject {
+pub enum Subject {
     Rdd(RddId),
     Accumulator(AccumulatorId),
     Broadcast(BroadcastId),
@@ -94,13 +94,14 @@ impl Monitor {
                 accumulator::registration(&value).map(|registration| Subject::Accumulator(registration.id));
             let broadcast = broadcast::id(session.context(), &value).map(Subject::Broadcast);
             if let Some(subject) = rdd.map(Subject::Rdd).or(accumulator).or(broadcast) {
-                let known = display.facts.variables.entry(subject).or_default();
-                if known.is_empty() || !super::journal::is_result_name(name) {
-                    *known = name.to_string();
-                }
+                display.facts.name(subject, name);
             }
         }
         display.update_if_affordable(Need::Routine);
+    }
+
+    pub fn name(&self, subject: Subject, variable: &str) {
+        self.0.lock().facts.name(subject, variable);
     }
 
     /// Brings the pane up to date, with a sample of the records, which only an idle engine can give.
@@ -248,6 +249,13 @@ impl Facts {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn name(&mut self, subject: Subject, variable: &str) {
+        let known = self.variables.entry(subject).or_default();
+        if known.is_empty() || !super::journal::is_result_name(variable) {
+            *known = variable.to_owned();
         }
     }
 

@@ -20,8 +20,9 @@ object Driver {
   private var scratch: File = _
   private var worker: Thread = _
 
-  /** How often the running request has been cancelled. `None` between requests. */
-  private var cancels: Option[Int] = None
+  /** How often the request that sprk waits for has been cancelled, and whether its code has begun to run. */
+  private var cancels = 0
+  private var isRunning = false
 
   private def classes = new File(scratch, "classes")
   private lazy val interpreter = new Interpreter(classes)
@@ -40,7 +41,7 @@ object Driver {
     worker.setContextClassLoader(new URLClassLoader(Array(classes.toURI.toURL), Utils.getContextOrSparkClassLoader))
     worker.start()
     Iterator.continually(Channel.receive()).takeWhile(_.nonEmpty).flatten.foreach { request =>
-      if (request.get("do").asText == "Cancel") cancel() else requests.put(request)
+      if (request.get("do").asText == "Cancel") cancel() else submit(request)
     }
     sys.exit(0)
   }
@@ -74,15 +75,11 @@ object Driver {
   private def work(): Unit = try {
     while (true) {
       val request = requests.take()
-      synchronized { cancels = Some(0) }
       val ending =
         try carryOut(request)
         catch { case thrown: Throwable => Ending.thrown(thrown, request.path("name").asText) }
-      val wasCancelled = synchronized {
-        try cancels.exists(_ > 0) finally { cancels = None; Thread.interrupted() }
-      }
       awaitEvents()
-      Channel.reply("Ended", if (wasCancelled) "Interrupted" else ending)
+      if (request.get("do").asText != "Warm") Channel.reply("Ended", if (synchronized(cancels > 0)) "Interrupted" else ending)
     }
   } finally sys.exit(1)
 
@@ -101,31 +98,41 @@ object Driver {
         new Compiler(classes).compile(name, text, arguments).left.map(Ending.rejected).map { run =>
           context
           prepare()
-          run()
-          Ending.Done
+          cancellable { run(); Ending.Done }
         }.merge
       case "Statements" =>
         context
         prepare()
-        interpreter.run(name, text, request.get("echo").asBoolean, arguments)
+        interpreter.prepare()
+        cancellable(interpreter.run(name, text, request.get("rebinds").asBoolean, arguments))
       case "Type" => interpreter.typeOf(text)
       case "Warm" =>
         startContext()
-        interpreter.typeOf("()", shows = false)
+        interpreter.prepare()
     }
   }
 
+  private def submit(request: JsonNode): Unit = {
+    if (request.get("do").asText != "Resume") synchronized { cancels = 0 }
+    requests.put(request)
+  }
+
+  /** Only the program's code is interrupted, never the start of the context or of the interpreter. */
+  private def cancellable(code: => Any): Any =
+    try if (synchronized { isRunning = cancels == 0; isRunning }) code
+    finally synchronized { isRunning = false; Thread.interrupted() }
+
   private def startContext(): Unit = new Thread(() => { context; () }, "context").start()
 
-  private def awaitEvents(): Unit = SparkContext.getActive.foreach(active => Try(active.listenerBus.waitUntilEmpty()))
+  def awaitEvents(): Unit = SparkContext.getActive.foreach(active => Try(active.listenerBus.waitUntilEmpty()))
 
   /** Code that neither waits nor runs a job takes no notice of the first cancel. */
   private def cancel(): Unit = synchronized {
-    cancels = cancels.map(_ + 1)
-    if (cancels.contains(1)) {
+    cancels += 1
+    if (isRunning && cancels == 1) {
       SparkContext.getActive.foreach(active => Try(active.cancelAllJobs()))
       worker.interrupt()
-    } else if (cancels.nonEmpty && Try(classOf[Thread].getMethod("stop").invoke(worker)).isFailure) {
+    } else if (cancels > 1 && !(isRunning && Try(classOf[Thread].getMethod("stop").invoke(worker)).isSuccess)) {
       new Thread(() => sys.exit(130)).start()
     }
   }

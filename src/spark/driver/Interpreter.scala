@@ -1,12 +1,14 @@
 package org.apache.spark.sprk
 
 import java.io.{File, PrintWriter, StringWriter}
+import java.nio.charset.StandardCharsets.UTF_8
 
 import scala.tools.nsc.interpreter.Results
 
 /** Runs code statement by statement, in the interpreter that spark-shell uses. */
 class Interpreter(classes: File) {
   private val Cause = """(?m)^Caused by: (.*)""".r
+  private val Rebinding = """(?s)(va[lr] (.+?) = )\2(\..*)""".r
   private val Trace = """(?m)^\s+(at |\.\.\. \d+ )""".r
 
   private val replies = new StringWriter
@@ -22,36 +24,51 @@ class Interpreter(classes: File) {
     repl.interpret(Prelude.Imports)
   }
 
-  def run(name: String, text: String, echo: Boolean, arguments: Option[Seq[String]]): Any = {
-    prelude
+  def prepare(): Unit = prelude
+
+  def run(name: String, text: String, rebinds: Boolean, arguments: Option[Seq[String]]): Any = {
     parser.statements(name, text).left.map(Ending.rejected).map { statements =>
       // A class and its companion must be entered together.
       val names = statements.map(_.trees.collect { case definition: parser.global.ImplDef => definition.name.toString })
       val isApart = (Nil :: names).zip(names).map { case (before, own) => own.isEmpty || own != before }
       val starts = statements.map(_.start).zip(isApart).collect { case (start, true) => start }
       val endings = starts.zip(starts.drop(1) :+ text.length).iterator.map { case (start, end) =>
-        interpret(name, text.take(start).count(_ == '\n') + 1, text.substring(start, end), echo)
+        val statement = text.substring(start, end)
+        val ending = interpret(name, text.take(start).count(_ == '\n') + 1, if (rebinds) rebound(statement) else statement)
+        val Seq(from, to) = Seq(text.take(start), statement.trim).map(_.getBytes(UTF_8).length).scanLeft(0)(_ + _).tail
+        if (ending == Ending.Done) {
+          Driver.awaitEvents()
+          Channel.reply("Finished", Map("start" -> from, "end" -> to, "echo" -> replies.toString))
+        }
+        ending
       }
       val call = arguments.flatMap(parser.mainCall(statements.flatMap(_.trees), _))
-      (endings ++ call.iterator.map(interpret(name, 1, _, echo = false))).find(_ != Ending.Done).getOrElse(Ending.Done)
+      (endings ++ call.iterator.map(interpret(name, 1, _))).find(_ != Ending.Done).getOrElse(Ending.Done)
     }.merge
   }
 
-  def typeOf(expression: String, shows: Boolean = true): Any = {
+  def typeOf(expression: String): Any = {
     prelude
     replies.getBuffer.setLength(0)
     val found = repl.typeOfExpression(expression, false)
     if (found == repl.global.NoType) return Ending.rejected(Seq(Fault(0, 0, complaint)))
-    if (shows) println(repl.global.exitingTyper(found.toString).replaceAll("""(\$line\d+\.)?\$read\.|\$iw\.|INSTANCE\.""", ""))
+    println(repl.global.exitingTyper(found.toString).replaceAll("""(\$line\d+\.)?\$read\.|\$iw\.|INSTANCE\.""", ""))
     Ending.Done
   }
 
-  private def interpret(name: String, line: Int, statement: String, echo: Boolean): Any = {
+  /** In `val rows = rows.map(f)`, makes the right side mean the earlier `rows`. */
+  private def rebound(statement: String): String = statement match {
+    case Rebinding(head, name, chain) =>
+      repl.interpret(s"val $$earlier = $name")
+      s"$head$$earlier$chain"
+    case other => other
+  }
+
+  private def interpret(name: String, line: Int, statement: String): Any = {
     replies.getBuffer.setLength(0)
     // The label and the empty lines make errors and call sites read FILE:LINE.
     val result = repl.withLabel(new File(name).getName)(repl.interpret("\n" * (line - 1) + statement))
     if (result == Results.Success) {
-      if (echo) print(replies)
       Ending.Done
     } else if (repl.reporter.hasErrors || result == Results.Incomplete) {
       Ending.rejected(Seq(Fault(line, 0, complaint)))
