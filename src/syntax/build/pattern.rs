@@ -3,7 +3,7 @@
 use super::{Builder, Built, Pair, Parts, name, select};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Rule;
-use crate::syntax::ast::{CallStyle, Expr, ExprKind, Ident, Literal, Pattern, PatternKind};
+use crate::syntax::ast::{CallStyle, Expr, ExprKind, Ident, Literal, Part, Pattern, PatternKind};
 
 impl Builder {
     pub(super) fn pattern(&mut self, pair: Pair) -> Built<Pattern> {
@@ -38,7 +38,7 @@ impl Builder {
             Rule::extractor => self.extractor(pair)?,
             Rule::UNDERSCORE => PatternKind::Wildcard,
             Rule::REST => PatternKind::Rest,
-            Rule::interpolation => return Err(Diagnostic::unsupported(span, "interpolated strings as patterns")),
+            Rule::interpolation => self.glob(pair)?,
             _ => PatternKind::Literal(self.literal(&pair)?),
         };
         Ok(Pattern { kind, span })
@@ -56,6 +56,30 @@ impl Builder {
     fn infix_pattern(&mut self, left: Pattern, operator: Ident, right: Pattern) -> Pattern {
         let span = left.span.to(right.span);
         Pattern { kind: PatternKind::Extract { extractor: name(&operator), args: vec![left, right] }, span }
+    }
+
+    /// `s"$key=$value"` is a regular expression in which each name takes as little as it can.
+    fn glob(&mut self, pair: Pair) -> Built<PatternKind> {
+        let span = self.span(&pair);
+        if !pair.as_str().starts_with("s\"") {
+            return Err(Diagnostic::error(span, "only `s\"…\"` can be a pattern"));
+        }
+        let (mut regex, mut args) = (String::from("(?s)"), Vec::new());
+        for part in self.interpolation(pair)? {
+            match part {
+                Part::Text(text) => regex += &format!("\\Q{}\\E", text.replace("\\E", "\\E\\\\E\\Q")),
+                Part::Value { value: Expr { kind: ExprKind::Name(name), span }, .. } => {
+                    regex += "(.*?)";
+                    let kind = if name == "_" { PatternKind::Wildcard } else { PatternKind::Variable(name) };
+                    args.push(Pattern { kind, span });
+                }
+                Part::Value { value, .. } => {
+                    return Err(Diagnostic::unsupported(value.span, "patterns other than names inside `s\"…\"`"));
+                }
+            }
+        }
+        let regex = Expr { kind: ExprKind::Literal(Literal::String(regex)), span };
+        Ok(PatternKind::Extract { extractor: select(regex, Ident { text: "r".into(), span }, CallStyle::Dotted), args })
     }
 
     fn extractor(&mut self, pair: Pair) -> Built<PatternKind> {
