@@ -110,10 +110,17 @@ impl Rdd {
         (cache.blocks.len(), cache.memory, total - cache.memory)
     }
 
-    /// The first records of each of the first partitions that are cached.
+    /// The first records of each of the first partitions that are cached, or that were given to `parallelize`.
     pub fn held(&self, cx: &mut Context, partitions: usize, records: usize) -> Result<Vec<HeldPartition>> {
         let blocks: Vec<_> =
             self.cache.lock().blocks.iter().take(partitions).map(|(at, it)| (*at, it.chunks.clone())).collect();
+        if blocks.is_empty() {
+            let own = |partition| {
+                let (first, records) = self.lineage().operation.held(partition, records)?;
+                Some(HeldPartition { partition, records, first })
+            };
+            return Ok((0..self.known_partitions().min(partitions)).map_while(own).collect());
+        }
         let sample = |(partition, chunks): (usize, Vec<Chunk>)| {
             let rows = chunks.first().map(|chunk| chunk.load(cx)).transpose()?;
             let first = rows.iter().flat_map(|rows| rows.iter()).take(records).collect();

@@ -30,6 +30,11 @@ pub trait Operation: Any + Send + Sync {
         Ok(())
     }
 
+    /// The first records of a partition that it holds without computing anything, and how many there are in all.
+    fn held(&self, _partition: usize, _records: usize) -> Option<(Vec<Value>, usize)> {
+        None
+    }
+
     /// What computing a partition reads: the position of a parent, and a partition of it. Shuffled parents are ignored.
     fn inputs(&self, parents: &[Arc<Rdd>], partition: usize) -> Vec<(usize, usize)> {
         (0..parents.len()).map(|parent| (parent, partition)).collect()

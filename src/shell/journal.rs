@@ -10,6 +10,14 @@ use crate::types::{Echo, Statement};
 #[derive(Default)]
 pub struct Journal {
     steps: Vec<Step>,
+    draft: Option<Draft>,
+}
+
+/// The latest definition, if it has no value to continue: a method, or one that was rejected, perhaps because its
+/// declared type fits only the whole chain. A leading dot makes it again, longer.
+struct Draft {
+    code: String,
+    rejected: bool,
 }
 
 struct Step {
@@ -51,6 +59,7 @@ pub fn continues(entry: &str) -> bool {
 
 impl Journal {
     pub fn record_command(&mut self, span: Span) {
+        self.draft = None;
         self.steps.push(Step { span, result: None, rebinds: false });
     }
 
@@ -62,12 +71,28 @@ impl Journal {
     /// `name` is that of the statement's only result.
     pub fn record(&mut self, span: Span, name: Option<&str>, sources: &Sources, rebinds: bool) {
         let result = name.and_then(|name| Named::of(name, sources.text(span).unwrap_or_default()));
+        let code = sources.text(span).unwrap_or_default();
+        if self.draft.take().is_some_and(|draft| !draft.rejected && code.starts_with(&format!("{}\n", draft.code))) {
+            self.steps.pop();
+        }
+        self.draft = code.starts_with("def ").then(|| Draft { code: code.to_owned(), rejected: false });
         self.steps.push(Step { span, result, rebinds });
+    }
+
+    /// `code` is what was made of the entry.
+    pub fn record_rejection(&mut self, entry: &str, code: &str) {
+        let is_definition = matches!(entry.split_whitespace().next(), Some("val" | "var" | "def"));
+        if is_definition || continues(entry) && self.draft.as_ref().is_some_and(|draft| draft.rejected) {
+            self.draft = Some(Draft { code: code.to_owned(), rejected: true });
+        }
     }
 
     /// An entry that starts with a dot, with the last result put before it; and whether that binds its name again.
     pub fn continued(&self, entry: &str) -> Option<(String, bool)> {
         let chain = continues(entry).then(|| entry.trim_start())?;
+        if let Some(draft) = &self.draft {
+            return Some((format!("{}\n  {chain}", draft.code), false));
+        }
         if let Some(Named { name, keyword: Some(keyword) }) = &self.steps.last()?.result {
             return Some((format!("{keyword} {name} = {name}{chain}"), true));
         }

@@ -136,11 +136,12 @@ impl Shell {
         }
         let (code, rebinds) = continued.unwrap_or((entry.to_owned(), false));
         self.desk.entered = true;
-        let outcome = self.run(&Script::typed(code), &Mode { echo: true, rebinds, main_args: None });
+        let outcome = self.run(&Script::typed(&code), &Mode { echo: true, rebinds, main_args: None });
         let desk = &mut self.desk;
         desk.entered = false;
-        if outcome == Outcome::Rejected && matches!(entry.trim().trim_end_matches("()"), "exit" | "quit" | "help") {
-            desk.printer.remark(Severity::Note, ":help lists the commands, and :quit leaves");
+        if outcome == Outcome::Rejected {
+            desk.journal.record_rejection(entry, &code);
+            prompt::advice(entry).into_iter().for_each(|advice| desk.printer.remark(Severity::Note, advice));
         }
         if std::mem::take(&mut desk.wants_reset) {
             (self.session, desk.ledger, desk.monitor, desk.recorder) =

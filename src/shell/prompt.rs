@@ -106,3 +106,12 @@ impl Prompt {
         Ok(Turn::Ran)
     }
 }
+
+/// What a rejected entry may have been meant to do.
+pub fn advice(entry: &str) -> Option<&'static str> {
+    match entry.trim_start().split([' ', '(', '{']).next()? {
+        "exit" | "quit" | "help" => Some(":help lists the commands, and :quit leaves"),
+        "else" | "catch" | "finally" => Some("the line before has run already: end it with Alt-Enter to go on with it"),
+        _ => None,
+    }
+}

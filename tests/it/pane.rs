@@ -31,7 +31,7 @@ fn a_second_action_counts_twice_in_both_columns() {
 #[test]
 fn with_a_cache_it_counts_once_and_the_records_are_shown() {
     let (mut terminal, _home) = shell(WIDE);
-    terminal.enter(&format!("{SET_UP}.cache()")).pane_shows("to be cached");
+    terminal.enter(&format!("{SET_UP}.cache()")).pane_shows("to be cached").pane_shows("1 51, 52, 53");
     terminal.enter("rows.count()\nrows.sum()").pane_shows("1 sum").pane_shows("Partitions · rows");
     let pane = terminal.right();
     assert!(pane.contains("seen 100 ") && pane.contains("+seen cached ") && !pane.contains('▲'), "{pane}");

@@ -67,6 +67,8 @@ fn a_typed_chain_gives_what_a_pasted_one_does() {
     let chain = |name: &str| format!("val {name} = sc.parallelize(1 to 4)\n  .map(_ * 2)\n  .sum()");
     terminal.paste(&chain("pasted")).enter("").shows("val pasted: Double = 20.0");
     terminal.enter(&chain("typed")).shows("val typed: Double = 20.0");
+    terminal.enter("val n: Int = List(7)\n.map(_ * 9)\n.sum").shows("val n: Int = 63");
+    terminal.enter("def f(n: Int) = List(n)\n.mpa\n.sum\n.toString").shows("def f(n: Int): String");
     terminal.enter("List(1, 2)\n.size").shows("val res1: Int = 2");
     terminal.paste(
         "scala> val a = List(1,\n     | 2)\nval a: List[Int] = List(9)\n\nscala> a.sum + 100\nval res7: Int = 9\n",

@@ -51,6 +51,18 @@ impl Operation for Collection {
         (self.slices > 0).then_some(self.slices as usize)
     }
 
+    fn held(&self, partition: usize, records: usize) -> Option<(Vec<Value>, usize)> {
+        Some(match &self.content {
+            &Content::Range { kind, start, step, len } => {
+                let own = slice(len, self.slices as usize, partition);
+                let number = |index: u64| start.wrapping_add(step.wrapping_mul(index as i64));
+                let value = |number: i64| if kind == Kind::Int { (number as i32).into() } else { number.into() };
+                (own.clone().take(records).map(number).map(value).collect(), (own.end - own.start) as usize)
+            }
+            Content::Rows { slices, .. } => (slices[partition].iter().take(records).collect(), slices[partition].len()),
+        })
+    }
+
     fn prepare(&self, cx: &mut Context, _: &[Arc<Rdd>]) -> Result<()> {
         if self.slices > 0 { Ok(()) } else { Err(ILLEGAL_ARGUMENT.throw(cx, "Positive number of partitions required")) }
     }
