@@ -32,6 +32,7 @@ impl Checker {
             return Ok(Typed::new(Expr::Block(vec![value.code, Expr::UNIT]), Type::UNIT));
         }
         let bound = self.upper_bound(value.ty);
+        let expected = expected.unboxed().unwrap_or(expected);
         if bound.widens_to(expected) {
             return Ok(Typed::new(value.code, bound).converted(expected, span));
         }
@@ -57,7 +58,13 @@ impl Checker {
         self.send_private(Typed::module(module), name, args, span)
     }
 
-    pub(super) fn send_private(&mut self, receiver: Typed, name: &'static str, args: Vec<Typed>, span: Span) -> Outcome<Typed> {
+    pub(super) fn send_private(
+        &mut self,
+        receiver: Typed,
+        name: &'static str,
+        args: Vec<Typed>,
+        span: Span,
+    ) -> Outcome<Typed> {
         self.at(Place::LIBRARY, |checker| checker.send(receiver, name, args, span))
     }
 
@@ -91,7 +98,9 @@ impl Checker {
         }
         let error = Diagnostic::error(span, format!("expected `{wants}`, but this is `{has}`"));
         if has == wants {
-            return error.with_hint("the class was defined again, and this value belongs to the other definition").into();
+            return error
+                .with_hint("the class was defined again, and this value belongs to the other definition")
+                .into();
         }
         self.with_conversion_hint(error, found, expected).into()
     }
@@ -103,6 +112,9 @@ impl Checker {
             _ if expected.is_numeric() && (is_text || found.is_numeric()) => format!("convert it with `.to{wants}`"),
             _ if found.is_primitive() && found != Type::UNIT && self.is_library(expected, "String") => {
                 "convert it with `.toString`".into()
+            }
+            Type::NOTHING => {
+                "an empty `Nil`, `None` or `Map()` may need its type written, as in `List.empty[Int]`".into()
             }
             _ if holds(self, found, expected) => "take the value out with `.getOrElse(…)`".into(),
             _ if holds(self, expected, found) => "wrap it in `Some(…)`".into(),

@@ -197,8 +197,13 @@ impl Checker {
             args.args.iter_mut().zip(&formals).zip(self.expectations(&instance.type_args, &formals))
         {
             let value = self.argument(arg, expected)?;
+            let is_repeated = list.params.last().is_some_and(|param| param.passing == Passing::Repeated);
             if !self.attempt(&instance.type_args, |checker| checker.weakly_conforms(value.ty, *formal)) {
-                return Err(self.mismatch(value.ty, expected, arg.span));
+                let holds_them =
+                    matches!(self.library_args(value.ty, "Seq"), Some([element]) if self.conforms(*element, expected));
+                let fault = self.mismatch(value.ty, expected, arg.span);
+                let hint = |error: Diagnostic| error.with_hint("to pass its elements, write `: _*` after it");
+                return Err(if is_repeated && holds_them { fault.amend(hint) } else { fault });
             }
             values.push(value);
         }
@@ -255,9 +260,13 @@ impl Checker {
         span: Span,
     ) -> Outcome<Typed> {
         let method = instance.candidate.method;
-        if let Some(Fallback::Member(member)) = param.default {
+        if !matches!(param.default, Some(Fallback::Written(_))) {
             operands.keep();
-            return self.read(member, operands.receiver.clone(), span);
+        }
+        match (param.default, &operands.receiver) {
+            (Some(Fallback::Member(member)), receiver) => return self.read(member, receiver.clone(), span),
+            (Some(Fallback::Element(index)), Some(tuple)) => return Ok(self.element(tuple.clone(), index, span)),
+            _ => {}
         }
         match self.default_value(method, param)? {
             DefaultValue::Constant(value) => Ok(value),

@@ -8,7 +8,7 @@ use super::symbols::{ClassId, MethodId, Param, ParamList, Passing, Signature, Ta
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, count, fail};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Body, Expr, Local};
+use crate::ir::{Expr, Local};
 use crate::runtime::Site;
 use crate::source::Span;
 use crate::syntax::ast::{self, CallStyle, ExprKind};
@@ -184,7 +184,17 @@ impl Checker {
             let value = match callee {
                 Callee::Value(value) => value,
                 Callee::Variable(id, receiver, span) => self.read(id, receiver, span)?,
-                Callee::Methods(call) => self.call(call, &mut lists, span, expected, false)?,
+                Callee::Methods(call) => {
+                    let call = self.with_decided_receiver(call, &mut lists)?;
+                    self.call(call, &mut lists, span, expected, false)?
+                }
+                Callee::Operator(receiver, name, span)
+                    if lists.is_empty()
+                        && let Some(([input], _)) = expected.as_function()
+                        && input.is_known() =>
+                {
+                    self.operator_function(receiver, name, *input, span)?
+                }
                 Callee::Operator(receiver, name, name_span) => self.operator(receiver, name, name_span, &mut lists)?,
             };
             if lists.is_empty() {
@@ -196,6 +206,30 @@ impl Checker {
                 None => {}
             }
             callee = self.select_apply(value, span)?;
+        }
+    }
+
+    /// In `Map() ++ pairs`, what is added decides the type of the empty collection.
+    fn with_decided_receiver(&mut self, call: Call, lists: &mut VecDeque<Args>) -> Outcome<Call> {
+        let (Some(receiver), Some([arg])) = (&call.receiver, lists.front_mut().map(|args| &mut args.args[..])) else {
+            return Ok(call);
+        };
+        let (Type::Class(class, [Type::Undecided, ..]), "+" | "+=" | "++" | "++=") = (receiver.ty, call.name) else {
+            return Ok(call);
+        };
+        let value = self.argument(arg, Type::Unknown)?;
+        let added = if call.name.starts_with("++") { value.ty } else { self.library_type("Iterable", &[value.ty])? };
+        arg.value = ArgValue::Typed(value);
+        let own = self.own_type(class);
+        let Some(elements) = self.library_args(own, "IterableOnce") else { return Ok(call) };
+        let wanted = self.library_type("IterableOnce", elements)?;
+        let args = self.solve_for(own.args(), Type::NOTHING, |checker, vars| {
+            checker.conforms(added, wanted.substitute(own.args(), vars))
+        });
+        let Some(args) = args else { return Ok(call) };
+        match self.select(Typed::new(receiver.code.clone(), own.with_args(&args)), call.name, call.span)? {
+            Callee::Methods(decided) => Ok(decided),
+            _ => Ok(call),
         }
     }
 
@@ -325,8 +359,7 @@ impl Checker {
             value = self.convert(value, expected, span)?;
         }
         for (prelude, locals, types) in functions.into_iter().rev() {
-            let code = Expr::Lambda(Box::new(Body::new(locals, value.code)));
-            value = Typed::new(code, Type::function(&types, value.ty)).after(prelude);
+            value = Typed::function(locals, &types, value).after(prelude);
         }
         Ok(value)
     }

@@ -79,7 +79,7 @@ impl Checker {
             return Ok(call);
         }
         if self.own_type(class).as_tuple().is_some() {
-            call.candidates.push(Candidate::plain(self.built_in_apply(class)));
+            call.candidates.push(Candidate::plain(self.built_in_method(class, "apply")));
             return Ok(call);
         }
         let inherits = self.library_runtime_class(self.own_type(class)).is_some();

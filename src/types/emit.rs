@@ -52,7 +52,11 @@ impl Checker {
             (Target::Library(member, _), _) => {
                 (self.library_op(method, member, receiver_type)?, self.takes_receiver(method))
             }
-            (Target::Tuple, _) => (Op::Make(tuple_class(operands.len())), false),
+            (Target::Tuple, _) => {
+                let tuple = Expr::Op(Op::Make(tuple_class(operands.len())), operands, site);
+                return Ok(Typed::new(tuple, ty)
+                    .after(receiver.filter(|_| site.method == "copy").map(|it| it.code).into_iter().collect()));
+            }
             (Target::Apply, _) => (Op::Apply, true),
             (_, _) => (self.program_op(method, mode, receiver_type)?, self.takes_receiver(method)),
         };

@@ -89,6 +89,13 @@ impl Checker {
             }
             return Ok(true);
         }
+        if let Type::Param(_) = ty {
+            let numeric = self.library_type("Numeric", &[ty])?;
+            if self.implicit_value(numeric, span)?.is_some() {
+                return Ok(true);
+            }
+        }
+        let ty = self.upper_bound(ty);
         let mut ordered = ["String", "Comparable", "Ordered", "BigInt", "BigDecimal"].iter();
         Ok(ty.is_primitive() || ty == Type::NOTHING || ordered.any(|name| self.library_args(ty, name).is_some()))
     }

@@ -4,6 +4,7 @@ use super::arguments::{Arg, ArgValue};
 use super::resolve::within_arity;
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail, op};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Op};
 use crate::runtime::{CONCAT, Site, Value, tuple_class};
 use crate::source::Span;
@@ -11,6 +12,9 @@ use crate::syntax::ast::{self, ExprKind, Literal, Part};
 
 /// Marks the site of a joining of strings, so that a chain of `+` becomes one.
 const JOIN: &str = "string concatenation";
+
+/// Each `(t, t)` doubles a type, so a short program could otherwise take forever to check.
+const MAX_TYPE_PARTS: usize = 10_000;
 
 impl Checker {
     /// Checks an expression that has to have the expected type.
@@ -31,7 +35,15 @@ impl Checker {
 
     /// The expected type guides inference, but the result need not have it.
     pub(super) fn infer(&mut self, expr: &'static ast::Expr, expected: Type) -> Outcome<Typed> {
-        let (span, expected) = (expr.span, expected.without_wildcard());
+        let value = self.by_form(expr, expected.without_wildcard())?;
+        if !value.ty.has_parts_up_to(MAX_TYPE_PARTS) {
+            return Err(Diagnostic::unsupported(expr.span, format!("a type of more than {MAX_TYPE_PARTS} parts")).into());
+        }
+        Ok(value)
+    }
+
+    fn by_form(&mut self, expr: &'static ast::Expr, expected: Type) -> Outcome<Typed> {
+        let span = expr.span;
         match &expr.kind {
             ExprKind::Literal(literal) => self.literal(literal, expected),
             ExprKind::Interpolation(parts) => self.interpolation(parts, span),

@@ -1,6 +1,6 @@
 //! Patterns of the form `Name(…)`: case classes, options, sequences, and anything with an `unapply`.
 
-use super::arguments::Args;
+use super::arguments::{Arg, ArgValue, Args};
 use super::call::{Call, Callee};
 use super::members::{Candidate, Member};
 use super::patterns::Matcher;
@@ -8,7 +8,7 @@ use super::scope::Symbol;
 use super::symbols::{ClassId, Passing};
 use super::ty::Type;
 use super::{Checker, Fault, Outcome, Typed, count, fail, op};
-use crate::ir::{Binary, Expr, Op};
+use crate::ir::{Binary, Expr, Local, Op};
 use crate::runtime::Kind;
 use crate::source::Span;
 use crate::syntax::ast::{self, Pattern, PatternKind};
@@ -118,6 +118,23 @@ impl Checker {
             }
         }
         Ok(instance)
+    }
+
+    /// The `unapply` of a case class, as a function.
+    pub(super) fn case_unapply(&mut self, class: ClassId, span: Span) -> Outcome<Typed> {
+        let ty = self.own_type(class).with_args(&vec![Type::ANY; self[class].params.len()]);
+        let (instance, mut fields) = (Local::new("instance", Kind::Any, false), Vec::new());
+        for index in 0..self.signature(self.user(class).constructors[0])?.lists[0].params.len() {
+            let field = self.read(self.user(class).params[index], Some(Typed::new(Expr::Local(instance), ty)), span)?;
+            fields.push(Arg::new(ArgValue::Typed(field), span));
+        }
+        let content = match &mut fields[..] {
+            [] => return fail(span, "a case class without fields has nothing to extract"),
+            [only] => self.argument(only, Type::Unknown)?,
+            _ => self.tuple(fields, Type::Unknown, span)?,
+        };
+        let option = Typed::op(Op::Some, vec![content.code], self.library_type("Option", &[content.ty])?, span);
+        Ok(Typed::function(vec![instance], &[ty], option))
     }
 
     fn unapply(

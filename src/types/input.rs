@@ -14,6 +14,9 @@ use crate::runtime::{Function, Global, intern};
 use crate::source::Span;
 use crate::syntax::ast::{self, ClassKind, ExprKind, PatternKind, Selector, Stmt, StmtKind, TypeKind};
 
+/// Checking stops at the statement that brings an input to this many.
+const MAX_ERRORS: usize = 20;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Keep the value of each top-level expression as `resN`.
@@ -91,6 +94,9 @@ impl Checker {
             let place = start.at(start.position + index);
             let outcome = self.at(place, |checker| checker.top_level(statement, definition, options));
             checked.extend(self.report(outcome));
+            if self.errors.len() >= MAX_ERRORS {
+                break;
+            }
         }
         self.end().inspect_err(|_| self.rollback(0))?;
         Ok(Checked { statements: checked, warnings: std::mem::take(&mut self.input.warnings) })

@@ -7,7 +7,7 @@ use super::scope::ScopeKind;
 use super::ty::Type;
 use super::{Checker, Fault, Outcome, Typed, count, op};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Body, Expr, Local, Op};
+use crate::ir::{Expr, Local, Op};
 use crate::runtime::{Kind, Value, tuple_class};
 use crate::source::Span;
 use crate::syntax::ast::{self, Case, ExprKind, LambdaParam};
@@ -51,7 +51,7 @@ impl Checker {
                 let code = lifted(runs, value.code, span);
                 return checker.make_partial([locals[0], runs], types[0], Typed::new(code, value.ty), span);
             }
-            Ok(function(locals, &types, value))
+            Ok(Typed::function(locals, &types, value))
         })
     }
 
@@ -107,7 +107,7 @@ impl Checker {
         if partial.is_some() {
             return self.partial_function(locals[0], inputs[0], value, cases, result, span);
         }
-        Ok(function(locals, &inputs, self.matching(value, cases, result, span)?))
+        Ok(Typed::function(locals, &inputs, self.matching(value, cases, result, span)?))
     }
 
     fn partial_function(
@@ -134,7 +134,7 @@ impl Checker {
     fn make_partial(&mut self, params: [Local; 2], input: Type, body: Typed, span: Span) -> Outcome<Typed> {
         let (option, ty) =
             (self.library_type("Option", &[body.ty])?, self.library_type("PartialFunction", &[input, body.ty])?);
-        let cases = function(params.into(), &[input, Type::BOOLEAN], Typed::new(body.code, option));
+        let cases = Typed::function(params.into(), &[input, Type::BOOLEAN], Typed::new(body.code, option));
         Ok(Typed::new(self.send_to("PartialFunction", "fromCases", vec![cases], span)?.code, ty))
     }
 }
@@ -143,10 +143,6 @@ impl Checker {
 fn lifted(runs: Local, body: Expr, span: Span) -> Expr {
     let [value, unit] = [body, Expr::UNIT].map(|content| op(Op::Some, [content], span));
     Expr::branch(Expr::Local(runs), value, unit)
-}
-
-fn function(params: Vec<Local>, types: &[Type], body: Typed) -> Typed {
-    Typed::new(Expr::Lambda(Box::new(Body::new(params, body.code))), Type::function(types, body.ty))
 }
 
 fn wrong_arity(params: &[LambdaParam], inputs: &[Type], span: Span) -> Fault {

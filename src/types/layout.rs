@@ -73,7 +73,8 @@ impl Checker {
         let has_code = !user.body.is_empty() || user.parents.iter().any(|parent| !parent.arg_lists.is_empty());
         let captures = !user.is_static && !user.is_trait() && has_code;
         let environment = captures.then(|| &*Box::leak(Box::default()));
-        let layout = Box::leak(Box::new(Layout { class: runtime.leak(), first_field, fields, environment, is_plain }));
+        let own = fields.partition_point(|id| self[*id].owner == Some(class));
+        let layout = Box::leak(Box::new(Layout { class: runtime.leak(), first_field, fields, own, environment, is_plain }));
         self.user_mut(class).layout = Some(layout);
         self.unfinished.push(class);
         layout
@@ -125,7 +126,7 @@ impl Checker {
     /// Absent for a variable of a trait.
     pub(super) fn field_of(&mut self, id: VariableId) -> Option<(&'static Class, usize)> {
         let layout = self.layout(self[id].owner?);
-        Some((layout.class, layout.first_field + layout.fields.iter().position(|field| *field == id)?))
+        Some((layout.class, layout.first_field + layout.fields[..layout.own].binary_search_by_key(&id.0, |field| field.0).ok()?))
     }
 
     pub(super) fn field_kind(&self, id: VariableId) -> Kind {

@@ -5,11 +5,13 @@ use super::call::{Call, Callee, Mode};
 use super::catalog::ModuleId;
 use super::operators;
 use super::scope::{Place, Symbol};
-use super::symbols::{Access, ClassId, Method, MethodId, Param, ParamList, Passing, Signature, Target, VariableId};
+use super::symbols::{
+    Access, ClassId, Fallback, Method, MethodId, Param, ParamList, Passing, Signature, Target, VariableId,
+};
 use super::ty::{Type, Types, list};
 use super::{Checker, Outcome, Typed};
 use crate::ir::Op;
-use crate::runtime::tuple_class;
+use crate::runtime::{intern, tuple_class};
 use crate::source::Span;
 
 /// The library's implicit conversions, which apply where they are imported.
@@ -66,6 +68,9 @@ impl Checker {
         }
         match member {
             Some(member) => self.attach(receiver, member, name, span),
+            None if let ("unapply", Some(class)) = (name, self.case_class_of(receiver.ty)) => {
+                self.case_unapply(class, span).map(Callee::Value)
+            }
             // Anything can be put before a string.
             None if name == "+" => Ok(Callee::Operator(receiver, name, span)),
             None if matches!(name, "tupled" | "curried") && self.case_class_of(receiver.ty).is_some() => {
@@ -183,15 +188,19 @@ impl Checker {
     /// Every definition of a name in a type, nearest first.
     pub(super) fn definitions(&mut self, ty: Type, name: &'static str) -> Outcome<Vec<Found>> {
         if let Some(class) = self.tuple_class_of(ty).filter(|_| name == "apply") {
-            return Ok(vec![Found::Method(Candidate::plain(self.built_in_apply(class)))]);
+            return Ok(vec![Found::Method(Candidate::plain(self.built_in_method(class, name)))]);
         }
         if let Type::Module(module) = ty {
             let methods = self.library_methods(module, true, name)?;
             return Ok(methods.into_iter().map(|(method, _)| Found::Method(Candidate::plain(method))).collect());
         }
         let mut found = Vec::new();
-        for source in self.member_sources(ty) {
+        for (index, source) in self.member_sources(ty).into_iter().enumerate() {
+            let nearer = found.len();
             self.own_definitions(ty, source, name, &mut found)?;
+            if index > 0 && self.is_programs(source) {
+                found.extract_if(nearer.., |found| !self.found_access(*found).is_inherited()).for_each(drop);
+            }
         }
         Ok(found)
     }
@@ -220,7 +229,10 @@ impl Checker {
             }));
         }
         if name == "apply" && source.as_function().is_some() {
-            found.push(of_class(self.built_in_apply(class)));
+            found.push(of_class(self.built_in_method(class, name)));
+        }
+        if name == "copy" && source.as_tuple().is_some() {
+            found.push(Found::Method(Candidate::plain(self.built_in_method(class, name))));
         }
         let Some(module) = self[class].module else { return Ok(()) };
         for (method, owner) in self.library_methods(module, false, name)? {
@@ -244,9 +256,9 @@ impl Checker {
         module.built_in().map(ClassId).filter(|class| self.own_type(*class).as_tuple().is_some())
     }
 
-    /// The `apply` of a function type, or of the companion of a tuple.
-    pub(super) fn built_in_apply(&mut self, class: ClassId) -> MethodId {
-        if let Some(method) = self.built_in_applies.get(&class) {
+    /// The `apply` of a function type or of the companion of a tuple, or the `copy` of a tuple.
+    pub(super) fn built_in_method(&mut self, class: ClassId, name: &'static str) -> MethodId {
+        if let Some(method) = self.built_in_methods.get(&(class, name)) {
             return *method;
         }
         let own = self.own_type(class);
@@ -254,13 +266,18 @@ impl Checker {
             Some(function) => (Target::Apply, &[][..], function),
             None => (Target::Tuple, own.args(), (own.args(), own)),
         };
-        let param =
-            |ty: &Type| Param { name: "", span: Span::BUILTIN, ty: *ty, passing: Passing::Value, default: None };
-        let lists = vec![ParamList { implicit: false, params: inputs.iter().map(param).collect() }];
+        let param = |(index, ty): (usize, &Type)| Param {
+            name: if type_params.is_empty() { "" } else { intern(&format!("_{}", index + 1)) },
+            span: Span::BUILTIN,
+            ty: *ty,
+            passing: Passing::Value,
+            default: (name == "copy").then_some(Fallback::Element(index)),
+        };
+        let lists = vec![ParamList { implicit: false, params: inputs.iter().enumerate().map(param).collect() }];
         let signature = Signature { type_params, lists, result: Some(result), place: Place::LIBRARY };
         let signature = Some(&*Box::leak(Box::new(signature)));
-        let method = self.add(Method { signature, ..Method::new("apply", Span::BUILTIN, Place::LIBRARY, target) });
-        self.built_in_applies.insert(class, method);
+        let method = self.add(Method { signature, ..Method::new(name, Span::BUILTIN, Place::LIBRARY, target) });
+        self.built_in_methods.insert((class, name), method);
         method
     }
 

@@ -101,7 +101,11 @@ impl Checker {
 
     /// A type from a method's signature, as its body sees it.
     fn in_own_body(&mut self, id: MethodId, ty: Type) -> Type {
-        if let Target::Library(_, receiver) = self[id].target { self.seen_from(ty, receiver) } else { ty }
+        match (self[id].target, self[id].owner) {
+            (Target::Library(_, receiver), _) => self.seen_from(ty, receiver),
+            (_, Some(class)) if ty == Type::Receiver => self.own_type(class),
+            _ => ty,
+        }
     }
 
     /// Checks code that sees the parameters in `lists`, and gives those, after the receiver if it has one.

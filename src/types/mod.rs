@@ -53,7 +53,7 @@ use self::scope::{Place, Scope, ScopeKind, Symbol};
 use self::symbols::{ClassId, MethodId, Symbols};
 use self::ty::Type;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Expr, Local, Op};
+use crate::ir::{Body, Expr, Local, Op};
 use crate::runtime::Site;
 use crate::source::Span;
 
@@ -71,7 +71,7 @@ pub struct Checker {
     library_types: HashMap<ModuleId, Symbol>,
     library_methods: HashMap<(ModuleId, bool, &'static str), Vec<(MethodId, Owner)>>,
     owners: HashMap<&'static str, Owner>,
-    built_in_applies: HashMap<ClassId, MethodId>,
+    built_in_methods: HashMap<(ClassId, &'static str), MethodId>,
 }
 
 impl Default for Checker {
@@ -93,7 +93,7 @@ impl Checker {
             library_types: HashMap::default(),
             library_methods: HashMap::default(),
             owners: HashMap::default(),
-            built_in_applies: HashMap::default(),
+            built_in_methods: HashMap::default(),
         };
         checker.add(Scope { in_library: true, ..Scope::default() });
         checker.add(Scope { kind: ScopeKind::Top, ..Scope::default() });
@@ -159,6 +159,10 @@ impl Typed {
 
     fn op(operation: Op, operands: Vec<Expr>, ty: Type, span: Span) -> Typed {
         Typed::new(op(operation, operands, span).with_kind(ty.kind(), Site::new(span, "")), ty)
+    }
+
+    fn function(params: Vec<Local>, types: &[Type], body: Typed) -> Typed {
+        Typed::new(Expr::Lambda(Box::new(Body::new(params, body.code))), Type::function(types, body.ty))
     }
 
     /// A package or an object of the library, which has no value at run time.

@@ -7,7 +7,7 @@ use super::arguments::Args;
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Binary, Expr, Op, Unary};
+use crate::ir::{Binary, Expr, Local, Op, Unary};
 use crate::runtime::Kind;
 use crate::source::Span;
 
@@ -81,7 +81,7 @@ impl Checker {
         span: Span,
         lists: &mut VecDeque<Args>,
     ) -> Outcome<Typed> {
-        let left = self.as_primitive(receiver);
+        let (is_boxed, mut left) = (receiver.ty.unboxed().is_some(), self.as_primitive(receiver));
         if let Some(ty) = conversion(name) {
             return Ok(left.converted(ty, span));
         }
@@ -105,6 +105,10 @@ impl Checker {
         }
         let (arg, whole) = (&mut args.args[0], args.span);
         let right = self.argument(arg, Type::Unknown)?;
+        if matches!(name, "==" | "!=") && (is_boxed || right.ty.unboxed().is_some()) {
+            // A box that is null equals no number.
+            left.ty = Type::ANY;
+        }
         let right = self.as_primitive(right);
         if matches!(name, "==" | "!=") {
             self.warn_if_never_equal(left.ty, right.ty, whole);
@@ -134,6 +138,21 @@ impl Checker {
             }
             _ => self.arithmetic(left, name, right, arg.span, whole),
         }
+    }
+
+    /// `1 +` as a function.
+    pub(super) fn operator_function(
+        &mut self,
+        mut receiver: Typed,
+        name: &'static str,
+        input: Type,
+        span: Span,
+    ) -> Outcome<Typed> {
+        let (mut start, right) = (Vec::new(), Local::new("right", input.kind(), false));
+        receiver.keep(&mut start);
+        let mut lists = [Args::typed(vec![Typed::new(Expr::Local(right), input)], span)].into();
+        let value = self.operator(receiver, name, span, &mut lists)?;
+        Ok(if lists.is_empty() { Typed::function(vec![right], &[input], value) } else { value }.after(start))
     }
 
     /// A value whose type is only bounded by a primitive is used as one.

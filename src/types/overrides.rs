@@ -119,14 +119,15 @@ impl Checker {
     /// The type of `found`, in the terms of a member that overrides it or of that member itself.
     fn type_as(&mut self, found: Found, member: Found) -> Outcome<Type> {
         let (_, span, owner) = self.identify(member);
+        let receiver = owner.map_or(Type::ANY, |owner| self.own_type(owner));
         match found {
-            Found::Variable(id) => self.member_variable_type(id, owner.map_or(Type::ANY, |owner| self.own_type(owner))),
+            Found::Variable(id) => self.member_variable_type(id, receiver),
             Found::Method(candidate) => {
                 let own = if let Found::Method(own) = member { self.signature(own.method)?.type_params } else { &[] };
                 let (params, result) =
                     (self.signature(candidate.method)?.type_params, self.result_type(candidate.method, span)?);
                 let shared = params.len().min(own.len());
-                Ok(self.instantiated(result, &candidate, &params[..shared], &own[..shared]))
+                Ok(self.instantiated(result, &Candidate { receiver, ..candidate }, &params[..shared], &own[..shared]))
             }
         }
     }
@@ -140,10 +141,10 @@ impl Checker {
             Some(Found::Method(other)) => self.dispatch_name(other.method)?,
             Some(Found::Variable(_)) => name,
             None => {
-                let own = self.own_members(class).into_iter().filter(|other| self.identify(*other).0 == name);
-                let others: Vec<Found> = own.collect();
+                let mut others = self.inherited(class, name)?;
+                self.own_definitions(self.own_type(class), self.own_type(class), name, &mut others)?;
                 let (arity, mut clashes) = (self.signature(id)?.params().count(), false);
-                for other in others.into_iter().chain(self.inherited(class, name)?) {
+                for other in others {
                     if let Found::Method(other) = other {
                         clashes |= other.method != id && self.signature(other.method)?.params().count() == arity;
                     }

@@ -3,7 +3,7 @@
 use super::catalog::{CATALOG, ModuleId};
 use super::members::Found;
 use super::resolve::dotted;
-use super::scope::ScopeKind;
+use super::scope::{ScopeKind, Symbol};
 use super::symbols::{Access, ImportId, Progress};
 use super::ty::Type;
 use super::{CURSOR, Checker, Fault, Outcome, Typed};
@@ -92,6 +92,10 @@ impl Checker {
         let top = &self[places[places.len() - 1].scope];
         if !is_type && top.terms.get(name).is_some_and(|all| !all.is_empty()) {
             return Diagnostic::error(span, format!("`{name}` is used before it is defined")).into();
+        }
+        if !is_type && let Ok(Some(Symbol::Class(_))) = self.lookup_type(name, span) {
+            let error = Diagnostic::error(span, format!("`{name}` is a class, and not a value"));
+            return error.with_hint(format!("write `new {name}(…)`, or make it a `case class`")).into();
         }
         let names = self.names_in_scope(is_type);
         let suggestion = did_you_mean(name, names.iter().copied());
@@ -203,9 +207,37 @@ impl Checker {
                 Diagnostic::error(span, format!("`{name}` is {word} in `{shown}`")).with_label(place, "declared here")
             }
             (_, Some(table)) => error.with_hint(format!("`{name}` is a member of `{}`", table.of)),
+            _ if let Some(advice) = self.advice(ty, name) => error.with_hint(advice),
             _ => error.with_suggestion(name, self.member_names(ty)),
         }
         .into()
+    }
+
+    /// For a member that belongs to a type with which this one is often confused.
+    fn advice(&mut self, ty: Type, name: &'static str) -> Option<String> {
+        let mut has = |class, args: &[Type]| {
+            let other = self.library_type(class, args);
+            other.and_then(|other| self.has_name(other, name)).unwrap_or(false)
+        };
+        let pair = [Type::tuple(&[Type::INT; 2])];
+        let (of_rdd, of_array) = (has("RDD", &pair), has("Array", &pair));
+        let holder = ["Broadcast", "AccumulatorV2"].into_iter().find_map(|class| self.library_args(ty, class));
+        let in_value =
+            holder.and_then(<[Type]>::last).is_some_and(|value| self.has_name(*value, name).unwrap_or(false));
+        let in_option = matches!(self.library_args(ty, "Option"), Some([content]) if self.has_name(*content, name).unwrap_or(false));
+        let mut is = |class| self.library_args(ty, class).is_some();
+        Some(match name {
+            "+=" if is("AccumulatorV2") => "an accumulator is added to with `.add(…)`".into(),
+            "size" | "length" if is("RDD") => "the number of its records is `.count()`".into(),
+            "head" if is("RDD") => "its first record is `.first()`".into(),
+            _ if in_value => format!("write `.value.{name}`"),
+            _ if in_option => "the value is inside the option: use `.map(…)` or `.getOrElse(…)`".into(),
+            _ if of_array && is("RDD") => format!("`{name}` works on local data: call `.collect()` first"),
+            _ if of_rdd && (is("Array") || is("Iterable")) => {
+                format!("`{name}` works on an RDD: `sc.parallelize(…)` makes one")
+            }
+            _ => return None,
+        })
     }
 
     /// Every public name that a type declares or inherits, whether or not its type arguments allow it.

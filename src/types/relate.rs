@@ -97,7 +97,7 @@ impl Checker {
             }
             Type::Wildcard([upper]) => self.upper_bound(*upper),
             Type::Undecided => Type::NOTHING,
-            _ => ty,
+            _ => ty.unboxed().unwrap_or(ty),
         }
     }
 
@@ -135,6 +135,7 @@ impl Checker {
             (Type::NOTHING | Type::Undecided, _) | (_, Type::ANY) => true,
             (a, Type::Wildcard([upper])) => self.conforms(a, *upper),
             (Type::Wildcard([upper]), b) => self.conforms(*upper, b),
+            (a, b) if let Some(primitive) = b.unboxed() => a == Type::NULL || a == primitive,
             (a, Type::And(parts)) => parts.iter().all(|part| self.conforms(a, *part)),
             (Type::And(parts), b) => parts.iter().any(|part| self.conforms(*part, b)),
             (Type::NULL, b @ Type::Class(..)) => !b.is_primitive() && !matches!(b, Type::NOTHING | Type::ANY_VAL),

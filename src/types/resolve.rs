@@ -70,7 +70,15 @@ impl Checker {
             let hint = format!("write it as `{name}[{}]`, with a type for each", self.show_list(params, ", "));
             return Err(if params.is_empty() { error } else { error.with_hint(hint) }.into());
         }
-        Ok(if let Symbol::Class(_) = symbol { ty.with_args(args) } else { ty.substitute(params, args) })
+        Ok(match symbol {
+            Symbol::Class(_) => ty.with_args(args),
+            Symbol::Alias(alias)
+                if ty.is_primitive() && self[alias].syntax.name.span.is_builtin() && !self.in_library() =>
+            {
+                ty.boxed()
+            }
+            _ => ty.substitute(params, args),
+        })
     }
 
     pub(super) fn type_symbol(&mut self, path: &'static [Ident]) -> Outcome<Symbol> {
@@ -256,6 +264,9 @@ impl Checker {
         let (type_params, result) = match self[id].target {
             Target::Constructor(class) => (self[class].params, Some(self.own_type(class))),
             Target::Library(_, owner) if def.name.text == "this" => (owner.args(), Some(owner)),
+            _ if self[id].owner.is_some() && def.result.as_ref().is_some_and(is_this_type) => {
+                (type_params, Some(Type::Receiver))
+            }
             _ => (type_params, def.result.as_ref().map(|result| self.resolve_type(result)).transpose()?),
         };
         let is_abstract = def.body.is_none() && !self.in_library();
@@ -324,6 +335,10 @@ impl Checker {
         let default = param.default.as_ref().map(Fallback::Written);
         Ok(Param { name: &param.name.text, span: param.name.span, ty, passing, default })
     }
+}
+
+fn is_this_type(ty: &ast::Type) -> bool {
+    matches!(&ty.kind, TypeKind::Singleton(path) if path[0].text == "this")
 }
 
 pub(super) fn evidence_name(index: usize) -> &'static str {

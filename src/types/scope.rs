@@ -306,7 +306,7 @@ impl Checker {
         let is_object = matches!(symbol, Symbol::Variable(id) if matches!(self[id].source, Source::Object(_)));
         match values.get(values.partition_point(|position| *position < from.position)) {
             Some(position) if *position <= to && !is_object => {
-                fail(span, "this is defined further down the block, and a value is defined before it is ready")
+                fail(span, "this is used before its definition, which comes further down the block")
             }
             _ => Ok(()),
         }

@@ -76,6 +76,11 @@ impl Checker {
             }
             Type::Param(param) => out.push_str(self[param].name),
             Type::Module(module) => out.push_str(&format!("{}.type", module.path())),
+            ty if let Some(primitive) = ty.unboxed() => match primitive {
+                Type::INT => out.push_str("Integer"),
+                Type::CHAR => out.push_str("Character"),
+                _ => out.push_str(&format!("java.lang.{}", self.show(primitive))),
+            },
             Type::And(parts) => self.write_list(out, ["", " with ", ""], parts, full),
             Type::Wildcard([Type::ANY]) => out.push('_'),
             Type::Wildcard(upper) => self.write_list(out, ["_ <: ", "", ""], upper, full),

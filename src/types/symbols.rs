@@ -162,6 +162,8 @@ pub struct Layout {
     pub first_field: usize,
     /// The variables in its own fields: those of the class, then those of the traits that it adds.
     pub fields: Vec<VariableId>,
+    /// How many of those are the class's. They are in the order of their ids.
+    pub own: usize,
     /// The locals that the class captures. They are kept in one more field.
     pub environment: Option<&'static Environment>,
     /// Whether an instance is no more than the arguments of its constructor.
@@ -265,7 +267,7 @@ pub enum Target {
     Copy(ClassId),
     /// The `apply` of a function type.
     Apply,
-    /// The `apply` of the companion of a tuple.
+    /// The `copy` of a tuple, or the `apply` of its companion.
     Tuple,
 }
 
@@ -322,6 +324,7 @@ pub enum Fallback {
     Written(&'static ast::Expr),
     /// For `copy`.
     Member(VariableId),
+    Element(usize),
 }
 
 pub struct Variable {

@@ -141,6 +141,18 @@ impl Type {
         }
     }
 
+    /// Java's box of this primitive, which differs from it only in that it may be null.
+    pub fn boxed(self) -> Type {
+        Type::And(list(&[self, Type::ANY_REF]))
+    }
+
+    pub fn unboxed(self) -> Option<Type> {
+        match self {
+            Type::And([primitive, Type::ANY_REF]) if primitive.is_primitive() => Some(*primitive),
+            _ => None,
+        }
+    }
+
     pub fn kind(self) -> Kind {
         match self {
             Type::UNIT => Kind::Unit,
@@ -184,6 +196,13 @@ impl Type {
 
     pub fn contains(self, test: &impl Fn(Type) -> bool) -> bool {
         test(self) || self.args().iter().any(|arg| arg.contains(test))
+    }
+
+    pub fn has_parts_up_to(self, limit: usize) -> bool {
+        fn spend(ty: Type, budget: usize) -> Option<usize> {
+            ty.args().iter().try_fold(budget.checked_sub(1)?, |budget, arg| spend(*arg, budget))
+        }
+        spend(self, limit).is_some()
     }
 
     /// Whether nothing in it is left to infer.

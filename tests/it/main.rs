@@ -2,12 +2,13 @@
 
 mod command_line;
 mod conformance;
-mod reference;
+mod errors;
 mod ledger;
 mod lessons;
 mod memory;
 mod pane;
 mod prompt;
+mod reference;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

@@ -5,8 +5,8 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::Rule;
 use crate::syntax::ast::{
-    Binding, Class, ClassKind, Def, Expr, Ident, Import, Initial, Modifier, Modifiers, Param, ParamList, Parent,
-    Pattern, Selector, Stmt, StmtKind, Type, TypeAlias, TypeKind, Val,
+    Binding, Class, ClassKind, Def, Expr, ExprKind, Ident, Import, Initial, Modifier, Modifiers, Param, ParamList,
+    Parent, Pattern, Selector, Stmt, StmtKind, Type, TypeAlias, TypeKind, Val,
 };
 
 impl Builder {
@@ -18,6 +18,7 @@ impl Builder {
             match pair.as_rule() {
                 Rule::EOI => {}
                 Rule::package => self.package(pair, &mut statements)?,
+                Rule::self_alias => statements.extend(self.self_alias(pair)?.map(|kind| Stmt { kind, span })),
                 Rule::command => statements.push(Stmt { kind: StmtKind::Command(pair.as_str().into()), span }),
                 Rule::import => {
                     for imported in pair.into_inner().skip(1) {
@@ -35,6 +36,24 @@ impl Builder {
             }
         }
         Ok(statements)
+    }
+
+    /// `self =>` is `private def self = this`.
+    fn self_alias(&mut self, pair: Pair) -> Built<Option<StmtKind>> {
+        let (span, mut parts) = (self.span(&pair), Parts::of(pair));
+        if parts.0.clone().any(|part| part.as_rule() == Rule::COLON) {
+            return Err(Diagnostic::unsupported(span, "self types"));
+        }
+        Ok(parts.optional(Rule::name).map(|name| {
+            StmtKind::Def(Box::new(Def {
+                modifiers: Modifiers { annotations: Vec::new(), keywords: vec![(Modifier::Private, span)] },
+                name: self.ident(&name),
+                type_params: Vec::new(),
+                param_lists: Vec::new(),
+                result: None,
+                body: Some(Expr { kind: ExprKind::This(None), span }),
+            }))
+        }))
     }
 
     /// A script has no packages, so what one holds is defined in its place.
@@ -85,9 +104,6 @@ impl Builder {
         let (rule, span) = (definition.as_rule(), self.span(&definition));
         let mut parts = Parts::of(definition);
         let keyword = parts.required().as_rule();
-        if let (Some(implicit), Rule::DEF | Rule::CLASS) = (modifiers.span_of(Modifier::Implicit), keyword) {
-            return Err(Diagnostic::unsupported(implicit, "user-defined implicit methods and classes"));
-        }
         Ok(vec![match rule {
             Rule::val => return self.vals(modifiers, binding(keyword), parts, span),
             Rule::def => StmtKind::Def(Box::new(self.def(modifiers, parts)?)),

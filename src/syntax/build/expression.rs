@@ -1,5 +1,6 @@
 //! Expressions, blocks, lambdas and placeholders.
 
+use super::infix::is_assignment;
 use super::{Builder, Built, Pair, Parts, apply, lambda, name, select};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -157,7 +158,12 @@ impl Builder {
         let span = value.span.to(self.span(&pair));
         let kind = match pair.as_rule() {
             Rule::name => return Ok(select(value, self.ident(&pair), CallStyle::Dotted)),
-            Rule::arguments => return Ok(apply(value, self.arguments(pair)?, span)),
+            Rule::arguments => match value.kind {
+                ExprKind::Select { receiver, name, .. } if is_assignment(&name.text) => {
+                    ExprKind::OpAssign { target: receiver, operator: name, args: self.arguments(pair)? }
+                }
+                _ => return Ok(apply(value, self.arguments(pair)?, span)),
+            },
             Rule::block => return Ok(apply(value, vec![self.block(pair)?], span)),
             Rule::type_args => ExprKind::TypeApply { function: Box::new(value), args: self.types(pair)? },
             Rule::UNDERSCORE => ExprKind::MethodValue(Box::new(value)),

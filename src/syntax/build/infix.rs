@@ -112,7 +112,7 @@ fn is_right_associative(operator: &Ident) -> bool {
     operator.text.ends_with(':')
 }
 
-fn is_assignment(operator: &str) -> bool {
+pub(super) fn is_assignment(operator: &str) -> bool {
     operator.ends_with('=')
         && !operator.starts_with(|c| c == '=' || starts_name(c))
         && !matches!(operator, "<=" | ">=" | "!=")
