@@ -150,6 +150,8 @@ pub struct RddInfo {
     pub partitions: Option<usize>,
     /// The accumulators that its own functions can reach.
     pub accumulators: Vec<AccumulatorId>,
+    /// Those of them that the functions only carry, in an object of which they use another part.
+    pub bystanders: Vec<AccumulatorId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -56,6 +56,10 @@ fn add_uses(expr: &Expr, uses: &mut Uses) {
         Expr::Op(Op::Global(global) | Op::SetGlobal(global), ..) => uses.globals.push(*global),
         Expr::Op(Op::Call(function), ..) => uses.functions.push(function),
         Expr::Op(Op::Make(class) | Op::New(class), ..) => uses.classes.push(class),
+        Expr::Op(Op::Field(class, index), ..) => {
+            uses.members.extend(class.fields().get(*index).map(|field| field.name))
+        }
+        Expr::Op(Op::Invoke { name, .. }, ..) => uses.members.push(name),
         Expr::Const(lambda) => uses.functions.extend(lambda.lambda()),
         _ => {}
     });

@@ -157,6 +157,8 @@ impl Engine {
         self.require_running(cx)?;
         let site = self.describe(site);
         let accumulators = closure::check(cx, self, &recipe.functions)?;
+        let mentioned =
+            if accumulators.is_empty() { Vec::new() } else { super::accumulator::mentioned(cx, &recipe.functions) };
         self.settle();
         let lineage = Lineage::new(recipe.dependencies, recipe.operation);
         let info = RddInfo {
@@ -166,6 +168,7 @@ impl Engine {
             parents: lineage.dependencies.iter().map(Parent::from).collect(),
             partitions: lineage.partitions(),
             accumulators: accumulators.clone(),
+            bystanders: accumulators.iter().copied().filter(|id| !mentioned.contains(id)).collect(),
         };
         let rdd = Arc::new(Rdd {
             id: info.id,

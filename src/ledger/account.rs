@@ -192,7 +192,8 @@ impl Account {
         let only_adds_before_its_shuffle = self.sources.contains_key(&(id, true)) && source.tally(false).1 == 0;
         if !map_side
             && !only_adds_before_its_shuffle
-            && let Some(partitions) = rdd.and_then(|rdd| rdd.partitions)
+            && let Some(partitions) =
+                rdd.filter(|rdd| rdd.accumulators.contains(&self.id)).and_then(|rdd| rdd.partitions)
             && let Some(reading) = source.partial_reading(partitions)
         {
             let detail = Detail::Partial { reading, partitions, reader: source.reader.clone() };
@@ -251,7 +252,7 @@ impl Account {
             let share = update.shares.iter().find(|share| share.pass == Some(index));
             let Some(rdd) = attempt.lineage.get(pass.rdd) else { continue };
             let ran = matches!(pass.kind, PassKind::Computed | PassKind::MapSide);
-            if share.is_none() && !(ran && rdd.accumulators.contains(&self.id)) {
+            if share.is_none() && !(ran && rdd.carried().any(|id| *id == self.id)) {
                 continue;
             }
             self.turns += 1;

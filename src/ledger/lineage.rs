@@ -27,8 +27,9 @@ pub struct Rdd {
     pub site: Arc<Site>,
     pub parents: Vec<Parent>,
     pub partitions: Option<usize>,
-    /// Those that its functions can reach.
+    /// Those that its functions name, or have added to; and those that they only carry.
     pub accumulators: Vec<AccumulatorId>,
+    bystanders: Vec<AccumulatorId>,
     pub level: StorageLevel,
     pub checkpoint: Option<Checkpoint>,
     /// Whether any job has had it in its lineage.
@@ -57,6 +58,11 @@ pub(super) struct Shuffle {
 }
 
 impl Rdd {
+    /// The accumulators that its functions could add to. One may be listed twice.
+    pub(super) fn carried(&self) -> impl Iterator<Item = &AccumulatorId> {
+        self.accumulators.iter().chain(&self.bystanders)
+    }
+
     pub fn narrow_parents(&self) -> impl Iterator<Item = RddId> {
         self.parents.iter().filter(|parent| !parent.shuffled).map(|parent| parent.rdd)
     }
@@ -93,7 +99,13 @@ impl Lineage {
                     site: Arc::new(info.site.clone()),
                     parents: info.parents.clone(),
                     partitions: info.partitions,
-                    accumulators: info.accumulators.clone(),
+                    accumulators: info
+                        .accumulators
+                        .iter()
+                        .copied()
+                        .filter(|id| !info.bystanders.contains(id))
+                        .collect(),
+                    bystanders: info.bystanders.clone(),
                     level: StorageLevel::NONE,
                     checkpoint: None,
                     reached: false,

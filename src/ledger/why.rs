@@ -1,13 +1,16 @@
 //! The full account of one accumulator: every attempt that added to it, and what became of its share.
 
 use super::account::Account;
-use super::history::{Entry, Line};
+use super::history::{Entry, Item, Line};
 use super::report::Reporter;
 use super::wording::{action, brief, columns, count, transformation};
-use crate::events::{JobKind, TaskOutcome};
+use crate::events::{JobKind, Site, TaskOutcome};
 use crate::source::Sources;
 
-type Row = [String; 7];
+enum Part {
+    Title(String),
+    Row([String; 5]),
+}
 
 impl Reporter<'_> {
     pub fn why(&self, account: &Account) -> String {
@@ -55,50 +58,66 @@ impl Reporter<'_> {
     }
 }
 
+/// The attempts under their jobs. It is narrow, since it is often read beside the pane.
 fn table(account: &Account, sources: &Sources) -> String {
-    let heading = ["job", "stage", "task", "attempt", "share", "added in", "fate"].map(String::from);
-    let (mut rows, mut titles, mut job) = (vec![heading], vec![None], None);
+    let mut adders: Vec<Option<&Site>> = Vec::new();
+    for item in account.history.entries().flat_map(|entry| &entry.items) {
+        adders.extend((!adders.contains(&item.site.as_deref())).then_some(item.site.as_deref()));
+    }
+    let tag = |site: Option<&Site>| match adders.iter().position(|adder| *adder == site) {
+        Some(position) if adders.len() > 1 => format!("[{}]", position + 1),
+        _ => String::new(),
+    };
+    let name = |site: Option<&Site>| site.map_or("the action's function".into(), |site| transformation(site, sources));
+    let legend =
+        adders.iter().map(|&site| format!("{} Added to in {}.", tag(site), name(site)).trim_start().to_owned());
+
+    let mut parts = vec![Part::Row(["stage", "task", "attempt", "share", "fate"].map(String::from))];
+    let mut job = None;
     for line in &account.history.lines {
-        let title = match line {
+        match line {
             Line::Driver(tally) => {
-                rows.push(["", "", "", "", &tally.signed(), "the driver", "counted"].map(String::from));
-                None
+                parts.push(Part::Title("the driver".into()));
+                parts.push(Part::Row(["", "", "", &tally.signed(), "added"].map(String::from)));
             }
             Line::Task(entry) => {
-                rows.extend(entry_rows(account, entry, sources));
-                (job.replace(entry.job.id) != Some(entry.job.id)).then(|| title(entry))
+                if job.replace(entry.job.id) != Some(entry.job.id) {
+                    parts.push(Part::Title(format!("job {}: {}", entry.job.id, title(entry))));
+                }
+                parts.extend(entry.items.iter().map(|item| row(account, entry, item, &tag(item.site.as_deref()))));
             }
-        };
-        titles.push(title);
-        titles.resize(rows.len(), None);
+        }
     }
-    let rows = columns(&rows, 0..5).into_iter().zip(titles);
-    let lines = rows.flat_map(|(row, title)| title.into_iter().chain([format!("  {row}")]));
-    lines.collect::<Vec<_>>().join("\n")
+    legend.chain(lay_out(&parts)).collect::<Vec<_>>().join("\n")
+}
+
+fn lay_out(parts: &[Part]) -> impl Iterator<Item = String> {
+    let rows = parts.iter().filter_map(|part| if let Part::Row(row) = part { Some(row.clone()) } else { None });
+    let mut rows = columns(&rows.collect::<Vec<_>>(), 0..4, " ").into_iter();
+    parts.iter().filter_map(move |part| match part {
+        Part::Title(title) => Some(title.clone()),
+        Part::Row(_) => rows.next(),
+    })
 }
 
 fn title(entry: &Entry) -> String {
     match entry.job.kind {
         JobKind::Action => action(&entry.job.site),
-        JobKind::Hidden => format!("the job inside {}", action(&entry.job.site)),
+        JobKind::Hidden => format!("inside {}", action(&entry.job.site)),
         JobKind::Checkpoint => format!("the checkpoint after {}", action(&entry.job.site)),
     }
 }
 
-fn entry_rows(account: &Account, entry: &Entry, sources: &Sources) -> Vec<Row> {
+fn row(account: &Account, entry: &Entry, item: &Item, tag: &str) -> Part {
+    let fate = match (&entry.outcome, item.again) {
+        (TaskOutcome::Succeeded, None) => "merged",
+        (TaskOutcome::Succeeded, Some(_)) => "merged again",
+        (TaskOutcome::Failed(_), _) => "dropped: died",
+        (TaskOutcome::Outrun, _) => "dropped: slow",
+        (TaskOutcome::Killed, _) => "dropped: killed",
+    };
     let copy = entry.copy.as_ref().filter(|_| entry.items.len() == 1).and_then(|copy| account.measure.show(copy));
-    let rows = entry.items.iter().map(|item| {
-        let place = item.site.as_ref().map_or("the action".into(), |site| transformation(site, sources));
-        let fate = match (&entry.outcome, item.again) {
-            (TaskOutcome::Succeeded, None) => "merged".into(),
-            (TaskOutcome::Succeeded, Some(cause)) => format!("merged again: {}", cause.name()),
-            (TaskOutcome::Failed(_), _) => "dropped: the attempt failed".into(),
-            (TaskOutcome::Outrun, _) => "dropped: its twin finished first".into(),
-            (TaskOutcome::Killed, _) => "dropped: its job had ended".into(),
-        };
-        let [job, stage, task] = [entry.job.id, entry.stage, entry.partition].map(|number| number.to_string());
-        let share = copy.as_deref().map_or_else(|| item.tally.signed(), brief);
-        [job, stage, task, entry.attempt.to_string(), share, place, fate]
-    });
-    rows.collect()
+    let share = copy.as_deref().map_or_else(|| item.tally.signed(), brief);
+    let fate = if tag.is_empty() { fate.to_owned() } else { format!("{tag} {fate}") };
+    Part::Row([entry.stage.to_string(), entry.partition.to_string(), entry.attempt.to_string(), share, fate])
 }

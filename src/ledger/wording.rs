@@ -35,7 +35,7 @@ fn cut(text: &str, width: usize) -> String {
 }
 
 /// The lines of a table. The columns in `numbers` are set against their right edge.
-pub fn columns<const N: usize>(rows: &[[String; N]], numbers: Range<usize>) -> Vec<String> {
+pub fn columns<const N: usize>(rows: &[[String; N]], numbers: Range<usize>, gap: &str) -> Vec<String> {
     let widths: [usize; N] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
     let line = |row: &[String; N]| {
@@ -43,7 +43,7 @@ pub fn columns<const N: usize>(rows: &[[String; N]], numbers: Range<usize>) -> V
             let padding = " ".repeat(width - cell.width());
             if numbers.contains(&column) { padding + cell } else { format!("{cell}{padding}") }
         });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+        cells.collect::<Vec<_>>().join(gap).trim_end().to_owned()
     };
     rows.iter().map(line).collect()
 }

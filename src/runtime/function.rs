@@ -35,6 +35,8 @@ pub struct Uses {
     pub globals: Vec<Global>,
     pub functions: Vec<&'static Function>,
     pub classes: Vec<&'static Class>,
+    /// The names of the fields that it reads, and of the methods that it looks up.
+    pub members: Vec<&'static str>,
 }
 
 /// Lives as long as the process. It is declared first and defined later, so that it can be recursive.

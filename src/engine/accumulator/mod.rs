@@ -1,6 +1,7 @@
 //! The life of an accumulator: registered on the driver, copied and zeroed for each task, and merged back when one succeeds.
 
 mod classes;
+mod mentions;
 mod probe;
 mod shares;
 
@@ -12,6 +13,7 @@ use parking_lot::Mutex;
 
 use classes::REGISTRATION;
 pub use classes::{ADDS, CONTENT, TRACKED, base_class, collection_class, double_class, long_class, new};
+pub(super) use mentions::mentioned;
 pub use probe::sandbox;
 use probe::{Original, amount};
 use shares::Tally;

@@ -101,16 +101,18 @@ fn why_lists_every_attempt_and_its_fate() {
     let run = run(&["--quiet"], "rows.count()\n:fail rows 0 after 7\n:slow rows 1\nrows.sum()\nseen.add(5)\n:why seen");
     let expected = "seen is 205; counted once it is 105.
 
-  job  stage  task  attempt  share  added in               fate
-count() at job.sprk:3
-    0      0     0        0    +50  the map at job.sprk:2  merged
-    0      0     1        0    +50  the map at job.sprk:2  merged
-sum() at job.sprk:6
-    1      1     0        0     +7  the map at job.sprk:2  dropped: the attempt failed
-    1      1     0        1    +50  the map at job.sprk:2  merged again: second-action
-    1      1     1        0    +50  the map at job.sprk:2  dropped: its twin finished first
-    1      1     1        1    +50  the map at job.sprk:2  merged again: second-action
-                                +5  the driver             counted
+Added to in the map at job.sprk:2.
+stage task attempt share fate
+job 0: count() at job.sprk:3
+    0    0       0   +50 merged
+    0    1       0   +50 merged
+job 1: sum() at job.sprk:6
+    1    0       0    +7 dropped: died
+    1    0       1   +50 merged again
+    1    1       0   +50 dropped: slow
+    1    1       1   +50 merged again
+the driver
+                      +5 added
 
 second-action, +100 from 2 extra passes:
   sum() at job.sprk:6 ran the map at job.sprk:2 again.
