@@ -156,9 +156,7 @@ impl Engine {
     pub fn create(&self, cx: &mut Context, site: Site, recipe: Recipe) -> Result<Arc<Rdd>> {
         self.require_running(cx)?;
         let site = self.describe(site);
-        let accumulators = closure::check(cx, self, &recipe.functions)?;
-        let mentioned =
-            if accumulators.is_empty() { Vec::new() } else { super::accumulator::mentioned(cx, &recipe.functions) };
+        let closure::Reach { accumulators, bystanders } = closure::check(cx, self, &recipe.functions)?;
         self.settle();
         let lineage = Lineage::new(recipe.dependencies, recipe.operation);
         let info = RddInfo {
@@ -168,7 +166,7 @@ impl Engine {
             parents: lineage.dependencies.iter().map(Parent::from).collect(),
             partitions: lineage.partitions(),
             accumulators: accumulators.clone(),
-            bystanders: accumulators.iter().copied().filter(|id| !mentioned.contains(id)).collect(),
+            bystanders,
         };
         let rdd = Arc::new(Rdd {
             id: info.id,

@@ -23,8 +23,8 @@ pub enum Obstacle {
     For,
     OtherLevel,
     Unpersisted,
-    /// There is no text to insert it in.
-    NoSource,
+    /// There is no text to insert it in, or it is not known what else is done with the RDD.
+    Unknown,
 }
 
 /// What to do about a double count that a cache cures.
@@ -40,7 +40,7 @@ pub fn advice(method: &str, fix: Result<Fix, Obstacle>) -> String {
             format!("It is persisted later at another level: move that call to just after the {method}.")
         }
         Err(Obstacle::Unpersisted) => format!("Add {CACHE} after the {method}, and unpersist after the last action."),
-        Err(Obstacle::NoSource) => format!("Cache the result of the {method}."),
+        Err(Obstacle::Unknown) => format!("Cache the result of the {method}."),
     }
 }
 
@@ -93,7 +93,7 @@ impl<'a> Call<'a> {
 
 /// The fix for the call of `method` at `span`.
 pub fn caching_fix(sources: &Sources, span: Span, method: &str) -> Result<Fix, Obstacle> {
-    with_call(sources, span, method, |call| call.caching_fix(sources)).unwrap_or(Err(Obstacle::NoSource))
+    with_call(sources, span, method, |call| call.caching_fix(sources)).unwrap_or(Err(Obstacle::Unknown))
 }
 
 /// The text of that call, from the name of its method on.

@@ -101,7 +101,7 @@ impl Reporter<'_> {
     /// `None` if no cache cures the finding.
     pub fn fix(&self, finding: &Finding) -> Option<Result<Fix, Obstacle>> {
         finding.cause.is_cured_by_caching().then(|| {
-            let span = finding.site.span.ok_or(Obstacle::NoSource)?;
+            let span = finding.site.span.ok_or(Obstacle::Unknown)?;
             let fix = fix::caching_fix(self.sources, span, &finding.site.method)?;
             match finding.detail {
                 _ if self.book.persisted_otherwise.contains(&span) => Err(Obstacle::OtherLevel),

@@ -98,7 +98,7 @@ impl Inspection {
                 if causes.is_empty() { "clean".into() } else { causes.join(", ") },
             ]);
         }
-        columns(&rows, 1..3).join("\n")
+        columns(&rows, 1..3, "  ").join("\n")
     }
 
     fn shares(&self) -> BTreeMap<(AccumulatorId, StageId), StageShare> {
@@ -135,6 +135,6 @@ impl Inspection {
             rows.push(["", "…", "", "", &format!("{} more", count(hidden, "stage"))].map(String::from));
         }
         rows.extend(own.skip(STAGES_SHOWN / 2 + hidden).map(row));
-        columns(&rows, 0..4).iter().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+        columns(&rows, 0..4, "  ").iter().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
     }
 }

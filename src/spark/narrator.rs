@@ -87,6 +87,7 @@ impl Telling<'_> {
             Step::RddSeen(id) => {
                 let rdd = &story.rdds[&id];
                 Event::RddCreated(RddInfo {
+                    bystanders: Vec::new(),
                     id,
                     class: rdd.class.to_string(),
                     site: Site::clone(&rdd.site),

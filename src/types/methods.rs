@@ -64,12 +64,13 @@ impl Checker {
         };
         let lists: Vec<&ParamList> = signature.lists.iter().collect();
         let (params, value) = self.in_method(id, has_receiver, &lists, ScopeKind::Method(id, label), |checker| {
-            let start = checker.announce(id)?;
-            let mut value = checker.expr(body, expected)?;
-            if checker[checker.place.scope].returns {
+            let start = checker.announce(id, label)?;
+            let may_leave = !start.is_empty();
+            let mut value = checker.expr(body, expected)?.after(start);
+            if may_leave || checker[checker.place.scope].returns {
                 value.code = Expr::Label(label, Box::new(value.code));
             }
-            Ok(value.after(start))
+            Ok(value)
         })?;
         let library = matches!(self[id].target, Target::Library(..));
         let body = tail_calls::to_loop(function, Body { library, ..Body::new(params, value.code) });
@@ -78,7 +79,7 @@ impl Checker {
     }
 
     /// The engine is told when an accumulator that the program defines is added to, reset or read.
-    fn announce(&mut self, id: MethodId) -> Outcome<Vec<Expr>> {
+    fn announce(&mut self, id: MethodId, end: Label) -> Outcome<Vec<Expr>> {
         let Method { name, owner: Some(class), span, .. } = self[id] else { return Ok(Vec::new()) };
         let hook = match name {
             "add" => "beforeAdd",
@@ -96,7 +97,15 @@ impl Checker {
             let param = self.lookup(param.name, span)?;
             args.push(self.value(param, span, Type::Unknown)?);
         }
-        Ok(vec![self.send_private(self.this_of(class), hook, args, span)?.code])
+        let mut send = |name, args| self.send_private(self.this_of(class), name, args, span).map(|sent| sent.code);
+        let mut start = Vec::new();
+        if name == "add" {
+            let leave = Expr::Break(end, Box::new(Expr::UNIT));
+            let noted = Expr::branch(send("noteAdd", args)?, Expr::UNIT, leave);
+            start.push(Expr::branch(send("tracked", Vec::new())?, noted, Expr::UNIT));
+        }
+        start.push(send(hook, Vec::new())?);
+        Ok(start)
     }
 
     /// A type from a method's signature, as its body sees it.

@@ -8,7 +8,9 @@ use super::{before_reset, before_value, note_add, note_merge, registration};
 use crate::events::AccumulatorKind;
 use crate::runtime::collections::java_list;
 use crate::runtime::exception::UNSUPPORTED;
-use crate::runtime::{Class, Context, Field, Function, Instance, Kind, Native, Result, RustFn, Structure, Value, weight_of};
+use crate::runtime::{
+    Class, Context, Field, Function, Instance, Kind, Native, Result, RustFn, Structure, Value, weight_of,
+};
 use crate::rust_fn;
 
 /// The fields of every accumulator. This one is null until it is registered.
@@ -88,10 +90,10 @@ fn built_in(name: &str, content: Kind) -> &'static Class {
     let mut class = Class::new(&format!("org.apache.spark.util.{name}"));
     class.parent = Some(base_class());
     let add = rust_fn!(|cx, this: &Value, value: &Value| {
-        if this.get::<Instance>(cx)?.get(TRACKED).get(cx)? {
-            note_add(cx, this, value)?;
+        let fields: Instance = this.get(cx)?;
+        if !fields.get(TRACKED).get::<bool>(cx)? || note_add(cx, this, value)? {
+            add(cx, fields, value)?;
         }
-        add(cx, this.get(cx)?, value)?
     });
     let value = rust_fn!(|cx, this: &Value| {
         before_value(cx, this);

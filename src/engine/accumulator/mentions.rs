@@ -6,16 +6,18 @@
 use hashbrown::HashSet;
 
 use super::registration;
-use crate::events::AccumulatorId;
-use crate::runtime::{Class, Context, Function, Value, View};
+use crate::runtime::{Class, Context, Function, Shipping, Value, View};
 
 /// The library calls these on the program's objects.
 const CALLED_BY_THE_LIBRARY: [&str; 9] =
     ["apply", "compare", "compareTo", "equals", "getPartition", "hasNext", "hashCode", "next", "toString"];
 
+/// Larger collections are taken to be data.
+const MAX_ITEMS: usize = 4096;
+
 #[derive(Default)]
 struct Search {
-    found: Vec<AccumulatorId>,
+    found: Vec<Value>,
     values: Vec<Value>,
     functions: Vec<&'static Function>,
     seen_values: HashSet<usize>,
@@ -30,7 +32,7 @@ struct Search {
     visited: Vec<Value>,
 }
 
-pub fn mentioned(cx: &Context, functions: &[Value]) -> Vec<AccumulatorId> {
+pub fn mentioned(cx: &Context, functions: &[Value]) -> Vec<Value> {
     let mut search = Search { values: functions.to_vec(), ..Search::default() };
     while !search.values.is_empty() || !search.functions.is_empty() {
         while let Some(value) = search.values.pop() {
@@ -49,9 +51,6 @@ pub fn mentioned(cx: &Context, functions: &[Value]) -> Vec<AccumulatorId> {
 
 impl Search {
     fn value(&mut self, value: Value) {
-        if let Some(registration) = registration(&value) {
-            return self.found.push(registration.id);
-        }
         if let Some(content) = value.some_value() {
             return self.values.push(content);
         }
@@ -59,6 +58,10 @@ impl Search {
             return;
         }
         match value.view() {
+            _ if registration(&value).is_some() => self.found.push(value.clone()),
+            // A broadcast.
+            View::Instance(instance)
+                if instance.class().shipping == Shipping::Static && !instance.class().singleton => {}
             View::Instance(instance) => {
                 let class = instance.class();
                 self.class(class);
@@ -70,8 +73,10 @@ impl Search {
                     }
                 }
             }
-            View::Array(array) if !array.kind().is_primitive() => self.values.extend(array.to_vec()),
-            View::Native(native) => {
+            View::Array(array) if !array.kind().is_primitive() && array.len() <= MAX_ITEMS => {
+                self.values.extend(array.to_vec())
+            }
+            View::Native(native) if native.size() <= MAX_ITEMS * size_of::<Value>() => {
                 self.values.extend(native.structure().into_iter().flat_map(|structure| structure.parts))
             }
             _ => {}

@@ -67,6 +67,8 @@ pub(super) struct Driver {
     /// How many RDDs were made and jobs ended.
     changes: AtomicUsize,
     registered: Mutex<Originals>,
+    /// Set once a task's function has reached one through a static object.
+    pub in_static_objects: AtomicBool,
 }
 
 #[derive(Default)]
@@ -179,17 +181,23 @@ fn on_driver(cx: &Context, accumulator: &Value) -> Option<(Arc<Engine>, Arc<Regi
 }
 
 /// Call it at the start of `add` if [`TRACKED`] is set. It keeps a second count of the add, by who made it.
-pub fn note_add(cx: &mut Context, accumulator: &Value, value: &Value) -> Result<()> {
+///
+/// Gives whether `add` is to go on. Through a static object, a task reaches the driver's own accumulator, where its adds would
+/// race with those of other tasks. They go to the task's copy instead.
+pub fn note_add(cx: &mut Context, accumulator: &Value, value: &Value) -> Result<bool> {
     if let Some(task) = cx.task.as_ref().and_then(|task| task.downcast_ref::<Task>()) {
-        return task.accumulators.note_add(cx, accumulator, value);
+        return match task.accumulators.note_add(cx, accumulator, value)? {
+            Some(copy) => copy.invoke(cx, "add", [value]).map(|_| false),
+            None => Ok(true),
+        };
     }
-    let Some((engine, registration)) = on_driver(cx, accumulator) else { return Ok(()) };
+    let Some((engine, registration)) = on_driver(cx, accumulator) else { return Ok(true) };
     let mut unreported = registration.unreported.lock();
     let tally = unreported.get_or_insert_with(|| {
         engine.accumulators.added_to.lock().push(registration.clone());
         Tally::new(probe::zero_of(cx.shared(), accumulator))
     });
-    tally.add(cx, value)
+    tally.add(cx, value).map(|()| true)
 }
 
 /// For a built-in accumulator into which the program itself has merged another, of which `merged` gives a copy.

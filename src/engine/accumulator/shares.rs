@@ -58,6 +58,8 @@ pub struct Copies(Mutex<Vec<Copy>>);
 
 struct Copy {
     id: AccumulatorId,
+    /// The identity of the driver's own.
+    original: Option<usize>,
     accumulator: Value,
     /// As it arrived.
     zero: Value,
@@ -76,8 +78,9 @@ impl Copies {
     pub fn new(cx: &mut Context, accumulators: impl Iterator<Item = (Value, Sources)>) -> Result<Copies> {
         let mut copies = Vec::new();
         for (accumulator, sources) in accumulators {
-            let Some(id) = registration(&accumulator).map(|registration| registration.id) else { continue };
-            let mut copy = Copy { id, zero: accumulator.copy_if_mutable(cx)?, accumulator, adders: Adders::Nobody };
+            let Some((id, original)) = registration(&accumulator).map(|it| (it.id, it.original)) else { continue };
+            let mut copy =
+                Copy { id, original, zero: accumulator.copy_if_mutable(cx)?, accumulator, adders: Adders::Nobody };
             cx.tracks_passes |= sources != Sources::One;
             if sources == Sources::Unknown {
                 copy.track(cx)?;
@@ -99,18 +102,22 @@ impl Copies {
         Ok(())
     }
 
-    pub(super) fn note_add(&self, cx: &Context, accumulator: &Value, value: &Value) -> Result<()> {
+    /// If the accumulator is the original of one of the copies, it only gives that copy.
+    pub(super) fn note_add(&self, cx: &Context, accumulator: &Value, value: &Value) -> Result<Option<Value>> {
         let mut copies = self.0.lock();
+        if let Some(copy) = copies.iter().find(|copy| copy.original == accumulator.identity()) {
+            return Ok(Some(copy.accumulator.clone()));
+        }
         let Some(Copy { zero, adders: Adders::Each(tallies), .. }) =
             copies.iter_mut().find(|copy| copy.accumulator.same(accumulator))
         else {
-            return Ok(());
+            return Ok(None);
         };
         let position = tallies.binary_search_by_key(&cx.pass, |(pass, _)| *pass).unwrap_or_else(|position| {
             tallies.insert(position, (cx.pass, Tally::new(zero.copy_if_mutable(&mut sandbox(cx.shared())).ok())));
             position
         });
-        tallies[position].1.add(cx, value)
+        tallies[position].1.add(cx, value).map(|()| None)
     }
 
     /// What the task did to each copy, and the copy itself, to be merged.

@@ -87,11 +87,12 @@ impl Engine {
             let message = format!("Attempting to access a non-existent partition: {partition}.");
             return Err(ILLEGAL_ARGUMENT.throw(cx, format!("{message} Total number of partitions: {total}")));
         }
-        let accumulators = closure::check(cx, self, &job.functions)?;
+        let accumulators = closure::check(cx, self, &job.functions)?.accumulators;
         let shuffles = if partitions.is_empty() { Vec::new() } else { graph::all_shuffles(&job.rdd) };
         shuffles.iter().try_for_each(|shuffle| shuffle.parent.partitions(cx).map(drop))?;
 
-        let (mut running, id) = self.start_job(&job.rdd, job.kind, self.describe(job.site), &shuffles, partitions.len());
+        let (mut running, id) =
+            self.start_job(&job.rdd, job.kind, self.describe(job.site), &shuffles, partitions.len());
         let (rdd, functions) = (job.rdd, job.functions);
         let stage = Stage { job: running.id, id, attempt: 0, rdd, partitions, functions, accumulators, reader: None };
         let mut results = Vec::new();

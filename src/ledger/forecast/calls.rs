@@ -32,6 +32,8 @@ impl<'a> Forecast<'a> {
                 Known::Instance(members) if let Some(member) = self.scopes.member(members, &call.name.text) => {
                     self.read(member)
                 }
+                // That of an `App`, whose body has run.
+                Known::Instance(_) if call.name.text == "main" => return Known::Unknown,
                 receiver => return self.library_method(receiver, call, &lists, scope),
             },
             (None, ExprKind::Name(name)) => self.name(name, scope),
@@ -236,7 +238,7 @@ impl<'a> Forecast<'a> {
 
     pub(super) fn new_accumulator(&mut self, registered: bool, shows_repeats: bool) -> Known<'a> {
         let (label, made_in_task) = (String::new(), self.task.is_some());
-        self.accumulators.push(Accumulator { label, registered, made_in_task, shows_repeats, escaped: false });
+        self.accumulators.push(Accumulator { label, registered, made_in_task, shows_repeats });
         Known::Accumulator(self.accumulators.len() - 1)
     }
 

@@ -326,7 +326,7 @@ impl<'a> Forecast<'a> {
     pub(super) fn escape(&mut self, value: Known<'a>) {
         match value {
             Known::Rdd(node) if self.spend(self.sketch.nodes.len()) => self.sketch.escape(node),
-            Known::Accumulator(id) if self.task.is_none() => self.accumulators[id].escaped = true,
+            Known::Accumulator(id) if self.task.is_none() => _ = self.sketch.escaped.insert(id),
             Known::Collection(id) => {
                 self.collections[id].items.take().into_iter().flatten().for_each(|item| self.escape(item))
             }

@@ -77,8 +77,6 @@ pub struct Accumulator {
     pub made_in_task: bool,
     /// Whether the same add, made twice, surely shows in its value. It does not in a set or a maximum.
     pub shows_repeats: bool,
-    /// Code that is not understood has it, and may register or reset it.
-    pub escaped: bool,
 }
 
 #[derive(Debug)]

@@ -192,7 +192,7 @@ impl<'a> Forecast<'a> {
     pub(super) fn add(&mut self, id: usize, span: Span) {
         let accumulator = &self.accumulators[id];
         let Some(task) = self.task.as_mut().filter(|_| !accumulator.made_in_task) else { return };
-        if accumulator.registered || accumulator.escaped {
+        if accumulator.registered || self.sketch.escaped.contains(&id) {
             task.adds.push((id, self.sketch.regions.len() == task.regions));
         } else {
             self.never_registered(id, span);

@@ -120,8 +120,7 @@ impl Forecast<'_> {
     }
 
     pub(super) fn is_recount(&self, pass: &Pass) -> bool {
-        let accumulator = &self.accumulators[pass.accumulator];
-        pass.repeats.is_some() && accumulator.shows_repeats && !accumulator.escaped
+        pass.repeats.is_some() && self.accumulators[pass.accumulator].shows_repeats
     }
 
     fn recount(&self, job: &Job, pass: &Pass, sources: &Sources) -> Option<Mistake> {
@@ -153,10 +152,12 @@ impl Forecast<'_> {
         let fix = call.caching_fix(sources).and_then(|fix| {
             // The call may have made other RDDs too, and the fix would cache them all.
             let is_of_call = |other: &&Node| other.call.is_some_and(|other| other.name.span == call.name.span);
-            match self.sketch.nodes.iter().filter(is_of_call).any(|node| node.other_level || node.opaque) {
-                _ if node.was_unpersisted || !cause.is_cured_by_caching() => Err(Obstacle::Unpersisted),
-                true => Err(Obstacle::OtherLevel),
-                false => Ok(fix),
+            let any = |test: fn(&Node) -> bool| self.sketch.nodes.iter().filter(is_of_call).any(test);
+            match fix {
+                _ if any(|node| node.was_unpersisted) || !cause.is_cured_by_caching() => Err(Obstacle::Unpersisted),
+                _ if any(|node| node.other_level) => Err(Obstacle::OtherLevel),
+                _ if any(|node| node.opaque) => Err(Obstacle::Unknown),
+                safe => Ok(safe),
             }
         });
         Some(Mistake { diagnostic: warning.with_hint(fix::advice(method, fix)), fix: fix.ok() })

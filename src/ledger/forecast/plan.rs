@@ -182,7 +182,6 @@ impl<'a> Import<'a, '_> {
                 registered: true,
                 made_in_task: false,
                 shows_repeats: account.measure.kind != AccumulatorKind::Custom || account.shows_repeats(),
-                escaped: false,
             });
             self.forecast.accumulators.len() - 1
         }))

@@ -153,6 +153,8 @@ pub struct Sketch<'a> {
     pub jobs: Vec<Job>,
     /// The regions that the program is in, outermost first. The whole program, region 0, is not listed.
     pub regions: Vec<Region>,
+    /// Accumulators that code which is not understood has got hold of, and may register or reset at any time.
+    pub escaped: HashSet<usize>,
 }
 
 /// How a job reads an RDD.
@@ -322,7 +324,7 @@ impl Sketch<'_> {
         }
         for position in 0..self.nodes[id].adds.len() {
             let Add { accumulator, always, counted } = self.nodes[id].adds[position];
-            let earlier = counted.filter(|earlier| self.is_certain(earlier));
+            let earlier = counted.filter(|earlier| self.is_certain(earlier) && !self.escaped.contains(&accumulator));
             // The few records that a `take` reads may not be among those that add.
             let overlaps =
                 |earlier: &Moment| (earlier.whole || !demand.unseen) && (always || earlier.whole && now.whole);

@@ -69,11 +69,12 @@ pub const BASE: Members = Members {
             "Its number.", of_hits!("sc.longAccumulator.id - hits.id") => "1";
         "def name: Option[String]" => rust!(|cx, this: &Value| registered(cx, this)?.name.clone()),
             "The name that it was registered with.", of_hits!("hits.name") => "Some(hits)";
-        // The checker puts these three at the start of a program's own `add`, `reset` and `value`.
-        "private def beforeAdd(v: I): Unit = { if (tracked) noteAdd(v); setAdds(adds + 1L) }" => Scala;
+        // The checker puts these three at the start of a program's own `add`, `reset` and `value`; before `beforeAdd`, it
+        // leaves `add` if the accumulator is `tracked` and `noteAdd` says so.
+        "private def beforeAdd(): Unit = setAdds(adds + 1L)" => Scala;
         "private def beforeReset(): Unit" => rust!(|cx, this: &Value| accumulator::before_reset(cx, this));
         "private def beforeValue(): Unit" => rust!(|cx, this: &Value| accumulator::before_value(cx, this));
-        "private def noteAdd(v: I): Unit" => rust!(|cx, this: &Value, value: &Value| accumulator::note_add(cx, this, value)?);
+        "private def noteAdd(v: I): Boolean" => rust!(|cx, this: &Value, value: &Value| accumulator::note_add(cx, this, value)?);
         "private def tracked: Boolean" => Op(|| Field(base_class(), TRACKED));
         "private def adds: Long" => Op(|| Field(base_class(), ADDS));
         "private def setAdds(n: Long): Unit" => Op(|| SetField(base_class(), ADDS, Kind::Long));
@@ -98,7 +99,9 @@ macro_rules! numeric {
             of: $name,
             list: members! {
                 "def this() = ()" => Scala, "An unregistered one.", concat!($start, "total.isRegistered") => "false";
-                concat!("def add(v: ", $number, "): Unit = { beforeAdd(v); setContent(content + v) }") => Scala,
+                concat!("def add(v: ", $number, "): Unit =
+                  if (!tracked) { beforeAdd(); setContent(content + v) }
+                  else if (noteAdd(v)) { beforeAdd(); setContent(content + v) }") => Scala,
                     "Adds a number.", concat!($start, "total.value") => $total;
                 concat!("def sum: ", $number, " = value") => Scala, "`value`.", concat!($start, "total.sum") => $total;
                 "def count: Long = { beforeValue(); adds }" => Scala,

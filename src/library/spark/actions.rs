@@ -13,7 +13,7 @@ use crate::library::Members;
 use crate::runtime::collections::sort;
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::pipeline::Pipeline;
-use crate::runtime::{Context, Iter, Result, Rows, Site, Thrown, Value, order, pull_fn};
+use crate::runtime::{Context, Iter, Result, Rows, Thrown, Value, order, pull_fn};
 use crate::{members, rust};
 
 /// By how much `take` may widen its search in one round.
@@ -25,10 +25,12 @@ const MIN_PILE: usize = 256;
 pub const MEMBERS: Members = Members {
     of: "RDD[T]",
     list: members! {
-        "def count(): Long" => rust!(|cx, rdd: &Arc<Rdd>| count(cx, cx.site(), rdd)? as i64),
+        "def count(): Long" => rust!(|cx, rdd: &Arc<Rdd>| count(cx, Job::new(cx.site(), rdd))? as i64),
             "The number of records.", of_six!("count()") => "6";
         "def collect(): Array[T]" => rust!(|cx, rdd: &Arc<Rdd>| Value::array(collect(cx, Job::new(cx.site(), rdd))?)),
             "Brings all the records to the driver.", of_six!("collect()") => "Array(1, 2, 3, 4, 5, 6)";
+        "private def collectUnasked(): Array[T]" =>
+            rust!(|cx, rdd: &Arc<Rdd>| Value::array(collect(cx, Job::new(cx.site(), rdd).hidden())?));
         "def take(num: Int): Array[T]" => rust!(|cx, rdd: &Arc<Rdd>, wanted: i32| Value::array(take(cx, rdd, wanted)?)),
             "The first records. It computes only as many partitions, and as much of each, as it needs.",
             of_six!("take(2)") => "Array(1, 2)";
@@ -114,8 +116,8 @@ fn empty(cx: &Context) -> Thrown {
     SPARK_UNSUPPORTED.throw(cx, "empty collection")
 }
 
-pub fn count(cx: &mut Context, site: Site, rdd: &Arc<Rdd>) -> Result<u64> {
-    Ok(Engine::of(cx)?.run_job(cx, Job::new(site, rdd), |cx, _, records, _| records.count(cx))?.into_iter().sum())
+pub fn count(cx: &mut Context, job: Job) -> Result<u64> {
+    Ok(Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| records.count(cx))?.into_iter().sum())
 }
 
 pub fn collect(cx: &mut Context, job: Job) -> Result<Vec<Value>> {

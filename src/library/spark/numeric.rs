@@ -37,10 +37,12 @@ pub const MEMBERS: Members = Members {
             "The square root of `sampleVariance`.", of_four!("sampleStdev()") => "2.581988897471611";
         r#"def histogram(bucketCount: Int)(implicit num: Numeric[T]): (Array[Double], Array[Long]) = {
               val numbers = doubles(num)
-              val (low, high) = numbers
+              val ranges = numbers
                 .folded[(Double, Double)](
                   (Double.PositiveInfinity, Double.NegativeInfinity), (r, x) => (math.min(r._1, x), math.max(r._2, x)))
-                .reduce((a, b) => (math.min(a._1, b._1), math.max(a._2, b._2)))
+                .collectUnasked()
+              if (ranges.isEmpty) throw new UnsupportedOperationException("empty collection")
+              val (low, high) = ranges.reduce((a, b) => (math.min(a._1, b._1), math.max(a._2, b._2)))
               if (low.isNaN || high.isNaN || low.isInfinity || high.isInfinity)
                 throw new UnsupportedOperationException(
                   "Histogram on either an empty RDD or RDD containing +/-infinity or NaN")

@@ -103,7 +103,7 @@ fn take_sample(
     sieve: &Value,
 ) -> Result<Vec<Value>> {
     let (site, mut random) = (cx.site(), JavaRandom::new(seed));
-    let total = if wanted == 0 { 0 } else { count(cx, site, rdd)? };
+    let total = if wanted == 0 { 0 } else { count(cx, Job::new(site, rdd).hidden())? };
     if total == 0 {
         return Ok(Vec::new());
     }

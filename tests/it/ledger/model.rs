@@ -41,6 +41,8 @@ pub struct Model {
     kinds: Vec<Kind>,
     states: Vec<State>,
     pub value: [i64; ACCUMULATORS],
+    /// Whether a function that adds was given an empty partition.
+    pub met_no_records: bool,
     meant: [i64; ACCUMULATORS],
     /// By accumulator, RDD and partition: the records that the longest pass was given, and their sum.
     longest: HashMap<(usize, Id, usize), (usize, i64)>,
@@ -229,6 +231,7 @@ impl Model {
             function(record).into_iter().all(|result| sink(model, result))
         });
         self.value[key.0] += sum;
+        self.met_no_records |= given == 0;
         let longest = self.longest.entry(key).or_default();
         *longest = (given, sum).max(*longest);
         wants_more

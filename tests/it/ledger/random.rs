@@ -202,8 +202,8 @@ fn try_seed(seed: u64) -> BTreeSet<String> {
             let remains = remaining.any(|other| (&other.cause, other.line) == (&finding.cause, finding.line));
             assert!(!remains, "{finding:?} outlives its fix, {context}");
         }
-        // A reset may have wiped out a double count that did happen.
-        if !source.contains("reset") {
+        // A reset may have wiped out a double count that did happen, and `check` takes it that partitions have records.
+        if !source.contains("reset") && !model.met_no_records {
             let report = String::from_utf8(sprk(&["check"], &source, "").0.stderr).unwrap();
             for (n, account) in ledger.accumulators.iter().enumerate() {
                 let is_foreseen =
