@@ -1,7 +1,7 @@
 //! The shell as a child process on a pseudo-terminal.
 
 use std::env;
-use std::fs::Permissions;
+use std::fs::{self, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
@@ -54,7 +54,10 @@ impl Child {
             Some(Message::Output(chunk[..length].to_vec()))
         });
         forward(sender, output.chain([Message::ChildEnded]));
-        let connection = std::iter::once_with(move || listener.accept()).flatten();
+        // The socket's name is needed only once, and a host that is killed later then leaves nothing behind.
+        let folder = directory.path().to_owned();
+        let accept = move || listener.accept().inspect(|_| drop(fs::remove_dir_all(folder)));
+        let connection = std::iter::once_with(accept).flatten();
         let snapshots = connection.flat_map(|(socket, _)| link::snapshots(socket));
         forward(sender, snapshots.map(|snapshot| Message::Snapshot(Box::new(snapshot))));
 
