@@ -5,7 +5,7 @@
 
 use std::num::Wrapping;
 
-use num_bigint::BigInt;
+use dashu_int::IBig;
 use num_traits::{FromPrimitive, Num, ToPrimitive};
 
 /// The magnitude `0.digits × 10^point`.
@@ -168,7 +168,7 @@ impl Binary {
             ..32 => self.generate::<Wrapping<i32>>(factors, power, at_least_two, false),
             32..64 => self.generate::<Wrapping<i64>>(factors, power, at_least_two, false),
             64..116 => self.generate::<i128>(factors, power, at_least_two, true),
-            _ => self.generate::<BigInt>(factors, power, at_least_two, true),
+            _ => self.generate::<IBig>(factors, power, at_least_two, true),
         }
     }
 

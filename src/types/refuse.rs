@@ -37,7 +37,7 @@ const ABSENT: [(&str, &str); 5] = [
     ("threads and futures", "Runnable ThreadLocal InheritableThreadLocal Future Await"),
     ("reflection", "classOf manifest Manifest ClassLoader valueOf"),
     ("", "Stream Symbol Proxy StringContext Runtime Process ProcessBuilder StrictMath"),
-    ("", "Equiv PartialOrdering Cloneable AutoCloseable"),
+    ("", "Equiv PartialOrdering Cloneable"),
 ];
 
 const SCALA_PACKAGES: &str = "annotation beans compat io jdk language languageFeature ref runtime sys tools xml";

@@ -25,10 +25,12 @@ pub static TOPIC: Topic = Topic {
             "A tuple, or an instance of a case class.",
             Runtime::Test(|value| product(value).is_some()),
         ),
+        Type::new("java.lang", "trait AutoCloseable", "Something to close after use.", Runtime::Test(is_closeable)),
+        Type::new("java.io", "trait Closeable extends AutoCloseable", "The same.", Runtime::Test(is_closeable)),
         Type::new("scala", "trait App", "Makes the body of an object a program.", Runtime::Erased),
         Type::new("scala.reflect", "trait ClassTag[T]", "Lets generic code make arrays.", Runtime::Erased),
     ],
-    members: &[ANY, ANY_REF, ARROW, PREDEF, APP, PRODUCT, PAIR, TRIPLE],
+    members: &[ANY, ANY_REF, ARROW, PREDEF, APP, CLOSEABLE, PRODUCT, PAIR, TRIPLE],
 };
 
 const ANY: Members = Members {
@@ -119,6 +121,14 @@ const APP: Members = table(
     },
 );
 
+const CLOSEABLE: Members = table(
+    "AutoCloseable",
+    members! {
+        "def close(): Unit" => Virtual,
+            "Gives up what it holds.", "class C extends AutoCloseable { def close() = print(1) }; new C().close()" => "1()";
+    },
+);
+
 const PRODUCT: Members = table(
     "Product",
     members! {
@@ -158,6 +168,10 @@ const TRIPLE: Members = table(
 pub(super) fn print(cx: &mut Context, stream: Stream, value: &Value, end: &str) -> Result<()> {
     let text = value.to_text(cx)? + end;
     cx.print(stream, &text)
+}
+
+fn is_closeable(value: &Value) -> bool {
+    value.as_instance().is_some_and(|own| ["AutoCloseable", "Closeable"].iter().any(|name| own.class().has_trait(name)))
 }
 
 fn is_serializable(value: &Value) -> bool {

@@ -1,6 +1,6 @@
 //! Scala's `BigDecimal` and Java's.
 
-use num_bigint::BigInt;
+use dashu_int::IBig;
 
 use super::big_integers::{COMPARE, arithmetic};
 use super::table;
@@ -121,7 +121,7 @@ fn within(cx: &Context, number: Decimal, precision: Precision) -> Result<BigDeci
 const OBJECT: Members = Members {
     of: "object scala.math.BigDecimal",
     list: members! {
-        "def apply(n: Long): BigDecimal" => rust!(|cx, n: i64| BigDecimal::scala(BigInt::from(n))),
+        "def apply(n: Long): BigDecimal" => rust!(|cx, n: i64| BigDecimal::scala(IBig::from(n))),
             "The number.", "BigDecimal(7)" => "7";
         "def apply(n: Double): BigDecimal" => rust!(|cx, n: f64| BigDecimal::scala(big::decimal_of(cx, n)?)),
             "The decimal that the number prints as.", "BigDecimal(0.1)" => "0.1";
@@ -241,7 +241,7 @@ const JAVA: Members = Members {
     list: members! {
         "def this(text: String)" => rust!(|cx, text: &str| BigDecimal::java(big::parse_decimal(cx, text)?)),
             "Reads a number, with its scale.", r#"new java.math.BigDecimal("2.50")"# => "2.50";
-        "def this(n: Long)" => rust!(|cx, n: i64| BigDecimal::java(BigInt::from(n))),
+        "def this(n: Long)" => rust!(|cx, n: i64| BigDecimal::java(IBig::from(n))),
             "The number.", "new java.math.BigDecimal(7)" => "7";
         "def this(n: Double)" =>
             rust!(|cx, n: f64| {

@@ -1,8 +1,9 @@
 //! `BigInt` and `java.math.BigInteger`.
 
-use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::{Signed, ToPrimitive};
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, UnsignedAbs};
+use num_integer::{Integer, Roots};
+use num_traits::Signed;
 
 use super::table;
 use crate::library::Body::{self, Scala};
@@ -69,7 +70,7 @@ const RIGHT: Body =
 pub(super) const COMPARE: Body = rust!(|cx, this: &Value, that: &Value| this.compare(cx, that)? as i32);
 
 /// The bits that differ from the sign.
-fn significant(number: &BigInt) -> BigInt {
+fn significant(number: &IBig) -> IBig {
     if number.is_negative() { !number } else { number.clone() }
 }
 
@@ -104,10 +105,10 @@ macro_rules! shared {
             "def isProbablePrime(certainty: Int): Boolean" =>
                 rust!(|cx, this: &BigInteger, certainty: i32| certainty <= 0 || big::is_probable_prime(&this.number)),
                 "Whether it passes a test for primes.", concat!($of, "(97).isProbablePrime(10)") => "true";
-            "def bitLength(): Int" => rust!(|cx, this: &BigInteger| significant(&this.number).bits() as i32),
+            "def bitLength(): Int" => rust!(|cx, this: &BigInteger| significant(&this.number).bit_len() as i32),
                 "The bits that it needs beside the sign.", concat!($of, "(255).bitLength") => "8";
             "def bitCount(): Int" =>
-                rust!(|cx, this: &BigInteger| significant(&this.number).magnitude().count_ones() as i32),
+                rust!(|cx, this: &BigInteger| significant(&this.number).unsigned_abs().count_ones() as i32),
                 "How many bits differ from the sign.", concat!($of, "(5).bitCount") => "2";
             "def testBit(n: Int): Boolean" =>
                 rust!(|cx, this: &BigInteger, n: i32| {
@@ -119,16 +120,16 @@ macro_rules! shared {
                 "The low 64 bits.", concat!($of, "(7).longValue") => "7";
             "def doubleValue(): Double" => rust!(|cx, this: &Value| numeric::to_double(cx, this)?),
                 "The nearest `Double`.", concat!($of, "(7).doubleValue") => "7.0";
-            "def floatValue(): Float" => rust!(|cx, this: &BigInteger| this.number.to_f32().unwrap_or(f32::NAN)),
+            "def floatValue(): Float" => rust!(|cx, this: &BigInteger| this.number.to_f32().value()),
                 "The nearest `Float`.", concat!($of, "(7).floatValue") => "7.0";
             "def toString(radix: Int): String" =>
                 rust!(|cx, this: &BigInteger, radix: i32| {
-                    this.number.to_str_radix(if (2..=36).contains(&radix) { radix as u32 } else { 10 })
+                    this.number.in_radix(if (2..=36).contains(&radix) { radix as u8 } else { 10 }).to_string()
                 }),
                 "The digits in a radix.", concat!($of, "(255).toString(16)") => "ff";
             "def toByteArray(): Array[Byte]" =>
                 rust!(|cx, this: &BigInteger| {
-                    Value::array(this.number.to_signed_bytes_be().into_iter().map(|byte| (byte as i8).into()).collect())
+                    Value::array(big::to_bytes(&this.number).into_iter().map(|byte| (byte as i8).into()).collect())
                 }),
                 "Two's complement, the highest byte first.", concat!($of, "(258).toByteArray") => "Array(1, 2)";
         })

@@ -14,31 +14,33 @@ pub static TOPIC: Topic = Topic {
     members: &[CHAR, OBJECT, CHARACTER],
 };
 
-const IS_LETTER: Body = rust!(|cx, c: u16| chars::is_letter(c));
-const IS_DIGIT: Body = rust!(|cx, c: u16| chars::is_digit(c));
-const IS_EITHER: Body = rust!(|cx, c: u16| chars::is_letter_or_digit(c));
 const IS_WHITESPACE: Body = rust!(|cx, c: u16| chars::is_whitespace(char_of(c)));
-const IS_UPPER: Body = rust!(|cx, c: u16| char_of(c).is_uppercase());
-const IS_LOWER: Body = rust!(|cx, c: u16| char_of(c).is_lowercase());
 const TO_UPPER: Body = rust!(|cx, c: u16| chars::to_upper(c));
 const TO_LOWER: Body = rust!(|cx, c: u16| chars::to_lower(c));
 const NUMERIC_VALUE: Body = rust!(|cx, c: u16| chars::digit(c, 36));
 
+/// The commonest tests answer for ASCII in place, without a call.
 const CHAR: Members = Members {
     of: "Char",
     list: members! {
         "def toString(): String" => TO_STRING, "A string of one character.", "'a'.toString" => "a";
-        "def isLetter: Boolean" => IS_LETTER, "Whether it is a letter of any script.", "'é'.isLetter" => "true";
-        "def isDigit: Boolean" => IS_DIGIT, "Whether it is a digit of any script.", "'7'.isDigit" => "true";
-        "def isLetterOrDigit: Boolean" => IS_EITHER, "Whether it is either.", "'_'.isLetterOrDigit" => "false";
+        "def isLetter: Boolean =
+            if (this < 128) (this | 32) >= 'a' && (this | 32) <= 'z' else Character.isLetter(this)" => Scala,
+            "Whether it is a letter of any script.", "'é'.isLetter" => "true";
+        "def isDigit: Boolean = if (this < 128) this >= '0' && this <= '9' else Character.isDigit(this)" => Scala,
+            "Whether it is a digit of any script.", "'7'.isDigit" => "true";
+        "def isLetterOrDigit: Boolean = isLetter || isDigit" => Scala,
+            "Whether it is either.", "'_'.isLetterOrDigit" => "false";
         "def isWhitespace: Boolean" => IS_WHITESPACE,
             "Whether it is a space, a tab or a line ending.", r"'\t'.isWhitespace" => "true";
         "def isSpaceChar: Boolean" => rust!(|cx, c: u16| chars::is_space_char(c)),
             "Whether it is a Unicode space.", r"'\t'.isSpaceChar" => "false";
         "def isControl: Boolean" => rust!(|cx, c: u16| char_of(c).is_control()),
             "Whether it is a control code.", r"'\n'.isControl" => "true";
-        "def isUpper: Boolean" => IS_UPPER, "Whether it is a capital.", "'A'.isUpper" => "true";
-        "def isLower: Boolean" => IS_LOWER, "Whether it is a small letter.", "'A'.isLower" => "false";
+        "def isUpper: Boolean = if (this < 128) this >= 'A' && this <= 'Z' else Character.isUpperCase(this)" => Scala,
+            "Whether it is a capital.", "'A'.isUpper" => "true";
+        "def isLower: Boolean = if (this < 128) this >= 'a' && this <= 'z' else Character.isLowerCase(this)" => Scala,
+            "Whether it is a small letter.", "'A'.isLower" => "false";
         "def isSurrogate: Boolean = isHighSurrogate || isLowSurrogate" => Scala,
             "Whether it is half of a pair.", "'a'.isSurrogate" => "false";
         "def isHighSurrogate: Boolean = (this >> 10) == 0x36" => Scala,
@@ -70,20 +72,22 @@ const OBJECT: Members = table(
 const CHARACTER: Members = Members {
     of: "object java.lang.Character",
     list: members! {
-        "def isLetter(c: Char): Boolean" => IS_LETTER, "Whether it is a letter.", "Character.isLetter('a')" => "true";
+        "def isLetter(c: Char): Boolean" => rust!(|cx, c: u16| chars::is_letter(c)),
+            "Whether it is a letter.", "Character.isLetter('a')" => "true";
         "def isAlphabetic(c: Int): Boolean" =>
             rust!(|cx, c: i32| char::from_u32(c as u32).is_some_and(char::is_alphabetic)),
             "Whether it is a letter or a part of one.", "Character.isAlphabetic('a')" => "true";
-        "def isDigit(c: Char): Boolean" => IS_DIGIT, "Whether it is a digit.", "Character.isDigit('a')" => "false";
-        "def isLetterOrDigit(c: Char): Boolean" => IS_EITHER,
+        "def isDigit(c: Char): Boolean" => rust!(|cx, c: u16| chars::is_digit(c)),
+            "Whether it is a digit.", "Character.isDigit('a')" => "false";
+        "def isLetterOrDigit(c: Char): Boolean" => rust!(|cx, c: u16| chars::is_letter_or_digit(c)),
             "Whether it is either.", "Character.isLetterOrDigit('1')" => "true";
         "def isWhitespace(c: Char): Boolean" => IS_WHITESPACE,
             "Whether it is whitespace.", "Character.isWhitespace(' ')" => "true";
         "def isSpaceChar(c: Char): Boolean = c.isSpaceChar" => Scala,
             "Whether it is a Unicode space.", "Character.isSpaceChar(' ')" => "true";
-        "def isUpperCase(c: Char): Boolean" => IS_UPPER,
+        "def isUpperCase(c: Char): Boolean" => rust!(|cx, c: u16| char_of(c).is_uppercase()),
             "Whether it is a capital.", "Character.isUpperCase('a')" => "false";
-        "def isLowerCase(c: Char): Boolean" => IS_LOWER,
+        "def isLowerCase(c: Char): Boolean" => rust!(|cx, c: u16| char_of(c).is_lowercase()),
             "Whether it is a small letter.", "Character.isLowerCase('a')" => "true";
         "def toUpperCase(c: Char): Char" => TO_UPPER, "Its capital.", "Character.toUpperCase('a')" => "A";
         "def toLowerCase(c: Char): Char" => TO_LOWER, "Its small letter.", "Character.toLowerCase('A')" => "a";

@@ -54,6 +54,9 @@ fn fitting<T>(cx: &Context, result: Option<T>, name: &str) -> Result<T> {
 
 /// C gives 1 for a base of ±1 and an exponent that is infinite or NaN.
 fn pow(base: f64, exponent: f64) -> f64 {
+    if exponent == 2.0 {
+        return base * base;
+    }
     if exponent.is_nan() || base.abs() == 1.0 && exponent.is_infinite() { f64::NAN } else { base.powf(exponent) }
 }
 

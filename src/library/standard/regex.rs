@@ -97,12 +97,14 @@ const REGEX: Members = table(
         "def matches(text: String): Boolean" =>
             rust!(|cx, this: &Regex, text: &str| regex::matches(cx, this.pattern.get(cx)?, text, this.extent)?),
             "Whether it matches all of the text.", r#""b".r.matches("abc")"# => "false";
-        "def unapplySeq(text: CharSequence): Option[List[String]]" => rust!(|cx, this: &Regex, text: &Value| {
-            let found = if text.is_null() { None } else { this.find(cx, text, 0, this.extent)? };
-            found.map(|found| found.subgroups(cx).map(list)).transpose()?
-        }),
+        "def unapplySeq(text: CharSequence): Option[List[String]]" =>
+            rust!(|cx, this: &Regex, text: &Value| this.extract(cx, text)?.map(list)),
             "Makes it a pattern that binds its groups.",
             r#"val Pair = "(.)=(.)".r; "a=1" match { case Pair(k, v) => v }"# => "1";
+        "def unapplySeq(found: Match): Option[List[String]]" =>
+            rust!(|cx, this: &Regex, found: &Match| found.extracted_by(cx, this)?.map(list)),
+            "The same, for a match.",
+            r#"val Pair = "(.)=(.)".r; Pair.replaceAllIn("a=1", _ match { case Pair(k, v) => v + k })"# => "1a";
         "def findFirstMatchIn(text: String): Option[Match]" =>
             rust!(|cx, this: &Regex, text: &Value| this.find(cx, text, 0, Extent::Anywhere)?),
             "The first match.", r#""b+".r.findFirstMatchIn("abb").map(_.start)"# => "Some(1)";
@@ -149,7 +151,7 @@ const MATCH: Members = table(
             "A group's text, or null if it took no part.", found!("m.group(2)") => "42";
         "def group(name: String): String" => rust!(|cx, this: &Match, name: &str| this.named(cx, name)?),
             "A named group's text.", found!(r#"m.group("key")"#) => "n";
-        "def subgroups: List[String]" => rust!(|cx, this: &Match| list(this.subgroups(cx)?)),
+        "def subgroups: List[String]" => rust!(|cx, this: &Match| list(this.subgroups())),
             "The text of each group.", found!("m.subgroups") => "List(n, 42)";
         "def groupCount: Int" => rust!(|cx, this: &Match| this.group_count()),
             "The number of groups.", found!("m.groupCount") => "2";
@@ -171,7 +173,7 @@ const MATCH_ITERATOR: Members = table(
     members! {
         "private def current: Match" => CURRENT;
         "def matchData: Iterator[Match]" => rust!(|cx, this: Value| {
-            Iter::new(pull_fn(move |cx| Ok(this.get::<&Matcher>(cx)?.next_match(cx)?.map(Value::from))))
+            Iter::new(pull_fn(move |cx| this.get::<&Matcher>(cx)?.advance(cx, |found| found.clone().into())))
         }), "The remaining matches.", r#""a(.)".r.findAllIn("abac").matchData.map(_.group(1)).toList"# => "List(b, c)";
         "def group(index: Int): String = current.group(index)" => Scala,
             "A group of the latest match.", r#""a(.)".r.findAllIn("ab").group(1)"# => "b";

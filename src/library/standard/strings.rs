@@ -4,12 +4,13 @@ use super::table;
 use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, Runtime, Topic, Type};
-use crate::runtime::collections::{array_seq, wrapped_string};
+use crate::runtime::collections::{array_seq, rebuild, sort, wrapped_string};
+use crate::runtime::order::{self, Direction};
 use crate::runtime::regex::{self, Extent, Regex};
 use crate::runtime::strings::chars::{self, is_whitespace};
 use crate::runtime::strings::{self, Charset, Text, format, of_code_point, parse};
 use crate::runtime::text::{self, char_of, units};
-use crate::runtime::{Array, Context, FromValue, Result, Value};
+use crate::runtime::{Array, Context, Result, Value};
 use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
@@ -35,6 +36,8 @@ pub static TOPIC: Topic = Topic {
 const OBJECT: Members = Members {
     of: "object String",
     list: members! {
+        "private def ofFirst(chars: Array[Char], count: Int): String" =>
+            rust!(|cx, chars: Array, count: i32| strings::from_chars(chars, count as usize));
         r#"def valueOf(chars: Array[Char]): String = chars.mkString"# => Scala,
             "The characters joined.", "String.valueOf(Array('a', 'b'))" => "ab";
         r#"def valueOf(x: Any): String = "" + x"# => Scala,
@@ -68,10 +71,10 @@ const JAVA: Members = Members {
         "def this()" => rust!(|cx| ""), "The empty string.", "new String().length" => "0";
         "def this(original: String)" => rust!(|cx, original: Text| original.value),
             "The same text.", r#"new String("a")"# => "a";
-        "def this(chars: Array[Char])" => rust!(|cx, chars: &Value| text::from_units(elements::<u16>(cx, chars)?)),
+        "def this(chars: Array[Char])" => rust!(|cx, chars: Array| strings::from_chars(chars, chars.len())),
             "The characters joined.", "new String(Array('a', 'b'))" => "ab";
         "def this(bytes: Array[Byte], charset: String = \"UTF-8\")" =>
-            rust!(|cx, bytes: &Value, charset: &str| Charset::named(cx, charset)?.decode(&elements(cx, bytes)?)),
+            rust!(|cx, bytes: Array, charset: &str| Charset::named(cx, charset)?.decode(&bytes_of(cx, bytes)?)),
             "Decodes UTF-8, ISO-8859-1 or US-ASCII.", "new String(Array[Byte](104, 105))" => "hi";
         "def getBytes(charset: String): Array[Byte]" => rust!(|cx, this: &str, charset: &str| {
             Value::array(Charset::named(cx, charset)?.encode(this).into_iter().map(Value::from).collect())
@@ -144,7 +147,7 @@ const SEARCHING: Members = table(
     members! {
         "def contains(part: CharSequence): Boolean" => rust!(|cx, this: &str, part: &str| this.contains(part)),
             "Whether a string occurs in it.", r#""spark".contains("par")"# => "true";
-        "def contains(c: Char): Boolean" => rust!(|cx, this: &str, c: u16| units(this).any(|unit| unit == c)),
+        "def contains(c: Char): Boolean" => rust!(|cx, this: Text, c: u16| this.index_of_code(c.into(), 0) >= 0),
             "Whether a character occurs in it.", r#""spark".contains('z')"# => "false";
         "def startsWith(prefix: String): Boolean" => rust!(|cx, this: &str, prefix: &str| this.starts_with(prefix)),
             "Whether it starts so.", r#""spark".startsWith("sp")"# => "true";
@@ -162,7 +165,7 @@ const SEARCHING: Members = table(
             rust!(|cx, this: Text, part: &str, from: i32| this.index_of(part, from)),
             "Where a string first occurs, or -1.", r#""banana".indexOf("an", 2)"# => "3";
         "def indexOf(c: Int, from: Int = 0): Int" =>
-            rust!(|cx, this: Text, c: i32, from: i32| this.index_of(&of_code_point(c), from)),
+            rust!(|cx, this: Text, c: i32, from: i32| this.index_of_code(c, from)),
             "Where a character first occurs, or -1.", r#""banana".indexOf('n')"# => "2";
         "def lastIndexOf(part: String, from: Int = Int.MaxValue): Int" =>
             rust!(|cx, this: Text, part: &str, from: i32| this.last_index_of(part, from)),
@@ -171,11 +174,11 @@ const SEARCHING: Members = table(
             rust!(|cx, this: Text, c: i32, from: i32| this.last_index_of(&of_code_point(c), from)),
             "Where a character last occurs, or -1.", r#""banana".lastIndexOf('n')"# => "4";
         "def replace(target: String, replacement: String): String" =>
-            rust!(|cx, this: &str, target: &str, replacement: &str| this.replace(target, replacement)),
+            rust!(|cx, this: Text, target: &str, replacement: &str| this.replace(target, replacement)),
             "Replaces every occurrence of a string.", r#""a.b".replace(".", "-")"# => "a-b";
-        "def replace(old: Char, replacement: Char): String" => rust!(|cx, this: &str, old: u16, new: u16| {
-            text::from_units(units(this).map(|unit| if unit == old { new } else { unit }))
-        }), "Replaces every occurrence of a character.", r#""a.b".replace('.', '-')"# => "a-b";
+        "def replace(old: Char, replacement: Char): String" =>
+            rust!(|cx, this: Text, old: u16, new: u16| this.replace_unit(old, new)),
+            "Replaces every occurrence of a character.", r#""a.b".replace('.', '-')"# => "a-b";
         "def replaceAllLiterally(target: String, replacement: String): String = replace(target, replacement)" => Scala,
             "An older name for `replace`.", r#""a.b".replaceAllLiterally(".", "-")"# => "a-b";
         "def matches(regex: String): Boolean" =>
@@ -269,7 +272,7 @@ const SCALA: Members = table(
             "The last `n` units.", r#""spark".takeRight(2)"# => "rk";
         "def dropRight(n: Int): String = take(length() - n.max(0))" => Scala,
             "All but the last `n`.", r#""spark".dropRight(2)"# => "spa";
-        "def reverse: String" => rust!(|cx, this: &str| this.chars().rev().collect::<String>()),
+        "def reverse: String" => rust!(|cx, this: Text| this.reversed()),
             "Backwards.", r#""abc".reverse"# => "cba";
         "def *(n: Int): String = repeat(n.max(0))" => Scala, "Several copies.", r#""=" * 3"# => "===";
         "def ++(suffix: String): String = this + suffix" => Scala, "The same as `+`.", r#""a" ++ "b""# => "ab";
@@ -284,7 +287,11 @@ const SCALA: Members = table(
         "def updated(index: Int, c: Char): String =
             { val b = new StringBuilder(this); b(index) = c; b.toString }" => Scala,
             "With one unit replaced.", r#""spark".updated(1, 'h')"# => "shark";
-        "def map(f: Char => Char): String" => rust!(|cx, this: &str, f: &Value| mapped(cx, this, f)?),
+        "def map(f: Char => Char): String = {
+            val n = length(); val chars = new Array[Char](n); var i = 0
+            while (i < n) { chars(i) = f(charAt(i)); i += 1 }
+            new String(chars)
+        }" => Scala,
             "Transforms each character.", r#""ab".map(_.toUpper)"# => "AB";
         "def map[B](f: Char => B): IndexedSeq[B]" => rust!(|cx, this: &str, f: &Value| {
         array_seq(units(this).map(|unit| f.apply(cx, [&unit.into()])).collect::<Result<_>>()?)
@@ -299,9 +306,28 @@ const SCALA: Members = table(
             "Runs a function on each character.", r#""ab".foreach(print)"# => "ab()";
         "def count(p: Char => Boolean): Int = { var n = 0; foreach(c => if (p(c)) n += 1); n }" => Scala,
             "How many characters pass.", r#""a1b".count(_.isLetter)"# => "2";
-        "def forall(p: Char => Boolean): Boolean =
-            { val n = length(); var i = 0; while (i < n && p(charAt(i))) i += 1; i == n }" => Scala,
+        "private def passing(p: Char => Boolean): Int =
+            { val n = length(); var i = 0; while (i < n && p(charAt(i))) i += 1; i }" => Scala;
+        "def forall(p: Char => Boolean): Boolean = passing(p) == length()" => Scala,
             "Whether all characters pass.", r#""12".forall(_.isDigit)"# => "true";
+        "def filter(p: Char => Boolean): String = {
+            val chars = new Array[Char](length()); var n = 0
+            foreach(c => if (p(c)) { chars(n) = c; n += 1 })
+            if (n == chars.length) this else String.ofFirst(chars, n)
+        }" => Scala, "The characters that pass.", r#""a1b".filter(_.isLetter)"# => "ab";
+        "def filterNot(p: Char => Boolean): String = filter(c => !p(c))" => Scala,
+            "The characters that fail.", r#""a1b".filterNot(_.isLetter)"# => "1";
+        "def takeWhile(p: Char => Boolean): String = take(passing(p))" => Scala,
+            "The start that passes.", r#""ab1c".takeWhile(_.isLetter)"# => "ab";
+        "def dropWhile(p: Char => Boolean): String = drop(passing(p))" => Scala,
+            "All but the start that passes.", r#""ab1c".dropWhile(_.isLetter)"# => "1c";
+        "def span(p: Char => Boolean): (String, String) = splitAt(passing(p))" => Scala,
+            "Both.", r#""ab1c".span(_.isLetter)"# => "(ab,1c)";
+        "def splitAt(n: Int): (String, String) = (take(n), drop(n))" => Scala,
+            "The first `n` units, and the rest.", r#""spark".splitAt(2)"# => "(sp,ark)";
+        "def sorted(implicit ord: Ordering[Char]): String" =>
+            rust!(|cx, this: Text, ord: &Value| sorted(cx, this, ord)?),
+            "The characters in order.", r#""pear".sorted"# => "aepr";
         "def exists(p: Char => Boolean): Boolean = !forall(c => !p(c))" => Scala,
             "Whether any character passes.", r#""ab".exists(_.isDigit)"# => "false";
         "def capitalize: String" =>
@@ -363,12 +389,21 @@ const FORMATTING: Members = table(
     },
 );
 
-fn elements<T: for<'a> FromValue<'a>>(cx: &Context, array: &Value) -> Result<Vec<T>> {
-    array.get::<Array>(cx)?.iter().map(|element| element.get(cx)).collect()
+fn bytes_of(cx: &Context, array: Array) -> Result<Vec<i8>> {
+    array.iter().map(|element| element.get(cx)).collect()
 }
 
 fn replace(cx: &mut Context, text: Text, pattern: &Value, replacement: Text, limit: usize) -> Result<Value> {
     regex::replace(cx, &Regex::new(cx, pattern, Vec::new())?, text, replacement.value, limit)
+}
+
+fn sorted(cx: &mut Context, text: Text, ordering: &Value) -> Result<Value> {
+    if order::direction(ordering) == Some(Direction::Ascending) {
+        return Ok(text.sorted());
+    }
+    let mut chars = text.value.to_vec(cx)?;
+    sort(cx, &mut chars, ordering)?;
+    rebuild(cx, text.value, chars)
 }
 
 fn mapped(cx: &mut Context, text: &str, function: &Value) -> Result<String> {

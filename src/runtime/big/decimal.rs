@@ -3,16 +3,17 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use num_bigint::BigInt;
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, UnsignedAbs};
 use num_integer::Integer;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive};
 
 use super::{Exact, MAX_BITS, TOO_LARGE};
 
 /// `unscaled × 10^-scale`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decimal {
-    pub unscaled: BigInt,
+    pub unscaled: IBig,
     pub scale: i32,
 }
 
@@ -58,13 +59,13 @@ impl Rounding {
         Rounding::ALL[self as usize].1
     }
 
-    fn divide(self, dividend: &BigInt, divisor: &BigInt) -> Exact<BigInt> {
+    fn divide(self, dividend: &IBig, divisor: &IBig) -> Exact<IBig> {
         let (quotient, remainder) = dividend.div_rem(divisor);
         if remainder.is_zero() {
             return Ok(quotient);
         }
         let is_negative = dividend.is_negative() != divisor.is_negative();
-        let half = (remainder.magnitude() << 1u8).cmp(divisor.magnitude());
+        let half = (remainder.unsigned_abs() << 1).cmp(&divisor.unsigned_abs());
         let is_away = match self {
             Rounding::Up => true,
             Rounding::Down => false,
@@ -80,29 +81,32 @@ impl Rounding {
 }
 
 /// `number × 10^power`, or the number itself if the power is negative.
-fn shifted(number: &BigInt, power: i64) -> Exact<BigInt> {
+fn shifted(number: &IBig, power: i64) -> Exact<IBig> {
     match power {
         _ if power <= 0 || number.is_zero() => Ok(number.clone()),
-        ..19 => Ok(number * 10u64.pow(power as u32)),
-        _ if power as u64 * 3 > MAX_BITS => Err(TOO_LARGE),
-        _ => Ok(number * BigInt::from(10).pow(power as u32)),
+        ..39 => Ok(number * 10u128.pow(power as u32)),
+        _ if power as usize * 3 > MAX_BITS => Err(TOO_LARGE),
+        _ => Ok(number * IBig::from(10).pow(power as usize)),
     }
 }
 
-impl From<BigInt> for Decimal {
-    fn from(unscaled: BigInt) -> Decimal {
+impl From<IBig> for Decimal {
+    fn from(unscaled: IBig) -> Decimal {
         Decimal { unscaled, scale: 0 }
     }
 }
 
 impl Decimal {
-    pub fn new(unscaled: BigInt, scale: i64) -> Exact<Decimal> {
+    pub fn new(unscaled: IBig, scale: i64) -> Exact<Decimal> {
         let scale = i32::try_from(scale).map_err(|_| if scale > 0 { "Underflow" } else { "Overflow" })?;
         Ok(Decimal { unscaled, scale })
     }
 
     /// The error is the message of a `NumberFormatException`, which may have none.
     pub fn parse(text: &str) -> Result<Decimal, Option<String>> {
+        if let Some(short) = Decimal::parse_short(text) {
+            return Ok(short);
+        }
         let (mantissa, exponent) = text.split_once(['e', 'E']).map_or((text, None), |(m, e)| (m, Some(e)));
         let unsigned = mantissa.strip_prefix(['+', '-']).unwrap_or(mantissa);
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
@@ -123,22 +127,38 @@ impl Decimal {
             }
             _ => "Exponent overflow.".to_string(),
         })?;
-        let magnitude: BigInt = digits.parse().map_err(|_| "No digits found.".to_string())?;
+        let magnitude: IBig = digits.parse().map_err(|_| "No digits found.".to_string())?;
         let unscaled = if mantissa.starts_with('-') { -magnitude } else { magnitude };
         Decimal::new(unscaled, fraction.len() as i64 - i64::from(exponent))
             .map_err(|_| Some("Scale out of range.".into()))
+    }
+
+    /// An amount such as `19.90`, without allocating.
+    fn parse_short(text: &str) -> Option<Decimal> {
+        let (mut unscaled, mut scale) = (0, None);
+        for byte in Some(text).filter(|text| text.len() < 19 && text.starts_with(|c: char| c.is_ascii_digit()))?.bytes()
+        {
+            match (byte, scale) {
+                (b'0'..=b'9', _) => {
+                    (unscaled, scale) = (unscaled * 10 + i64::from(byte - b'0'), scale.map(|scale| scale + 1))
+                }
+                (b'.', None) => scale = Some(0),
+                _ => return None,
+            }
+        }
+        Some(Decimal { unscaled: unscaled.into(), scale: scale.unwrap_or(0) })
     }
 
     /// Every digit of a finite double's binary value.
     pub fn binary(number: f64) -> Decimal {
         let (mantissa, exponent, sign) = num_traits::Float::integer_decode(number);
         if mantissa == 0 {
-            return BigInt::ZERO.into();
+            return IBig::ZERO.into();
         }
-        let odd = BigInt::from(mantissa >> mantissa.trailing_zeros()) * sign;
+        let odd = IBig::from(mantissa >> mantissa.trailing_zeros()) * sign;
         match i32::from(exponent) + mantissa.trailing_zeros() as i32 {
-            twos @ 0.. => (odd << twos).into(),
-            twos => Decimal { unscaled: odd * BigInt::from(5).pow(-twos as u32), scale: -twos },
+            twos @ 0.. => (odd << twos as usize).into(),
+            twos => Decimal { unscaled: odd * IBig::from(5).pow(-twos as usize), scale: -twos },
         }
     }
 
@@ -148,9 +168,9 @@ impl Decimal {
 
     /// The number of digits.
     pub fn precision(&self) -> u32 {
-        match self.unscaled.magnitude().to_u128() {
-            Some(small) => small.checked_ilog10().unwrap_or(0) + 1,
-            None => self.unscaled.magnitude().to_radix_le(10).len() as u32,
+        match self.unscaled.to_i128() {
+            Some(small) => small.unsigned_abs().checked_ilog10().unwrap_or(0) + 1,
+            None => self.unscaled.ilog(&10u8.into()) as u32 + 1,
         }
     }
 
@@ -182,14 +202,22 @@ impl Decimal {
         if self.unscaled.is_zero() {
             return Decimal { scale: self.scale.min(least), ..self };
         }
-        while self.scale > least && self.unscaled.is_even() && (&self.unscaled % 10u8).is_zero() {
-            self = Decimal { unscaled: self.unscaled / 10u8, scale: self.scale - 1 };
+        // Ten to a power divides only what has as many zero bits.
+        let mut zeros =
+            self.unscaled.trailing_zeros().unwrap_or(0).min(self.scale.saturating_sub(least).max(0) as usize);
+        for step in [16, 4, 1] {
+            while zeros >= step
+                && let (quotient, remainder) = self.unscaled.div_rem(&10u64.pow(step as u32).into())
+                && remainder.is_zero()
+            {
+                (self, zeros) = (Decimal { unscaled: quotient, scale: self.scale - step as i32 }, zeros - step);
+            }
         }
         self
     }
 
     pub fn stripped(&self) -> Decimal {
-        if self.unscaled.is_zero() { BigInt::ZERO.into() } else { self.clone().stripped_to(i32::MIN) }
+        if self.unscaled.is_zero() { IBig::ZERO.into() } else { self.clone().stripped_to(i32::MIN) }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -219,9 +247,14 @@ impl Decimal {
     }
 
     /// Two whole numbers whose ratio is that of the decimals, times `10^scale`.
-    fn ratio(&self, divisor: &Decimal, scale: i64) -> Exact<(BigInt, BigInt)> {
+    fn ratio(&self, divisor: &Decimal, scale: i64) -> Exact<(IBig, IBig)> {
         let power = scale - self.scale() + divisor.scale();
         Ok((shifted(&self.unscaled, power)?, shifted(&divisor.unscaled, -power)?))
+    }
+
+    /// The digits of the quotient at a scale, and what is left.
+    fn divide_whole(&self, divisor: &Decimal, scale: i64) -> Exact<(IBig, IBig)> {
+        self.ratio(divisor, scale).map(|(dividend, divisor)| dividend.div_rem(&divisor))
     }
 
     pub fn divide_to_scale(&self, divisor: &Decimal, scale: i32, rounding: Rounding) -> Exact<Decimal> {
@@ -243,18 +276,26 @@ impl Decimal {
     pub fn divide(&self, divisor: &Decimal, precision: Precision) -> Exact<Decimal> {
         let preferred = self.preferred_scale(divisor)?;
         if self.unscaled.is_zero() {
-            return Decimal::new(BigInt::ZERO, preferred.into());
+            return Decimal::new(IBig::ZERO, preferred.into());
+        }
+        // Most quotients that end at all end soon, and so need no long division.
+        let near = i64::from(preferred) + 4;
+        let (quotient, remainder) = self.divide_whole(divisor, near)?;
+        let exact = |quotient, scale| {
+            Decimal::new(quotient, scale)?.stripped_to(preferred).padded_to(preferred)?.rounded(precision)
+        };
+        if remainder.is_zero() {
+            return exact(quotient, near);
         }
         let digits = match precision.digits {
-            0 => u64::from(self.precision()) + divisor.unscaled.bits(),
+            0 => u64::from(self.precision()) + divisor.unscaled.bit_len() as u64,
             digits => digits.into(),
         };
         // At least one digit more than is wanted, then a last one that says whether anything was left.
         let scale = digits as i64 + 1 - self.point() + divisor.point();
-        let (dividend, divisor) = self.ratio(divisor, scale)?;
-        let (quotient, remainder) = dividend.div_rem(&divisor);
+        let (quotient, remainder) = self.divide_whole(divisor, scale)?;
         if remainder.is_zero() {
-            return Decimal::new(quotient, scale)?.stripped_to(preferred).padded_to(preferred)?.rounded(precision);
+            return exact(quotient, scale);
         }
         if precision.digits == 0 {
             return Err("Non-terminating decimal expansion; no exact representable decimal result.");
@@ -282,7 +323,7 @@ impl Decimal {
             return Decimal::new(super::pow(&self.unscaled, exponent)?, self.scale() * i64::from(exponent));
         }
         let working = Precision { digits: precision.digits + count.checked_ilog10().unwrap_or(0) + 2, ..precision };
-        let one = Decimal::from(BigInt::from(1));
+        let one = Decimal::from(IBig::from(1));
         let mut power = one.clone();
         for bit in (0..u32::BITS - count.leading_zeros()).rev() {
             power = power.times(&power)?.rounded(working)?;
@@ -294,18 +335,18 @@ impl Decimal {
     }
 
     pub fn compare(&self, other: &Decimal) -> Ordering {
-        if self.scale == other.scale || self.unscaled.sign() != other.unscaled.sign() || self.unscaled.is_zero() {
+        if self.scale == other.scale || self.unscaled.signum() != other.unscaled.signum() || self.unscaled.is_zero() {
             return self.unscaled.cmp(&other.unscaled);
         }
         match self.point().cmp(&other.point()) {
-            Ordering::Equal => self.minus(other).map_or(Ordering::Equal, |gap| gap.unscaled.cmp(&BigInt::ZERO)),
+            Ordering::Equal => self.minus(other).map_or(Ordering::Equal, |gap| gap.unscaled.cmp(&IBig::ZERO)),
             order if self.unscaled.is_negative() => order.reverse(),
             order => order,
         }
     }
 
     /// The whole part.
-    pub fn to_integer(&self) -> Exact<BigInt> {
+    pub fn to_integer(&self) -> Exact<IBig> {
         Ok(self.with_scale(0, Rounding::Down)?.unscaled)
     }
 
@@ -314,10 +355,20 @@ impl Decimal {
         format!("{}e{}", self.unscaled, -self.scale()).parse().unwrap_or_default()
     }
 
+    pub fn to_double(&self) -> f64 {
+        match (self.unscaled.to_i64(), self.scale) {
+            // Both operands are exact, so the one rounding is right.
+            (Some(small), scale @ 0..19) if small.unsigned_abs() < 1 << 53 => {
+                small as f64 / 10i64.pow(scale as u32) as f64
+            }
+            _ => self.to_float(),
+        }
+    }
+
     /// `toPlainString`.
     pub fn plain(&self) -> Exact<String> {
         let scale = self.scale.max(0) as usize;
-        let digits = shifted(&self.unscaled, -self.scale())?.magnitude().to_string();
+        let digits = shifted(&self.unscaled, -self.scale())?.unsigned_abs().to_string();
         let mut text = "0".repeat((scale + 1).saturating_sub(digits.len())) + &digits;
         if scale > 0 {
             text.insert(text.len() - scale, '.');

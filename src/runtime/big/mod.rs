@@ -4,9 +4,10 @@ mod decimal;
 
 use std::cmp::Ordering;
 
-use num_bigint::{BigInt, Sign};
-use num_integer::Integer as _;
-use num_traits::{Signed, ToPrimitive, Zero};
+use dashu_int::IBig;
+use dashu_int::fast_div::ConstDivisor;
+use dashu_int::ops::{BitTest, UnsignedAbs};
+use num_traits::{Signed, ToPrimitive};
 
 pub use decimal::{Decimal, Precision, Rounding};
 
@@ -16,7 +17,7 @@ use super::{Context, FromValue, Native, Result, Value, View, murmur};
 /// The error is the message of an `ArithmeticException`.
 pub type Exact<T> = Result<T, &'static str>;
 
-const MAX_BITS: u64 = 1 << 31;
+const MAX_BITS: usize = 1 << 31;
 const TOO_LARGE: &str = "BigInteger would overflow supported range";
 
 pub fn checked<T>(cx: &Context, result: Exact<T>) -> Result<T> {
@@ -24,7 +25,7 @@ pub fn checked<T>(cx: &Context, result: Exact<T>) -> Result<T> {
 }
 
 pub struct BigInteger {
-    pub number: BigInt,
+    pub number: IBig,
     pub is_java: bool,
 }
 
@@ -35,16 +36,16 @@ pub struct BigDecimal {
 }
 
 impl BigInteger {
-    pub fn scala(number: impl Into<BigInt>) -> BigInteger {
+    pub fn scala(number: impl Into<IBig>) -> BigInteger {
         BigInteger { number: number.into(), is_java: false }
     }
 
-    pub fn java(number: impl Into<BigInt>) -> BigInteger {
+    pub fn java(number: impl Into<IBig>) -> BigInteger {
         BigInteger { number: number.into(), is_java: true }
     }
 
     /// Another number of the same class.
-    pub fn with(&self, number: BigInt) -> BigInteger {
+    pub fn with(&self, number: IBig) -> BigInteger {
         BigInteger { number, is_java: self.is_java }
     }
 
@@ -54,7 +55,7 @@ impl BigInteger {
         let result = match operator {
             "+" => a + b,
             "-" => a - b,
-            "*" if a.bits() + b.bits() > MAX_BITS => return checked(cx, Err(TOO_LARGE)),
+            "*" if a.bit_len() + b.bit_len() > MAX_BITS => return checked(cx, Err(TOO_LARGE)),
             "*" => a * b,
             // Scala divides small numbers as `Long`s.
             "/" | "%" if b.is_zero() && !self.is_java && a.to_i64().is_some() => return checked(cx, Err("/ by zero")),
@@ -67,7 +68,7 @@ impl BigInteger {
     }
 }
 
-pub fn parse_integer(cx: &Context, text: &str, radix: i32) -> Result<BigInt> {
+pub fn parse_integer(cx: &Context, text: &str, radix: i32) -> Result<IBig> {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     let fault = if !(2..=36).contains(&radix) {
         "Radix out of range"
@@ -81,7 +82,7 @@ pub fn parse_integer(cx: &Context, text: &str, radix: i32) -> Result<BigInt> {
         let mut groups = significant.rchunks(i32::MAX.ilog(radix) as usize).rev();
         return match groups.find(|group| !group.iter().all(|c| c.is_digit(radix as u32))) {
             Some(group) => Err(super::strings::parse::bad_number(cx, &String::from_iter(group), radix)),
-            None => Ok(BigInt::parse_bytes(text.as_bytes(), radix as u32).unwrap_or_default()),
+            None => Ok(IBig::from_str_radix(text, radix as u32).unwrap_or_default()),
         };
     };
     Err(NUMBER_FORMAT.throw(cx, fault))
@@ -98,65 +99,74 @@ pub fn decimal_of(cx: &Context, number: f64) -> Result<Decimal> {
     parse_decimal(cx, &text)
 }
 
-pub fn pow(base: &BigInt, exponent: i32) -> Exact<BigInt> {
-    let exponent = u32::try_from(exponent).map_err(|_| "Negative exponent")?;
-    if base.bits().saturating_sub(1) * u64::from(exponent) >= MAX_BITS {
-        Err(TOO_LARGE)
-    } else {
-        Ok(base.pow(exponent))
-    }
+pub fn pow(base: &IBig, exponent: i32) -> Exact<IBig> {
+    let exponent = usize::try_from(exponent).map_err(|_| "Negative exponent")?;
+    if base.bit_len().saturating_sub(1) * exponent + 1 >= MAX_BITS { Err(TOO_LARGE) } else { Ok(base.pow(exponent)) }
 }
 
 /// To the right if the count is negative.
-pub fn shift_left(number: &BigInt, count: i64) -> Exact<BigInt> {
+pub fn shift_left(number: &IBig, count: i64) -> Exact<IBig> {
     match count {
-        ..0 => Ok(number >> -count),
-        _ if number.bits() + count as u64 >= MAX_BITS => Err(TOO_LARGE),
-        _ => Ok(number << count),
+        ..0 => Ok(number >> -count as usize),
+        _ if number.bit_len() + count as usize >= MAX_BITS => Err(TOO_LARGE),
+        _ => Ok(number << count as usize),
     }
 }
 
-pub fn modulus(number: &BigInt) -> Exact<&BigInt> {
+pub fn modulus(number: &IBig) -> Exact<&IBig> {
     if number.is_positive() { Ok(number) } else { Err("BigInteger: modulus not positive") }
 }
 
-pub fn mod_pow(base: &BigInt, exponent: &BigInt, by: &BigInt) -> Exact<BigInt> {
-    let power = base.modpow(&exponent.abs(), modulus(by)?);
-    if exponent.is_negative() { power.modinv(by).ok_or("BigInteger not invertible.") } else { Ok(power) }
+pub fn mod_pow(base: &IBig, exponent: &IBig, by: &IBig) -> Exact<IBig> {
+    let ring = ConstDivisor::new(modulus(by)?.unsigned_abs());
+    let power = ring.reduce(base.clone()).pow(&exponent.unsigned_abs());
+    let power =
+        if exponent.is_negative() && !by.is_one() { power.inv().ok_or("BigInteger not invertible.")? } else { power };
+    Ok(power.residue().into())
 }
 
 /// Miller and Rabin's test, which these bases make exact below 3 × 10^24.
-pub fn is_probable_prime(number: &BigInt) -> bool {
-    let bases = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41].map(BigInt::from);
+pub fn is_probable_prime(number: &IBig) -> bool {
+    let bases = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41].map(IBig::from);
     let number = number.abs();
-    if number.bits() < 2 || bases.iter().any(|base| number.is_multiple_of(base)) {
+    if number.bit_len() < 2 || bases.iter().any(|base| number.is_multiple_of(base)) {
         return bases.contains(&number);
     }
-    let last: BigInt = &number - 1;
+    let last: IBig = &number - 1;
     let twos = last.trailing_zeros().unwrap_or(0);
     bases.iter().all(|base| {
-        let first = base.modpow(&(&last >> twos), &number);
-        first.bits() == 1
-            || std::iter::successors(Some(first), |x| Some(x * x % &number)).take(twos as usize).any(|x| x == last)
+        let first = mod_pow(base, &(&last >> twos), &number).unwrap_or_default();
+        first.bit_len() == 1
+            || std::iter::successors(Some(first), |x| Some(x * x % &number)).take(twos).any(|x| x == last)
     })
 }
 
 /// The low 64 bits in two's complement.
-pub fn low_bits(number: &BigInt) -> i64 {
-    let low = number.iter_u64_digits().next().unwrap_or(0) as i64;
+pub fn low_bits(number: &IBig) -> i64 {
+    let low = number.as_sign_words().1.first().copied().unwrap_or(0) as i64;
     if number.is_negative() { low.wrapping_neg() } else { low }
 }
 
-pub fn signum(number: &BigInt) -> i32 {
-    number.sign().cmp(&Sign::NoSign) as i32
+/// The fewest bytes that hold it in two's complement, the highest first.
+pub fn to_bytes(number: &IBig) -> Vec<u8> {
+    let bits = if number.is_negative() { (!number).bit_len() } else { number.bit_len() };
+    let mut bytes = number.to_le_bytes().into_vec();
+    bytes.resize(bits / 8 + 1, if number.is_negative() { 0xFF } else { 0 });
+    bytes.reverse();
+    bytes
 }
 
-fn java_hash(number: &BigInt) -> i32 {
-    let hash = number.iter_u32_digits().rev().fold(0i32, |hash, word| hash.wrapping_mul(31).wrapping_add(word as i32));
+pub fn signum(number: &IBig) -> i32 {
+    number.cmp(&IBig::ZERO) as i32
+}
+
+fn java_hash(number: &IBig) -> i32 {
+    let words = number.as_sign_words().1.iter().rev().flat_map(|word| [word >> 32, *word]);
+    let hash = words.fold(0i32, |hash, word| hash.wrapping_mul(31).wrapping_add(word as i32));
     hash.wrapping_mul(signum(number))
 }
 
-fn scala_hash(cx: &mut Context, number: &BigInt) -> Result<i32> {
+fn scala_hash(cx: &mut Context, number: &IBig) -> Result<i32> {
     number.to_i64().map_or(Ok(java_hash(number)), |small| Value::from(small).hash(cx))
 }
 
@@ -164,7 +174,7 @@ fn scala_hash(cx: &mut Context, number: &BigInt) -> Result<i32> {
 fn comparand(other: &Value, of_double: impl Fn(f64) -> Option<Decimal>) -> Option<Decimal> {
     match other.view() {
         View::Char(_) | View::Byte(_) | View::Short(_) | View::Int(_) | View::Long(_) => {
-            Some(BigInt::from(other.bits as i64).into())
+            Some(IBig::from(other.bits as i64).into())
         }
         View::Double(number) if number.is_finite() => of_double(number),
         View::Float(number) if number.is_finite() => of_double(number.into()),
@@ -205,7 +215,7 @@ impl Native for BigInteger {
         Ok(Some(match (name, args) {
             ("fromInt", [number]) => self.with(number.get::<i32>(cx)?.into()).into(),
             ("toLong", []) => low_bits(&self.number).into(),
-            ("toDouble", []) => self.number.to_f64().unwrap_or(f64::NAN).into(),
+            ("toDouble", []) => IBig::to_f64(&self.number).value().into(),
             ("compare" | "compareTo", [other]) => (this.compare(cx, other)? as i32).into(),
             (_, [other]) => return self.operate(cx, name, other.get(cx)?),
             _ => return Ok(None),
@@ -213,7 +223,7 @@ impl Native for BigInteger {
     }
 
     fn size(&self) -> usize {
-        size_of::<Self>() + self.number.bits() as usize / 8
+        size_of::<Self>() + self.number.bit_len() / 8
     }
 }
 
@@ -283,7 +293,7 @@ impl Native for BigDecimal {
     fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
         /// Scala does not write out whole numbers of this many digits to hash them.
         const MAX_DIGITS: i64 = 4934;
-        let (number, double) = (&self.number, self.number.to_float::<f64>());
+        let (number, double) = (&self.number, self.number.to_double());
         Ok(Some(if self.precision.is_none() {
             java_hash(&number.unscaled).wrapping_mul(31).wrapping_add(number.scale)
         } else if number.is_whole() && number.point() < MAX_DIGITS {
@@ -303,9 +313,9 @@ impl Native for BigDecimal {
 
     fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
         Ok(Some(match (name, args) {
-            ("fromInt", [number]) => self.with(cx, Ok(BigInt::from(number.get::<i32>(cx)?).into()))?,
+            ("fromInt", [number]) => self.with(cx, Ok(IBig::from(number.get::<i32>(cx)?).into()))?,
             ("toLong", []) => low_bits(&checked(cx, self.number.to_integer())?).into(),
-            ("toDouble", []) => self.number.to_float::<f64>().into(),
+            ("toDouble", []) => self.number.to_double().into(),
             ("compare" | "compareTo", [other]) => (this.compare(cx, other)? as i32).into(),
             (_, [other]) => return self.operate(name, other.get(cx)?).map(|result| self.with(cx, result)).transpose(),
             _ => return Ok(None),
@@ -313,7 +323,7 @@ impl Native for BigDecimal {
     }
 
     fn size(&self) -> usize {
-        size_of::<Self>() + self.number.unscaled.bits() as usize / 8
+        size_of::<Self>() + self.number.unscaled.bit_len() / 8
     }
 }
 

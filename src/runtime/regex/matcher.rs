@@ -48,6 +48,13 @@ impl Regex {
         Ok(groups.map(|groups| Match { regex: self.clone(), source: source.clone(), groups }))
     }
 
+    /// The groups that a `case` binds.
+    pub fn extract(&self, cx: &Context, source: &Value) -> Result<Option<Vec<Value>>> {
+        let Some(text) = source.as_str() else { return Ok(None) };
+        let groups = compiled(cx, self.pattern.get(cx)?)?.captures(cx, text, 0, self.extent)?;
+        Ok(groups.map(|groups| subgroups(text, &groups)))
+    }
+
     pub fn group_count(&self, cx: &Context) -> Result<i32> {
         Ok(compiled(cx, self.pattern.get(cx)?)?.translation.groups as i32)
     }
@@ -58,6 +65,10 @@ impl Regex {
         let inline = compiled.translation.names.iter().find(|(own, _)| own == name).map(|(_, group)| *group);
         Ok(given.or(inline).map(|group| group as i32))
     }
+}
+
+fn subgroups(text: &str, groups: &Groups) -> Vec<Value> {
+    groups[1..].iter().map(|bytes| bytes.clone().map_or(Value::NULL, |bytes| text[bytes].into())).collect()
 }
 
 impl Match {
@@ -83,8 +94,16 @@ impl Match {
         self.group(cx, self.regex.group_named(cx, name)?.ok_or_else(missing)?)
     }
 
-    pub fn subgroups(&self, cx: &Context) -> Result<Vec<Value>> {
-        (1..self.groups.len() as i32).map(|group| self.group(cx, group)).collect()
+    pub fn subgroups(&self) -> Vec<Value> {
+        subgroups(self.text(), &self.groups)
+    }
+
+    /// The groups that a `case` of a regex binds in this match.
+    pub fn extracted_by(&self, cx: &Context, regex: &Regex) -> Result<Option<Vec<Value>>> {
+        if self.regex.pattern.as_str() == regex.pattern.as_str() {
+            return Ok(Some(self.subgroups()));
+        }
+        regex.extract(cx, &self.group(cx, 0)?)
     }
 
     pub fn group_count(&self) -> i32 {
@@ -141,7 +160,7 @@ impl Match {
 pub fn replace(cx: &mut Context, regex: &Regex, text: Text, replacement: &Value, limit: usize) -> Result<Value> {
     let compiled = compiled(cx, regex.pattern.get(cx)?)?;
     let plain = replacement.as_str().filter(|replacement| !replacement.contains(['$', '\\']));
-    let (mut out, mut copied, mut from) = (String::new(), 0, 0);
+    let (mut out, mut copied, mut from) = (String::with_capacity(text.text.len()), 0, 0);
     for _ in 0..limit {
         let (whole, found) = match plain {
             Some(_) => (compiled.find(cx, text.text, from)?, None),
@@ -193,7 +212,10 @@ impl Matcher {
 
     /// `find`, `lookingAt` or `matches`.
     pub fn search(&self, cx: &Context, extent: Extent) -> Result<bool> {
-        let mut state = self.state.lock();
+        self.search_from(cx, &mut self.state.lock(), extent)
+    }
+
+    fn search_from(&self, cx: &Context, state: &mut Search, extent: Extent) -> Result<bool> {
         state.last =
             self.regex.find(cx, &self.source, if extent == Extent::Anywhere { state.from } else { 0 }, extent)?;
         state.from = state.last.as_ref().map_or(state.from, |found| after(found.text(), &found.whole()));
@@ -201,17 +223,18 @@ impl Matcher {
     }
 
     fn has_next(&self, cx: &Context) -> Result<bool> {
-        let is_ahead = self.state.lock().is_ahead;
-        let found = is_ahead || self.search(cx, Extent::Anywhere)?;
-        self.state.lock().is_ahead = found;
-        Ok(found)
+        let mut state = self.state.lock();
+        state.is_ahead = state.is_ahead || self.search_from(cx, &mut state, Extent::Anywhere)?;
+        Ok(state.is_ahead)
     }
 
-    pub fn next_match(&self, cx: &Context) -> Result<Option<Match>> {
-        self.has_next(cx)?;
+    /// Goes on to the next match, and reads it.
+    pub fn advance(&self, cx: &Context, read: impl Fn(&Match) -> Value) -> Result<Option<Value>> {
         let mut state = self.state.lock();
-        state.is_ahead = false;
-        Ok(state.last.clone())
+        if !std::mem::take(&mut state.is_ahead) {
+            self.search_from(cx, &mut state, Extent::Anywhere)?;
+        }
+        Ok(state.last.as_ref().map(read))
     }
 
     /// The latest match. An iterator that has not begun looks for its first.
@@ -252,7 +275,7 @@ struct Strings(Value);
 
 impl Pull for Strings {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
-        self.0.get::<&Matcher>(cx)?.next_match(cx)?.map(|found| found.group(cx, 0)).transpose()
+        self.0.get::<&Matcher>(cx)?.advance(cx, |found| found.text()[found.whole()].into())
     }
 
     fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {

@@ -2,6 +2,7 @@
 //! state, and `text.split(pattern)` in a loop costs one lookup.
 
 mod matcher;
+mod simple;
 mod translate;
 
 use std::cell::{OnceCell, RefCell};
@@ -12,6 +13,7 @@ use foldhash::HashMap;
 
 pub use matcher::{Match, Matcher, Regex, replace};
 
+use self::simple::{Program, Slots, UNSET};
 use super::exception::{PATTERN_SYNTAX, STACK_OVERFLOW, UNSUPPORTED};
 use super::strings::{Text, find};
 use super::{Context, Result, Value};
@@ -36,6 +38,7 @@ pub enum Extent {
 struct Compiled {
     source: String,
     translation: translate::Translation,
+    simple: Option<Program>,
     /// For each extent, and whether the text ends in a line ending.
     variants: [[OnceCell<fancy_regex::Regex>; 2]; 3],
 }
@@ -49,11 +52,9 @@ fn compiled(cx: &Context, pattern: &str) -> Result<Rc<Compiled>> {
         if cache.len() >= CACHED {
             cache.clear();
         }
-        let new = Compiled {
-            source: pattern.into(),
-            translation: translated(cx, pattern, false)?,
-            variants: Default::default(),
-        };
+        let translation = translated(cx, pattern, false)?;
+        let simple = Program::compile(&translation.pattern);
+        let new = Compiled { source: pattern.into(), translation, simple, variants: Default::default() };
         Ok(cache.entry(pattern.into()).or_insert(Rc::new(new)).clone())
     })
 }
@@ -72,9 +73,21 @@ fn translated(cx: &Context, pattern: &str, is_terminated: bool) -> Result<transl
 }
 
 impl Compiled {
+    #[inline]
+    fn is_terminated(&self, text: &str) -> bool {
+        self.translation.minds_last_line && text.ends_with(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'])
+    }
+
+    /// Whether there is a match, if the simple search can tell.
+    #[inline]
+    fn search_simply(&self, text: &str, from: usize, extent: Extent, slots: &mut Slots) -> Option<bool> {
+        let program = self.simple.as_ref().filter(|_| !self.is_terminated(text))?;
+        let last_start = if extent == Extent::Anywhere { text.len() } else { from };
+        program.search(text, from..=last_start, extent == Extent::Whole, slots).ok()
+    }
+
     fn variant(&self, cx: &Context, text: &str, extent: Extent) -> Result<&fancy_regex::Regex> {
-        let is_terminated =
-            self.translation.minds_last_line && text.ends_with(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']);
+        let is_terminated = self.is_terminated(text);
         let cell = &self.variants[extent as usize][usize::from(is_terminated)];
         if let Some(regex) = cell.get() {
             return Ok(regex);
@@ -94,6 +107,10 @@ impl Compiled {
         if from > text.len() {
             return Ok(None);
         }
+        let mut slots = [UNSET; _];
+        if let Some(found) = self.search_simply(text, from, Extent::Anywhere, &mut slots) {
+            return Ok(found.then(|| slots[0]..slots[1]));
+        }
         let found = self.variant(cx, text, Extent::Anywhere)?.find_from_pos(text, from);
         Ok(searched(cx, found)?.map(|found| found.range()))
     }
@@ -101,6 +118,13 @@ impl Compiled {
     fn captures(&self, cx: &Context, text: &str, from: usize, extent: Extent) -> Result<Option<Groups>> {
         if self.translation.groups == 0 && extent == Extent::Anywhere || from > text.len() {
             return Ok(self.find(cx, text, from)?.map(|whole| vec![Some(whole)]));
+        }
+        let mut slots = [UNSET; _];
+        if let Some(found) = self.search_simply(text, from, extent, &mut slots) {
+            let span = |group: usize| {
+                slots.get(2 * group).filter(|start| **start != UNSET).map(|start| *start..slots[2 * group + 1])
+            };
+            return Ok(found.then(|| (0..=self.translation.groups).map(span).collect()));
         }
         let found = searched(cx, self.variant(cx, text, extent)?.captures_from_pos(text, from))?;
         Ok(found.map(|groups| (0..=self.translation.groups).map(|index| Some(groups.get(index)?.range())).collect()))
@@ -117,7 +141,11 @@ fn after(text: &str, found: &Range<usize>) -> usize {
 }
 
 pub fn matches(cx: &Context, pattern: &str, text: &str, extent: Extent) -> Result<bool> {
-    searched(cx, compiled(cx, pattern)?.variant(cx, text, extent)?.is_match(text))
+    let compiled = compiled(cx, pattern)?;
+    match compiled.search_simply(text, 0, extent, &mut [UNSET; _]) {
+        Some(found) => Ok(found),
+        None => searched(cx, compiled.variant(cx, text, extent)?.is_match(text)),
+    }
 }
 
 /// `String.split`. A limit of 0 drops empty fields from the end, and a negative one keeps them.

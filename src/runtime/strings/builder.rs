@@ -18,7 +18,9 @@ impl Builder {
     pub const SCALA: &str = "scala.collection.mutable.StringBuilder";
 
     pub fn new(class_name: &'static str, text: &str) -> Builder {
-        Builder { class_name, units: Mutex::new(units(text).collect()) }
+        let mut own = Vec::with_capacity(text.len() + 16);
+        own.extend(units(text));
+        Builder { class_name, units: Mutex::new(own) }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Vec<u16>> {
@@ -33,7 +35,8 @@ impl Builder {
         let length = match value.view() {
             View::Char(unit) => self.extend([unit]),
             View::Str(text) if value.is_ascii() => self.extend(text.bytes().map(u16::from)),
-            _ => self.extend(units(&value.to_text(cx)?)),
+            View::Str(text) => self.extend(units(text)),
+            _ => return value.to_string_value(cx).and_then(|text| self.append(cx, &text)),
         };
         if length > i32::MAX as usize { Err(OUT_OF_MEMORY.throw(cx, "Java heap space")) } else { Ok(()) }
     }

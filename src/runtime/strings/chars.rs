@@ -34,12 +34,16 @@ pub fn is_whitespace(c: char) -> bool {
 
 #[inline]
 pub fn to_upper(unit: u16) -> u16 {
-    recased(unit, char::to_uppercase)
+    if unit < 0x80 { (unit as u8).to_ascii_uppercase().into() } else { recased(unit, char::to_uppercase) }
 }
 
 #[inline]
 pub fn to_lower(unit: u16) -> u16 {
-    if unit == 'İ' as u16 { b'i'.into() } else { recased(unit, char::to_lowercase) }
+    match unit {
+        ..0x80 => (unit as u8).to_ascii_lowercase().into(),
+        _ if unit == 'İ' as u16 => b'i'.into(),
+        _ => recased(unit, char::to_lowercase),
+    }
 }
 
 /// A letter whose other case is several letters stays as it is.

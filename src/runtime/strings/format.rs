@@ -1,6 +1,9 @@
 //! `java.util.Formatter`, in an English locale and without dates.
 
-use num_bigint::BigInt;
+use std::iter::repeat_n;
+
+use dashu_int::IBig;
+use dashu_int::ops::UnsignedAbs;
 use num_traits::{Signed, ToPrimitive};
 
 use crate::runtime::big::{BigDecimal, BigInteger};
@@ -61,6 +64,7 @@ fn expand(cx: &mut Context, mut template: &str, args: &[Value], widens: bool) ->
         out.push_str(&template[..start]);
         let specifier = Specifier::parse(cx, &template[start..])?;
         template = &template[start + specifier.source.len()..];
+        cx.require_memory(specifier.width.unwrap_or(0), || format!("`{}`", specifier.source))?;
         let text = match specifier.conversion {
             'n' => "\n".to_string(),
             '%' => "%".to_string(),
@@ -81,6 +85,16 @@ fn expand(cx: &mut Context, mut template: &str, args: &[Value], widens: bool) ->
     Ok(out + template)
 }
 
+#[inline]
+fn is_among(c: char, choices: &str) -> bool {
+    choices.bytes().any(|choice| char::from(choice) == c)
+}
+
+/// With room for a sign, commas and padding.
+fn roomy(text: &str) -> String {
+    String::with_capacity(32) + text
+}
+
 /// Takes the digits from the start of the text.
 fn number(text: &mut &str) -> Option<usize> {
     let digits;
@@ -95,7 +109,7 @@ impl<'a> Specifier<'a> {
         let index = number(&mut rest).filter(|_| rest.starts_with('$'));
         rest = if index.is_some() { &rest[1..] } else { &text[1..] };
         let flags;
-        (flags, rest) = rest.split_at(rest.chars().take_while(|c| FLAGS.contains(*c)).count());
+        (flags, rest) = rest.split_at(rest.chars().take_while(|c| is_among(*c, FLAGS)).count());
         let (width, mut precision) = (number(&mut rest), None);
         if let Some(after) = rest.strip_prefix('.').filter(|after| after.starts_with(|c: char| c.is_ascii_digit())) {
             rest = after;
@@ -103,12 +117,12 @@ impl<'a> Specifier<'a> {
         }
         let letter = rest.chars().next().filter(|c| c.is_ascii_alphabetic() || *c == '%');
         let letter = letter.ok_or_else(|| unknown(text[1..].chars().next().unwrap_or('%')))?;
-        if "tTaA".contains(letter) {
+        if is_among(letter, "tTaA") {
             return Err(
                 UNSUPPORTED.throw(cx, format!("sprk does not support the format `%{letter}`; real Spark runs it"))
             );
         }
-        if !"bBhHsScCdoxXeEfgGn%".contains(letter) {
+        if !is_among(letter, "bBhHsScCdoxXeEfgGn%") {
             return Err(unknown(letter));
         }
         let (conversion, is_upper) = (letter.to_ascii_lowercase(), letter.is_ascii_uppercase());
@@ -118,15 +132,16 @@ impl<'a> Specifier<'a> {
     }
 
     fn has(&self, flag: char) -> bool {
-        self.flags.contains(flag)
+        self.flags.bytes().any(|own| own == flag as u8)
     }
 
     fn check(&self, cx: &Context) -> Result<()> {
-        let is_numeric = "doxefg".contains(self.conversion);
+        let is_numeric = is_among(self.conversion, "doxefg");
         if self.index == Some(0) {
             return Err(BAD_INDEX.throw(cx, "Illegal format argument index = 0"));
         }
-        if let Some(flag) = self.flags.chars().find(|flag| self.flags.matches(*flag).count() > 1) {
+        if let Some(flag) = self.flags.chars().find(|flag| self.flags.chars().filter(|other| other == flag).count() > 1)
+        {
             return Err(DUPLICATE_FLAGS.throw(cx, format!("Flags = '{flag}'")));
         }
         for (fault, size) in [(&BAD_WIDTH, self.width), (&BAD_PRECISION, self.precision)] {
@@ -138,11 +153,11 @@ impl<'a> Specifier<'a> {
             return Err(MISSING_WIDTH.throw(cx, self.source));
         }
         let conflict = self.has('+') && self.has(' ') || self.has('-') && self.has('0');
-        if is_numeric && conflict || "%n".contains(self.conversion) && !matches!(self.flags, "" | "-") {
+        if is_numeric && conflict || is_among(self.conversion, "%n") && !matches!(self.flags, "" | "-") {
             let flags: String = FLAGS.chars().filter(|flag| self.has(*flag)).collect();
             return Err(BAD_FLAGS.throw(cx, format!("Flags = '{flags}'")));
         }
-        if let Some(precision) = self.precision.filter(|_| "cdoxn%".contains(self.conversion)) {
+        if let Some(precision) = self.precision.filter(|_| is_among(self.conversion, "cdoxn%")) {
             return Err(BAD_PRECISION.throw(cx, precision.to_string()));
         }
         self.forbid(
@@ -213,12 +228,12 @@ impl<'a> Specifier<'a> {
             }
         };
         if self.conversion == 'd' {
-            return Ok(self.signed(signed < 0, "", signed.unsigned_abs().to_string()));
+            return Ok(self.signed(signed < 0, "", roomy(itoa::Buffer::new().format(signed.unsigned_abs()))));
         }
         self.forbid(cx, "( +").map(|()| self.in_radix(&unsigned.into()))
     }
 
-    fn in_radix(&self, number: &BigInt) -> String {
+    fn in_radix(&self, number: &IBig) -> String {
         let (radix, prefix) = match self.conversion {
             'o' => (8, "0"),
             'x' => (16, "0x"),
@@ -227,14 +242,17 @@ impl<'a> Specifier<'a> {
         self.signed(
             number.is_negative(),
             if self.has('#') { prefix } else { "" },
-            number.magnitude().to_str_radix(radix),
+            number.unsigned_abs().in_radix(radix).to_string(),
         )
     }
 
     fn fraction(&self, cx: &mut Context, arg: &Value) -> Result<String> {
         if let Some(BigDecimal { number, .. }) = arg.as_native() {
-            let point = number.point().to_i32().filter(|point| *point <= 1 || number.unscaled.bits() > 0).unwrap_or(1);
-            let digits = Digits { digits: number.unscaled.magnitude().to_radix_be(10), point };
+            let point = number.point().to_i32().filter(|point| *point <= 1 || !number.unscaled.is_zero()).unwrap_or(1);
+            let digits = Digits {
+                digits: (&number.unscaled).unsigned_abs().to_string().bytes().map(|digit| digit - b'0').collect(),
+                point,
+            };
             return Ok(self.signed(number.unscaled.is_negative(), "", self.magnitude(digits)));
         }
         if !matches!(arg.kind(), Kind::Double | Kind::Float) {
@@ -258,7 +276,7 @@ impl<'a> Specifier<'a> {
         }
         digits.round(decimals + if is_scientific { 1 } else { digits.point.into() });
         let exponent = is_scientific.then(|| std::mem::replace(&mut digits.point, 1) - 1);
-        let mut out = String::new();
+        let mut out = roomy("");
         digits.write(&mut out, decimals as usize);
         out.extend((decimals == 0 && self.has('#')).then_some('.'));
         out + &exponent.map(|exponent| format!("e{exponent:+03}")).unwrap_or_default()
@@ -284,11 +302,18 @@ impl<'a> Specifier<'a> {
         let [before, after] = self.sign(is_negative);
         let length = before.len() + prefix.len() + magnitude.len() + after.len();
         let zeros = self.width.filter(|_| self.has('0')).map_or(0, |width| width.saturating_sub(length));
-        [before, prefix, &"0".repeat(zeros), &magnitude, after].concat()
+        if zeros > 0 || length > magnitude.len() {
+            return roomy(before) + prefix + &"0".repeat(zeros) + &magnitude + after;
+        }
+        magnitude
     }
 
     fn justify(&self, out: &mut String, text: &str) {
-        let spaces = " ".repeat(self.width.map_or(0, |width| width.saturating_sub(units(text).count())));
-        out.extend(if self.has('-') { [text, &spaces] } else { [&spaces, text] });
+        let length = || if text.is_ascii() { text.len() } else { units(text).count() };
+        let spaces = self.width.map_or(0, |width| width.saturating_sub(length()));
+        let (before, after) = if self.has('-') { (0, spaces) } else { (spaces, 0) };
+        out.extend(repeat_n(' ', before));
+        out.push_str(text);
+        out.extend(repeat_n(' ', after));
     }
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::exception::{ILLEGAL_ARGUMENT, OUT_OF_MEMORY, STRING_INDEX, UNSUPPORTED};
 use super::text::{self, units};
-use super::{Context, FromValue, Result, Value};
+use super::{Array, Context, FromValue, Result, Value};
 
 /// A string argument that knows whether it is ASCII, and can be returned without a copy.
 #[derive(Clone, Copy)]
@@ -105,6 +105,14 @@ impl<'a> Text<'a> {
         found.map_or(-1, |offset| (from + offset) as i32)
     }
 
+    #[inline]
+    pub fn index_of_code(self, code: i32, from: i32) -> i32 {
+        match (u8::try_from(code), self.text.as_bytes().get(from as usize..)) {
+            (Ok(byte), Some(rest)) if self.is_ascii => memchr::memchr(byte, rest).map_or(-1, |at| from + at as i32),
+            _ => self.index_of(&of_code_point(code), from),
+        }
+    }
+
     /// The last place at or before `from`, or -1.
     pub fn last_index_of(self, sought: &str, from: i32) -> i32 {
         let Ok(from) = usize::try_from(from.min(self.length())) else { return -1 };
@@ -129,18 +137,73 @@ impl<'a> Text<'a> {
 
     #[inline]
     fn recased(self, changes: impl Fn(&u8) -> bool, in_general: impl Fn(&str) -> String) -> Value {
-        let (bytes, mut buffer) = (self.text.as_bytes(), [0; 32]);
-        if self.is_ascii && !bytes.iter().any(&changes) {
-            return self.value.clone();
+        match self.is_ascii {
+            true if !self.text.as_bytes().iter().any(&changes) => self.value.clone(),
+            true => self.edited(|bytes| bytes.iter_mut().for_each(|byte| *byte ^= u8::from(changes(byte)) << 5)),
+            false => in_general(self.text).into(),
         }
-        let Some(buffer) = buffer.get_mut(..bytes.len()).filter(|_| self.is_ascii) else {
-            return in_general(self.text).into();
-        };
-        for (new, old) in buffer.iter_mut().zip(bytes) {
-            *new = if changes(old) { old ^ 0x20 } else { *old };
-        }
-        str::from_utf8(buffer).unwrap_or_default().into()
     }
+
+    /// The halves of a surrogate pair keep their order.
+    pub fn reversed(self) -> Value {
+        if self.is_ascii { self.edited(<[u8]>::reverse) } else { self.text.chars().rev().collect::<String>().into() }
+    }
+
+    pub fn sorted(self) -> Value {
+        if self.is_ascii {
+            return self.edited(<[u8]>::sort_unstable);
+        }
+        let mut sorted: Vec<u16> = units(self.text).collect();
+        sorted.sort_unstable();
+        from_units(&sorted)
+    }
+
+    pub fn replace_unit(self, old: u16, new: u16) -> Value {
+        let replaced = |unit| if unit == old { new } else { unit };
+        if self.is_ascii && new < 0x80 {
+            return self.edited(|bytes| bytes.iter_mut().for_each(|byte| *byte = replaced((*byte).into()) as u8));
+        }
+        text::from_units(units(self.text).map(replaced)).into()
+    }
+
+    #[inline]
+    pub fn replace(self, target: &str, replacement: &str) -> Value {
+        match (target.as_bytes(), replacement.as_bytes()) {
+            ([old], [new]) => self.replace_unit((*old).into(), (*new).into()),
+            _ if !self.text.contains(target) => self.value.clone(),
+            _ => self.text.replace(target, replacement).into(),
+        }
+    }
+
+    /// A copy of an ASCII string, changed to other ASCII.
+    #[inline]
+    fn edited(self, edit: impl FnOnce(&mut [u8])) -> Value {
+        ascii(self.text.len(), |bytes| {
+            bytes.copy_from_slice(self.text.as_bytes());
+            edit(bytes);
+        })
+    }
+}
+
+/// A string of ASCII bytes, which if it is short is put together on the stack.
+#[inline]
+fn ascii(length: usize, fill: impl FnOnce(&mut [u8])) -> Value {
+    let (mut short, mut long) = ([0; 96], Vec::new());
+    let bytes = short.get_mut(..length).unwrap_or_else(|| {
+        long.resize(length, 0);
+        &mut long
+    });
+    fill(bytes);
+    str::from_utf8(bytes).unwrap_or_default().into()
+}
+
+/// The string of the first elements of an `Array[Char]`.
+pub fn from_chars(chars: Array, count: usize) -> Value {
+    let units = || chars.iter().take(count).map(|unit| unit.bits as u16);
+    if units().any(|unit| unit >= 0x80) {
+        return text::from_units(units()).into();
+    }
+    ascii(count, |bytes| bytes.iter_mut().zip(units()).for_each(|(byte, unit)| *byte = unit as u8))
 }
 
 #[inline]
@@ -153,7 +216,7 @@ pub fn find(text: &str, sought: &str) -> Option<usize> {
 
 pub fn from_units(units: &[u16]) -> Value {
     if units.iter().fold(0, |all, unit| all | unit) < 0x80 {
-        return String::from_utf8(units.iter().map(|unit| *unit as u8).collect()).unwrap_or_default().into();
+        return ascii(units.len(), |bytes| bytes.iter_mut().zip(units).for_each(|(byte, unit)| *byte = *unit as u8));
     }
     text::from_units(units.iter().copied()).into()
 }

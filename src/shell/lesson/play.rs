@@ -7,6 +7,7 @@ use ratatui::style::Style;
 
 use super::format::{Claim, Lesson, Step};
 use crate::diagnostic::Severity;
+use crate::runtime::big::Decimal;
 use crate::session::{Mode, Outcome};
 use crate::shell::input::{Reading, Reply};
 use crate::shell::prompt::{Prompt, Turn};
@@ -163,7 +164,7 @@ impl Player<'_> {
 /// Spaces, quotes and the spelling of a number make no difference.
 fn agree(guess: &str, value: &str) -> bool {
     let bare = |text: &str| text.replace([' ', '"'], "");
-    let number = |text: &str| text.replace([',', '_'], "").parse::<bigdecimal::BigDecimal>().ok();
+    let number = |text: &str| Decimal::parse(&text.replace([',', '_'], "")).ok().map(|number| number.stripped());
     bare(guess) == bare(value) || number(value).is_some_and(|value| number(guess) == Some(value))
 }
 
