@@ -288,7 +288,7 @@ pub struct Update {
     pub accumulator: AccumulatorId,
     /// The copy, as the attempt left it.
     pub amount: Amount,
-    /// Where the adds were made. Empty if there were none.
+    /// Where the adds were made, in the order of the passes. Empty if there were none.
     pub shares: Vec<Share>,
     /// The driver's value after the merge, if it is a number or comes from a log.
     pub total: Option<Amount>,
@@ -348,6 +348,11 @@ pub trait Probe: Debug + Send + Sync {
 
     /// Whether both have equal values. Two sets can be equal and print differently.
     fn same(&self, a: &Amount, b: &Amount) -> Option<bool>;
+
+    /// Roughly the bytes that it takes.
+    fn weight(&self, _amount: &Amount) -> usize {
+        0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -31,6 +31,9 @@ pub struct Account {
     total: Option<Amount>,
     /// Adds that were meant, and those of RDDs that are gone.
     settled: Pile,
+    /// No RDD has had it yet, so all its adds were meant. Nothing is piled up until then, which spares merging each object
+    /// twice: the value at that time stands for it all.
+    is_all_meant: bool,
     /// The extra passes, for a class of the program's.
     repeats: Pile,
     /// The flag marks the map side of the shuffle that the RDD reads.
@@ -71,6 +74,8 @@ impl Account {
             last_job: None,
             total: None,
             settled: Pile::default(),
+            is_all_meant: info.probe.as_ref().is_some_and(|probe| matches!(probe.value(), Some(Amount::Object(_))))
+                && info.site.span.is_some(),
             repeats: Pile::default(),
             sources: BTreeMap::new(),
             waiting: BTreeMap::new(),
@@ -202,8 +207,14 @@ impl Account {
         findings
     }
 
+    /// Takes in an RDD whose functions can reach it.
     pub(super) fn await_rdd(&mut self, rdd: &Rdd) {
-        self.waiting.insert(rdd.id, rdd.site.clone());
+        if std::mem::take(&mut self.is_all_meant) {
+            self.settle(self.value());
+        }
+        if rdd.accumulators.contains(&self.id) {
+            self.waiting.insert(rdd.id, rdd.site.clone());
+        }
     }
 
     pub(super) fn reach(&mut self, rdd: &Rdd, job: &Arc<JobName>) {
@@ -247,13 +258,18 @@ impl Account {
 
     /// Takes in what an attempt did to its copy.
     pub(super) fn take(&mut self, attempt: &Attempt, update: &Update) {
-        let mut items = Vec::new();
+        let mut items: Vec<Item> = Vec::new();
+        let mut shares = update.shares.iter().filter(|share| share.pass.is_some()).peekable();
         for (index, pass) in attempt.task.passes.iter().enumerate() {
-            let share = update.shares.iter().find(|share| share.pass == Some(index));
+            let share = shares.next_if(|share| share.pass == Some(index));
             let Some(rdd) = attempt.lineage.get(pass.rdd) else { continue };
             let ran = matches!(pass.kind, PassKind::Computed | PassKind::MapSide);
             if share.is_none() && !(ran && rdd.carried().any(|id| *id == self.id)) {
                 continue;
+            }
+            if std::mem::take(&mut self.is_all_meant) {
+                // The RDD got hold of it through a variable that was set later.
+                self.settle(None);
             }
             self.turns += 1;
             let source = self.sources.entry((rdd.id, pass.kind == PassKind::MapSide));
@@ -272,8 +288,14 @@ impl Account {
                     self.repeats.push(&self.measure, self.turns, amount);
                 }
             }
-            let tally = share.map(|share| Tally::of(share.adds, share.amount.as_ref()));
-            items.extend(tally.map(|tally| Item { site: Some(rdd.site.clone()), tally, again }));
+            let Some(tally) = share.map(|share| Tally::of(share.adds, share.amount.as_ref())) else { continue };
+            let is_alike = |item: &&mut Item| {
+                item.again == again && item.site.as_ref().is_some_and(|site| Arc::ptr_eq(site, &rdd.site))
+            };
+            match items.iter_mut().rfind(is_alike) {
+                Some(item) => item.tally.add(&tally),
+                None => items.push(Item { site: Some(rdd.site.clone()), tally, again }),
+            }
         }
         for share in update.shares.iter().filter(|share| share.pass.is_none()) {
             items.push(Item { site: None, tally: Tally::of(share.adds, share.amount.as_ref()), again: None });
@@ -294,7 +316,7 @@ impl Account {
             self.total = Some(total.clone());
         }
         if self.is_custom() {
-            self.order.take(update);
+            self.order.take(&self.measure, update);
         }
         for item in items {
             if self.last_job.replace(job.id) != Some(job.id) {
@@ -310,7 +332,9 @@ impl Account {
 
     fn settle(&mut self, amount: Option<Amount>) {
         self.turns += 1;
-        self.settled.push(&self.measure, self.turns, amount);
+        if !self.is_all_meant {
+            self.settled.push(&self.measure, self.turns, amount);
+        }
     }
 
     pub(super) fn end_stage(&mut self, job: &JobName) {

@@ -89,7 +89,7 @@ impl Book {
 
     fn create(&mut self, id: RddId) {
         let Some(rdd) = self.lineage.get(id) else { return };
-        for accumulator in &rdd.accumulators {
+        for accumulator in rdd.carried() {
             self.accounts.get_mut(accumulator).into_iter().for_each(|account| account.await_rdd(rdd));
         }
     }

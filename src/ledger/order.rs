@@ -8,6 +8,10 @@ use crate::events::{Amount, Site, Update};
 /// The most results of one stage that are held for the trial.
 const SAMPLE: usize = 16;
 
+/// Merging is the program's own work, which a trial multiplies. It takes no more results once it has this many bytes of
+/// them, and none that is larger by itself.
+const SAMPLE_BYTES: usize = 256 << 10;
+
 /// An action is tried this many times. After that, a loop pays only each time its number of turns doubles.
 const CERTAIN_TRIALS: u32 = 8;
 
@@ -18,6 +22,7 @@ const ROUNDING: f64 = 1e-5;
 pub struct OrderTrial {
     results: Vec<Amount>,
     touched: usize,
+    bytes: usize,
     /// How often each action has merged something.
     runs: HashMap<String, u32>,
 }
@@ -31,10 +36,15 @@ pub struct Instability {
 }
 
 impl OrderTrial {
-    pub fn take(&mut self, update: &Update) {
+    pub fn take(&mut self, measure: &Measure, update: &Update) {
         let touched = !update.shares.is_empty();
         // An untouched copy is merged too, and can matter; but they are all alike.
-        if self.touched < SAMPLE && (touched || self.results.len() == self.touched) {
+        if self.touched >= SAMPLE || self.bytes > SAMPLE_BYTES || !touched && self.results.len() > self.touched {
+            return;
+        }
+        let bytes = measure.probe.as_ref().map_or(0, |probe| probe.weight(&update.amount));
+        self.bytes += bytes;
+        if bytes <= SAMPLE_BYTES {
             self.results.push(update.amount.clone());
             self.touched += usize::from(touched);
         }
@@ -42,13 +52,14 @@ impl OrderTrial {
 
     /// Ends a stage without a trial.
     pub fn skip(&mut self) {
-        (self.results, self.touched) = Default::default();
+        (self.results, self.touched, self.bytes) = Default::default();
     }
 
     /// Ends a stage of this action.
     pub fn conclude(&mut self, measure: &Measure, action: &Site) -> Option<Instability> {
-        let results = std::mem::take(&mut self.results);
-        if std::mem::take(&mut self.touched) == 0 || results.len() < 2 {
+        let (results, touched) = (std::mem::take(&mut self.results), self.touched);
+        self.skip();
+        if touched == 0 || results.len() < 2 {
             return None;
         }
         let runs = self.runs.entry_ref(&action.place).or_default();

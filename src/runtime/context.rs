@@ -110,6 +110,21 @@ impl Shared {
     }
 }
 
+pub struct PassSums {
+    /// The identity of the task's copy.
+    pub accumulator: Option<usize>,
+    pub is_double: bool,
+    /// By the id of the pass.
+    pub sums: Vec<PassSum>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct PassSum {
+    pub long: i64,
+    pub double: f64,
+    pub adds: u64,
+}
+
 /// The state of the driver or of one task. It stays on the thread that made it, whose stack must be [`STACK_SIZE`].
 #[repr(C)]
 pub struct Context {
@@ -123,6 +138,8 @@ pub struct Context {
     pub pass: u64,
 
     pub tracks_passes: bool,
+    /// What each pass has added to a numeric accumulator. It is here, not behind `task`'s lock, since every add comes by.
+    pub pass_sums: Vec<PassSums>,
     pub console: Arc<dyn Console>,
     /// The engine's record of the running task.
     pub task: Option<Arc<dyn Any + Send + Sync>>,
@@ -161,6 +178,7 @@ impl Context {
             site: &Site::BUILTIN,
             pass: 0,
             tracks_passes: false,
+            pass_sums: Vec::new(),
             console,
             task: None,
             pending: None,

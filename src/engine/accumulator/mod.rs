@@ -185,6 +185,9 @@ fn on_driver(cx: &Context, accumulator: &Value) -> Option<(Arc<Engine>, Arc<Regi
 /// Gives whether `add` is to go on. Through a static object, a task reaches the driver's own accumulator, where its adds would
 /// race with those of other tasks. They go to the task's copy instead.
 pub fn note_add(cx: &mut Context, accumulator: &Value, value: &Value) -> Result<bool> {
+    if shares::note_number(cx, accumulator, value)? {
+        return Ok(true);
+    }
     if let Some(task) = cx.task.as_ref().and_then(|task| task.downcast_ref::<Task>()) {
         return match task.accumulators.note_add(cx, accumulator, value)? {
             Some(copy) => copy.invoke(cx, "add", [value]).map(|_| false),

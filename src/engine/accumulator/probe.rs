@@ -108,6 +108,11 @@ impl Probe for Original {
         self.run(|cx| self.read(cx, amount)?.to_text(cx))
     }
 
+    fn weight(&self, amount: &Amount) -> usize {
+        let Amount::Object(object) = amount else { return 0 };
+        object.downcast_ref().map_or(0, Value::weight)
+    }
+
     fn same(&self, a: &Amount, b: &Amount) -> Option<bool> {
         self.run(|cx| {
             let (a, b) = (self.read(cx, a)?, self.read(cx, b)?);

@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 use super::classes::{self, ADDS, TRACKED};
 use super::probe::{amount, expendable, is_custom, is_zero, sandbox};
 use super::registration;
-use crate::events::{AccumulatorId, Amount, Share, Update};
-use crate::runtime::{Context, Instance, Result, Thrown, Value};
+use crate::events::{AccumulatorId, AccumulatorKind, Amount, Share, Update};
+use crate::runtime::{Context, Instance, PassSum, PassSums, Result, Thrown, Value};
 
 /// Some adds, made again to an accumulator that the program cannot see.
 pub(super) struct Tally {
@@ -72,6 +72,8 @@ enum Adders {
     Only(u64),
     /// In the order of the passes.
     Each(Vec<(u64, Tally)>),
+    /// In [`Context::pass_sums`].
+    EachNumber,
 }
 
 impl Copies {
@@ -126,6 +128,26 @@ impl Copies {
     }
 }
 
+/// Counts an add to a task's numeric copy under the running pass. Gives false for any other accumulator.
+#[inline]
+pub fn note_number(cx: &mut Context, accumulator: &Value, value: &Value) -> Result<bool> {
+    let Some(table) = cx.pass_sums.iter().position(|table| table.accumulator == accumulator.identity()) else {
+        return Ok(false);
+    };
+    let (long, double) = if cx.pass_sums[table].is_double { (0, value.get(cx)?) } else { (value.get(cx)?, 0.0) };
+    let sum = sum_of(&mut cx.pass_sums[table].sums, cx.pass);
+    *sum = PassSum { long: sum.long.wrapping_add(long), double: sum.double + double, adds: sum.adds + 1 };
+    Ok(true)
+}
+
+#[inline]
+fn sum_of(sums: &mut Vec<PassSum>, pass: u64) -> &mut PassSum {
+    if sums.len() <= pass as usize {
+        sums.resize(pass as usize + 1, PassSum::default());
+    }
+    &mut sums[pass as usize]
+}
+
 impl Copy {
     fn adds(&self, cx: &Context) -> Result<u64> {
         self.accumulator.get::<Instance>(cx)?.get(ADDS).get::<i64>(cx).map(|adds| adds as u64)
@@ -136,7 +158,24 @@ impl Copy {
         if let (Adders::Only(pass), adds @ 1..) = (&self.adders, self.adds(cx)?) {
             tallies.push((*pass, Tally { adds, ..Tally::new(Some(self.accumulator.copy_if_mutable(cx)?)) }));
         }
-        self.adders = Adders::Each(tallies);
+        self.adders = match classes::kind(self.accumulator.get(cx)?) {
+            kind @ (AccumulatorKind::Long | AccumulatorKind::Double) => {
+                let mut sums = Vec::new();
+                for (pass, tally) in tallies {
+                    let sum = sum_of(&mut sums, pass);
+                    sum.adds = tally.adds;
+                    match tally.amount() {
+                        Some(Amount::Long(long)) => sum.long = long,
+                        Some(Amount::Double(double)) => sum.double = double,
+                        _ => {}
+                    }
+                }
+                let (accumulator, is_double) = (self.accumulator.identity(), kind == AccumulatorKind::Double);
+                cx.pass_sums.push(PassSums { accumulator, is_double, sums });
+                Adders::EachNumber
+            }
+            _ => Adders::Each(tallies),
+        };
         self.accumulator.get::<Instance>(cx)?.set(TRACKED, true.into());
         cx.tracks_passes = true;
         Ok(())
@@ -152,6 +191,16 @@ impl Copy {
             _ if adds == 0 => Vec::new(),
             Adders::Nobody => vec![share(0, Some(whole.clone()), adds)],
             Adders::Only(pass) => vec![share(pass, Some(whole.clone()), adds)],
+            Adders::EachNumber => {
+                let tables = cx.pass_sums.iter().filter(|table| table.accumulator == self.accumulator.identity());
+                let sums =
+                    tables.flat_map(|table| (0..).zip(&table.sums).map(|(pass, sum)| (pass, sum, table.is_double)));
+                let number = |sum: &PassSum, is_double| {
+                    if is_double { Amount::Double(sum.double) } else { Amount::Long(sum.long) }
+                };
+                let added = sums.filter(|(_, sum, _)| sum.adds > 0);
+                added.map(|(pass, sum, is_double)| share(pass, Some(number(sum, is_double)), sum.adds)).collect()
+            }
             Adders::Each(tallies) => {
                 tallies.into_iter().map(|(pass, it)| share(pass, it.shadow.map(amount), it.adds)).collect()
             }
