@@ -11,7 +11,8 @@ use crate::events::{Event, RddId};
 use crate::runtime::{Console, Stream, Thrown};
 use crate::session::{Command, Mode, Outcome, Session};
 use crate::source::{Sources, Span};
-use crate::spark::{Application, Code, Ending, Input, Launch, News, Reply, Request, Speller};
+use crate::spark::{self, Application, Code, Ending, Input, Launch, News, Reply, Request};
+use crate::syntax::Reader;
 
 /// The commands that look into the embedded engine, or make it fail.
 const EMBEDDED_ONLY: [&str; 6] = ["fail", "slow", "evict", "lose", "order", "plan"];
@@ -23,14 +24,14 @@ pub struct Remote {
     launch: Launch,
     /// `None` before the first input, and after Spark has ended.
     application: Option<Application>,
-    speller: Speller,
+    reader: Reader,
     /// What the variables stand for, as their echoes have shown.
     variables: HashMap<String, Subject>,
 }
 
 impl Remote {
     pub fn new(launch: Launch) -> Remote {
-        Remote { launch, application: None, speller: Speller::default(), variables: HashMap::new() }
+        Remote { launch, application: None, reader: Reader::default(), variables: HashMap::new() }
     }
 
     pub fn master(&self) -> &str {
@@ -101,7 +102,7 @@ impl Errand<'_> {
     pub fn run(desk: &mut Desk, session: &mut Session, script: &Script, mode: &Mode) -> Outcome {
         let Some(remote) = &mut desk.remote else { return Outcome::Done };
         session.interrupt().store(false, Ordering::Relaxed);
-        let text = remote.speller.modern(&script.text);
+        let text = spark::modern(&mut remote.reader, &script.text);
         let input = Input::new(text.clone(), session.add_source(&script.name, &text));
         let mut errand = Errand { desk, session, input, mode };
         let refusals = refusals(&errand.input, mode);
