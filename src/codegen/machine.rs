@@ -14,26 +14,43 @@ struct Machine {
     context: cranelift_codegen::Context,
 }
 
-static MACHINE: LazyLock<Mutex<Machine>> = LazyLock::new(|| {
-    let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-    let flags = [
-        ("opt_level", "speed"),
-        ("unwind_info", "false"),
-        ("preserve_frame_pointers", "true"),
-        ("enable_verifier", verify),
-    ];
-    let builder = JITBuilder::with_flags(&flags, default_libcall_names()).expect("Cranelift supports this processor");
-    let module = JITModule::new(builder);
-    Mutex::new(Machine { context: module.make_context(), module })
-});
+/// How hard Cranelift tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// For code that runs once, where compiling takes longer than running.
+    Quick,
+    Full,
+}
+
+/// Beyond this many blocks, optimising takes time and memory that grow with the square of the function's size.
+const MAX_OPTIMISED_BLOCKS: usize = 4000;
+
+static QUICK: LazyLock<Mutex<Machine>> = LazyLock::new(|| Machine::start("none", "single_pass"));
+static FULL: LazyLock<Mutex<Machine>> = LazyLock::new(|| Machine::start("speed", "backtracking"));
+
+impl Machine {
+    fn start(level: &str, allocator: &str) -> Mutex<Machine> {
+        let flags = [
+            ("opt_level", level),
+            ("regalloc_algorithm", allocator),
+            ("unwind_info", "false"),
+            ("preserve_frame_pointers", "true"),
+            ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        ];
+        let builder = JITBuilder::with_flags(&flags, default_libcall_names());
+        let module = JITModule::new(builder.expect("Cranelift supports this processor"));
+        Mutex::new(Machine { context: module.make_context(), module })
+    }
+}
 
 pub fn target() -> TargetFrontendConfig {
-    MACHINE.lock().module.target_config()
+    QUICK.lock().module.target_config()
 }
 
 /// The address of the function's code. All its calls are indirect, so it needs no linking.
-pub fn load(name: &str, function: ir::Function) -> *const u8 {
-    let Machine { module, context } = &mut *MACHINE.lock();
+pub fn load(name: &str, function: ir::Function, effort: Effort) -> *const u8 {
+    let is_quick = effort == Effort::Quick || function.dfg.num_blocks() > MAX_OPTIMISED_BLOCKS;
+    let Machine { module, context } = &mut *if is_quick { QUICK.lock() } else { FULL.lock() };
     context.clear();
     context.func = function;
     let id = module.declare_anonymous_function(&context.func.signature).expect("it has no name to clash");

@@ -18,6 +18,7 @@ use parking_lot::Mutex;
 use crate::ir::{Body, Expr, Op};
 use crate::runtime::kernel::{Fuser, Kernel, Plan};
 use crate::runtime::{self, Code, Function, Uses};
+use machine::Effort;
 use passes::Flat;
 
 /// Fuses stages with Cranelift.
@@ -37,7 +38,9 @@ impl runtime::Body for Body {
     }
 
     fn compile(&self, function: &'static Function) -> Code {
-        emit::function(function.name, &passes::flatten(function))
+        let (flat, mut repeats) = (passes::flatten(function), !self.runs_once);
+        flat.expr.walk(&mut |expr| repeats |= matches!(expr, Expr::Loop(_)));
+        emit::function(function.name, &flat, if repeats { Effort::Full } else { Effort::Quick })
     }
 }
 
@@ -47,7 +50,7 @@ impl runtime::Body for Flat {
     }
 
     fn compile(&self, function: &'static Function) -> Code {
-        emit::function(function.name, self)
+        emit::function(function.name, self, Effort::Full)
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Body {
     pub environment: Option<(&'static Environment, &'static Class, usize)>,
     /// Library code written in Scala. It is always expanded in place, and reports its caller's [`Site`].
     pub library: bool,
+    /// A top-level statement.
+    pub runs_once: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -190,7 +192,7 @@ impl Label {
 
 impl Body {
     pub fn new(params: Vec<Local>, expr: Expr) -> Body {
-        Body { params, expr, environment: None, library: false }
+        Body { params, expr, environment: None, library: false, runs_once: false }
     }
 }
 

@@ -169,7 +169,7 @@ impl Checker {
         };
         let run = (!code.is_empty()).then(|| {
             let function = Function::new("statement", 0);
-            function.define(Body::new(Vec::new(), Expr::Block(code)));
+            function.define(Body { runs_once: true, ..Body::new(Vec::new(), Expr::Block(code)) });
             function
         });
         Ok(Statement { span: statement.span, run, echo })

@@ -5,6 +5,7 @@ mod conformance;
 mod errors;
 mod ledger;
 mod lessons;
+mod limits;
 mod memory;
 mod pane;
 mod prompt;

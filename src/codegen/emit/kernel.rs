@@ -9,7 +9,7 @@ use cranelift_frontend::Variable;
 use super::sinks::Sink;
 use super::{Binding, Emitter, Operand, Ref, Register, Unit, VALUE_SIZE, WORD};
 use crate::codegen::helpers;
-use crate::codegen::machine;
+use crate::codegen::machine::{self, Effort};
 use crate::codegen::passes::Flat;
 use crate::runtime::kernel::{Callee, Kernel, KernelEntry, Operator, Plan, Run, Source};
 use crate::runtime::{Context, Kind, Shape, tuple_class};
@@ -28,8 +28,9 @@ pub fn kernel(plan: &Plan) -> Kernel {
             continue;
         }
         e.finish(|e| stage.report_counts(e));
+        let code = machine::load("a stage", unit.function, Effort::Full);
         // SAFETY: the code has the two parameters and two results of a kernel.
-        let entry = unsafe { mem::transmute::<*const u8, KernelEntry>(machine::load("a stage", unit.function)) };
+        let entry = unsafe { mem::transmute::<*const u8, KernelEntry>(code) };
         return Kernel { entry, output: sink.output.layout() };
     }
 }

@@ -24,7 +24,7 @@ use cranelift_codegen::ir::{self, AbiParam, Block, BlockArg, InstBuilder, SigRef
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use hashbrown::{HashMap, HashSet};
 
-use super::machine;
+use super::machine::{self, Effort};
 use super::passes::Flat;
 use crate::ir::Local;
 use crate::runtime::{Code, Entry, Kind, Site, Value};
@@ -60,7 +60,7 @@ enum Binding {
     Reference(Slot),
 }
 
-pub fn function(name: &str, flat: &Flat) -> Code {
+pub fn function(name: &str, flat: &Flat, effort: Effort) -> Code {
     let mut unit = Unit::new(4);
     let (mut e, params) = unit.start();
     let (closure, args) = (params[2], params[3]);
@@ -73,7 +73,7 @@ pub fn function(name: &str, flat: &Flat) -> Code {
     }
     e.finish(|_| {});
     // SAFETY: the code has the four parameters and two results of an entry.
-    Code(unsafe { mem::transmute::<*const u8, Entry>(machine::load(name, unit.function)) })
+    Code(unsafe { mem::transmute::<*const u8, Entry>(machine::load(name, unit.function, effort)) })
 }
 
 /// One function under construction.

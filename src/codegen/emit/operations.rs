@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{Block, InstBuilder};
 
 use super::{Binding, Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers;
-use crate::ir::{Binary, Expr, Op};
+use crate::ir::{Binary, Expr, Local, Op};
 use crate::runtime::value::tag;
 use crate::runtime::{Context, Global, Kind, Site};
 
@@ -29,20 +29,26 @@ fn lends(op: Op) -> bool {
     matches!(op, Op::Make(_) | Op::Some | Op::SomeValue | Op::Field(..) | Op::ArrayGet | Op::Unbox(_))
 }
 
+/// Whether the expressions assign to the local, or are too large to look through within the budget of nodes.
+fn may_assign(all: &[Expr], local: Local, budget: &mut usize) -> bool {
+    all.iter().any(|expr| {
+        *budget -= 1;
+        *budget == 0 || matches!(expr, Expr::Set(set, _) if *set == local) || may_assign(expr.children(), local, budget)
+    })
+}
+
 impl<'a> Emitter<'a> {
     pub(super) fn operation(&mut self, op: Op, operands: &'a [Expr], site: Site, want: Kind) -> Option<Operand> {
-        // A `var` needs no copy if nothing can assign to it while it is in use.
-        let quiet =
-            operands.iter().rposition(|operand| !matches!(operand, Expr::Const(_) | Expr::Local(_))).unwrap_or(0);
         let mut all = Vec::with_capacity(operands.len());
         for (position, operand) in operands.iter().enumerate() {
             let kind = operand_kind(op, position);
             self.site = site;
             all.push(match operand {
+                // A `var` needs no copy if nothing can assign to it while it is in use.
                 Expr::Local(local)
-                    if position >= quiet
-                        && (!lends(op) || want != Kind::Any)
-                        && let Some(Binding::Reference(slot)) = self.locals.get(&local.id) =>
+                    if (!lends(op) || want != Kind::Any)
+                        && let Some(Binding::Reference(slot)) = self.locals.get(&local.id)
+                        && !may_assign(&operands[position + 1..], *local, &mut 100) =>
                 {
                     let value = self.peek(*slot);
                     self.coerce(Operand::Ref(value), kind)

@@ -177,9 +177,11 @@ const LOCALE: Members = Members {
     lacking: "UK CANADA GERMANY GERMAN FRANCE FRENCH ITALY JAPAN CHINA KOREA getDefault setDefault forLanguageTag",
 };
 
+/// It starts from the time of day, since programs use it for seeds and for the names of files.
 fn nanoseconds() -> i64 {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed().as_nanos() as i64 + 1
+    static START: LazyLock<(Instant, Duration)> =
+        LazyLock::new(|| (Instant::now(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()));
+    (START.1 + START.0.elapsed()).as_nanos() as i64
 }
 
 /// In short naps, so that Ctrl-C ends it.

@@ -1,0 +1,80 @@
+//! Programs far larger than people write still run, and those past a limit are refused.
+
+use std::fmt::Write;
+use std::process::{Command, Output};
+
+fn run(script: &str) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("large.sprk"), script).unwrap();
+    Command::new(env!("CARGO_BIN_EXE_sprk")).args(["run", "large.sprk"]).current_dir(&folder).output().unwrap()
+}
+
+#[track_caller]
+fn assert_prints(script: &str, expected: impl ToString) {
+    let run = run(script);
+    assert_eq!(
+        String::from_utf8_lossy(&run.stdout).trim(),
+        expected.to_string(),
+        "{}",
+        String::from_utf8_lossy(&run.stderr)
+    );
+}
+
+#[track_caller]
+fn assert_fails(script: &str, status: i32, cause: &str) {
+    let run = run(script);
+    let errors = String::from_utf8_lossy(&run.stderr);
+    assert_eq!(run.status.code(), Some(status));
+    assert!(errors.lines().next().unwrap().contains(cause), "{errors}");
+    assert!(errors.len() < 4000, "the message has {} bytes", errors.len());
+}
+
+fn numbered(count: usize, separator: &str, part: impl Fn(usize) -> String) -> String {
+    (0..count).map(part).collect::<Vec<_>>().join(separator)
+}
+
+#[test]
+fn nested_lambdas() {
+    let (open, sum) = (numbered(40, "", |n| format!("List({n}).map(x{n} => ")), numbered(40, "+", |n| format!("x{n}")));
+    assert_prints(&format!("println({open}{sum}{})", ").head".repeat(40)), 780);
+}
+
+#[test]
+fn a_long_sum() {
+    assert_prints(&format!("val a = 1\nprintln(a{})", " + a".repeat(4999)), 5000);
+}
+
+#[test]
+fn a_long_literal() {
+    let pairs = numbered(5000, ", ", |n| format!("(\"k{n}\", {n})"));
+    assert_prints(&format!("println(Map({pairs})(\"k4321\"))"), 4321);
+}
+
+#[test]
+fn a_long_script() {
+    let mut script = String::from("val v0 = 0\n");
+    (1..20_000).for_each(|n| writeln!(script, "val v{n} = v{} + 1", n - 1).unwrap());
+    assert_prints(&(script + "println(v19999)"), 19_999);
+}
+
+#[test]
+fn a_long_lineage() {
+    assert_prints(&format!("println(sc.parallelize(1 to 10, 2){}.sum())", ".map(_ + 1)".repeat(2000)), "20055.0");
+}
+
+#[test]
+fn dropping_a_long_list() {
+    assert_prints("var all = List(0)\nfor (n <- 1 to 3000000) all ::= n\nall = Nil\nprintln(all)", "List()");
+}
+
+#[test]
+fn endless_recursion() {
+    assert_fails("def down(n: Int): Int = 1 + down(n + 1)\ndown(0)", 1, "StackOverflowError");
+}
+
+#[test]
+fn past_a_limit() {
+    assert_fails(&format!("{}1{}", "(".repeat(100_000), ")".repeat(100_000)), 2, "500");
+    assert_fails(&format!("1{}", " + 1".repeat(30_000)), 2, "25000");
+    assert_fails(&"1\n".repeat(9 << 20), 2, "16 MiB");
+}
