@@ -16,9 +16,9 @@ use hashbrown::HashMap;
 use parking_lot::Mutex;
 
 use crate::ir::{Body, Expr, Op};
-use crate::runtime::kernel::{Fuser, Kernel, Plan};
-use crate::runtime::{self, Code, Function, Uses};
 use machine::Effort;
+use crate::runtime::kernel::{Callee, Fuser, Kernel, Plan};
+use crate::runtime::{self, Code, Function, MATCH_ERROR, Uses};
 use passes::Flat;
 
 /// Fuses stages with Cranelift.
@@ -29,6 +29,23 @@ impl Fuser for Jit {
         static KERNELS: LazyLock<Mutex<HashMap<Plan, Kernel>>> = LazyLock::new(Mutex::default);
         let mut kernels = KERNELS.lock();
         kernels.get(plan).copied().unwrap_or_else(|| *kernels.entry(plan.clone()).or_insert(emit::kernel(plan)))
+    }
+
+    fn is_pure(&self, callee: Callee) -> bool {
+        let Some(flat) = callee.and_then(|class| class.code?.body::<Flat>()) else { return false };
+        let mut pure = true;
+        flat.expr.walk(&mut |expr| {
+            pure &= match expr {
+                Expr::Op(Op::Field(class, index), ..) => !class.fields()[*index].mutable,
+                Expr::Op(Op::Global(global), ..) => !global.mutable,
+                Expr::Op(Op::Rust(body), ..) => std::ptr::fn_addr_eq(body.0, MATCH_ERROR.0),
+                Expr::Op(Op::Binary(..) | Op::Unary(..) | Op::Convert(..) | Op::Unbox(_) | Op::Same, ..) => true,
+                Expr::Op(Op::IsInstance(_) | Op::Make(_) | Op::Some | Op::IsSome | Op::SomeValue, ..) => true,
+                Expr::Op(..) => false,
+                _ => true,
+            };
+        });
+        pure
     }
 }
 

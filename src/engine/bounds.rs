@@ -93,7 +93,7 @@ impl RangeBounds {
 }
 
 /// A word for each key that sorts as it does, if they are primitives in their natural order or its reverse.
-pub(super) fn sort_words(keys: &Rows, ordering: &Value) -> Option<Vec<u64>> {
+fn sort_words(keys: &Rows, ordering: &Value) -> Option<Vec<u64>> {
     let flip = if order::direction(ordering)? == Direction::Descending { u64::MAX } else { 0 };
     Some(keys.sort_words()?.into_iter().map(|word| word ^ flip).collect())
 }

@@ -110,6 +110,8 @@ pub enum Op {
     Rust(RustFn),
     /// Gathers the locals that a local class needs, to be stored in each instance before its constructor runs.
     Environment(&'static Environment),
+    /// False in a fused stage that does not keep `Context::pass` up to date, where no accumulator is tracked; else true.
+    MayTrack,
     /// Made by the generator: whether the operand is an instance of this very class.
     IsExactly(&'static Class),
     /// Made by the generator: gives its second operand, or the value of a non-local `return` whose key is the first.

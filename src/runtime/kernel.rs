@@ -5,13 +5,16 @@ use std::{mem, ptr};
 use super::pipeline::Drain;
 use super::table::Table;
 use super::value::Raw;
-use super::{Class, Context, Kind, Layout, Pull, Result, Rows, Shape, Value};
+use super::{Class, Context, Global, Kind, Layout, Pull, Result, Rows, Shape, Value};
 
 const PARTITION: &str = "a partition that is held whole, as by `collect` or `glom`,";
 
 pub trait Fuser: Send + Sync {
     /// The same plan gives the same kernel, compiled once.
     fn fuse(&self, plan: &Plan) -> Kernel;
+
+    /// Whether the function certainly neither reads nor changes anything mutable, so that it may run later than it is due.
+    fn is_pure(&self, callee: Callee) -> bool;
 }
 
 /// The class of a lambda, whose body is then expanded in the loop; `None` for any other function value.
@@ -24,6 +27,37 @@ pub struct Plan {
     pub sink: Sink,
     /// Whether to keep [`Context::pass`] up to date.
     pub tracks_passes: bool,
+    pub known: Known,
+}
+
+/// The tags of the instances that a stage's lambdas use. They are the same throughout its loop, which then needs no tests
+/// of their classes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Known {
+    /// For each of [`Run::functions`], for each value that it captured.
+    pub captures: Vec<Vec<Option<u64>>>,
+    pub globals: Vec<(Global, u64)>,
+}
+
+impl Known {
+    /// Appends the values of the globals to the functions.
+    pub fn of(cx: &Context, functions: &mut Vec<Value>) -> Known {
+        let tag = |value: &Value| value.as_instance().map(|_| value.tag);
+        let (mut known, mut values) = (Known::default(), Vec::new());
+        for function in functions.iter() {
+            let captured = function.lambda().and(function.as_instance()).and_then(|lambda| lambda.frozen_fields());
+            known.captures.push(captured.unwrap_or_default().iter().map(tag).collect());
+            for &global in function.lambda().iter().flat_map(|code| &code.uses().globals).filter(|it| !it.mutable) {
+                let value = cx.global(global);
+                if let Some(tag) = tag(&value).filter(|tag| !known.globals.contains(&(global, *tag))) {
+                    known.globals.push((global, tag));
+                    values.push(value);
+                }
+            }
+        }
+        functions.extend(values);
+        known
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +95,8 @@ pub enum Sink {
     Combine {
         create: Option<Callee>,
         merge: Callee,
+        /// Whether the rows of the keys are found ahead of the loop, and given in [`Run::located`].
+        located: bool,
     },
 }
 
@@ -81,7 +117,7 @@ pub(crate) struct Run<'a> {
     pub start: i64,
     pub step: i64,
     pub len: u64,
-    /// The function of each step, then those of the sink.
+    /// The function of each step, then those of the sink, then the values of [`Known::globals`].
     pub functions: *const Value,
     /// The pass of each step, then that of the sink.
     pub passes: *const u64,
@@ -92,15 +128,43 @@ pub(crate) struct Run<'a> {
     /// The spare capacity of `rows`.
     pub cursor: *mut u64,
     pub limit: *mut u64,
+    /// For each record to come, the address of its key's row, tagged as a `Boolean` if the row is new.
+    pub located: *const Raw,
     pub pull: Option<Box<dyn Pull>>,
     pub rows: Rows,
     pub table: Option<Table>,
     pub drain: Option<Drain<'a>>,
-    /// The number of keys at which the table is weighed next.
-    pub weigh_at: usize,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// Without any input yet. The slices must outlive its use.
+    pub fn new(kernel: Kernel, functions: &[Value], passes: &[u64], counts: &mut [u64], drain: Option<Drain<'a>>) -> Self {
+        Run {
+            start: 0,
+            step: 0,
+            len: 0,
+            functions: functions.as_ptr(),
+            passes: passes.as_ptr(),
+            counts: counts.as_mut_ptr(),
+            state: Value::NULL,
+            cursor: ptr::null_mut(),
+            limit: ptr::null_mut(),
+            located: ptr::null(),
+            pull: None,
+            rows: Rows::new(kernel.output),
+            table: None,
+            drain,
+        }
+    }
+
+    /// # Safety
+    /// The run must be laid out as the kernel's plan says, and everything that it points to must be alive.
+    pub unsafe fn call(&mut self, cx: &mut Context, kernel: Kernel) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let thrown = unsafe { (kernel.entry)(cx, self) }.tag == Raw::THROWN.tag;
+        if thrown { Err(cx.take_pending()) } else { Ok(()) }
+    }
+
     /// For when `rows` is full.
     pub fn grow(&mut self, cx: &mut Context) -> Result<()> {
         self.reserve(cx, 0)?;
@@ -118,11 +182,8 @@ impl Run<'_> {
     #[inline]
     pub fn table(&mut self, cx: &mut Context) -> Result<&mut Table> {
         let table = self.table.as_mut().expect("a combining kernel has a table");
-        if table.len() >= self.weigh_at {
-            if let Some(drain) = self.drain.as_mut().filter(|drain| table.rows.weight() >= drain.limit) {
-                (drain.take)(cx, table.take())?;
-            }
-            self.weigh_at = table.len() + table.len() / 4 + 1024;
+        if let Some(drain) = self.drain.as_mut().filter(|drain| table.outweighs(drain.limit)) {
+            (drain.take)(cx, table.take())?;
         }
         Ok(table)
     }

@@ -170,10 +170,8 @@ impl Rows {
 
     /// The rows at these positions, in this order.
     pub fn gather(&self, positions: &[u32]) -> Rows {
-        let mut words = Vec::with_capacity(positions.len() * self.layout.width);
-        by_width(self.layout.width, |width| {
-            positions.iter().for_each(|&at| words.extend_from_slice(&self.words[at as usize * width..][..width]));
-        });
+        let width = self.layout.width;
+        let words = copy_rows(width, positions.iter().map(|&at| &self.words[at as usize * width..]));
         // SAFETY: whole rows are copied.
         unsafe { Rows::copied(self.layout, words) }
     }
@@ -185,27 +183,19 @@ impl Rows {
         let mut all: Vec<Rows> = sizes.into_iter().map(|size| Rows::with_capacity(self.layout, size)).collect();
         // The counts move with the words.
         let words = mem::take(&mut self.words);
-        by_width(self.layout.width, |width| {
-            words
-                .chunks_exact(width)
-                .enumerate()
-                .for_each(|(index, row)| all[target(index)].words.extend_from_slice(row));
-        });
+        words.chunks_exact(self.layout.width).enumerate().for_each(|(index, row)| copy_row(row, &mut all[target(index)].words));
         all
     }
 
     /// Moves row `i` to part `(first + i) % parts`.
     pub fn deal(mut self, parts: usize, first: usize) -> Vec<Rows> {
-        let (len, words) = (self.len(), mem::take(&mut self.words));
-        let mut all: Vec<Rows> = (0..parts).map(|_| Rows::with_capacity(self.layout, len.div_ceil(parts))).collect();
-        by_width(self.layout.width, |width| {
-            let mut part = first % parts;
-            for row in words.chunks_exact(width) {
-                all[part].words.extend_from_slice(row);
-                part = if part + 1 == parts { 0 } else { part + 1 };
-            }
-        });
-        all
+        // The counts move with the words.
+        let (width, words) = (self.layout.width, mem::take(&mut self.words));
+        let part = |part: usize| {
+            let rows = words.chunks_exact(width).skip((part + parts - first % parts) % parts).step_by(parts);
+            Rows { layout: self.layout, words: copy_rows(width, rows) }
+        };
+        (0..parts).map(part).collect()
     }
 
     /// The first element of each pair.
@@ -220,17 +210,7 @@ impl Rows {
 
     fn side(&self, cx: &Context, side: usize) -> Result<Rows> {
         match self.shape() {
-            Shape::Record(class, fields) if *class == tuple_class(2) => {
-                let (layout, start) = (fields[side].layout(), side * fields[0].width());
-                let mut words = Vec::with_capacity(self.len() * layout.width);
-                by_width(layout.width, |width| {
-                    self.words
-                        .chunks_exact(self.layout.width)
-                        .for_each(|row| words.extend_from_slice(&row[start..][..width]));
-                });
-                // SAFETY: these are the words of one field of each row.
-                Ok(unsafe { Rows::copied(layout, words) })
-            }
+            Shape::Record(class, fields) if *class == tuple_class(2) => Ok(self.column(fields, side)),
             _ => {
                 let side = |pair: Value| match pair.as_tuple() {
                     Some(fields @ [_, _]) => Ok(fields[side].clone()),
@@ -239,6 +219,21 @@ impl Rows {
                 Ok(Rows::from_values(&self.iter().map(side).collect::<Result<Vec<_>>>()?))
             }
         }
+    }
+
+    /// The rows of each element, if the rows are flat tuples.
+    pub fn columns(&self) -> Option<Vec<Rows>> {
+        let Shape::Record(class, fields) = self.shape() else { return None };
+        class.is_tuple().then(|| (0..fields.len()).map(|index| self.column(fields, index)).collect())
+    }
+
+    /// `fields` are those of its own shape.
+    fn column(&self, fields: &[Shape], index: usize) -> Rows {
+        let (layout, start) = (fields[index].layout(), fields[..index].iter().map(Shape::width).sum::<usize>());
+        let rows = self.words.chunks_exact(self.layout.width);
+        let words = copy_rows(layout.width, rows.map(|row| &row[start..]));
+        // SAFETY: these are the words of one field of each row.
+        unsafe { Rows::copied(layout, words) }
     }
 
     /// Tuples of the rows at the same position.
@@ -254,10 +249,10 @@ impl Rows {
         for column in &mut columns {
             // The counts move with the words.
             let moved = mem::take(&mut column.words);
-            by_width(column.layout.width, |width| {
-                let rows = words.chunks_exact_mut(layout.width).zip(moved.chunks_exact(width));
-                rows.for_each(|(row, field)| row[start..][..width].copy_from_slice(field));
-            });
+            for at in 0..column.layout.width {
+                let rows = words.chunks_exact_mut(layout.width).zip(moved.chunks_exact(column.layout.width));
+                rows.for_each(|(row, field)| row[start + at] = field[at]);
+            }
             start += column.layout.width;
         }
         Rows { layout, words }
@@ -299,15 +294,30 @@ unsafe fn hash_record(cx: &mut Context, class: &Class, fields: &[Shape], words: 
     murmur::product(class.name_hash, hashes)
 }
 
-/// Gives the common widths to the optimiser as constants, which turns each row's `memcpy` into a move or two.
-#[inline(always)]
-fn by_width(width: usize, mut work: impl FnMut(usize)) {
+/// The first `width` words of each.
+#[inline]
+fn copy_rows<'a>(width: usize, rows: impl Iterator<Item = &'a [u64]>) -> Vec<u64> {
+    fn fixed<'a, const N: usize>(rows: impl Iterator<Item = &'a [u64]>) -> Vec<u64> {
+        rows.map(|row| *row.first_chunk::<N>().expect("a whole row")).collect::<Vec<_>>().into_flattened()
+    }
     match width {
-        1 => work(1),
-        2 => work(2),
-        3 => work(3),
-        4 => work(4),
-        _ => work(width),
+        1 => fixed::<1>(rows),
+        2 => fixed::<2>(rows),
+        3 => fixed::<3>(rows),
+        4 => fixed::<4>(rows),
+        _ => rows.flat_map(|row| &row[..width]).copied().collect(),
+    }
+}
+
+/// For the common widths, a move or two instead of a call of `memcpy`.
+#[inline(always)]
+fn copy_row(from: &[u64], to: &mut Vec<u64>) {
+    match *from {
+        [a] => to.push(a),
+        [a, b] => to.extend([a, b]),
+        [a, b, c] => to.extend([a, b, c]),
+        [a, b, c, d] => to.extend([a, b, c, d]),
+        _ => to.extend_from_slice(from),
     }
 }
 

@@ -17,9 +17,13 @@ pub(crate) struct Table {
     slots: Vec<u64>,
     shift: u32,
     len: usize,
+    weigh_at: usize,
 }
 
 const FIRST_BITS: u32 = 6;
+const BATCH: usize = 128;
+/// A table of fewer keys stays in the processor's cache.
+const CACHED_KEYS: usize = 8 << 10;
 
 #[inline]
 fn mix(hash: u64, word: u64) -> u64 {
@@ -29,12 +33,16 @@ fn mix(hash: u64, word: u64) -> u64 {
 
 impl Table {
     pub fn new(key: &'static Layout, row: &'static Layout) -> Table {
-        Table { rows: Rows::new(row), key, slots: vec![0; 1 << FIRST_BITS], shift: 64 - FIRST_BITS, len: 0 }
+        Table { rows: Rows::new(row), key, slots: vec![0; 1 << FIRST_BITS], shift: 64 - FIRST_BITS, len: 0, weigh_at: 0 }
     }
 
+    /// It weighs itself only now and then, as keys are added.
     #[inline]
-    pub fn len(&self) -> usize {
-        self.len
+    pub fn outweighs(&mut self, limit: usize) -> bool {
+        self.len >= self.weigh_at && {
+            self.weigh_at = self.len + self.len / 4 + 1024;
+            self.rows.weight() >= limit
+        }
     }
 
     /// Leaves it empty.
@@ -46,7 +54,11 @@ impl Table {
     /// The position of the row for a key that is one primitive, and whether it is new. The rest of a new row is zeros.
     #[inline]
     pub fn find_word(&mut self, word: u64) -> (usize, bool) {
-        let hash = mix(0, word);
+        self.find_hashed_word(mix(0, word), word)
+    }
+
+    #[inline]
+    fn find_hashed_word(&mut self, hash: u64, word: u64) -> (usize, bool) {
         let Ok(found) = self.probe(hash, |row| Ok::<_, std::convert::Infallible>(row[0] == word));
         found.map_or_else(|slot| (self.insert(slot, hash, &[word]), true), |position| (position, false))
     }
@@ -57,10 +69,20 @@ impl Table {
     /// The words must be a live record in the key's layout.
     #[inline]
     pub unsafe fn find(&mut self, cx: &mut Context, key: &[u64]) -> Result<(usize, bool)> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let hash = hash(cx, self.key, key)?;
+            self.find_hashed(cx, hash, key)
+        }
+    }
+
+    /// # Safety
+    /// As for [`Table::find`].
+    #[inline]
+    unsafe fn find_hashed(&mut self, cx: &mut Context, hash: u64, key: &[u64]) -> Result<(usize, bool)> {
         let layout = self.key;
         // SAFETY: the caller's promise, and every row starts with such a key.
         unsafe {
-            let hash = hash(cx, layout, key)?;
             Ok(match self.probe(hash, |row| equal(cx, layout, row, key))? {
                 Ok(position) => (position, false),
                 Err(slot) => {
@@ -69,6 +91,40 @@ impl Table {
                 }
             })
         }
+    }
+
+    /// As [`Table::find`], for each of some keys, or of some pairs that start with them. In a large table this is several
+    /// times faster than one at a time: it asks for the memory of many keys before it waits for any.
+    pub fn find_all(&mut self, cx: &mut Context, rows: &Rows, mut found: impl FnMut(usize, bool)) -> Result<()> {
+        let (key, width) = (self.key, rows.layout.width);
+        assert!(rows.layout == key || matches!(rows.shape(), Shape::Record(_, pair) if pair[0] == key.shape));
+        let (is_word, mut hashes) = (matches!(key.shape, Shape::Scalar(_)), [0; BATCH]);
+        for batch in rows.words.chunks(BATCH * width) {
+            cx.poll()?;
+            let keys = || batch.chunks_exact(width).map(|row| &row[..key.width]);
+            for (slot, row) in hashes.iter_mut().zip(keys()) {
+                // SAFETY: each row starts with a key, as was checked above.
+                *slot = if is_word { mix(0, row[0]) } else { unsafe { hash(cx, key, row)? } };
+            }
+            if self.len > CACHED_KEYS {
+                self.fetch(&hashes);
+            }
+            for (&hash, row) in hashes.iter().zip(keys()) {
+                // SAFETY: likewise.
+                let (position, new) =
+                    if is_word { self.find_hashed_word(hash, row[0]) } else { unsafe { self.find_hashed(cx, hash, row)? } };
+                found(position, new);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the slots of these hashes, and the rows that they lead to, in loads that do not depend on each other.
+    #[inline]
+    fn fetch(&self, hashes: &[u64; BATCH]) {
+        let entries = hashes.map(|hash| self.slots[(hash >> self.shift) as usize]);
+        let first_word = |entry: u64| self.rows.words[(entry as u32).saturating_sub(1) as usize * self.rows.layout.width];
+        std::hint::black_box(entries.into_iter().fold(0, |all, entry| all ^ first_word(entry)));
     }
 
     /// The position of the matching row, or else the free slot.
@@ -96,7 +152,7 @@ impl Table {
     fn insert(&mut self, slot: usize, hash: u64, key: &[u64]) -> usize {
         self.len += 1;
         self.slots[slot] = hash >> 32 << 32 | self.len as u64;
-        self.rows.words.extend((0..self.rows.layout.width).map(|at| key.get(at).copied().unwrap_or(0)));
+        (0..self.rows.layout.width).for_each(|at| self.rows.words.push(key.get(at).copied().unwrap_or(0)));
         if self.len * 2 > self.slots.len() {
             self.grow();
         }
@@ -133,17 +189,15 @@ fn is_short_string(tag: u64) -> bool {
 /// The words must be a live record in the layout.
 #[inline]
 unsafe fn hash(cx: &mut Context, layout: &Layout, key: &[u64]) -> Result<u64> {
+    if matches!(layout.shape, Shape::Value) {
+        // SAFETY: the caller's promise.
+        return hash_value(cx, 0, unsafe { value_at(key, 0) });
+    }
     let mut hash = 0;
     for &(at, kind) in &layout.leaves {
         hash = match kind {
-            Kind::Any if is_short_string(key[at]) => {
-                mix(hash ^ key[at].wrapping_mul(0xA076_1D64_78BD_642F), key[at + 1])
-            }
             // SAFETY: the caller's promise.
-            Kind::Any => match unsafe { value_at(key, at) } {
-                value if let Some(text) = value.as_str() => mix(hash, FixedState::default().hash_one(text.as_bytes())),
-                value => mix(hash, value.hash(cx)? as u64),
-            },
+            Kind::Any => hash_value(cx, hash, unsafe { value_at(key, at) })?,
             // Inside a tuple, 0.0 equals -0.0.
             Kind::Float | Kind::Double => mix(hash, Value::scalar(kind, key[at]).hash(cx)? as u64),
             _ => mix(hash, key[at]),
@@ -152,12 +206,28 @@ unsafe fn hash(cx: &mut Context, layout: &Layout, key: &[u64]) -> Result<u64> {
     Ok(hash)
 }
 
+#[inline(always)]
+fn hash_value(cx: &mut Context, hash: u64, value: &Value) -> Result<u64> {
+    Ok(if is_short_string(value.tag) {
+        mix(hash ^ value.tag.wrapping_mul(0xA076_1D64_78BD_642F), value.bits)
+    } else if value.tag == u64::from(tag::INT) {
+        mix(hash, value.bits)
+    } else if let Some(text) = value.as_str() {
+        mix(hash, FixedState::default().hash_one(text.as_bytes()))
+    } else {
+        mix(hash, value.hash(cx)? as u64)
+    })
+}
+
 /// Spark compares keys with `equals`, which compares the fields of a record with `==`.
 ///
 /// # Safety
 /// Both must start with a live record in the layout.
 #[inline]
 unsafe fn equal(cx: &mut Context, layout: &Layout, a: &[u64], b: &[u64]) -> Result<bool> {
+    if matches!(layout.shape, Shape::Value) && a[0] == b[0] && a[1] == b[1] {
+        return Ok(true);
+    }
     for &(at, kind) in &layout.leaves {
         // SAFETY: the caller's promise.
         let same = match kind {
@@ -189,13 +259,8 @@ impl Groups {
         let mut table = Table::new(layout, layout);
         let mut ids = Vec::new();
         for column in &columns {
-            cx.poll()?;
-            let keys = column.words.chunks_exact(layout.width);
-            ids.push(match layout.shape {
-                Shape::Scalar(_) => keys.map(|key| table.find_word(key[0]).0 as u32).collect(),
-                // SAFETY: the columns all have this layout.
-                _ => keys.map(|key| Ok(unsafe { table.find(cx, key) }?.0 as u32)).collect::<Result<_>>()?,
-            });
+            let own: &mut Vec<u32> = ids.push_mut(Vec::with_capacity(column.len()));
+            table.find_all(cx, column, |position, _| own.push(position as u32))?;
         }
         Ok(Groups { keys: table.rows, ids })
     }

@@ -57,8 +57,17 @@ impl Stage<'_> {
             self.counters.push(shared.unwrap_or_else(|| e.variable_from_zero()));
         }
         let (run, tracks, count) = (self.run, self.plan.tracks_passes, self.plan.steps.len());
-        let prepare =
-            |e: &mut Emitter, index: usize, callee| e.prepare(run, index, tracks.then_some(index.min(count)), callee);
+        let known = &self.plan.known;
+        e.may_track = tracks;
+        for (index, &(global, tag)) in known.globals.iter().enumerate() {
+            let functions = e.load(WORD, run, offset_of!(Run, functions));
+            let loaded = e.load_ref(functions, (known.captures.len() + index) * VALUE_SIZE);
+            let value = Ref::borrowed(e.word(tag), loaded.bits);
+            e.known_globals.insert(global, value);
+        }
+        let prepare = |e: &mut Emitter, index: usize, callee| {
+            e.prepare(run, index, tracks.then_some(index.min(count)), callee, &known.captures[index])
+        };
         let steps: Vec<Step> =
             self.plan.steps.iter().enumerate().map(|(index, (_, callee))| prepare(e, index, *callee)).collect();
         let mut sink = Sink::open(e, run, &self.plan.sink, state, |e, index, callee| prepare(e, count + index, callee));
@@ -177,7 +186,7 @@ impl Emitter<'_> {
         self.b.def_var(counter, count);
     }
 
-    fn prepare(&mut self, run: Register, index: usize, pass: Option<usize>, callee: Callee) -> Step {
+    fn prepare(&mut self, run: Register, index: usize, pass: Option<usize>, callee: Callee, tags: &[Option<u64>]) -> Step {
         let functions = self.load(WORD, run, offset_of!(Run, functions));
         let function = self.load_ref(functions, index * VALUE_SIZE);
         let pass = pass.map(|index| {
@@ -186,6 +195,12 @@ impl Emitter<'_> {
         });
         let body = callee.and_then(|class| class.code?.body::<Flat>()).map(|flat| {
             self.bind_captures(flat, function.bits);
+            for (local, tag) in flat.captures.iter().zip(tags) {
+                if let (Binding::Val(Operand::Ref(loaded)), Some(tag)) = (self.locals[&local.id].clone(), tag) {
+                    let value = Ref::borrowed(self.word(*tag), loaded.bits);
+                    self.locals.insert(local.id, Binding::Val(Operand::Ref(value)));
+                }
+            }
             (flat, flat.captures.iter().map(|local| self.locals[&local.id].clone()).collect())
         });
         Step { body, function, pass }

@@ -27,7 +27,7 @@ use hashbrown::{HashMap, HashSet};
 use super::machine::{self, Effort};
 use super::passes::Flat;
 use crate::ir::Local;
-use crate::runtime::{Code, Entry, Kind, Site, Value};
+use crate::runtime::{Code, Entry, Global, Kind, Site, Value};
 use control::Scope;
 use frame::{Frame, Slot};
 pub use kernel::kernel;
@@ -51,6 +51,9 @@ struct Emitter<'a> {
     locals: HashMap<u32, Binding>,
     shared: HashSet<u32>,
     scopes: Vec<Scope<'a>>,
+    may_track: bool,
+    /// Those that a stage has loaded ahead of its loop.
+    known_globals: HashMap<Global, Ref>,
 }
 
 #[derive(Clone)]
@@ -111,6 +114,8 @@ impl Unit {
             locals: HashMap::new(),
             shared: HashSet::new(),
             scopes: Vec::new(),
+            may_track: true,
+            known_globals: HashMap::new(),
             frame,
             b,
         };

@@ -51,6 +51,12 @@ impl Emitter<'_> {
         self.b.ins().band_imm_s(value.tag, !i64::from(tag::COUNTED))
     }
 
+    fn known_class(&mut self, value: Ref) -> Option<&'static Class> {
+        let known = self.constant(value.tag).filter(|known| *known as u8 & !tag::COUNTED == tag::INSTANCE)?;
+        // SAFETY: the tag of an instance holds the address of its class, and classes are never freed.
+        Some(unsafe { &*((known as u64 >> 8) as *const Class) })
+    }
+
     fn has_class(&mut self, value: Ref, class: &'static Class) -> Register {
         if let Some(known) = self.constant(value.tag) {
             return self.truth(known as u64 & !u64::from(tag::COUNTED) == class.tag());
@@ -62,6 +68,7 @@ impl Emitter<'_> {
     pub(super) fn is_instance(&mut self, operand: &Operand, class: &'static Class, exactly: bool) -> Register {
         match *operand {
             Operand::Record(own, _) => self.truth(if exactly { own == class } else { own.descends_from(class) }),
+            Operand::Ref(value) if !exactly && let Some(own) = self.known_class(value) => self.truth(own.descends_from(class)),
             Operand::Ref(value) if exactly || class.is_tuple() => self.has_class(value, class),
             Operand::Ref(value) => self.descends_from(value, class),
             _ => self.truth(false),
@@ -95,7 +102,7 @@ impl Emitter<'_> {
     fn cast(&mut self, operand: &Operand, class: &'static Class) -> Ref {
         let value = self.boxed(operand);
         let exact = self.has_class(value, class);
-        if self.constant(exact) != Some(1) {
+        if !self.known_class(value).is_some_and(|own| own.descends_from(class)) {
             let (otherwise, done) = (self.cold_block(), self.b.create_block());
             self.b.ins().brif(exact, done, &[], otherwise, &[]);
             self.b.switch_to_block(otherwise);

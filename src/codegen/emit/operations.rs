@@ -80,6 +80,7 @@ impl<'a> Emitter<'a> {
             Op::Same => truth(self.same(&all[0], &all[1])),
             Op::IsInstance(class) => truth(self.is_instance(&all[0], class, false)),
             Op::IsExactly(class) => truth(self.is_instance(&all[0], class, true)),
+            Op::MayTrack => truth(self.truth(self.may_track)),
             Op::Make(class) => self.make(class, all),
             Op::New(class) => {
                 let class = self.address(class);
@@ -130,6 +131,9 @@ impl<'a> Emitter<'a> {
     }
 
     fn global(&mut self, global: Global, want: Kind) -> Operand {
+        if let Some(value) = self.known_globals.get(&global) {
+            return Operand::Ref(*value);
+        }
         let own = |e: &mut Self, absent| {
             let table = e.globals(global, absent);
             let value = e.load_ref(table, global.index * VALUE_SIZE);

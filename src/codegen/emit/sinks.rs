@@ -28,7 +28,7 @@ enum Work {
     Discard,
     Fold { function: Step, started: Option<Variable>, parts: Vec<Binding> },
     Store { pairs: bool },
-    Combine { create: Option<Step>, merge: Step },
+    Combine { create: Option<Step>, merge: Step, located: bool },
 }
 
 impl Sink {
@@ -42,8 +42,9 @@ impl Sink {
         let work = match plan {
             kernel::Sink::Discard => Work::Discard,
             kernel::Sink::Store { pairs } => Work::Store { pairs: *pairs },
-            kernel::Sink::Combine { create, merge } => {
-                Work::Combine { merge: prepare(e, 0, *merge), create: create.map(|create| prepare(e, 1, create)) }
+            kernel::Sink::Combine { create, merge, located } => {
+                let (merge, create) = (prepare(e, 0, *merge), create.map(|create| prepare(e, 1, create)));
+                Work::Combine { merge, create, located: *located }
             }
             kernel::Sink::Fold(zero, function) => {
                 state = state.or(zero.clone());
@@ -89,10 +90,11 @@ impl Sink {
                 }
                 e.meet(join)?;
             }
-            Work::Combine { create, merge } => {
+            Work::Combine { create, merge, located } => {
                 let [key, value] = e.pair_parts(&record);
                 let key_shape = key.shape();
-                let (found, offset) = (e.find_row(self.run, &key_shape, &key), key_shape.width() * 8);
+                let found = if *located { e.located_row(self.run) } else { e.find_row(self.run, &key_shape, &key) };
+                let offset = key_shape.width() * 8;
                 let (mut join, known, is_new) =
                     (Join::default(), e.b.create_block(), e.is(found.tag, tag::BOOL.into()));
                 e.require(is_new, known);
@@ -239,6 +241,14 @@ impl Emitter<'_> {
         let (scratch, width) = (self.scratch(shape.width() * 8), self.word(shape.width() as u64));
         self.store_parts(parts, scratch, 0, Self::store_ref);
         self.try_call(helpers::find_key as _, &[run, scratch, width])
+    }
+
+    /// The next of the rows that were found ahead of the loop, as [`Emitter::find_row`] gives it.
+    fn located_row(&mut self, run: Register) -> Ref {
+        let next = self.load(WORD, run, offset_of!(Run, located));
+        let following = self.b.ins().iadd_imm_u(next, super::VALUE_SIZE as i64);
+        self.store(following, run, offset_of!(Run, located));
+        self.load_ref(next, 0)
     }
 
     /// Gives a fold's state a variable or a slot for each part, and fills them from the run.

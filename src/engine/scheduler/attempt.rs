@@ -132,6 +132,8 @@ impl<'a> Shipment<'a> {
         blocks: Vec<Block>,
     ) -> Result<Arc<Task>> {
         cx.poll()?;
+        // Only a loop that tracks notices an add to the driver's own accumulator.
+        cx.tracks_passes = self.engine.accumulators.in_static_objects.load(Relaxed);
         let unpacked = self.parcel.unpack(cx)?;
         let accumulators = unpacked.replacements.into_iter().zip(&self.sources).filter_map(|(it, of)| Some((it, (*of)?)));
         let mut state = State::default();

@@ -4,6 +4,7 @@ mod buckets;
 mod combine;
 mod group;
 mod join;
+mod positions;
 mod sort;
 
 use std::sync::Arc;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::buckets::{Scratch, one_by_one};
 use super::group::PIECE;
-use crate::engine::bounds::{RangeBounds, sort_words};
+use super::positions;
+use crate::engine::bounds::RangeBounds;
 use crate::engine::store::Chunk;
 use crate::engine::{Operation, Partition};
-use crate::runtime::collections::sorted_indices;
 use crate::runtime::pipeline::{Pieces, Pipeline};
-use crate::runtime::{Context, Result, Rows, Value};
+use crate::runtime::{Context, Result, Value};
 
 const SAMPLES_PER_BUCKET: usize = 32;
 
@@ -60,43 +60,11 @@ fn split_by_range(cx: &mut Context, scratch: &Scratch, chunks: Vec<Chunk>, order
 
 fn sorted(cx: &mut Context, chunks: &[Chunk], ordering: &Value) -> Result<Pieces> {
     let pairs = Chunk::concat(cx, chunks)?;
-    let keys: Rows = pairs.keys(cx)?;
-    let positions = match sort_words(&keys, ordering) {
-        Some(words) => positions_by_word(words),
-        None => sorted_indices(cx, &keys.iter().collect::<Vec<_>>(), ordering)?,
-    };
+    let keys = pairs.keys(cx)?;
+    let positions = positions::in_order(cx, &keys, ordering)?;
     let mut pieces = 0..;
     Ok(Box::new(move |_| {
         let piece = pieces.next().and_then(|piece| positions.chunks(PIECE).nth(piece));
         Ok(piece.map(|positions| Arc::new(pairs.gather(positions))))
     }))
-}
-
-fn positions_by_word(mut words: Vec<u64>) -> Vec<u32> {
-    let (low, high) = words.iter().fold((u64::MAX, 0), |(low, high), word| (low.min(*word), high.max(*word)));
-    // Each word makes room for its position. Where that costs it low bits, the ties are settled afterwards.
-    let position_bits = usize::BITS - words.len().leading_zeros();
-    let lost = position_bits.saturating_sub(high.saturating_sub(low).leading_zeros());
-    let whole = if lost > 0 { words.clone() } else { Vec::new() };
-    words.iter_mut().zip(0..).for_each(|(word, position)| *word = (*word - low) >> lost << position_bits | position);
-    words.sort_unstable();
-    let position = |word: &u64| (word & ((1 << position_bits) - 1)) as u32;
-    if lost > 0 {
-        for ties in words.chunk_by_mut(|a, b| a >> position_bits == b >> position_bits) {
-            ties.sort_by_key(|word| whole[position(word) as usize]);
-        }
-    }
-    words.iter().map(position).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn words_sort_stably_even_when_they_differ_only_in_bits_that_positions_displace() {
-        assert_eq!(positions_by_word(vec![7, 3, 7, 1]), [3, 1, 0, 2]);
-        assert_eq!(positions_by_word(vec![u64::MAX, 2, u64::MAX - 1, 1, 0, 1]), [4, 3, 5, 1, 2, 0]);
-        assert!(positions_by_word(Vec::new()).is_empty());
-    }
 }

@@ -75,7 +75,9 @@ pub const BASE: Members = Members {
         "private def beforeReset(): Unit" => rust!(|cx, this: &Value| accumulator::before_reset(cx, this));
         "private def beforeValue(): Unit" => rust!(|cx, this: &Value| accumulator::before_value(cx, this));
         "private def noteAdd(v: I): Boolean" => rust!(|cx, this: &Value, value: &Value| accumulator::note_add(cx, this, value)?);
-        "private def tracked: Boolean" => Op(|| Field(base_class(), TRACKED));
+        "private def tracked: Boolean = if (mayTrack) isTracked else false" => Scala;
+        "private def mayTrack: Boolean" => Op(|| crate::ir::Op::MayTrack);
+        "private def isTracked: Boolean" => Op(|| Field(base_class(), TRACKED));
         "private def adds: Long" => Op(|| Field(base_class(), ADDS));
         "private def setAdds(n: Long): Unit" => Op(|| SetField(base_class(), ADDS, Kind::Long));
     },

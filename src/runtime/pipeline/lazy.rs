@@ -10,11 +10,7 @@ use crate::runtime::{Context, Pull, Result, Rows, Value, pull_fn, pull_values};
 impl Pipeline {
     /// Computes each record only when it is asked for.
     pub fn into_pull(self) -> Box<dyn Pull> {
-        let mut left = match &self.input {
-            Input::Range { len, .. } => Some(*len),
-            Input::Rows(blocks) => Some(blocks.iter().map(|rows| rows.len() as u64).sum()),
-            Input::Pieces(..) | Input::Pull(_) | Input::Chain(_) => None,
-        };
+        let mut left = self.input.len();
         let mut pull = match self.input {
             Input::Pull(pull) => pull,
             Input::Chain(links) => chain::pull(links),

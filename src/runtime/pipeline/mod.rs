@@ -1,6 +1,7 @@
 //! One partition on its way through narrow operations. The engine describes it; it runs as one compiled loop, or lazily as
 //! an iterator. Records go through one at a time either way, so side effects keep Spark's order.
 
+mod batched;
 mod chain;
 mod fusion;
 mod lazy;
@@ -8,18 +9,21 @@ mod lazy;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::{mem, ptr};
+use std::mem;
 
 pub use chain::Chain;
 pub use fusion::{Handover, planned_step};
 
-use super::kernel::{Callee, Operator, Plan, Run, Sink, Source};
+use super::kernel::{Callee, Known, Operator, Plan, Run, Sink, Source};
 use super::table::Table;
 use super::value::tag;
 use super::{Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_values};
 
 /// Longer chains are rare, and slow to compile as one loop; their first steps run as iterators.
 const MAX_FUSED_STEPS: usize = 48;
+
+/// Fewer pairs do not repay compiling the second loop that combining in batches needs.
+const MIN_BATCHED: u64 = 10_000;
 
 /// Small enough to stay in the processor's cache.
 const BATCH_BYTES: usize = 64 << 10;
@@ -99,10 +103,7 @@ impl Pipeline {
 
     pub fn count(self, cx: &mut Context) -> Result<u64> {
         match &self.input {
-            Input::Rows(blocks) if self.steps.is_empty() => {
-                Ok(self.skip(blocks.iter().map(|rows| rows.len() as u64).sum()))
-            }
-            Input::Range { len, .. } if self.steps.is_empty() => Ok(self.skip(*len)),
+            input if let (Some(len), []) = (input.len(), &self.steps[..]) => Ok(self.skip(len)),
             Input::Chain(_) => {
                 let mut total = 0;
                 self.each_link(cx, &mut |cx, link| link.count(cx).map(|count| total += count)).map(|()| total)
@@ -171,7 +172,16 @@ impl Pipeline {
         merge: &Value,
         drain: Option<Drain>,
     ) -> Result<Rows> {
-        let sink = Sink::Combine { create: create.map(|create| callee(create, 1)), merge: callee(merge, 2) };
+        let (creates, merges) = (create.map(|create| callee(create, 1)), callee(merge, 2));
+        let is_small = self.input.len().is_some_and(|len| len < MIN_BATCHED)
+            && self.steps.iter().all(|step| step.operator != Operator::FlatMap);
+        let drain = match drain {
+            Some(drain) if !is_small && creates.into_iter().chain([merges]).all(|it| cx.shared().fuser.is_pure(it)) => {
+                return self.combine_in_batches(cx, create, merge, drain).map(|()| Rows::new(Shape::Value.layout()));
+            }
+            drain => drain,
+        };
+        let sink = Sink::Combine { create: creates, merge: merges, located: false };
         self.run(cx, sink, &[merge, create.unwrap_or(merge)], Value::NULL, drain)?.0.finish(cx)
     }
 
@@ -205,29 +215,16 @@ impl Pipeline {
             Input::Chain(links) => (Source::Pull, 0, Some(chain::pull(mem::replace(links, Box::new(|_| Ok(None)))))),
         };
         let operations = steps.iter().map(|step| (step.operator, callee(&step.function, 1))).collect();
-        let plan = Plan { source, steps: operations, sink, tracks_passes: cx.tracks_passes };
+        let mut functions: Vec<Value> =
+            steps.iter().map(|step| &step.function).chain(sink_functions.iter().copied()).cloned().collect();
+        let known = Known::of(cx, &mut functions);
+        let plan = Plan { source, steps: operations, sink, tracks_passes: cx.tracks_passes, known };
         let kernel = cx.shared().fuser.fuse(&plan);
 
-        let functions: Vec<Value> =
-            steps.iter().map(|step| &step.function).chain(sink_functions.iter().copied()).cloned().collect();
         let passes: Vec<u64> = steps.iter().map(|step| step.pass).chain([cx.pass]).collect();
         let mut counts = vec![0; steps.len() + 1];
-        let mut run = Run {
-            start: 0,
-            step: 0,
-            len: 0,
-            functions: functions.as_ptr(),
-            passes: passes.as_ptr(),
-            counts: counts.as_mut_ptr(),
-            state,
-            cursor: ptr::null_mut(),
-            limit: ptr::null_mut(),
-            pull,
-            rows: Rows::new(kernel.output),
-            table: None,
-            drain,
-            weigh_at: 0,
-        };
+        let mut run = Run::new(kernel, &functions, &passes, &mut counts, drain);
+        (run.state, run.pull) = (state, pull);
         match (&plan.sink, &kernel.output.shape) {
             (Sink::Combine { .. }, Shape::Record(_, pair)) => {
                 run.table = Some(Table::new(pair[0].layout(), kernel.output))
@@ -246,8 +243,7 @@ impl Pipeline {
         let outcome = input.feed(cx, source, |cx, piece| {
             (run.start, run.step, run.len) = piece;
             // SAFETY: the run is laid out as the plan says, and everything that it points to outlives the call.
-            let thrown = unsafe { (kernel.entry)(cx, &mut run) }.tag == u64::from(tag::THROWN);
-            if thrown { Err(cx.take_pending()) } else { Ok(()) }
+            unsafe { run.call(cx, kernel) }
         });
         run.reserve(cx, 0)?;
         cx.pass = passes[steps.len()];
@@ -257,6 +253,15 @@ impl Pipeline {
 }
 
 impl Input {
+    /// The number of records, if that is known without reading them.
+    fn len(&self) -> Option<u64> {
+        match self {
+            Input::Range { len, .. } => Some(*len),
+            Input::Rows(blocks) => Some(blocks.iter().map(|rows| rows.len() as u64).sum()),
+            _ => None,
+        }
+    }
+
     /// Calls a kernel for each piece, with the start, step and length of a [`Run`].
     fn feed(
         self,
