@@ -1,6 +1,7 @@
 //! A shuffle: each map task cuts its records into a part for each reducer. The parts are kept as long as the RDD that reads
 //! them, so later jobs skip the map stage.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -25,8 +26,7 @@ pub struct Shuffle {
     routing: Routing,
     aggregator: Option<Aggregator>,
     reader: OnceLock<Reader>,
-    /// By map partition. Those past the end are missing too.
-    outputs: Mutex<Vec<Option<MapOutput>>>,
+    written: Mutex<Written>,
     tape: Arc<Tape>,
 }
 
@@ -55,8 +55,16 @@ pub(super) struct Reader {
 }
 
 #[derive(Default)]
+struct Written {
+    /// The map partitions that have output, with the memory that it takes.
+    maps: BTreeMap<usize, Vec<Lease>>,
+    /// For each reducer, its parts, each with its map partition.
+    parts: Vec<Vec<(usize, Chunk)>>,
+}
+
+#[derive(Default)]
 pub(super) struct MapOutput {
-    /// Each with its reducer, in the order of the reducers and then as written. Empty parts take no room.
+    /// Each with its reducer. Empty parts take no room.
     parts: Vec<(usize, Chunk)>,
     leases: Vec<Lease>,
 }
@@ -82,7 +90,7 @@ impl Shuffle {
             routing,
             aggregator,
             reader: OnceLock::new(),
-            outputs: Mutex::default(),
+            written: Mutex::default(),
             tape: engine.store.scratch(),
         }))
     }
@@ -110,16 +118,16 @@ impl Shuffle {
 
     /// The map partitions that have no output.
     pub(super) fn missing(&self) -> Vec<usize> {
-        let outputs = self.outputs.lock();
-        (0..self.parent.known_partitions()).filter(|at| outputs.get(*at).is_none_or(Option::is_none)).collect()
+        let written = self.written.lock();
+        (0..self.parent.known_partitions()).filter(|at| !written.maps.contains_key(at)).collect()
     }
 
     pub(super) fn is_written(&self) -> bool {
-        self.missing().is_empty()
+        self.written.lock().maps.len() == self.parent.known_partitions()
     }
 
     pub(super) fn has_records(&self, reducer: usize) -> bool {
-        self.is_written() && !self.read(reducer).is_empty()
+        self.is_written() && self.written.lock().parts.get(reducer).is_some_and(|parts| !parts.is_empty())
     }
 
     /// Runs in a map task, with its copies of [`Shuffle::functions`].
@@ -160,29 +168,29 @@ impl Shuffle {
                 }
             }
         }
-        output.parts.sort_by_key(|(reducer, _)| *reducer);
         Ok(output)
     }
 
     pub(super) fn keep(&self, partition: usize, output: MapOutput) {
-        let mut outputs = self.outputs.lock();
-        outputs.resize_with(self.parent.known_partitions(), || None);
-        outputs[partition] = Some(output);
+        let mut written = self.written.lock();
+        written.parts.resize_with(self.reducers(), Vec::new);
+        output.parts.into_iter().for_each(|(reducer, chunk)| written.parts[reducer].push((partition, chunk)));
+        written.maps.insert(partition, output.leases);
     }
 
     /// A reducer's records: in the order of the map partitions, and then as they were written.
     pub(super) fn read(&self, reducer: usize) -> Vec<Chunk> {
-        let outputs = self.outputs.lock();
-        let parts = outputs.iter().flatten().flat_map(|MapOutput { parts, .. }| {
-            parts[parts.partition_point(|(it, _)| *it < reducer)..].iter().take_while(|(it, _)| *it == reducer)
-        });
-        parts.map(|(_, chunk)| chunk.clone()).collect()
+        let mut parts = self.written.lock().parts.get(reducer).cloned().unwrap_or_default();
+        // Output that was lost has come again after the rest.
+        parts.sort_by_key(|(map, _)| *map);
+        parts.into_iter().map(|(_, chunk)| chunk).collect()
     }
 
     /// Gives the map partitions whose output went.
     pub(super) fn drop_output(&self, goes: impl Fn(usize) -> bool) -> Vec<usize> {
-        let mut outputs = self.outputs.lock();
-        (0..outputs.len()).filter(|at| goes(*at) && outputs[*at].take().is_some()).collect()
+        let mut written = self.written.lock();
+        written.parts.iter_mut().for_each(|parts| parts.retain(|(map, _)| !goes(*map)));
+        written.maps.extract_if(.., |map, _| goes(*map)).map(|(map, _)| map).collect()
     }
 }
 

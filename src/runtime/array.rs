@@ -223,6 +223,23 @@ impl<'a> Array<'a> {
         Value::tabulated_array(cx, range.len(), |_, index| Ok(self.get(range.start + index).unwrap_or_default()))
     }
 
+    /// Whether it holds primitives of one kind, side by side.
+    pub fn is_packed(self) -> bool {
+        self.kind().is_primitive() && self.overlay().is_none()
+    }
+
+    /// A new array of the same elements.
+    pub fn duplicate(self) -> Value {
+        let (kind, len) = (self.kind(), self.len());
+        if !self.is_packed() {
+            return Value::array(self.to_vec());
+        }
+        let copy = allocate(kind, len).unwrap_or_else(|layout| alloc::handle_alloc_error(layout));
+        // SAFETY: both have this many primitives of this kind, and nobody else has the copy yet.
+        unsafe { Array::at(copy.bits).elements.copy_from_nonoverlapping(self.elements, len * Array::element_size(kind)) };
+        copy
+    }
+
     pub fn out_of_bounds(self, cx: &Context, index: i32) -> Thrown {
         ARRAY_INDEX.throw(cx, format!("Index {index} out of bounds for length {}", self.len()))
     }

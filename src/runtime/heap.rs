@@ -52,6 +52,11 @@ impl Header {
         self.count.load(Ordering::Acquire) == 1
     }
 
+    #[inline]
+    pub fn is_unique(&self) -> bool {
+        self.count.load(Ordering::Acquire) == 1
+    }
+
     /// Runs a few instructions that must not be interleaved. Threads meet here only in programs with a data race.
     #[inline]
     pub fn locked<T>(&self, work: impl FnOnce() -> T) -> T {

@@ -13,6 +13,7 @@ mod equality;
 pub mod exception;
 pub mod fdlibm;
 mod function;
+mod glance;
 pub(crate) mod heap;
 pub(crate) mod instance;
 mod iter;

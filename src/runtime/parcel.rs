@@ -4,6 +4,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::exception::NOT_SERIALIZABLE;
+use super::glance::{Glance, flat_copy, glance, is_constant};
 use super::{Class, Context, Function, Global, Result, Rows, Shipping, Value, View};
 
 /// The engine's say in packing.
@@ -78,60 +79,68 @@ impl Parcel {
 impl Value {
     /// A deep copy of whatever in the value can change. It runs none of the program's code but the hashing of keys.
     pub fn copy_if_mutable(&self, cx: &mut Context) -> Result<Value> {
-        if is_leaf(self) {
-            return Ok(self.clone());
+        match glance(self) {
+            Glance::Constant => Ok(self.clone()),
+            Glance::Flat => flat_copy(cx, self),
+            Glance::Unknown => {
+                let mut survey = Survey::default();
+                survey.visit(cx, self)?;
+                Copier { changing: &survey.changing, copies: HashMap::new() }.copy(cx, self)
+            }
         }
-        let mut survey = Survey::default();
-        survey.visit(cx, self)?;
-        Copier { changing: &survey.changing, copies: HashMap::new() }.copy(cx, self)
     }
 
     /// Whether anything in the value can change.
     pub fn is_mutable(&self, cx: &mut Context) -> Result<bool> {
-        Ok(!is_leaf(self) && Survey::default().visit(cx, self)?)
+        self.changes(cx, false)
     }
 
     /// Throws `NotSerializableException` if the value could not be sent as data, as a record or a result.
     pub fn check_serializable(&self, cx: &mut Context) -> Result<()> {
-        if is_leaf(self) { Ok(()) } else { Survey { ships: true, ..Survey::default() }.visit(cx, self).map(drop) }
+        self.changes(cx, true).map(drop)
     }
-}
 
-impl Value {
-    /// What arrives when the value is sent as data, as a record or a result.
+    /// What arrives when the value is sent as data.
     pub fn sent(&self, cx: &mut Context) -> Result<Value> {
-        if self.changes_when_sent(cx)? { self.copy_if_mutable(cx) } else { Ok(self.clone()) }
+        if self.changes(cx, true)? { self.copy_if_mutable(cx) } else { Ok(self.clone()) }
     }
 
-    fn changes_when_sent(&self, cx: &mut Context) -> Result<bool> {
-        Ok(!is_leaf(self) && Survey { ships: true, ..Survey::default() }.visit(cx, self)?)
+    #[inline]
+    fn changes(&self, cx: &mut Context, ships: bool) -> Result<bool> {
+        match glance(self) {
+            Glance::Unknown => Survey { ships, ..Survey::default() }.visit(cx, self),
+            known => Ok(known == Glance::Flat),
+        }
     }
 }
 
 impl Rows {
     /// As [`Value::sent`], for each record.
     pub fn sent(self, cx: &mut Context) -> Result<Rows> {
-        if self.changes_when_sent(cx)? { self.copy_mutable(cx) } else { Ok(self) }
+        if self.changes_when_sent(cx)? { self.unshared(cx) } else { Ok(self) }
     }
 
     /// Whether a record holds something mutable. It throws if one cannot be sent at all.
     pub fn changes_when_sent(&self, cx: &mut Context) -> Result<bool> {
-        self.objects().try_fold(false, |changes, object| Ok(object.changes_when_sent(cx)? | changes))
+        self.objects().try_fold(false, |changes, object| Ok(object.changes(cx, true)? | changes))
     }
 
-    /// The same records, with copies of all that is mutable in them.
-    pub fn copy_mutable(&self, cx: &mut Context) -> Result<Rows> {
-        let mut copy = Rows::new(self.layout());
-        self.iter().try_for_each(|record| record.copy_if_mutable(cx).map(|record| copy.push(&record)))?;
-        Ok(copy)
+    /// The same records, such that nothing else can reach what is mutable in them.
+    pub fn unshared(mut self, cx: &mut Context) -> Result<Rows> {
+        let mutable = |row| self.objects_of(row).filter(|object| glance(object) != Glance::Constant).count();
+        if self.layout.values.len() > 1 && (0..self.len()).any(|row| mutable(row) > 1) {
+            // Two fields of a record may lead to one object, and must do so in its copy.
+            let mut copy = Rows::new(self.layout);
+            self.iter().try_for_each(|record| record.copy_if_mutable(cx).map(|record| copy.push(&record)))?;
+            return Ok(copy);
+        }
+        for object in self.values_mut() {
+            if !(object.is_unique() && glance(object) == Glance::Flat) {
+                *object = object.copy_if_mutable(cx)?;
+            }
+        }
+        Ok(self)
     }
-}
-
-/// Primitives, strings, and tuples of them: the bulk of large data, which needs no bookkeeping.
-#[inline]
-fn is_leaf(value: &Value) -> bool {
-    let simple = |value: &Value| value.identity().is_none() || value.as_str().is_some();
-    simple(value) || value.as_tuple().is_some_and(|fields| fields.iter().all(simple))
 }
 
 #[derive(Default)]
@@ -199,7 +208,9 @@ impl Survey<'_> {
         if let Some(content) = value.some_value() {
             return self.visit(cx, &content);
         }
-        let Some(identity) = value.identity().filter(|_| !is_leaf(value)) else { return Ok(false) };
+        // The methods of a class that packing has not met may use globals.
+        let is_known = |class: &Class| self.packer.is_none() || class.is_tuple() || self.known_classes.contains(class);
+        let Some(identity) = value.identity().filter(|_| !is_constant(value, &is_known)) else { return Ok(false) };
         if let Some(&changes) = self.changing.get(&identity) {
             return Ok(changes);
         }
@@ -273,7 +284,7 @@ impl Copier<'_> {
         if let Some(content) = value.some_value() {
             return self.copy(cx, &content).map(Value::some);
         }
-        let changes = |identity: &usize| !is_leaf(value) && self.changing.get(identity) == Some(&true);
+        let changes = |identity: &usize| self.changing.get(identity) == Some(&true);
         let Some(identity) = value.identity().filter(changes) else { return Ok(value.clone()) };
         if let Some(copy) = self.copies.get(&identity) {
             return Ok(copy.clone());
@@ -290,6 +301,7 @@ impl Copier<'_> {
                 }
                 copy
             }
+            View::Array(array) if array.kind().is_primitive() => array.duplicate(),
             View::Array(array) => Value::array(self.copy_all(cx, &array.to_vec())?),
             _ => match value.as_dyn().and_then(|native| native.structure()) {
                 Some(structure) => {

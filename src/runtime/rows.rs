@@ -143,6 +143,16 @@ impl Rows {
         self.layout.values.iter().map(|&at| unsafe { value_at(row, at) }).filter(|value| value.identity().is_some())
     }
 
+    /// Every part of a row that is not a primitive.
+    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let layout = self.layout;
+        self.words.chunks_exact_mut(layout.width).flat_map(move |row| {
+            let row = row.as_mut_ptr();
+            // SAFETY: the layout says where the values are, and no two overlap.
+            layout.values.iter().map(move |&at| unsafe { &mut *row.add(at).cast::<Value>() })
+        })
+    }
+
     /// The bytes of the rows, if they are nothing but that: no part of them is on the heap.
     pub fn plain_bytes(&self) -> Option<&[u8]> {
         // SAFETY: words are bytes.

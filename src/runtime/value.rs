@@ -238,6 +238,13 @@ impl Value {
         self.tag as u8 & tag::COUNTED != 0
     }
 
+    /// Whether this is the only reference to its object.
+    #[inline]
+    pub(crate) fn is_unique(&self) -> bool {
+        // SAFETY: only heap values are counted.
+        self.is_counted() && unsafe { self.header() }.is_unique()
+    }
+
     /// A value that needs no object, from words that were outside the process.
     pub(crate) fn from_plain(raw: Raw) -> Option<Value> {
         raw.is_plain().then(|| Value { tag: raw.tag, bits: raw.bits })

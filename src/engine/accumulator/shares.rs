@@ -11,36 +11,60 @@ use super::registration;
 use crate::events::{AccumulatorId, AccumulatorKind, Amount, Share, Update};
 use crate::runtime::{Context, Instance, PassSum, PassSums, Result, Thrown, Value};
 
-/// Some adds, made again to an accumulator that the program cannot see.
+/// Some adds, made again where the program cannot see them.
 pub(super) struct Tally {
-    /// `None` once the program's code has failed on it.
-    shadow: Option<Value>,
-    custom: bool,
+    sum: Sum,
     adds: u64,
 }
 
+enum Sum {
+    Long(i64),
+    Double(f64),
+    Collection(Value),
+    Custom(Value),
+    /// The program's code has failed on the copy.
+    Unknown,
+}
+
 impl Tally {
-    pub fn new(shadow: Option<Value>) -> Tally {
-        Tally { custom: shadow.as_ref().is_some_and(is_custom), shadow, adds: 0 }
+    /// It goes on from the content of an accumulator that nothing else uses.
+    pub fn new(start: Option<Value>) -> Tally {
+        let sum = start.map_or(Sum::Unknown, |start| match amount(start.clone()) {
+            Amount::Long(sum) => Sum::Long(sum),
+            Amount::Double(sum) => Sum::Double(sum),
+            _ if is_custom(&start) => Sum::Custom(start),
+            _ => Sum::Collection(start),
+        });
+        Tally { sum, adds: 0 }
     }
 
+    #[inline]
     pub fn add(&mut self, cx: &Context, value: &Value) -> Result<()> {
         self.adds += 1;
-        let Some(shadow) = &self.shadow else { return Ok(()) };
-        if !self.custom {
-            return classes::add(cx, shadow.get(cx)?, value);
-        }
-        let cx = &mut sandbox(cx.shared());
-        match value.copy_if_mutable(cx).and_then(|value| shadow.invoke(cx, "add", [&value])) {
-            Err(Thrown::Interrupted) => return Err(Thrown::Interrupted),
-            Err(_) => self.shadow = None,
-            Ok(_) => {}
+        match &mut self.sum {
+            Sum::Long(sum) => *sum = sum.wrapping_add(value.get(cx)?),
+            Sum::Double(sum) => *sum += value.get::<f64>(cx)?,
+            Sum::Collection(copy) => classes::add(cx, copy.get(cx)?, value)?,
+            Sum::Custom(copy) => {
+                let cx = &mut sandbox(cx.shared());
+                match value.copy_if_mutable(cx).and_then(|value| copy.invoke(cx, "add", [&value])) {
+                    Err(Thrown::Interrupted) => return Err(Thrown::Interrupted),
+                    Err(_) => self.sum = Sum::Unknown,
+                    Ok(_) => {}
+                }
+            }
+            Sum::Unknown => {}
         }
         Ok(())
     }
 
-    pub fn amount(self) -> Option<Amount> {
-        self.shadow.map(amount)
+    pub fn amount(&self) -> Option<Amount> {
+        match &self.sum {
+            Sum::Long(sum) => Some(Amount::Long(*sum)),
+            Sum::Double(sum) => Some(Amount::Double(*sum)),
+            Sum::Collection(copy) | Sum::Custom(copy) => Some(amount(copy.clone())),
+            Sum::Unknown => None,
+        }
     }
 }
 
@@ -202,7 +226,7 @@ impl Copy {
                 added.map(|(pass, sum, is_double)| share(pass, Some(number(sum, is_double)), sum.adds)).collect()
             }
             Adders::Each(tallies) => {
-                tallies.into_iter().map(|(pass, it)| share(pass, it.shadow.map(amount), it.adds)).collect()
+                tallies.into_iter().map(|(pass, it)| share(pass, it.amount(), it.adds)).collect()
             }
         };
         Ok((Update { accumulator: self.id, amount: whole, shares, total: None }, self.accumulator))

@@ -59,8 +59,8 @@ impl Chunk {
         if !rows.changes_when_sent(cx)? {
             return Ok(Chunk::shared(rows));
         }
-        let place = Place::Sealed(Arc::new(rows.copy_mutable(cx)?));
-        Ok(Chunk { records: rows.len(), weight: rows.weight(), layout: rows.layout(), place })
+        let rows = rows.unshared(cx)?;
+        Ok(Chunk { records: rows.len(), weight: rows.weight(), layout: rows.layout(), place: Place::Sealed(Arc::new(rows)) })
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -81,7 +81,7 @@ impl Chunk {
         cx.poll()?;
         let extent = match &self.place {
             Place::Memory(rows) => return Ok(rows.clone()),
-            Place::Sealed(rows) => return rows.copy_mutable(cx).map(Arc::new),
+            Place::Sealed(rows) => return Rows::clone(rows).unshared(cx).map(Arc::new),
             Place::Disk(extent) => extent,
         };
         let rows = match &extent.dictionary {
