@@ -51,6 +51,8 @@ pub type Listener = Box<dyn FnMut(&Event) + Send>;
 
 pub struct Engine {
     settings: Settings,
+    /// The one that the program named, if that counts.
+    proposed_master: OnceLock<Master>,
     /// What the program has set through `spark.conf`. It changes nothing about how jobs run.
     pub session_conf: Mutex<BTreeMap<String, String>>,
     /// The folders that `saveAsTextFile` has begun.
@@ -100,6 +102,7 @@ impl Engine {
             store: store::Store::new(&settings, memory.budget()),
             settings,
             saved: Mutex::default(),
+            proposed_master: OnceLock::new(),
             session_conf: Mutex::default(),
             shared: Arc::downgrade(cx.shared()),
             sources: Arc::default(),
@@ -129,6 +132,21 @@ impl Engine {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub fn master(&self) -> &Master {
+        self.proposed_master.get().unwrap_or(&self.settings.master)
+    }
+
+    /// Takes the first master that the program names, unless the command line named one or there is already an RDD.
+    pub fn propose_master(&self, master: Master) {
+        if !self.settings.master.named && self.ids.rdds.take(0) == 0 {
+            self.proposed_master.get_or_init(|| master);
+        }
+    }
+
+    pub fn default_parallelism(&self) -> usize {
+        self.settings.parallelism().unwrap_or_else(|| self.master().threads())
     }
 
     /// A listener must not call the engine.

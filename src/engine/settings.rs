@@ -28,10 +28,6 @@ impl Settings {
         self.conf.get("spark.default.parallelism")?.parse().ok()
     }
 
-    pub fn default_parallelism(&self) -> usize {
-        self.parallelism().unwrap_or_else(|| self.master.threads())
-    }
-
     pub(super) fn executor_of(&self, partition: usize) -> usize {
         partition % self.executors.max(1)
     }
@@ -45,6 +41,8 @@ pub struct Master {
     threads: Option<usize>,
     /// How often a task may fail before its job does.
     pub attempts: u32,
+    /// Whether someone named it, as nobody did the default.
+    pub(super) named: bool,
 }
 
 impl Master {
@@ -57,7 +55,7 @@ impl Master {
 
 impl Default for Master {
     fn default() -> Master {
-        Master { text: "local[*]".into(), threads: None, attempts: 1 }
+        Master { text: "local[*]".into(), threads: None, attempts: 1, named: false }
     }
 }
 
@@ -76,7 +74,7 @@ impl FromStr for Master {
             let (threads, attempts) = inside.split_once(',').unwrap_or((inside, "1"));
             let positive = |number: &str| number.trim().parse::<i32>().ok().filter(|number| *number > 0);
             let threads = if threads.trim() == "*" { None } else { Some(positive(threads)? as usize) };
-            Some(Master { text: text.into(), threads, attempts: positive(attempts)? as u32 })
+            Some(Master { text: text.into(), threads, attempts: positive(attempts)? as u32, named: true })
         };
         parse().ok_or_else(|| "Use local, local[N], local[*] or local[N,ATTEMPTS]; or spark://HOST:PORT, yarn or k8s://URL for real Spark".into())
     }

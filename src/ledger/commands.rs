@@ -134,7 +134,7 @@ impl Ledger {
             variables: &variables,
             earlier: &self.definitions.statements,
             placement: &placement,
-            parallelism: engine.settings().default_parallelism(),
+            parallelism: engine.default_parallelism(),
         };
         Some(read(&Plan::new(&setting, &entry.statements)))
     }

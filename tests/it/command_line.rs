@@ -149,3 +149,15 @@ fn a_piped_transcript_runs_without_its_replies() {
     let run = sprk(tempdir().unwrap().path(), &[], transcript);
     assert_eq!(run.out, "val a: List[Int] = List(1, 2)\nval res0: Int = 3\nval res1: Int = 2\n", "{}", run.err);
 }
+
+#[test]
+fn a_master_in_the_code_counts_unless_the_command_line_names_one() {
+    let folder = tempdir().unwrap();
+    let threads = |master: &str, options: &[&str]| {
+        let code = format!(r#"println(new org.apache.spark.SparkContext("{master}", "tides").defaultParallelism)"#);
+        sprk(folder.path(), &[&["run", "-e", &code], options].concat(), "").out
+    };
+    assert_eq!(threads("local[37]", &[]), "37\n");
+    assert_eq!(threads("local[37]", &["--master", "local[3]"]), "3\n");
+    assert_eq!(threads("yarn", &[]), threads("local[*]", &[]));
+}

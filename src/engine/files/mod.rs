@@ -17,6 +17,9 @@ use crate::runtime::exception::{Exception, IO};
 use crate::runtime::{Context, Thrown};
 
 pub static INVALID_INPUT: Exception = Exception::new("org.apache.hadoop.mapred.InvalidInputException", &IO);
+/// The same, from the newer of Hadoop's two APIs, which `wholeTextFiles` uses.
+pub static INVALID_WHOLE_INPUT: Exception =
+    Exception::new("org.apache.hadoop.mapreduce.lib.input.InvalidInputException", &IO);
 pub static ALREADY_EXISTS: Exception = Exception::new("org.apache.hadoop.mapred.FileAlreadyExistsException", &IO);
 
 pub(super) fn failure(cx: &Context, path: &Path, error: io::Error) -> Thrown {

@@ -7,8 +7,8 @@ use std::{fs, io};
 
 use globset::Glob;
 
-use super::{INVALID_INPUT, failure};
-use crate::runtime::exception::{IO, UNSUPPORTED};
+use super::failure;
+use crate::runtime::exception::{Exception, ILLEGAL_ARGUMENT, IO, UNSUPPORTED};
 use crate::runtime::{Context, Result, Thrown, Value};
 
 pub struct InputFile {
@@ -39,7 +39,7 @@ pub fn resolve(cx: &Context, text: &str) -> Result<PathBuf> {
         }
         _ if text.is_empty() => {
             let message = "Can not create a Path from an empty string";
-            return Err(crate::runtime::exception::ILLEGAL_ARGUMENT.throw(cx, message));
+            return Err(ILLEGAL_ARGUMENT.throw(cx, message));
         }
         _ => text,
     };
@@ -54,11 +54,11 @@ pub fn resolve(cx: &Context, text: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// In the order of the list, and by name within a folder or a glob.
-pub fn list(cx: &Context, patterns: &str) -> Result<Vec<Arc<InputFile>>> {
+/// In the order of the list, and by name within a folder or a glob. `missing` is thrown for a path that finds nothing.
+pub fn list(cx: &Context, patterns: &str, missing: &Exception) -> Result<Vec<Arc<InputFile>>> {
     let mut files = Vec::new();
     for pattern in split_list(patterns) {
-        for path in matches(cx, &resolve(cx, pattern)?)? {
+        for path in matches(cx, &resolve(cx, pattern)?, missing)? {
             let inside = if path.is_dir() { entries(&path) } else { Ok(vec![path.clone()]) };
             for path in inside.map_err(|error| failure(cx, &path, error))?.into_iter().filter(|path| !is_hidden(path)) {
                 files.push(Arc::new(describe(cx, path)?));
@@ -91,7 +91,7 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn matches(cx: &Context, pattern: &Path) -> Result<Vec<PathBuf>> {
+fn matches(cx: &Context, pattern: &Path, missing: &Exception) -> Result<Vec<PathBuf>> {
     let text = pattern.to_string_lossy();
     let mut found = Vec::new();
     for alternative in alternatives(&text) {
@@ -104,8 +104,8 @@ fn matches(cx: &Context, pattern: &Path) -> Result<Vec<PathBuf>> {
     found.sort();
     match (found.is_empty(), is_glob(&text)) {
         (false, _) => Ok(found),
-        (true, true) => Err(invalid(cx, format!("Input Pattern {} matches 0 files", uri(pattern)))),
-        (true, false) => Err(invalid(cx, format!("Input path does not exist: {}", uri(pattern)))),
+        (true, true) => Err(invalid(cx, missing, format!("Input Pattern {} matches 0 files", uri(pattern)))),
+        (true, false) => Err(invalid(cx, missing, format!("Input path does not exist: {}", uri(pattern)))),
     }
 }
 
@@ -147,7 +147,7 @@ fn describe(cx: &Context, path: PathBuf) -> Result<InputFile> {
     Ok(InputFile { path, len: metadata.len(), warned: AtomicBool::new(false) })
 }
 
-fn invalid(cx: &Context, message: String) -> Thrown {
+fn invalid(cx: &Context, missing: &Exception, message: String) -> Thrown {
     let cause = Value::instance(IO.class(), [message.as_str().into()]);
-    INVALID_INPUT.throw_caused(cx, message, cause)
+    missing.throw_caused(cx, message, cause)
 }

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use super::{ALREADY_EXISTS, failure, resolve, uri};
 use crate::engine::Engine;
 use crate::engine::narrow::Stateful;
+use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, Result, Value, text};
 
@@ -61,6 +62,9 @@ struct Part {
 
 impl Part {
     fn write(cx: &mut Context, part: &mut Part, record: &Value) -> Result<Value> {
+        if record.is_null() {
+            return Err(ILLEGAL_ARGUMENT.throw(cx, "requirement failed: text files do not allow null rows"));
+        }
         record.show(cx, &mut part.lines)?;
         part.lines.push('\n');
         if part.lines.len() >= BUFFER {

@@ -7,7 +7,7 @@ use crate::engine::files::{self, InputFile, Lines, Split};
 use crate::engine::slicing::slice;
 use crate::engine::{Engine, Operation, Partition, Rdd, Recipe};
 use crate::runtime::collections::Range;
-use crate::runtime::exception::ILLEGAL_ARGUMENT;
+use crate::runtime::exception::{Exception, ILLEGAL_ARGUMENT};
 use crate::runtime::pipeline::{Input, Pipeline};
 use crate::runtime::{Context, Kind, Pull, Result, Rows, Site, Value, pull_fn};
 
@@ -120,6 +120,7 @@ pub fn empty(cx: &mut Context, site: Site) -> Result<Arc<Rdd>> {
 struct Files<P> {
     paths: String,
     min_partitions: usize,
+    missing: &'static Exception,
     parts: OnceLock<Vec<P>>,
     divide: fn(&[Arc<InputFile>], usize) -> Vec<P>,
     read: fn(&Context, &P) -> Result<Box<dyn Pull>>,
@@ -135,7 +136,7 @@ impl<P: Send + Sync + 'static> Operation for Files<P> {
     }
 
     fn prepare(&self, cx: &mut Context, _: &[Arc<Rdd>]) -> Result<()> {
-        let files = files::list(cx, &self.paths)?;
+        let files = files::list(cx, &self.paths, self.missing)?;
         self.parts.get_or_init(|| (self.divide)(&files, self.min_partitions));
         Ok(())
     }
@@ -143,7 +144,14 @@ impl<P: Send + Sync + 'static> Operation for Files<P> {
 
 pub fn text_file(cx: &mut Context, site: Site, paths: &str, min_partitions: usize) -> Result<Arc<Rdd>> {
     let read = |cx: &Context, split: &Split| Ok(Box::new(Lines::open(cx, split)?) as _);
-    let files = Files { paths: paths.into(), min_partitions, parts: OnceLock::new(), divide: files::by_bytes, read };
+    let files = Files {
+        paths: paths.into(),
+        min_partitions,
+        missing: &files::INVALID_INPUT,
+        parts: OnceLock::new(),
+        divide: files::by_bytes,
+        read,
+    };
     let splits = create(cx, site, Recipe::new("HadoopRDD", &[], files))?;
     Engine::of(cx)?.set_name(&splits, Some(paths.into()));
     named(cx, site, &splits, paths)
@@ -156,7 +164,14 @@ pub fn whole_text_files(cx: &mut Context, site: Site, paths: &str, min_partition
             group.next().map(|file| Ok((files::uri(&file.path), file.read_whole(cx)?).into())).transpose()
         }))
     };
-    let files = Files { paths: paths.into(), min_partitions, parts: OnceLock::new(), divide: files::by_files, read };
+    let files = Files {
+        paths: paths.into(),
+        min_partitions,
+        missing: &files::INVALID_WHOLE_INPUT,
+        parts: OnceLock::new(),
+        divide: files::by_files,
+        read,
+    };
     let groups = create(cx, site, Recipe::new("WholeTextFileRDD", &[], files))?;
     named(cx, site, &groups, paths)
 }

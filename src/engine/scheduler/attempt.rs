@@ -70,7 +70,12 @@ impl<'a> Shipment<'a> {
         Ok(Shipment {
             stage,
             first_id: engine.ids.tasks.take(stage.partitions.len()),
-            accumulators: parcel.followed.iter().filter(|it| accumulator::registration(it).is_some()).cloned().collect(),
+            accumulators: parcel
+                .followed
+                .iter()
+                .filter(|it| accumulator::registration(it).is_some())
+                .cloned()
+                .collect(),
             engine,
             shared: cx.shared().clone(),
             owners: Arc::new(owners),
@@ -82,7 +87,13 @@ impl<'a> Shipment<'a> {
     }
 
     /// Each fault harms one attempt, which does not count against the master's limit.
-    pub fn run<T>(&self, index: usize, faults: &[Fault], console: &Arc<dyn Console>, work: &dyn Work<T>) -> Finished<T> {
+    pub fn run<T>(
+        &self,
+        index: usize,
+        faults: &[Fault],
+        console: &Arc<dyn Console>,
+        work: &dyn Work<T>,
+    ) -> Finished<T> {
         let (mut attempts, mut blocks, mut failures) = (Vec::new(), Vec::new(), 0);
         loop {
             let cx = &mut Context::for_task(self.shared.clone(), console.clone());
@@ -105,7 +116,7 @@ impl<'a> Shipment<'a> {
             };
             let retry = match &result {
                 Err(Thrown::Exception(exception)) => {
-                    failures < self.engine.settings.master.attempts && !exception.is_instance_of(NOT_SERIALIZABLE.class())
+                    failures < self.engine.master().attempts && !exception.is_instance_of(NOT_SERIALIZABLE.class())
                 }
                 _ => !matches!(outcome, TaskOutcome::Succeeded | TaskOutcome::Killed),
             };
@@ -135,7 +146,8 @@ impl<'a> Shipment<'a> {
         // Only a loop that tracks notices an add to the driver's own accumulator.
         cx.tracks_passes = self.engine.accumulators.in_static_objects.load(Relaxed);
         let unpacked = self.parcel.unpack(cx)?;
-        let accumulators = unpacked.replacements.into_iter().zip(&self.sources).filter_map(|(it, of)| Some((it, (*of)?)));
+        let accumulators =
+            unpacked.replacements.into_iter().zip(&self.sources).filter_map(|(it, of)| Some((it, (*of)?)));
         let mut state = State::default();
         state.blocks = blocks;
         let task = Arc::new(Task {

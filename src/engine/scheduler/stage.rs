@@ -139,7 +139,7 @@ impl Engine {
             return Ok(pool);
         }
         let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.settings.master.threads().min(MAX_THREADS))
+            .num_threads(self.master().threads().min(MAX_THREADS))
             .stack_size(STACK_SIZE)
             .thread_name(|index| format!("Executor task launch worker-{index}"));
         let pool =

@@ -11,7 +11,7 @@ use crate::engine::{Engine, Job, Rdd, SPARK_UNSUPPORTED};
 use crate::library::Body::Scala;
 use crate::library::Members;
 use crate::runtime::collections::sort;
-use crate::runtime::exception::ILLEGAL_ARGUMENT;
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, SPARK};
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, Iter, Result, Rows, Thrown, Value, order, pull_fn};
 use crate::{members, rust};
@@ -252,6 +252,17 @@ fn save(cx: &mut Context, rdd: &Arc<Rdd>, path: &str) -> Result<()> {
     let lines = narrow::pass_through(cx, site, rdd)?;
     let output = Output::create(cx, path)?;
     let job = Job::new(site, &lines);
-    Engine::of(cx)?.run_job(cx, job, |cx, partition, records, _| output.write_part(cx, partition, records))?;
+    let written = Engine::of(cx)?.run_job(cx, job, |cx, partition, records, _| {
+        let problem = || format!("[TASK_WRITE_FAILED] Task failed while writing rows to {path}. SQLSTATE: 58030");
+        output.write_part(cx, partition, records).map_err(|thrown| wrapped(cx, thrown, problem()))
+    });
+    written.map_err(|thrown| wrapped(cx, thrown, "Job aborted.".into()))?;
     output.commit(cx)
+}
+
+fn wrapped(cx: &Context, thrown: Thrown, message: String) -> Thrown {
+    match thrown {
+        Thrown::Exception(cause) => SPARK.throw_caused(cx, message, Value::clone(&cause)),
+        other => other,
+    }
 }

@@ -6,9 +6,10 @@ use super::rdd::all_of;
 use super::require;
 use super::setup::{Conf, Session};
 use crate::engine::accumulator::{self, collection_class, double_class, long_class};
-use crate::engine::{Engine, Job, Rdd, narrow};
+use crate::engine::{Engine, Job, Rdd, files, narrow};
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Type};
+use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::{Class, Context, Native, Result, Shipping, Value, collections};
 use crate::{members, rust};
 
@@ -17,6 +18,20 @@ pub const TYPE: Type = Type::new(
     "final class SparkContext",
     "The type of `sc`, which makes RDDs and shared variables.",
     Runtime::Test(|value| value.as_native::<SparkContext>().is_some()),
+);
+
+pub const INVALID_INPUT_TYPE: Type = Type::new(
+    "org.apache.hadoop.mapred",
+    "final class InvalidInputException extends IOException",
+    "`textFile` found nothing at a path.",
+    Runtime::Class(|| files::INVALID_INPUT.class()),
+);
+
+pub const ALREADY_EXISTS_TYPE: Type = Type::new(
+    "org.apache.hadoop.mapred",
+    "final class FileAlreadyExistsException extends IOException",
+    "`saveAsTextFile` never overwrites.",
+    Runtime::Class(|| files::ALREADY_EXISTS.class()),
 );
 
 const LOG_LEVELS: [&str; 8] = ["ALL", "DEBUG", "ERROR", "WARN", "INFO", "OFF", "FATAL", "TRACE"];
@@ -42,9 +57,13 @@ impl Native for SparkContext {
 }
 
 impl SparkContext {
-    /// The context, running again if it was stopped.
-    pub fn start(cx: &Context) -> Result<SparkContext> {
-        Engine::of(cx)?.set_stopped(false);
+    /// The context, running again if it was stopped. A master that sprk cannot serve is left to the command line.
+    pub fn start(cx: &Context, conf: Option<&Conf>) -> Result<SparkContext> {
+        let engine = Engine::of(cx)?;
+        engine.set_stopped(false);
+        if let Some(master) = conf.and_then(|conf| conf.get("spark.master")?.parse().ok()) {
+            engine.propose_master(master);
+        }
         Ok(SparkContext)
     }
 }
@@ -54,7 +73,7 @@ pub fn settings(cx: &Context) -> Result<Conf> {
     let engine = Engine::of(cx)?;
     let settings = engine.settings();
     let own =
-        [("spark.master".into(), settings.master.to_string()), ("spark.app.name".into(), settings.app_name.clone())];
+        [("spark.master".into(), engine.master().to_string()), ("spark.app.name".into(), settings.app_name.clone())];
     Ok(Conf::of(settings.conf.clone().into_iter().chain(own).collect()))
 }
 
@@ -80,7 +99,7 @@ pub const PREDEFINED: Members = Members {
 pub const COMPANION: Members = Members {
     of: "object SparkContext",
     list: members! {
-        "def getOrCreate(config: SparkConf = null): SparkContext" => rust!(|cx, _: &Value| SparkContext::start(cx)?),
+        "def getOrCreate(config: SparkConf = null): SparkContext" => rust!(|cx, conf: &Value| SparkContext::start(cx, conf.as_native())?),
             "The running context.", "org.apache.spark.SparkContext.getOrCreate() == sc" => "true";
     },
     lacking: "jarOfClass jarOfObject",
@@ -166,7 +185,7 @@ pub const MEMBERS: Members = Members {
             }),
             "The persisted RDDs, by id.", "val kept = sc.range(0, 9).cache(); sc.getPersistentRDDs.contains(kept.id)" => "true";
 
-        "def defaultParallelism: Int" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.settings().default_parallelism() as i32),
+        "def defaultParallelism: Int" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.default_parallelism() as i32),
             "How many slices `parallelize` makes: the master's threads, or `spark.default.parallelism`.",
             "sc.range(0, 9).getNumPartitions == sc.defaultParallelism" => "true";
         "def defaultMinPartitions: Int = math.min(defaultParallelism, 2)" => Scala,
@@ -211,8 +230,7 @@ fn run_job(cx: &mut Context, rdd: &Arc<Rdd>, function: &Value, chosen: &Value) -
         let partition: i32 = partition.get(cx)?;
         usize::try_from(partition).ok().filter(|index| *index < total).ok_or_else(|| {
             let problem = format!("Attempting to access a non-existent partition: {partition}");
-            crate::runtime::exception::ILLEGAL_ARGUMENT
-                .throw(cx, format!("{problem}. Total number of partitions: {total}"))
+            ILLEGAL_ARGUMENT.throw(cx, format!("{problem}. Total number of partitions: {total}"))
         })
     });
     let job = Job::new(site, rdd).partitions(chosen.collect::<Result<_>>()?).functions([function.clone()]);

@@ -24,6 +24,8 @@ pub static CONTEXT: Topic = Topic {
     title: "The context",
     types: &[
         context::TYPE,
+        context::INVALID_INPUT_TYPE,
+        context::ALREADY_EXISTS_TYPE,
         setup::CONF_TYPE,
         setup::SESSION_TYPE,
         setup::BUILDER_TYPE,

@@ -1,8 +1,10 @@
 //! Actions on RDDs of numbers. As in Spark, the numbers first become `Double`s, in an RDD of their own.
 
+use crate::engine::SPARK_UNSUPPORTED;
 use crate::library::Body::Scala;
 use crate::library::Members;
-use crate::members;
+use crate::runtime::{Result, Value};
+use crate::{members, rust};
 
 macro_rules! of_four {
     ($call:literal) => {
@@ -41,11 +43,10 @@ pub const MEMBERS: Members = Members {
                 .folded[(Double, Double)](
                   (Double.PositiveInfinity, Double.NegativeInfinity), (r, x) => (math.min(r._1, x), math.max(r._2, x)))
                 .collectUnasked()
-              if (ranges.isEmpty) throw new UnsupportedOperationException("empty collection")
+              if (ranges.isEmpty) numbers.refuse("empty collection")
               val (low, high) = ranges.reduce((a, b) => (math.min(a._1, b._1), math.max(a._2, b._2)))
               if (low.isNaN || high.isNaN || low.isInfinity || high.isInfinity)
-                throw new UnsupportedOperationException(
-                  "Histogram on either an empty RDD or RDD containing +/-infinity or NaN")
+                numbers.refuse("Histogram on either an empty RDD or RDD containing +/-infinity or NaN")
               val steps = if (low == high) 1 else math.max(bucketCount, 0)
               val edges = Array.tabulate(steps + 1)(i => if (i == steps) high else low + i * (high - low) / steps)
               (edges, numbers.countBetween(edges, true))
@@ -70,6 +71,8 @@ pub const MEMBERS: Members = Members {
 pub const DOUBLES: Members = Members {
     of: "RDD[Double]",
     list: members! {
+        "private def refuse(reason: String): Unit" =>
+            rust!(|cx, _: &Value, reason: &str| Result::<()>::Err(SPARK_UNSUPPORTED.throw(cx, reason))?);
         r#"private def countBetween(edges: Array[Double], even: Boolean): Array[Long] = {
           val buckets = edges.length - 1
           if (buckets < 1) throw new IllegalArgumentException("buckets array must have at least two elements")

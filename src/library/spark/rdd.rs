@@ -8,7 +8,7 @@ use crate::events::StorageLevel;
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Type};
 use crate::runtime::collections::list;
-use crate::runtime::{Context, Native, Result, Value};
+use crate::runtime::{Context, Native, Result, Value, intern};
 use crate::{members, rust};
 
 pub const TYPE: Type = Type::new(
@@ -34,7 +34,7 @@ pub const DEPENDENCY_TYPE: Type = Type::new(
 
 impl Native for Arc<Rdd> {
     fn class_name(&self) -> &str {
-        crate::runtime::intern(&format!("org.apache.spark.rdd.{}", self.class))
+        intern(&format!("org.apache.spark.rdd.{}", self.class))
     }
 
     fn show(&self, _: &mut Context) -> Result<Option<String>> {

@@ -49,7 +49,7 @@ impl Conf {
         Conf::of(self.0.lock().clone())
     }
 
-    fn get(&self, key: &str) -> Option<String> {
+    pub fn get(&self, key: &str) -> Option<String> {
         self.0.lock().get(key).cloned()
     }
 }
@@ -103,7 +103,7 @@ pub const CONF: Members = Members {
         r#"def setAppName(name: String): SparkConf = set("spark.app.name", name)"# => Scala,
             "Sets the application's name.", of_conf!(r#"setAppName("tides").get("spark.app.name")"#) => "tides";
         r#"def setMaster(master: String): SparkConf = set("spark.master", master)"# => Scala,
-            "Records a master. Only `--master` decides where work runs.",
+            "Names a master. A local one is used unless `--master` was given or an RDD exists.",
             of_conf!(r#"setMaster("local").get("spark.master")"#) => "local";
         "def setIfMissing(key: String, value: String): SparkConf = if (contains(key)) this else set(key, value)" =>
             Scala,
@@ -173,7 +173,7 @@ pub const BUILDER: Members = Members {
         r#"def appName(name: String): SparkSession.Builder = config("spark.app.name", name)"# => Scala,
             "Sets the application's name.", built!(r#".appName("tides")"#, r#".conf.get("spark.app.name")"#) => "tides";
         r#"def master(master: String): SparkSession.Builder = config("spark.master", master)"# => Scala,
-            "Records a master. Only `--master` decides where work runs.",
+            "Names a master. A local one is used unless `--master` was given or an RDD exists.",
             built!(r#".master("yarn")"#, ".sparkContext.isLocal") => "true";
         r#"def config(key: String, value: Any): SparkSession.Builder =
               { this.asInstanceOf[SparkConf].set(key, "" + value); this }"# => Scala,
@@ -184,7 +184,7 @@ pub const BUILDER: Members = Members {
             built!(r#".config(sc.getConf.set("size", "4"))"#, r#".conf.get("size")"#) => "4";
         "def getOrCreate(): SparkSession" =>
             rust!(|cx, conf: &Conf| {
-                SparkContext::start(cx)?;
+                SparkContext::start(cx, Some(conf))?;
                 Engine::of(cx)?.session_conf.lock().extend(conf.0.lock().clone());
                 Session
             }),

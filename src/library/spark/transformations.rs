@@ -80,7 +80,7 @@ pub const MEMBERS: Members = Members {
         "def ++(other: RDD[T]): RDD[T] = union(other)" => Scala,
             "`union`.", of_six!("++(rdd).getNumPartitions") => "4";
         "def sortBy[K](f: T => K, ascending: Boolean = true, numPartitions: Int = getNumPartitions)
-              (implicit ord: Ordering[K]): RDD[T] = keyBy(f).sortByKey(ascending, numPartitions)(ord).values" => Scala,
+              (implicit ord: Ordering[K], ctag: ClassTag[K]): RDD[T] = keyBy(f).sortByKey(ascending, numPartitions)(ord).values" => Scala,
             "Sorts by a key. It runs a job at once, to sample the keys.",
             of_six!("sortBy(n => -n).take(2)") => "Array(6, 5)";
         "def groupBy[K](f: T => K): RDD[(K, Iterable[T])] = groupBy(f, Partitioner.defaultPartitioner(this))" => Scala,

@@ -30,7 +30,7 @@ pub static TOPIC: Topic = Topic {
         Type::new("scala", "trait App", "Makes the body of an object a program.", Runtime::Erased),
         Type::new("scala.reflect", "trait ClassTag[T]", "Lets generic code make arrays.", Runtime::Erased),
     ],
-    members: &[ANY, ANY_REF, ARROW, PREDEF, APP, CLOSEABLE, PRODUCT, PAIR, TRIPLE],
+    members: &[ANY, ANY_REF, ARROW, PREDEF, APP, CLOSEABLE, PRODUCT, PAIR, TRIPLE, REFLECT],
 };
 
 const ANY: Members = Members {
@@ -126,6 +126,15 @@ const CLOSEABLE: Members = table(
     members! {
         "def close(): Unit" => Virtual,
             "Gives up what it holds.", "class C extends AutoCloseable { def close() = print(1) }; new C().close()" => "1()";
+    },
+);
+
+const REFLECT: Members = table(
+    "object scala.reflect",
+    members! {
+        "def classTag[T](implicit ctag: ClassTag[T]): ClassTag[T] = ctag" => Scala,
+            "The evidence for a type, to pass by hand.",
+            "sc.range(0, 3).sortBy(n => n)(Ordering.Long.reverse, scala.reflect.classTag[Long]).first()" => "2";
     },
 );
 
