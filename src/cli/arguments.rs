@@ -156,7 +156,9 @@ impl Spark {
         if self.verdict.strict || self.verdict.ledger.is_some() {
             return Err("verify keeps no ledger: use --strict and --ledger with run".to_owned());
         }
-        Ok([self.for_embedded(self.master().filter(|master| !spark::is_cluster(master)))?, self.for_real_spark()?])
+        // Real Spark is running before the code can name a master, so here too the code must not decide.
+        let master = self.master().filter(|master| !spark::is_cluster(master)).unwrap_or("local[*]");
+        Ok([self.for_embedded(Some(master))?, self.for_real_spark()?])
     }
 
     fn master(&self) -> Option<&str> {

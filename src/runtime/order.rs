@@ -72,6 +72,7 @@ pub fn is_ordering(value: &Value) -> bool {
 pub fn compare(cx: &mut Context, ordering: &Value, a: &Value, b: &Value) -> Result<Ordering> {
     match ordering.as_native::<Order>() {
         Some(Order { rule: Rule::Natural(Direction::Ascending), .. }) => a.compare(cx, b),
+        Some(Order { rule: Rule::Natural(Direction::Descending), .. }) => b.compare(cx, a),
         Some(order) => Ok(order.difference(cx, a, b)?.cmp(&0)),
         None => Ok(difference(cx, ordering, a, b)?.cmp(&0)),
     }
