@@ -13,13 +13,13 @@ pub static TOPIC: Topic = Topic {
     types: &[
         Type::new(
             "java.lang",
-            "sealed abstract class AbstractStringBuilder extends Serializable",
+            "sealed trait AbstractStringBuilder extends Serializable",
             "What the three builders share.",
             Test(|value| value.as_native::<Builder>().is_some()),
         ),
         Type::new(
             "scala.collection.mutable",
-            "final class StringBuilder extends AbstractStringBuilder with mutable.IndexedSeq[Char]",
+            "final class StringBuilder extends mutable.IndexedSeq[Char] with AbstractStringBuilder",
             "Text that grows in place.",
             Test(|value| is(value, Builder::SCALA)),
         )

@@ -113,6 +113,9 @@ impl Decimal {
         let digits = [whole, fraction].concat();
         match digits.chars().find(|c| !c.is_ascii_digit()) {
             Some('.') => return Err(Some("Character array contains more than one decimal point.".into())),
+            Some(_) if text.len() - (mantissa.len() - unsigned.len()) > 18 => {
+                return Err(Some("Character array is missing \"e\" notation exponential mark.".into()));
+            }
             Some(c) => {
                 let rest = "is neither a decimal digit number, decimal point, nor \"e\" notation exponential mark.";
                 return Err(Some(format!("Character {c} {rest}")));

@@ -217,7 +217,7 @@ impl Native for BigInteger {
             ("toLong", []) => low_bits(&self.number).into(),
             ("toDouble", []) => IBig::to_f64(&self.number).value().into(),
             ("compare" | "compareTo", [other]) => (this.compare(cx, other)? as i32).into(),
-            (_, [other]) => return self.operate(cx, name, other.get(cx)?),
+            ("+" | "-" | "*" | "/" | "%", [other]) => return self.operate(cx, name, other.get(cx)?),
             _ => return Ok(None),
         }))
     }
@@ -317,7 +317,9 @@ impl Native for BigDecimal {
             ("toLong", []) => low_bits(&checked(cx, self.number.to_integer())?).into(),
             ("toDouble", []) => self.number.to_double().into(),
             ("compare" | "compareTo", [other]) => (this.compare(cx, other)? as i32).into(),
-            (_, [other]) => return self.operate(name, other.get(cx)?).map(|result| self.with(cx, result)).transpose(),
+            ("+" | "-" | "*" | "/" | "%", [other]) => {
+                return self.operate(name, other.get(cx)?).map(|result| self.with(cx, result)).transpose();
+            }
             _ => return Ok(None),
         }))
     }
