@@ -155,7 +155,10 @@ impl Checker {
             // A parameter that only the constructor uses is not kept, and so is not sent to tasks.
             if is_read || access != Access::Parameter {
                 code.push(self.store(param, Some(receiver.clone()), Expr::Local(local), span));
-                inherited.extend(self.fill_overridden(param, Some(receiver.clone()))?);
+                for other in self.overridden_fields(param)? {
+                    let copy = self.copy_field(param, other, Some(receiver.clone()));
+                    if self.may_be_replaced(other) { code.push(copy) } else { inherited.push(copy) }
+                }
             }
             locals.push(local);
         }

@@ -130,7 +130,7 @@ impl Checker {
         for part in parts {
             values.push(match part {
                 Part::Text(text) => self.text(text)?,
-                Part::Value { value, format: None } => self.infer(value, Type::Unknown)?,
+                Part::Value { value, format: None } => self.infer(value, Type::ANY)?,
                 Part::Value { value, format: Some(format) } => self.formatted(value, format)?,
             });
         }

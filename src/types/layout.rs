@@ -8,7 +8,7 @@ use super::ty::Type;
 use super::variables::setter_name;
 use super::{Checker, op};
 use crate::ir::{Body, Expr, Local, Op};
-use crate::runtime::{Class, Field, Function, Kind, Shipping};
+use crate::runtime::{Class, Field, Function, Kind, RustFn, Shipping, Value};
 use crate::source::Span;
 use crate::syntax::ast::StmtKind;
 
@@ -173,7 +173,11 @@ impl Checker {
             if access.is_inherited() && getter.is_none() {
                 add_accessors(layout.class, name, index, mutable.then_some(kind));
             }
-            if owner != Some(class) {
+            for replaced in self.overridden_fields(*id).unwrap_or_default().into_iter().filter(|it| self.may_be_replaced(*it)) {
+                let ignore = Function::rust(name, 2, RustFn(|_, _| Ok(Value::UNIT)));
+                layout.class.add_method(setter_name(self.slot_name(replaced)), ignore);
+            }
+            if owner != Some(class) || self.may_be_replaced(*id) {
                 add_accessors(layout.class, self.slot_name(*id), index, Some(kind));
             }
         }

@@ -104,7 +104,8 @@ impl Checker {
             args.make_tuple();
         }
         let (arg, whole) = (&mut args.args[0], args.span);
-        let right = self.argument(arg, Type::Unknown)?;
+        let is_text = name == "+" && self.is_library(left.ty, "String");
+        let right = self.argument(arg, if is_text { Type::ANY } else { Type::Unknown })?;
         if matches!(name, "==" | "!=") && (is_boxed || right.ty.unboxed().is_some()) {
             // A box that is null equals no number.
             left.ty = Type::ANY;

@@ -17,6 +17,9 @@ impl Checker {
         for (index, parent) in parents.iter().enumerate() {
             let Type::Class(id, _) = self.at(place, |checker| checker.parent_type(parent))? else { continue };
             self.check_parent(id, parent, index == 0)?;
+            if self.user(class).is_case() && self[id].user.as_ref().is_some_and(|parent| parent.is_case()) {
+                return fail(parent.ty.span, "a case class cannot extend another");
+            }
         }
         Ok(())
     }
@@ -165,6 +168,18 @@ impl Checker {
 
     fn check_override(&mut self, class: ClassId, member: Found) -> Outcome<()> {
         let (name, span, _) = self.identify(member);
+        let mut namesakes = Vec::new();
+        self.own_definitions(self.own_type(class), self.own_type(class), name, &mut namesakes)?;
+        for other in namesakes {
+            if let (Found::Method(own), Found::Method(earlier)) = (member, other)
+                && earlier.method.0 < own.method.0
+                && self.signature(own.method)?.type_params.len() == self.signature(earlier.method)?.type_params.len()
+                && self.matches(member, other)?
+            {
+                let error = Diagnostic::error(span, format!("`{name}` is already defined with these parameters"));
+                return Err(error.with_label(self[earlier.method].span, "here").into());
+            }
+        }
         let (overridden, is_marked) = (self.overridden(member)?, self.has_modifier(member, Modifier::Override));
         let Some(&nearest) = overridden.first() else {
             return if is_marked { Err(self.overrides_nothing(class, name, span)?.into()) } else { Ok(()) };
@@ -179,6 +194,8 @@ impl Checker {
             format!("`{name}` replaces an inherited member, so it needs `override`")
         } else if matches!((member, nearest), (Found::Method(_), Found::Variable(id)) if !self[id].mutable) {
             format!("`{name}` overrides a `val`, so it has to be one")
+        } else if matches!(nearest, Found::Variable(id) if self[id].mutable) && !self.is_abstract(nearest) {
+            format!("`{name}` is a `var`, so it cannot be overridden")
         } else if !self.conforms(own, wanted) {
             format!("`{name}` has to give `{}`, but gives `{}`", self.show(wanted), self.show(own))
         } else {

@@ -201,22 +201,39 @@ impl Checker {
         if let Storage::Local(local) = self[id].storage {
             return Ok(vec![Expr::Let(local, Box::new(value))]);
         }
-        let mut code = vec![self.store(id, this.clone(), value, span)];
-        code.extend(self.fill_overridden(id, this)?);
-        Ok(code)
+        let store = match self[id].owner.filter(|_| self.may_be_replaced(id)) {
+            Some(class) => {
+                let (name, likely) = (setter_name(self.slot_name(id)), Some(self.layout(class).class));
+                op(Op::Invoke { name, likely }, this.clone().into_iter().chain([value]), span)
+            }
+            None => self.store(id, this.clone(), value, span),
+        };
+        let overridden = self.overridden_fields(id)?;
+        Ok([store].into_iter().chain(overridden.into_iter().map(|other| self.copy_field(id, other, this.clone()))).collect())
     }
 
-    pub(super) fn fill_overridden(&mut self, id: VariableId, this: Option<Expr>) -> Outcome<Vec<Expr>> {
-        let (mut code, span) = (Vec::new(), self[id].span);
-        for found in self.overridden(Found::Variable(id))? {
-            if let Found::Variable(other) = found
-                && let Storage::Field = self[other].storage
-            {
-                let value = self.load(id, this.clone(), span);
-                code.push(self.store(other, this.clone(), value, span));
-            }
-        }
-        Ok(code)
+    /// Whether it is a `val` in the body of a class that a subclass may override. Its own value is then dropped, so it
+    /// is stored through a method that the subclass can replace.
+    pub(super) fn may_be_replaced(&self, id: VariableId) -> bool {
+        let Variable { owner: Some(class), storage: Storage::Field, source: Source::Value(_), mutable: false, getter: None, access, .. } = self[id] else {
+            return false;
+        };
+        let user = self.user(class);
+        access.is_inherited() && !user.is_final() && !user.is_trait() && !user.is_case()
+    }
+
+    pub(super) fn overridden_fields(&mut self, id: VariableId) -> Outcome<Vec<VariableId>> {
+        let overridden = self.overridden(Found::Variable(id))?;
+        let field = |found| match found {
+            Found::Variable(other) if matches!(self[other].storage, Storage::Field) => Some(other),
+            _ => None,
+        };
+        Ok(overridden.into_iter().filter_map(field).collect())
+    }
+
+    pub(super) fn copy_field(&mut self, from: VariableId, to: VariableId, this: Option<Expr>) -> Expr {
+        let value = self.load(from, this.clone(), self[from].span);
+        self.store(to, this, value, self[from].span)
     }
 
     pub(super) fn read(&mut self, id: VariableId, receiver: Option<Typed>, span: Span) -> Outcome<Typed> {
