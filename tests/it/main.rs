@@ -7,6 +7,7 @@ mod ledger;
 mod lessons;
 mod limits;
 mod memory;
+mod mutants;
 mod pane;
 mod prompt;
 mod reference;
