@@ -57,7 +57,7 @@ impl Table {
         self.find_hashed_word(mix(0, word), word)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_hashed_word(&mut self, hash: u64, word: u64) -> (usize, bool) {
         let Ok(found) = self.probe(hash, |row| Ok::<_, std::convert::Infallible>(row[0] == word));
         found.map_or_else(|slot| (self.insert(slot, hash, &[word]), true), |position| (position, false))
@@ -78,7 +78,7 @@ impl Table {
 
     /// # Safety
     /// As for [`Table::find`].
-    #[inline]
+    #[inline(always)]
     unsafe fn find_hashed(&mut self, cx: &mut Context, hash: u64, key: &[u64]) -> Result<(usize, bool)> {
         let layout = self.key;
         // SAFETY: the caller's promise, and every row starts with such a key.
@@ -128,7 +128,7 @@ impl Table {
     }
 
     /// The position of the matching row, or else the free slot.
-    #[inline]
+    #[inline(always)]
     fn probe<E>(
         &self,
         hash: u64,
@@ -187,7 +187,7 @@ fn is_short_string(tag: u64) -> bool {
 
 /// # Safety
 /// The words must be a live record in the layout.
-#[inline]
+#[inline(always)]
 unsafe fn hash(cx: &mut Context, layout: &Layout, key: &[u64]) -> Result<u64> {
     if matches!(layout.shape, Shape::Value) {
         // SAFETY: the caller's promise.
@@ -223,7 +223,7 @@ fn hash_value(cx: &mut Context, hash: u64, value: &Value) -> Result<u64> {
 ///
 /// # Safety
 /// Both must start with a live record in the layout.
-#[inline]
+#[inline(always)]
 unsafe fn equal(cx: &mut Context, layout: &Layout, a: &[u64], b: &[u64]) -> Result<bool> {
     if matches!(layout.shape, Shape::Value) && a[0] == b[0] && a[1] == b[1] {
         return Ok(true);
