@@ -4,16 +4,22 @@ use std::any::Any;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
+use hashbrown::HashSet;
 use parking_lot::Mutex;
 
 use super::cache::Cache;
 use super::checkpoint::Checkpoint;
+use super::scheduler::follow;
 use super::shuffle::Shuffle;
 use super::{Engine, Partitioner, Task, closure};
 use crate::events::{self, AccumulatorId, Event, Parent, RddId, RddInfo};
+use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::kernel::Operator;
 use crate::runtime::pipeline::{Handover, Input, Pass, Pipeline};
 use crate::runtime::{Context, Pull, Result, Site, Value};
+
+/// Each partition is a task, with its own events.
+const MAX_PARTITIONS: usize = 1_000_000;
 
 /// What one kind of RDD does. The defaults suit one that maps each partition of its parents to one of its own.
 pub trait Operation: Any + Send + Sync {
@@ -142,12 +148,19 @@ impl Lineage {
             .map(|(parent, partition)| (&self.parents[parent], partition))
     }
 
-    fn partitions(&self) -> Option<usize> {
+    fn partitions(&self, cx: &Context) -> Result<Option<usize>> {
         let known = |dependency: &Dependency| match dependency {
             Dependency::Narrow(rdd) => rdd.partitions.get().copied(),
             Dependency::Shuffle(shuffle) => Some(shuffle.reducers()),
         };
-        self.operation.partitions(&self.dependencies.iter().map(known).collect::<Option<Vec<_>>>()?)
+        let parents = self.dependencies.iter().map(known).collect::<Option<Vec<_>>>();
+        match parents.and_then(|parents| self.operation.partitions(&parents)) {
+            Some(count) if count > MAX_PARTITIONS => {
+                Err(ILLEGAL_ARGUMENT
+                    .throw(cx, format!("sprk allows {MAX_PARTITIONS} partitions in an RDD, not {count}")))
+            }
+            count => Ok(count),
+        }
     }
 }
 
@@ -159,12 +172,13 @@ impl Engine {
         let closure::Reach { accumulators, bystanders } = closure::check(cx, self, &recipe.functions)?;
         self.settle();
         let lineage = Lineage::new(recipe.dependencies, recipe.operation);
+        let partitions = lineage.partitions(cx)?;
         let info = RddInfo {
             id: self.ids.rdds.take(1),
             class: recipe.class.into(),
             site: site.clone(),
             parents: lineage.dependencies.iter().map(Parent::from).collect(),
-            partitions: lineage.partitions(),
+            partitions,
             accumulators: accumulators.clone(),
             bystanders,
         };
@@ -232,7 +246,7 @@ impl Rdd {
             }
         }
         lineage.operation.prepare(cx, &lineage.parents)?;
-        let count = lineage.partitions().expect("a prepared operation knows its partitions");
+        let count = lineage.partitions(cx)?.expect("a prepared operation knows its partitions");
         if self.partitions.set(count).is_ok() {
             Engine::of(cx)?.emit(Event::RddPartitioned { rdd: self.id, partitions: count });
         }
@@ -251,11 +265,14 @@ impl Rdd {
     }
 
     /// Whether Spark would know of a place where the partition is best computed.
-    pub fn has_location(&self, partition: usize) -> bool {
-        let lineage = self.lineage();
-        self.is_cached(partition)
-            || matches!(&lineage.dependencies[..], [Dependency::Shuffle(shuffle)] if shuffle.has_records(partition))
-            || lineage.inputs(partition).any(|(parent, partition)| parent.has_location(partition))
+    pub fn has_location(self: &Arc<Rdd>, partition: usize) -> bool {
+        let (mut seen, mut found) = (HashSet::new(), false);
+        follow(self, partition, |rdd, partition| {
+            found |= rdd.is_cached(partition)
+                || matches!(&rdd.lineage().dependencies[..], [Dependency::Shuffle(it)] if it.has_records(partition));
+            !found && seen.insert((rdd.id, partition))
+        });
+        found
     }
 
     /// `toString`: `MapPartitionsRDD[1] at map at <console>:1`.

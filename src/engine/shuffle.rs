@@ -82,7 +82,12 @@ impl Aggregator {
 }
 
 impl Shuffle {
-    pub(super) fn of(engine: &Engine, parent: &Arc<Rdd>, routing: Routing, aggregator: Option<Aggregator>) -> Dependency {
+    pub(super) fn of(
+        engine: &Engine,
+        parent: &Arc<Rdd>,
+        routing: Routing,
+        aggregator: Option<Aggregator>,
+    ) -> Dependency {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
         Dependency::Shuffle(Arc::new(Shuffle {
             id: NEXT.fetch_add(1, Relaxed),
@@ -148,7 +153,11 @@ impl Shuffle {
                 let take = &mut |cx: &mut Context, rows: Rows| {
                     let first = next;
                     next += rows.len();
-                    keep(cx, rows.deal(reducers, first))
+                    if rows.len() < reducers {
+                        let targets: Vec<u32> = (first..next).map(|turn| (turn % reducers) as u32).collect();
+                        return keep(cx, cut(rows, &targets, reducers));
+                    }
+                    keep(cx, rows.deal(reducers, first).into_iter().enumerate().collect())
                 };
                 records.drain(cx, false, Drain { limit, take })?;
             }
@@ -158,11 +167,16 @@ impl Shuffle {
                     let keys = pairs.keys(cx)?;
                     refuse_arrays(cx, &keys, partitioner, combines)?;
                     let targets = partitioner.partitions_of(cx, &keys, functions.last())?;
-                    keep(cx, pairs.scatter(reducers, |at| targets[at] as usize))
+                    keep(cx, cut(pairs, &targets, reducers))
                 };
                 if combines {
                     let Aggregator { create, merge_value, .. } = Aggregator::from_functions(functions, true);
-                    records.combine(cx, create.as_ref(), &merge_value, Some(Drain { limit: store.task_limit(), take }))?;
+                    records.combine(
+                        cx,
+                        create.as_ref(),
+                        &merge_value,
+                        Some(Drain { limit: store.task_limit(), take }),
+                    )?;
                 } else {
                     records.drain(cx, true, Drain { limit, take })?;
                 }
@@ -195,9 +209,9 @@ impl Shuffle {
 }
 
 impl MapOutput {
-    fn add(&mut self, cx: &mut Context, store: &Arc<Store>, tape: &Arc<Tape>, parts: Vec<Rows>) -> Result<()> {
+    fn add(&mut self, cx: &mut Context, store: &Arc<Store>, tape: &Arc<Tape>, parts: Vec<(usize, Rows)>) -> Result<()> {
         let start = self.parts.len();
-        for (reducer, rows) in parts.into_iter().enumerate().filter(|(_, rows)| !rows.is_empty()) {
+        for (reducer, rows) in parts.into_iter().filter(|(_, rows)| !rows.is_empty()) {
             self.parts.push((reducer, Chunk::sealed(cx, rows)?));
         }
         let added = &mut self.parts[start..];
@@ -207,6 +221,17 @@ impl MapOutput {
         }
         Ok(())
     }
+}
+
+/// The rows for each reducer. Few rows take no time for the reducers that get none, of which there may be very many.
+fn cut(rows: Rows, targets: &[u32], reducers: usize) -> Vec<(usize, Rows)> {
+    if rows.len() >= reducers {
+        return rows.scatter(reducers, |at| targets[at] as usize).into_iter().enumerate().collect();
+    }
+    let target = |at: &u32| targets[*at as usize] as usize;
+    let mut positions: Vec<u32> = (0..rows.len() as u32).collect();
+    positions.sort_by_key(target);
+    positions.chunk_by(|a, b| target(a) == target(b)).map(|own| (target(&own[0]), rows.gather(own))).collect()
 }
 
 /// Equal arrays have different hashes.

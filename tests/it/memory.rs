@@ -90,13 +90,34 @@ fn what_outgrows_the_budget_is_named() {
         ("sc.range(0, 9000000, 1, 1).filter(_ >= 0).collect()", "a partition that is held whole"),
         ("new Array[Long](9000000)", "an array of 9000000 elements"),
         ("Iterator.from(0).toList", "collection"),
-        ("val all = sc.collectionAccumulator[Long]; sc.range(0, 9000000, 1, 90).foreach(all.add(_))", "a collection accumulator"),
+        (
+            "val all = sc.collectionAccumulator[Long]; sc.range(0, 9000000, 1, 90).foreach(all.add(_))",
+            "a collection accumulator",
+        ),
     ];
-    let endless = cfg!(target_os = "linux").then_some(("var all = List[Any](); while (true) all ::= new Array[Long](99)", "data"));
+    let endless = cfg!(target_os = "linux")
+        .then_some(("var all = List[Any](); while (true) all ::= new Array[Long](99)", "data"));
     for (script, what) in cases.into_iter().chain(endless) {
         let run = within("16m", script);
-        assert!(run.status == 1 && run.err.contains("OutOfMemoryError") && run.err.contains(what), "{script}: {}", run.err);
+        assert!(
+            run.status == 1 && run.err.contains("OutOfMemoryError") && run.err.contains(what),
+            "{script}: {}",
+            run.err
+        );
     }
+}
+
+#[test]
+fn many_partitions_and_many_paths_cost_no_more_than_their_number() {
+    let script = "
+        println(sc.parallelize(1 to 10, 20000).repartition(20000).count())
+        var twice = sc.parallelize(1 to 10, 2)
+        for (_ <- 1 to 40) twice = twice.zip(twice).map(_._1).cache()
+        println(twice.coalesce(1).count())
+        twice.repartition(Int.MaxValue)";
+    let run = within("1g", script);
+    assert_eq!((run.status, run.out.as_str()), (1, "10\n10\n"));
+    assert!(run.err.contains("1000000 partitions"), "{}", run.err);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+pub(super) use graph::follow;
 pub use task::Task;
 
 use super::shuffle::Shuffle;

@@ -249,7 +249,7 @@ impl<T> Committer<'_, T> {
             true => format!("{task} had a not serializable result: {cause}"),
             false => format!(
                 "Task {index} {stage} failed {attempts} times, most recent failure: \
-                 Lost {task} (localhost executor driver): {cause}\n\nDriver stacktrace:"
+                 Lost {task} (localhost executor driver): {cause}"
             ),
         })
     }
