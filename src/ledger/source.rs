@@ -128,7 +128,7 @@ impl Source {
     /// The adds that count, or of those only the ones that never reached the driver, and the partitions that made them.
     pub fn tally(&self, only_dropped: bool) -> (Tally, usize) {
         let (mut sum, mut partitions) = (Tally::default(), 0);
-        for counted in self.counted.values().filter(|it| !it.tally.is_nothing() && !(only_dropped && it.merged)) {
+        for counted in self.counted.values().filter(|it| !(it.tally.is_nothing() || only_dropped && it.merged)) {
             sum.add(&counted.tally);
             partitions += 1;
         }
