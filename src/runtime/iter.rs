@@ -127,7 +127,11 @@ impl Pull for Methods {
 }
 
 /// A Scala `Iterator`.
-pub struct Iter(Lock<Position>);
+pub struct Iter {
+    position: Lock<Position>,
+    /// If it comes from `grouped` or `sliding`: the length of a full group.
+    pub group_size: usize,
+}
 
 struct Position {
     source: Box<dyn Pull>,
@@ -136,14 +140,18 @@ struct Position {
 
 impl Iter {
     pub fn new(source: Box<dyn Pull>) -> Iter {
-        Iter(Lock::new(Position { source, peeked: None }))
+        Iter::of_groups(source, 0)
+    }
+
+    pub fn of_groups(source: Box<dyn Pull>, group_size: usize) -> Iter {
+        Iter { position: Lock::new(Position { source, peeked: None }), group_size }
     }
 
     /// The lock is held while the program's functions run, so it is never waited for.
     #[inline]
     fn position(&self, cx: &Context) -> Result<Guard<'_, Position>> {
         cx.poll()?;
-        self.0.try_lock().ok_or_else(|| ILLEGAL_STATE.throw(cx, "the iterator is already being read"))
+        self.position.try_lock().ok_or_else(|| ILLEGAL_STATE.throw(cx, "the iterator is already being read"))
     }
 
     #[inline]
@@ -164,11 +172,11 @@ impl Iter {
     }
 
     pub(super) fn is_planned(&self) -> bool {
-        self.0.try_lock().is_some_and(|position| position.source.is_planned())
+        self.position.try_lock().is_some_and(|position| position.source.is_planned())
     }
 
     pub(super) fn hand_over(&self, cx: &mut Context, handover: Handover) -> Option<Pipeline> {
-        self.0.try_lock()?.source.hand_over(cx, handover)
+        self.position.try_lock()?.source.hand_over(cx, handover)
     }
 
     /// The next element, left in place.

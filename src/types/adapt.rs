@@ -77,6 +77,12 @@ impl Checker {
                 || self.case_class_of(found).is_some();
             return (is_function && self.find_member(found, "apply").ok()?.is_some()).then_some(View::Function);
         }
+        if self.is_library(wanted, "PartialFunction") {
+            let indexed = self.library_args(found, "collection.Seq").map(|args| vec![Type::INT, args[0]]);
+            let args = indexed.or_else(|| self.library_args(found, "collection.Map").map(<[Type]>::to_vec))?;
+            let partial = self.library_type("PartialFunction", &args).ok()?;
+            return self.conforms(partial, wanted).then_some(View::Method("unchanged", partial));
+        }
         if let Some(collection) = self.acts_as(found) {
             return self.conforms(collection, wanted).then_some(View::Method("wrapped", collection));
         }

@@ -23,7 +23,7 @@ impl Checker {
     ) -> Outcome<Typed> {
         let receiver_type = receiver.as_ref().map_or(Type::ANY, |receiver| receiver.ty);
         let mut operands: Vec<Expr> = args.into_iter().map(|arg| arg.code).collect();
-        let (op, takes_receiver) = match (self[method].target, mode) {
+        let (mut op, takes_receiver) = match (self[method].target, mode) {
             (Target::Constructor(class) | Target::Copy(class), Mode::Normal) => {
                 // The receiver of `copy` has been evaluated if anything is taken from it.
                 let effects = receiver.filter(|_| matches!(self[method].target, Target::Copy(_))).map(|it| it.code);
@@ -62,6 +62,12 @@ impl Checker {
         };
         if takes_receiver {
             operands.insert(0, receiver.ok_or(Fault::REPORTED)?.code);
+        }
+        if let (Target::Library(member, _), Mode::Normal, true) = (self[method].target, mode, takes_receiver)
+            && let Some(chain) = self.chained(member.name(), receiver_type, &mut operands, ty.kind())?
+        {
+            self.check_method(chain)?;
+            op = Op::Call(self[chain].function.ok_or(Fault::REPORTED)?);
         }
         let ty = if mode == Mode::Initialize { Type::UNIT } else { ty.without_wildcard() };
         Ok(Typed::new(Expr::Op(op, operands, site).with_kind(ty.kind(), site), ty))

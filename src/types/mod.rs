@@ -10,6 +10,7 @@ mod builtins;
 mod call;
 mod casts;
 mod catalog;
+mod chains;
 mod classes;
 mod complete;
 mod construct;

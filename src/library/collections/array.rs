@@ -115,7 +115,9 @@ pub const GUARDED: Members = table(
     members! {
         "def foreach[U](f: A => U): Unit" => FOREACH,
             "Runs `f` on each element that passes.", "var t = 0; for (n <- Array(1, 2) if n > 1) t += n; t" => "2";
-        "def map[B](f: A => B): Array[B]" => MAP,
+        // Written in Scala, so that it is not taken for an array's `map` at the start of a chain.
+        "private def mapped[B](f: A => B): Array[B]" => MAP;
+        "def map[B](f: A => B): Array[B] = mapped(f)" => Scala,
             "The result of `f` for each element that passes.",
             "for (n <- Array(1, 2) if n > 1) yield -n" => "Array(-2)";
         "def flatMap[B](f: A => IterableOnce[B]): Array[B]" => FLAT_MAP,

@@ -58,9 +58,14 @@ pub const QUERIES: Members = table(
             rust!(|cx, this: &Value, start: &str, sep: &str, end: &str| join(cx, this, [start, sep, end])?),
             "The elements as text, with a separator, between two strings.",
             "List(1, 2).mkString(\"[\", \",\", \"]\")" => "[1,2]";
+        "def addString(b: StringBuilder, sep: String = \"\"): StringBuilder = b.append(mkString(sep))" => Scala,
+            "Appends what `mkString` gives.", "List(1, 2).addString(new StringBuilder, \"-\")" => "1-2";
+        "def addString(b: StringBuilder, start: String, sep: String, end: String): StringBuilder =
+            b.append(mkString(start, sep, end))" => Scala,
+            "The same, between two strings.", "List(1).addString(new StringBuilder, \"<\", \"\", \">\")" => "<1>";
     },
 )
-.lacking("stepper addString :\\");
+.lacking("stepper");
 
 const FOLD_LEFT: Body = rust!(|cx, this: &Value, z: Value, op: &Value| match Pipeline::borrowed(cx, this, &[op, &z]) {
     Some(records) => records.fold(cx, Some(z), op)?.unwrap_or_default(),
@@ -98,27 +103,27 @@ pub const FOLDS: Members = table(
         "def reduceRightOption[B >: A](op: (A, B) => B): Option[B]" =>
             rust!(|cx, this: &Value, op: &Value| reduce_right(cx, this, op)?),
             "`reduceRight`, or `None` without elements.", "List(5, 2).reduceRightOption(_ - _)" => "Some(3)";
-        "def sum(implicit num: Numeric[A]): A" =>
+        "def sum[B >: A](implicit num: Numeric[B]): B" =>
             rust!(|cx, this: &Value, zero: Value| sum(cx, this, zero)?),
             "The sum of the elements.", "List(1.5, 2).sum" => "3.5";
-        "def product(implicit num: Numeric[A]): A" =>
+        "def product[B >: A](implicit num: Numeric[B]): B" =>
             rust!(|cx, this: &Value, zero: &Value| {
                 let one = numeric::from_int(cx, zero, 1)?;
                 fold(cx, this, one, |cx, total, x| numeric::times(cx, &total, x))?
             }),
             "The product of the elements.", "(1 to 5).product" => "120";
-        "def min(implicit ord: Ordering[A]): A" =>
+        "def min[B >: A](implicit ord: Ordering[B]): A" =>
             rust!(|cx, this: &Value, ord: &Value| extreme(cx, this, None, ord, Ordering::Less)?
                 .ok_or_else(|| no_extreme(cx, this, "min", End::Head))?),
             "The least element.", "List(2, 1, 3).min" => "1";
-        "def max(implicit ord: Ordering[A]): A" =>
+        "def max[B >: A](implicit ord: Ordering[B]): A" =>
             rust!(|cx, this: &Value, ord: &Value| extreme(cx, this, None, ord, Ordering::Greater)?
                 .ok_or_else(|| no_extreme(cx, this, "max", End::Last))?),
             "The greatest element.", "List(2, 3, 1).max" => "3";
-        "def minOption(implicit ord: Ordering[A]): Option[A]" =>
+        "def minOption[B >: A](implicit ord: Ordering[B]): Option[A]" =>
             rust!(|cx, this: &Value, ord: &Value| extreme(cx, this, None, ord, Ordering::Less)?),
             "The least element, if there is any.", "List(2, 1).minOption" => "Some(1)";
-        "def maxOption(implicit ord: Ordering[A]): Option[A]" =>
+        "def maxOption[B >: A](implicit ord: Ordering[B]): Option[A]" =>
             rust!(|cx, this: &Value, ord: &Value| extreme(cx, this, None, ord, Ordering::Greater)?),
             "The greatest element, if there is any.", "List[Int]().maxOption" => "None";
         "def minBy[B](f: A => B)(implicit ord: Ordering[B]): A" =>
@@ -137,6 +142,8 @@ pub const FOLDS: Members = table(
             "`maxBy`, or `None` without elements.", "List(1, 2).maxByOption(-_)" => "Some(1)";
         "def /:[B](z: B)(op: (B, A) => B): B" => FOLD_LEFT,
             "An older name of `foldLeft`.", "List(1, 2)./:(0)(_ + _)" => "3";
+        "def :\\[B](z: B)(op: (A, B) => B): B = foldRight(z)(op)" => Scala,
+            "An older name of `foldRight`.", "(List(1, 2) :\\ 0)(_ - _)" => "-1";
     },
 );
 

@@ -5,7 +5,7 @@ use super::transform::general;
 use crate::library::Body::Scala;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Family, Keyed, Layout, Range, Role, SeqKind, each, len, map, push, slice, stages, with_default_of,
+    Family, Keyed, Layout, Range, Role, SeqKind, Sequence, each, len, map, push, slice, stages, with_default_of,
 };
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::{Context, Iter, Result, Value, pull_fn};
@@ -148,9 +148,11 @@ pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<I
     }
     let family = match Family::of(this) {
         Family::Iterator => Family::Seq(SeqKind::ArraySeq),
+        // Not being a list, it takes its iterator's windows as they are.
+        _ if this.as_native::<Sequence>().is_some_and(|it| it.kind != it.kind.rebuilt()) => Family::Seq(SeqKind::ArraySeq),
         family => family,
     };
-    Ok(Iter::new(stages::sliding(this.iterate(cx)?, size, step, move |cx, window| family.build(cx, window))))
+    Ok(Iter::of_groups(stages::sliding(this.iterate(cx)?, size, step, move |cx, window| family.build(cx, window)), size))
 }
 
 /// The collection, and each that `shorten` makes from the one before, given the length that it must have.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::count;
 use super::transform::{CONCAT, keeping_type, passing};
-use crate::library::Body;
+use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
     BufferKind, End, Family, Layout, LazyView, SeqKind, Step, head, init, is_immutable_seq, is_indexed,
@@ -118,6 +118,10 @@ pub const PARTS: Members = table(
         "def lazyZip[B](that: IterableOnce[B]): LazyZip2[A, B, This]" => super::zipped::LAZY_ZIP,
             "Both collections side by side, for functions of two parameters.",
             "Array(1, 2).lazyZip(Array(3, 4)).map(_ + _)" => "Array(4, 6)";
+        // A sequence or a map answers to the methods of a partial function as it is.
+        "private def unchanged: Any = this" => Scala;
+        "def sizeCompare(that: Iterable[Any]): Int = sizeCompare(that.size)" => Scala,
+            "Compares the size with that of another collection.", "List(1).sizeCompare(List(1, 2))" => "-1";
     },
 )
 .lacking("iterableFactory");

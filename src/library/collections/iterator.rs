@@ -95,7 +95,19 @@ pub const BUFFERED: Members = table(
     },
 );
 
-pub const GROUPED: Members = table("Iterator.GroupedIterator[A]", &[]).lacking("withPadding withPartial");
+pub const GROUPED: Members = table(
+    "Iterator.GroupedIterator[A]",
+    members! {
+        "private def groupSize: Int" => rust!(|cx, this: &Iter| this.group_size as i32);
+        "def withPartial(keep: Boolean): Iterator[Seq[A]] = filter(group => keep || group.length == groupSize)" => Scala,
+            "With or without a last group that is short.",
+            "Iterator(1, 2, 3).grouped(2).withPartial(false).toList" => "List(ArraySeq(1, 2))";
+        "def withPadding(x: => A): Iterator[Seq[A]] = map(group => group ++ List.fill(groupSize - group.length)(x))"
+            => Scala,
+            "With a last group that is short filled up.",
+            "Iterator(1).grouped(2).withPadding(0).toList" => "List(ArraySeq(1, 0))";
+    },
+);
 
 const FROM: Body = rust!(|cx, start: i32, step: i32| {
     let mut next = start.wrapping_sub(step);
@@ -128,9 +140,13 @@ pub const LAZY_LIST: Members = table(
     members! {
         "def force: LazyList[A] = { foreach(_ => ()); this }" => Scala,
             "Computes every element.", "LazyList(1, 2).map(_ * 2).force" => "LazyList(2, 4)";
+        "def lazyAppendedAll[B >: A](suffix: => IterableOnce[B]): LazyList[B] = LazyList.from(iterator ++ suffix)"
+            => Scala,
+            "These elements, then those, which are not computed before they are needed.",
+            "LazyList(1).lazyAppendedAll(List(2)).toList" => "List(1, 2)";
     },
 )
-.lacking("#::: lazyAppendedAll");
+.lacking("#:::");
 
 pub const LAZY_COMPANION: Members = table(
     "object LazyList",

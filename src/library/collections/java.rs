@@ -1,12 +1,12 @@
-//! Java's lists, sets and maps, and the conversions to and from Scala's.
+//! Java's lists, and the conversions to and from Scala's.
 
 use super::fold::{FOREACH, IS_EMPTY, SIZE, join};
 use super::iterable::{ITERATOR, TO_ARRAY};
-use super::{array, buffer, mutable_keyed, search};
+use super::{array, buffer, java_keyed, search};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Buffer, BufferKind, Face, Keyed, Layout, Role, element_at, elements, java_hash, java_list, sort,
+    Buffer, BufferKind, Face, Keyed, element_at, elements, java_hash, java_list, sort,
 };
 use crate::runtime::{Array, Context, Result, Value};
 use crate::{members, rust};
@@ -16,10 +16,15 @@ pub const TABLES: &[Members] = &[
     COLLECTION,
     LIST,
     ARRAY_LIST,
-    SET,
-    HASH_SET,
-    MAP,
-    HASH_MAP,
+    java_keyed::SET,
+    java_keyed::HASH_SET,
+    java_keyed::LINKED_SET,
+    java_keyed::TREE_SET,
+    java_keyed::MAP,
+    java_keyed::HASH_MAP,
+    java_keyed::LINKED_MAP,
+    java_keyed::TREE_MAP,
+    java_keyed::ENTRY,
     FROM_SEQ,
     FROM_SET,
     FROM_MAP,
@@ -30,7 +35,7 @@ pub const TABLES: &[Members] = &[
     OLDER_CONVERTERS,
 ];
 
-const SEEN_FROM_SCALA: Body = rust!(|cx, this: &Value| seen_as(cx, this, Face::Wrapper)?);
+pub const SEEN_FROM_SCALA: Body = rust!(|cx, this: &Value| seen_as(cx, this, Face::Wrapper)?);
 const SEEN_FROM_JAVA: Body = rust!(|cx, this: &Value| seen_as(cx, this, Face::Java)?);
 const LIST_OF: Body = rust!(|cx, all: &Value| java_list(elements(cx, all)?));
 
@@ -126,93 +131,6 @@ const ARRAY_LIST: Members = table(
             "An empty list.", "new java.util.ArrayList[Int]" => "[]";
         "def this(elems: java.util.Collection[_ <: A]): java.util.ArrayList[A]" => LIST_OF,
             "A list of those elements.", "new java.util.ArrayList[Int](java.util.List.of(1))" => "[1]";
-    },
-);
-
-const SET: Members = table(
-    "java.util.Set[A]",
-    members! {
-        "def remove(elem: Any): Boolean" => mutable_keyed::REMOVE,
-            "Removes an element, and tells whether it was there.", "new java.util.HashSet[Int]().remove(1)" => "false";
-        "def clear(): Unit" => mutable_keyed::CLEAR,
-            "Removes every element.", "val s = new java.util.HashSet[Int]; s.add(1); s.clear(); s" => "[]";
-        "def asScala: mutable.Set[A]" => SEEN_FROM_SCALA,
-            "The same set, as a Scala one.", "val s = new java.util.HashSet[Int]; s.add(1); s.asScala" => "Set(1)";
-    },
-);
-
-const HASH_SET: Members = table(
-    "java.util.HashSet[A]",
-    members! {
-        "def this(): java.util.HashSet[A]" => rust!(|cx| empty(Role::Set)),
-            "An empty set.", "new java.util.HashSet[Int]" => "[]";
-        "def this(elems: java.util.Collection[_ <: A]): java.util.HashSet[A]" =>
-            rust!(|cx, all: &Value| elements(cx, all).and_then(|all| empty(Role::Set).with_all(cx, all))?),
-            "A set of those elements.", "new java.util.HashSet[Int](java.util.List.of(1, 1))" => "[1]";
-    },
-);
-
-const MAP: Members = table(
-    "java.util.Map[K, V]",
-    members! {
-        "def get(key: Any): V" => rust!(|cx, this: &Keyed, key: &Value| this.get(cx, key)?.unwrap_or_default()),
-            "The value for a key, or null.", "Map(1 -> \"a\").asJava.get(2)" => "null";
-        "def getOrDefault(key: Any, default: V): V" =>
-            rust!(|cx, this: &Keyed, key: &Value, default: Value| this.get(cx, key)?.unwrap_or(default)),
-            "The value for a key, or else the default.", "Map(1 -> 5).asJava.getOrDefault(2, 0)" => "0";
-        "def containsKey(key: Any): Boolean" => super::set::CONTAINS,
-            "Whether a key has a value.", "Map(1 -> 5).asJava.containsKey(1)" => "true";
-        "def containsValue(value: Any): Boolean = values().contains(value)" => Scala,
-            "Whether some key has this value.", "Map(1 -> 5).asJava.containsValue(5)" => "true";
-        "def put(key: K, value: V): V" =>
-            rust!(|cx, this: &Keyed, key: Value, value: Value| this.put(cx, (key, value))?.unwrap_or_default()),
-            "Sets the value for a key, and gives the one that it had, or null.",
-            "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m" => "{1=5}";
-        "def putIfAbsent(key: K, value: V): V = if (containsKey(key)) get(key) else put(key, value)" => Scala,
-            "Sets the value for a key that has none.",
-            "val m = new java.util.HashMap[Int, Int]; m.putIfAbsent(1, 5); m.putIfAbsent(1, 6); m" => "{1=5}";
-        "def putAll(that: java.util.Map[K, V]): Unit = that.forEach((k, v) => put(k, v))" => Scala,
-            "Adds entries.", "val m = new java.util.HashMap[Int, Int]; m.putAll(Map(1 -> 5).asJava); m" => "{1=5}";
-        "def computeIfAbsent(key: K, f: K => V): V = asScala.getOrElseUpdate(key, f(key))" => Scala,
-            "The value for a key, which is first computed if it is missing.",
-            "new java.util.HashMap[Int, Int]().computeIfAbsent(2, k => k * k)" => "4";
-        "def merge(key: K, value: V, f: (V, V) => V): V = {
-            val next = if (containsKey(key)) f(get(key), value) else value
-            put(key, next)
-            next
-        }" => Scala,
-            "Combines a value with the one that the key has.",
-            "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.merge(1, 2, _ + _)" => "7";
-        "def remove(key: Any): V" => rust!(|cx, this: &Keyed, key: &Value| this.remove(cx, key)?.unwrap_or_default()),
-            "Removes a key, and gives the value that it had, or null.",
-            "new java.util.HashMap[Int, String]().remove(1)" => "null";
-        "def size(): Int" => SIZE, "The number of entries.", "Map(1 -> 5).asJava.size()" => "1";
-        "def isEmpty(): Boolean" => IS_EMPTY,
-            "Whether there are no entries.", "Map(1 -> 5).asJava.isEmpty()" => "false";
-        "def clear(): Unit" => mutable_keyed::CLEAR,
-            "Removes every entry.", "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.clear(); m" => "{}";
-        "def keySet(): java.util.Set[K]" => rust!(|cx, this: &Keyed| this.seen_as(Role::Keys, Face::Java)),
-            "The keys.", "Map(1 -> 5).asJava.keySet()" => "[1]";
-        "def values(): java.util.Collection[V] = asScala.values.toList.asJava" => Scala,
-            "A copy of the values.", "Map(1 -> 5).asJava.values()" => "[5]";
-        "def forEach(action: (K, V) => Unit): Unit = asScala.foreachEntry(action)" => Scala,
-            "Runs the action on each key and its value.",
-            "var n = 0; Map(2 -> 5).asJava.forEach((k, v) => n += k * v); n" => "10";
-        "def asScala: mutable.Map[K, V]" => SEEN_FROM_SCALA,
-            "The same map, as a Scala one.",
-            "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.asScala" => "Map(1 -> 5)";
-    },
-)
-.lacking("entrySet compute computeIfPresent");
-
-const HASH_MAP: Members = table(
-    "java.util.HashMap[K, V]",
-    members! {
-        "def this(): java.util.HashMap[K, V]" => rust!(|cx| empty(Role::Map)),
-            "An empty map.", "new java.util.HashMap[Int, Int]" => "{}";
-        "def this(entries: java.util.Map[K, V]): java.util.HashMap[K, V]" =>
-            rust!(|cx, all: &Keyed| empty(Role::Map).with_all(cx, all.elements())?),
-            "A map of those entries.", "new java.util.HashMap[Int, Int](Map(1 -> 5).asJava)" => "{1=5}";
     },
 );
 
@@ -322,10 +240,6 @@ const COLLECTIONS: Members = table(
 // Programs import these for `asScala` and `asJava`, which sprk's collections have without them.
 const CONVERTERS: Members = table("object scala.jdk.CollectionConverters", &[]);
 const OLDER_CONVERTERS: Members = table("object scala.collection.JavaConverters", &[]);
-
-fn empty(role: Role) -> Keyed {
-    Keyed::new(role, &Layout::Java).seen_as(role, Face::Java)
-}
 
 /// A mutable collection and its other face change together.
 fn seen_as(cx: &mut Context, this: &Value, face: Face) -> Result<Value> {

@@ -6,7 +6,7 @@ use super::transform::{flat_map, map};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Face, Family, Keyed, LazyView, Role, SeqKind, Step, each, key_not_found, stages, value_for,
+    Face, Family, Keyed, Layout, LazyView, Role, SeqKind, Step, each, key_not_found, stages, value_for,
 };
 use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
@@ -92,6 +92,13 @@ pub const MAP: Members = table(
         "def view: MapView[K, V]" => VIEW,
             "A view whose transformations wait until it is read.",
             "Map(1 -> 5).view.mapValues(-_).toMap" => "Map(1 -> -5)";
+        "def applyOrElse[V1 >: V](key: K, default: K => V1): V1 = getOrElse(key, default(key))" => Scala,
+            "The value for a key, or else what the function gives.", "Map(1 -> 5).applyOrElse(2, (k: Int) => -k)" => "-2";
+        "def andThen[W](f: V => W): PartialFunction[K, W] = (this: PartialFunction[K, V]).andThen(f)" => Scala,
+            "The value for a key, put through `f`.", "Map(1 -> 5).andThen(_ + 1).apply(1)" => "6";
+        "def orElse[V1 >: V](that: PartialFunction[K, V1]): PartialFunction[K, V1] =
+            (this: PartialFunction[K, V1]).orElse(that)" => Scala,
+            "The value for a key here, or else there.", "Map(1 -> 5).orElse(Map(2 -> 6)).apply(2)" => "6";
     },
 );
 
@@ -125,6 +132,14 @@ pub const IMMUTABLE: Members = table(
         "def withDefaultValue[V1 >: V](d: V1): Map[K, V1] = withDefault[V1](_ => d)" => Scala,
             "The same map, whose `apply` gives this value for a missing key.",
             "Map(1 -> 5).withDefaultValue(0).apply(3)" => "0";
+    },
+);
+
+pub const HASHED: Members = table(
+    "immutable.HashMap[K, V]",
+    members! {
+        "def this(): immutable.HashMap[K, V]" => rust!(|cx| Keyed::new(Role::Map, &Layout::Hashed)),
+            "An empty map.", "new collection.immutable.HashMap[Int, Int]" => "HashMap()";
     },
 );
 

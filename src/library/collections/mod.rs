@@ -5,6 +5,7 @@
 mod arrangements;
 mod array;
 mod buffer;
+mod chains;
 mod convert;
 mod factories;
 mod fold;
@@ -12,6 +13,7 @@ mod group;
 mod iterable;
 mod iterator;
 mod java;
+mod java_keyed;
 mod loops;
 mod map;
 mod mutable_keyed;
@@ -45,8 +47,10 @@ pub static SHARED: Topic = Topic {
         transform::TRANSFORMS,
         iterable::PARTS,
         group::GROUPS,
+chains::GUARDED,
         nested::PAIRS,
         nested::UNZIP,
+nested::UNZIP_BY,
         nested::UNZIP3,
         nested::COLLECTIONS,
         nested::ARRAYS,
@@ -72,6 +76,7 @@ pub static SEQUENCES: Topic = Topic {
     types: types::SEQUENCES,
     members: &[
         seq::SEQ,
+chains::SEQ,
         search::SEARCHES,
         seq::LIST,
         seq::NIL,
@@ -95,6 +100,7 @@ pub static ARRAYS: Topic = Topic {
     types: types::ARRAYS,
     members: &[
         array::ARRAY,
+chains::ARRAY,
         array::COMPANION,
         array::SYSTEM,
         array::SORTING,
@@ -109,6 +115,8 @@ pub static ARRAYS: Topic = Topic {
         range::FROM_LONG,
         range::FROM_CHAR,
         range::FROM_BIG,
+range::FROM_DECIMAL,
+range::PARTIAL,
     ],
 };
 
@@ -118,8 +126,11 @@ pub static KEYED: Topic = Topic {
     members: &[
         map::MAP,
         map::IMMUTABLE,
-        map::VIEWS,
+        map::HASHED,
+map::VIEWS,
         set::SET,
+set::HASHED,
+set::COMPANION,
         sorted::MAP,
         sorted::SET,
         factories::MAP,

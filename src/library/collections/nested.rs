@@ -21,16 +21,28 @@ pub const PAIRS: Members = table(
 pub const UNZIP: Members = table(
     "Iterable[(A, B)]",
     members! {
-        "def unzip: (CC[A], CC[B])" => rust!(|cx, this: &Value| unzip(cx, this, 2)?),
+        "def unzip: (CC[A], CC[B])" => rust!(|cx, this: &Value| unzip(cx, this, &general(this), 2)?),
             "The first halves of the pairs, and the second halves.",
             "List(1 -> \"a\", 2 -> \"b\").unzip" => "(List(1, 2),List(a, b))";
+    },
+);
+
+pub const UNZIP_BY: Members = table(
+    "Iterable[A]",
+    members! {
+        "def unzip[B, C](f: A => (B, C)): (CC[B], CC[C])" => rust!(|cx, this: &Value, f: &Value| {
+            let pairs = super::transform::map(cx, this, &Family::LIST, f)?;
+            unzip(cx, &pairs, &general(this), 2)?
+        }),
+            "The first halves of what `f` gives, and the second halves.",
+            "List(1, 2).unzip(n => (n, -n))" => "(List(1, 2),List(-1, -2))";
     },
 );
 
 pub const UNZIP3: Members = table(
     "Iterable[(A, B, C)]",
     members! {
-        "def unzip3: (CC[A], CC[B], CC[C])" => rust!(|cx, this: &Value| unzip(cx, this, 3)?),
+        "def unzip3: (CC[A], CC[B], CC[C])" => rust!(|cx, this: &Value| unzip(cx, this, &general(this), 3)?),
             "One collection for each third of the triples.", "List((1, 2, 3)).unzip3" => "(List(1),List(2),List(3))";
     },
 );
@@ -83,13 +95,13 @@ pub const STRINGS: Members = table(
     },
 );
 
-fn unzip(cx: &mut Context, this: &Value, arity: usize) -> Result<Value> {
+fn unzip(cx: &mut Context, this: &Value, family: &Family, arity: usize) -> Result<Value> {
     let mut columns = vec![Vec::new(); arity];
     each(cx, this, |cx, element| {
         let fields = element.as_tuple().ok_or_else(|| class_cast(cx, element, &format!("scala.Tuple{arity}")))?;
         columns.iter_mut().zip(fields).try_for_each(|(column, field)| push(cx, column, field.clone()))
     })?;
-    build_each(cx, &general(this), columns).map(Value::tuple)
+    build_each(cx, family, columns).map(Value::tuple)
 }
 
 fn transpose(cx: &mut Context, this: &Value) -> Result<Value> {

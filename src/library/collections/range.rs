@@ -7,7 +7,7 @@ use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::Value;
-use crate::runtime::collections::Range;
+use crate::runtime::collections::{DecimalRange, Range};
 use crate::{members, rust};
 
 pub const RANGE: Members = table(
@@ -69,6 +69,10 @@ pub const COMPANION: Members = table(
             if (step == 0) throw new IllegalArgumentException(\"step cannot be 0.\")
             Range.make(start, end, step, isInclusive)
         }" => Scala;
+        "private def partial(withStep: BigDecimal => IndexedSeq[BigDecimal]): Range.Partial" =>
+            rust!(|cx, with_step: Value| with_step);
+        "private def shownAs(shown: String, elements: Vector[BigDecimal]): IndexedSeq[BigDecimal]" =>
+            rust!(|cx, shown: &str, elements: Value| DecimalRange { shown: shown.into(), elements });
     },
 )
 .lacking("BigDecimal BigInt Long");
@@ -137,5 +141,36 @@ pub const FROM_BIG: Members = table(
             "From this number to `end`, with it.", "(BigInt(1) to 21).product" => "51090942171709440000";
         "def until(end: BigInt): NumericRange.Exclusive[BigInt]" => UNTIL,
             "From this number up to `end`, without it.", "(BigInt(1) until 3).toList" => "List(1, 2)";
+    },
+);
+
+pub const FROM_DECIMAL: Members = table(
+    "BigDecimal",
+    members! {
+        "def to(end: BigDecimal): Range.Partial = Range.partial(step => to(end, step))" => Scala,
+            "From this number to `end`, with it, once `by` has given the step.",
+            "(BigDecimal(0) to 1 by 0.5).toList" => "List(0, 0.5, 1.0)";
+        "def until(end: BigDecimal): Range.Partial = Range.partial(step => until(end, step))" => Scala,
+            "The same without `end`.", "BigDecimal(0) until 1 by 0.5" => "NumericRange 0 until 1 by 0.5";
+        "def to(end: BigDecimal, step: BigDecimal): IndexedSeq[BigDecimal] = spaced(end, step, true)" => Scala,
+            "From this number to `end`, with it, in steps.", "BigDecimal(0).to(1, 0.5).size" => "3";
+        "def until(end: BigDecimal, step: BigDecimal): IndexedSeq[BigDecimal] = spaced(end, step, false)" => Scala,
+            "The same without `end`.", "BigDecimal(0).until(1, 0.5).size" => "2";
+        "private def spaced(end: BigDecimal, step: BigDecimal, inclusive: Boolean): IndexedSeq[BigDecimal] = {
+            if (step.signum == 0) throw new IllegalArgumentException(\"step cannot be 0.\")
+            val bound = if (inclusive) 1 else 0
+            val all = Iterator.iterate(this)(_ + step).takeWhile(_.compare(end) * step.signum < bound).toVector
+            val prefix = if (all.isEmpty) \"empty \" else \"\"
+            val word = if (inclusive) \" to \" else \" until \"
+            Range.shownAs(prefix + \"NumericRange \" + this + word + end + (if (step == 1) \"\" else \" by \" + step), all)
+        }" => Scala;
+    },
+);
+
+pub const PARTIAL: Members = table(
+    "Range.Partial",
+    members! {
+        "def by(step: BigDecimal): IndexedSeq[BigDecimal]" => rust!(|cx, this: &Value, step: &Value| this.apply(cx, [step])?),
+            "The range with this step.", "(BigDecimal(1) to 2 by 1).toList" => "List(1, 2)";
     },
 );

@@ -92,7 +92,7 @@ pub const SEQ: Members = table(
             "The first of each group of equal elements.", "List(2, 1, 2).distinct" => "List(2, 1)";
         "def distinctBy[B](f: A => B): This" => DISTINCT_BY,
             "The first element for each key.", "List(1, 3, 2).distinctBy(_ % 2)" => "List(1, 2)";
-        "def sorted(implicit ord: Ordering[A]): This" =>
+        "def sorted[B >: A](implicit ord: Ordering[B]): This" =>
             rust!(|cx, this: &Value, ord: &Value| reordered(cx, this, |cx, mut all| sort(cx, &mut all, ord)
                 .map(|()| all))?),
             "The elements in order. Equal ones keep their places.", "List(3, 1, 2).sorted" => "List(1, 2, 3)";
@@ -119,6 +119,8 @@ pub const SEQ: Members = table(
             "Each different order of the elements.", "List(1, 2).permutations.toList" => "List(List(1, 2), List(2, 1))";
         "def view: SeqView[A]" => VIEW,
             "A view whose transformations wait until it is read.", "List(1, 2).view.map(_ * 2).toList" => "List(2, 4)";
+        "def andThen[B](f: A => B): PartialFunction[Int, B] = (this: PartialFunction[Int, A]).andThen(f)" => Scala,
+            "The element at a position, put through `f`.", "List(5).andThen(_ + 1).apply(0)" => "6";
     },
 );
 
@@ -130,9 +132,11 @@ pub const LIST: Members = table(
             "With one more element at the front.", "1 :: 2 :: Nil" => "List(1, 2)";
         "def :::[B >: A](prefix: List[B]): List[B]" => PREPENDED_ALL,
             "That list, then this one.", "List(1) ::: List(2)" => "List(1, 2)";
+        "def reverse_:::[B >: A](prefix: List[B]): List[B] = prefix.reverse ::: this" => Scala,
+            "That list backwards, then this one.", "List(2, 1) reverse_::: List(3)" => "List(1, 2, 3)";
     },
 )
-.lacking("mapConserve reverse_:::");
+.lacking("mapConserve");
 
 pub const NIL: Members = table(
     "object scala",

@@ -5,7 +5,7 @@ use super::map::{WITH_ALL, WITH_ONE, WITHOUT_ALL, WITHOUT_ONE};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::Value;
-use crate::runtime::collections::Keyed;
+use crate::runtime::collections::{Keyed, Layout, Role};
 use crate::{members, rust};
 
 pub const CONTAINS: Body = rust!(|cx, this: &Keyed, element: &Value| this.contains(cx, element)?);
@@ -52,5 +52,25 @@ pub const SET: Members = table(
             "Set(1, 2).subsets().toList" => "List(Set(), Set(1), Set(2), Set(1, 2))";
         "def subsets(len: Int): Iterator[This]" => rust!(|cx, this: &Value, len: i32| subsets(cx, this, Some(len))?),
             "Every subset of one size.", "Set(1, 2, 3).subsets(2).size" => "3";
+    },
+);
+
+pub const HASHED: Members = table(
+    "immutable.HashSet[A]",
+    members! {
+        "def this(): immutable.HashSet[A]" => rust!(|cx| Keyed::new(Role::Set, &Layout::Hashed)),
+            "An empty set.", "new collection.immutable.HashSet[Int]" => "HashSet()";
+    },
+);
+
+pub const COMPANION: Members = table(
+    "object Set",
+    members! {
+        "def fill[A](n: Int)(elem: => A): Set[A] = Iterator.fill(n)(elem).toSet" => Scala,
+            "The distinct results of computing the expression `n` times.", "Set.fill(2)(7)" => "Set(7)";
+        "def tabulate[A](n: Int)(f: Int => A): Set[A] = Iterator.tabulate(n)(f).toSet" => Scala,
+            "The distinct results of `f` for each position.", "Set.tabulate(3)(_ % 2)" => "Set(0, 1)";
+        "def range(start: Int, end: Int, step: Int = 1): Set[Int] = Range(start, end, step).toSet" => Scala,
+            "From `start` up to `end`, without it.", "Set.range(1, 3)" => "Set(1, 2)";
     },
 );

@@ -18,7 +18,8 @@ pub const BOTH: Members = table(
             rust!(|cx, this: Pair| Iter::new(this.0.iterate(cx).and_then(|first| stages::zip(cx, first, this.1.clone()))?));
         "private def like[R](results: Iterator[R]): CC[R]" =>
             rust!(|cx, this: Pair, results: &Value| general(this.0).convert(cx, results)?);
-        "def map[R](f: (A, B) => R): CC[R] = like(pairs.map(p => f(p._1, p._2)))" => Scala,
+        "def map[R](f: (A, B) => R): CC[R]" =>
+            rust!(|cx, this: Pair, f: &Value| super::chains::zip_with(cx, this.0, this.1, f)?),
             "The result of `f` for each pair.", "List(1, 2).lazyZip(List(3, 4)).map(_ * _)" => "List(3, 8)";
         "def flatMap[R](f: (A, B) => IterableOnce[R]): CC[R] = like(pairs.flatMap(p => f(p._1, p._2)))" => Scala,
             "The elements that `f` gives for each pair.", "List(1).lazyZip(List(3)).flatMap(_ to _)" => "List(1, 2, 3)";
@@ -34,9 +35,19 @@ pub const BOTH: Members = table(
             "The pairs as a list.", "List(1).lazyZip(List(3)).toList" => "List((1,3))";
         "def toMap: Map[A, B] = pairs.toMap" => Scala,
             "The pairs as a map.", "List(1).lazyZip(List(3)).toMap" => "Map(1 -> 3)";
+        "def toSeq: Seq[(A, B)] = pairs.toSeq" => Scala,
+            "The pairs as a sequence.", "List(1).lazyZip(List(3)).toSeq" => "List((1,3))";
+        "def toVector: Vector[(A, B)] = pairs.toVector" => Scala,
+            "The pairs as a vector.", "List(1).lazyZip(List(3)).toVector" => "Vector((1,3))";
+        "def toArray: Array[(A, B)] = pairs.toArray" => Scala,
+            "The pairs as an array.", "List(1).lazyZip(List(3)).toArray" => "Array((1,3))";
+        "def iterator: Iterator[(A, B)] = pairs" => Scala,
+            "An iterator over the pairs.", "List(1).lazyZip(List(3)).iterator.next()" => "(1,3)";
+        "def foldLeft[R](z: R)(op: (R, (A, B)) => R): R = pairs.foldLeft(z)(op)" => Scala,
+            "Combines the pairs from the left.", "List(1).lazyZip(List(3)).foldLeft(0)(_ + _._2)" => "3";
     },
 )
-.lacking("lazyZip toSeq toArray toVector iterator foldLeft");
+.lacking("lazyZip");
 
 macro_rules! zipped {
     ($table:ident, $first:literal, $second:literal) => {

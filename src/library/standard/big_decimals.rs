@@ -205,7 +205,7 @@ const SCALA: Members = Members {
         "def underlying(): java.math.BigDecimal = bigDecimal" => Scala,
             "Java's form.", "BigDecimal(2.0).underlying.stripTrailingZeros" => "2";
     },
-    lacking: "to until toShort toByte toChar isDecimalDouble isExactDouble isBinaryDouble",
+    lacking: "toShort toByte toChar isDecimalDouble isExactDouble isBinaryDouble",
 };
 
 const JAVA_OBJECT: Members = Members {

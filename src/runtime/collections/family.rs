@@ -43,7 +43,7 @@ impl Family {
             Family::String
         } else if collection.as_native::<Builder>().is_some() {
             Family::StringBuilder
-        } else if Range::of(collection).is_some() {
+        } else if Range::of(collection).is_some() || collection.as_native::<super::DecimalRange>().is_some() {
             Family::VECTOR
         } else if let Some(buffer) = collection.as_native::<Buffer>() {
             Family::Buffer(buffer.kind.rebuilt())

@@ -32,7 +32,10 @@ impl Keyed {
         }
         let is_sorted = matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_));
         match &self.store {
+            _ if self.face == Face::Java && is_sorted => both!("java.util.Tree"),
+            _ if self.face == Face::Java && matches!(self.layout(), Layout::Linked) => both!("java.util.LinkedHash"),
             _ if self.face == Face::Java => both!("java.util.Hash"),
+            Store::MutableSorted(_) if self.role == Role::Keys => both!("scala.collection.Sorted"),
             _ if self.role == Role::Keys && is_sorted => both!("scala.collection.immutable.Tree"),
             _ if self.role == Role::Keys || self.face == Face::Wrapper || self.default.is_some() => {
                 both!("scala.collection.")
@@ -139,5 +142,18 @@ impl Native for Keyed {
         parts.push(self.default.clone().unwrap_or_default());
         let rebuild = |cx: &mut Context, like: &Value, parts| Ok(like.get::<&Keyed>(cx)?.reassemble(cx, parts)?.into());
         Some(Structure { parts, mutable: self.is_mutable(), rebuild })
+    }
+}
+
+/// An element of a Java map's `entrySet`.
+pub struct JavaEntry(pub Value, pub Value);
+
+impl Native for JavaEntry {
+    fn class_name(&self) -> &str {
+        "java.util.Map$Entry"
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        contract::show(cx, [&self.0, &self.1], ["", "=", ""]).map(Some)
     }
 }

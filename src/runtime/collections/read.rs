@@ -67,7 +67,7 @@ fn scan_any(
     Ok(true)
 }
 
-#[inline]
+#[inline(always)]
 pub fn each(
     cx: &mut Context,
     collection: &Value,
@@ -158,7 +158,7 @@ impl Direct<'_> {
     }
 
     /// The index must be below the count.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, index: usize) -> Value {
         match self {
             Direct::Flat(elements) => elements[index].clone(),
@@ -263,6 +263,7 @@ pub fn is_immutable_seq(value: &Value) -> bool {
     value.as_native::<Sequence>().is_some_and(|sequence| sequence.kind != SeqKind::Values)
         || Range::of(value).is_some()
         || value.as_native::<LazyList>().is_some()
+        || value.as_native::<super::DecimalRange>().is_some()
 }
 
 pub fn is_indexed(value: &Value) -> bool {

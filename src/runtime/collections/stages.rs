@@ -157,6 +157,14 @@ pub fn map(cx: &mut Context, source: Source, f: Value) -> Result<Source> {
     Ok(mapped(source, move |cx, element| f.apply(cx, [&element])))
 }
 
+/// `map` over pairs, with a function of two parameters.
+pub fn map_pairs(_: &mut Context, source: Source, f: Value) -> Result<Source> {
+    Ok(mapped(source, move |cx, pair| {
+        let (first, second): (&Value, &Value) = pair.get(cx)?;
+        f.apply(cx, [first, second])
+    }))
+}
+
 pub fn tap_each(_: &mut Context, source: Source, f: Value) -> Result<Source> {
     Ok(mapped(source, move |cx, element| f.apply(cx, [&element]).map(|_| element)))
 }

@@ -1,0 +1,82 @@
+//! Calls that often follow one another, run as one loop without the collections in between.
+//!
+//! A member's name is that of the calls, and its parameters are theirs in order. The checker does the replacing.
+
+use super::Pair;
+use super::transform::general;
+use crate::library::Body::Scala;
+use crate::library::{Member, Members, table};
+use crate::runtime::collections::{Direct, Family, stages};
+use crate::runtime::{Context, Result, Value};
+use crate::{members, rust};
+
+macro_rules! chains {
+    ($($number:literal),*) => { members! {
+        $(
+            concat!("private def `map.sum`(f: A => ", $number, ", zero: ", $number, "): ", $number, " = {
+                var total = zero
+                foreach(x => total += f(x))
+                total
+            }") => Scala;
+            concat!("private def `zip.map.sum`[B](that: IterableOnce[B], f: ((A, B)) => ", $number, ", zero: ",
+                $number, "): ", $number, " = {
+                val others = beside(that)
+                var total = zero
+                var i = 0
+                scanned(x => i < others.length && { total += f((x, others(i))); i += 1; true })
+                total
+            }") => Scala;
+            concat!("private def `zipWithIndex.map.sum`(f: ((A, Int)) => ", $number, ", zero: ", $number, "): ",
+                $number, " = {
+                var total = zero
+                var i = 0
+                foreach { x => total += f((x, i)); i += 1 }
+                total
+            }") => Scala;
+        )*
+        "private def `zip.map`[B, R](that: IterableOnce[B], f: ((A, B)) => R): CC[R] =
+            zipWith[B, R](that, (x, y) => f((x, y)))" => Scala;
+        "private def `zipWithIndex.map`[R](f: ((A, Int)) => R): CC[R] =
+            zipWith[Int, R](0 until Int.MaxValue, (x, i) => f((x, i)))" => Scala;
+        "private def beside[B](that: IterableOnce[B]): Array[B]" =>
+            rust!(|cx, this: &Value, that: &Value| beside(cx, this, that)?);
+        "private def zipWith[B, R](that: IterableOnce[B], f: (A, B) => R): CC[R]" =>
+            rust!(|cx, this: &Value, that: &Value, f: &Value| zip_with(cx, this, that, f)?);
+    }};
+}
+
+const CHAINS: &[Member] = chains!("Int", "Long", "Double");
+
+// A set is left out: its `map` drops equal results.
+pub const SEQ: Members = table("Seq[A]", CHAINS);
+pub const ARRAY: Members = table("Array[A]", CHAINS);
+
+pub const GUARDED: Members = table(
+    "Iterable[A]",
+    members! {
+        "private def `withFilter.foreach`[U](p: A => Boolean, f: A => U): Unit = foreach(x => if (p(x)) f(x))" => Scala;
+    },
+);
+
+/// An array that starts with the elements that `zip` would take from `that`.
+fn beside(cx: &mut Context, this: &Value, that: &Value) -> Result<Value> {
+    if that.as_array().is_some() {
+        return Ok(that.clone());
+    }
+    if let Some((ours, theirs)) = Direct::of(this).zip(Direct::of(that)) {
+        return Family::Array.tabulate(cx, ours.count().min(theirs.count()), |_, index| Ok(theirs.at(index)));
+    }
+    let ours = this.iterate(cx)?;
+    let pairs = stages::zip(cx, ours, that.clone())?;
+    stages::mapped(pairs, |cx, pair| Ok(pair.get::<Pair>(cx)?.1.clone())).collect(cx).map(Value::array)
+}
+
+pub fn zip_with(cx: &mut Context, this: &Value, that: &Value, f: &Value) -> Result<Value> {
+    let family = general(this);
+    if let Some((ours, theirs)) = Direct::of(this).zip(Direct::of(that)) {
+        let len = ours.count().min(theirs.count());
+        return family.tabulate(cx, len, |cx, index| f.apply(cx, [&ours.at(index), &theirs.at(index)]));
+    }
+    let pairs = family.staged(cx, this, stages::zip, that)?;
+    family.staged(cx, &pairs, stages::map_pairs, f)
+}
