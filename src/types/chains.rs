@@ -26,7 +26,9 @@ impl Checker {
     ) -> Outcome<Option<MethodId>> {
         let Some((Expr::Op(op, earlier, site), later)) = operands.split_first_mut() else { return Ok(None) };
         let start = match *op {
-            Op::Rust(body) if STARTS.contains(&site.method) && self.has_body(receiver, site.method, body)? => site.method,
+            Op::Rust(body) if STARTS.contains(&site.method) && self.has_body(receiver, site.method, body)? => {
+                site.method
+            }
             Op::Call(chain) if is_library(chain) && chain.name.contains('.') => chain.name,
             _ => return Ok(None),
         };

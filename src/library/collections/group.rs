@@ -149,10 +149,15 @@ pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<I
     let family = match Family::of(this) {
         Family::Iterator => Family::Seq(SeqKind::ArraySeq),
         // Not being a list, it takes its iterator's windows as they are.
-        _ if this.as_native::<Sequence>().is_some_and(|it| it.kind != it.kind.rebuilt()) => Family::Seq(SeqKind::ArraySeq),
+        _ if this.as_native::<Sequence>().is_some_and(|it| it.kind != it.kind.rebuilt()) => {
+            Family::Seq(SeqKind::ArraySeq)
+        }
         family => family,
     };
-    Ok(Iter::of_groups(stages::sliding(this.iterate(cx)?, size, step, move |cx, window| family.build(cx, window)), size))
+    Ok(Iter::of_groups(
+        stages::sliding(this.iterate(cx)?, size, step, move |cx, window| family.build(cx, window)),
+        size,
+    ))
 }
 
 /// The collection, and each that `shorten` makes from the one before, given the length that it must have.

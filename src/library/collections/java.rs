@@ -5,9 +5,7 @@ use super::iterable::{ITERATOR, TO_ARRAY};
 use super::{array, buffer, java_keyed, search};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{
-    Buffer, BufferKind, Face, Keyed, element_at, elements, java_hash, java_list, sort,
-};
+use crate::runtime::collections::{Buffer, BufferKind, Face, Keyed, element_at, elements, java_hash, java_list, sort};
 use crate::runtime::{Array, Context, Result, Value};
 use crate::{members, rust};
 

@@ -103,18 +103,19 @@ pub const HASH_MAP: Members =
 pub const LINKED_MAP: Members =
     constructors!("LinkedHashMap", "[K, V]", "java.util.Map[K, V]", "Map(1 -> 5)", Role::Map, Layout::Linked;);
 
-pub const TREE_SET: Members = constructors!("TreeSet", "[A]", "java.util.Collection[A]", "Set(1)", Role::Set, natural();
-    "def this(ord: Ordering[A]): java.util.TreeSet[A]" =>
-        rust!(|cx, ord: Value| empty(Role::Set, &Layout::MutableSorted(ord))),
-        "An empty one with this order.", "new java.util.TreeSet[Int](Ordering[Int].reverse)" => "[]";
-    "def first(): A" => HEAD, "The least element.", "new java.util.TreeSet(Set(2, 1).asJava).first()" => "1";
-    "def last(): A" => LAST, "The greatest element.", "new java.util.TreeSet(Set(2, 1).asJava).last()" => "2";
-    "def pollFirst(): A = { val least = first(); remove(least); least }" => Scala,
-        "Removes the least element, and gives it.", "new java.util.TreeSet(Set(2, 1).asJava).pollFirst()" => "1";
-    "def pollLast(): A = { val greatest = last(); remove(greatest); greatest }" => Scala,
-        "Removes the greatest element, and gives it.", "new java.util.TreeSet(Set(2, 1).asJava).pollLast()" => "2";
-)
-.lacking("floor ceiling higher lower headSet tailSet subSet descendingSet descendingIterator");
+pub const TREE_SET: Members =
+    constructors!("TreeSet", "[A]", "java.util.Collection[A]", "Set(1)", Role::Set, natural();
+        "def this(ord: Ordering[A]): java.util.TreeSet[A]" =>
+            rust!(|cx, ord: Value| empty(Role::Set, &Layout::MutableSorted(ord))),
+            "An empty one with this order.", "new java.util.TreeSet[Int](Ordering[Int].reverse)" => "[]";
+        "def first(): A" => HEAD, "The least element.", "new java.util.TreeSet(Set(2, 1).asJava).first()" => "1";
+        "def last(): A" => LAST, "The greatest element.", "new java.util.TreeSet(Set(2, 1).asJava).last()" => "2";
+        "def pollFirst(): A = { val least = first(); remove(least); least }" => Scala,
+            "Removes the least element, and gives it.", "new java.util.TreeSet(Set(2, 1).asJava).pollFirst()" => "1";
+        "def pollLast(): A = { val greatest = last(); remove(greatest); greatest }" => Scala,
+            "Removes the greatest element, and gives it.", "new java.util.TreeSet(Set(2, 1).asJava).pollLast()" => "2";
+    )
+    .lacking("floor ceiling higher lower headSet tailSet subSet descendingSet descendingIterator");
 
 pub const TREE_MAP: Members =
     constructors!("TreeMap", "[K, V]", "java.util.Map[K, V]", "Map(1 -> 5)", Role::Map, natural();

@@ -60,7 +60,7 @@ const TRANSPOSE: Body = rust!(|cx, this: &Value| transpose(cx, this)?);
 pub const COLLECTIONS: Members = table(
     "IterableOnce[IterableOnce[A]]",
     members! {
-        "def flatten: CC[A]" => FLATTEN,
+        "def flatten[B >: A]: CC[B]" => FLATTEN,
             "The elements of the elements.", "List(List(1), List(2, 3)).flatten" => "List(1, 2, 3)";
         "def transpose: CC[CC[A]]" => TRANSPOSE,
             "Rows as columns.", "List(List(1, 2), List(3, 4)).transpose" => "List(List(1, 3), List(2, 4))";

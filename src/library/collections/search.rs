@@ -22,7 +22,7 @@ pub const SAME_ELEMENTS: Body =
 pub const SEARCHES: Members = table(
     "collection.Seq[A]",
     members! {
-        "def contains(elem: Any): Boolean" => CONTAINS,
+        "def contains[B >: A](elem: B): Boolean" => CONTAINS,
             "Whether an element equals this one.", "List(1, 2).contains(2)" => "true";
         "def indexOf(elem: Any, from: Int = 0): Int" => INDEX_OF,
             "The position of the first equal element, or -1.", "List(5, 6, 5).indexOf(5, 1)" => "2";

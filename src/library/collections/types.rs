@@ -1,7 +1,9 @@
 //! The collection types, and how each is recognised in a pattern.
 
 use crate::library::{Runtime, Type};
-use crate::runtime::collections::{Buffer, BufferKind, Builder, Face, Heap, JavaEntry, Keyed, Layout, LazyList, LazyView, Range};
+use crate::runtime::collections::{
+    Buffer, BufferKind, Builder, Face, Heap, JavaEntry, Keyed, Layout, LazyList, LazyView, Range,
+};
 use crate::runtime::collections::{
     Role, SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq,
 };
@@ -125,7 +127,12 @@ pub const SEQUENCES: &[Type] = &[
 ];
 
 pub const ARRAYS: &[Type] = &[
-Type::new("scala.collection.immutable.Range", "final class Partial", "The bounds of a range that has no step yet.", Runtime::Erased),
+    Type::new(
+        "scala.collection.immutable.Range",
+        "final class Partial",
+        "The bounds of a range that has no step yet.",
+        Runtime::Erased,
+    ),
     Type::new(
         "scala",
         "final class Array[A]",
@@ -343,11 +350,26 @@ pub const JAVA: &[Type] = &[
     java("final class HashMap[K, V] extends java.util.Map[K, V]", "The usual Java map.", |it| {
         java_role(it) == Some(Role::Map)
     }),
-    java("final class LinkedHashSet[A] extends java.util.Set[A]", "A Java set in the order of insertion.", |it| java_role(it) == Some(Role::Set) && matches!(layout(it), Some(Layout::Linked))),
-    java("final class TreeSet[A] extends java.util.Set[A]", "A Java set in the order of its elements.", |it| java_role(it) == Some(Role::Set) && is_sorted(it)),
-    java("final class LinkedHashMap[K, V] extends java.util.Map[K, V]", "A Java map in the order of insertion.", |it| java_role(it) == Some(Role::Map) && matches!(layout(it), Some(Layout::Linked))),
-    java("final class TreeMap[K, V] extends java.util.Map[K, V]", "A Java map in the order of its keys.", |it| java_role(it) == Some(Role::Map) && is_sorted(it)),
-    Type::new("java.util.Map", "sealed trait Entry[K, V]", "A key with its value.", Runtime::Test(|it| it.as_native::<JavaEntry>().is_some())),
+    java("final class LinkedHashSet[A] extends java.util.Set[A]", "A Java set in the order of insertion.", |it| {
+        java_role(it) == Some(Role::Set) && matches!(layout(it), Some(Layout::Linked))
+    }),
+    java("final class TreeSet[A] extends java.util.Set[A]", "A Java set in the order of its elements.", |it| {
+        java_role(it) == Some(Role::Set) && is_sorted(it)
+    }),
+    java(
+        "final class LinkedHashMap[K, V] extends java.util.Map[K, V]",
+        "A Java map in the order of insertion.",
+        |it| java_role(it) == Some(Role::Map) && matches!(layout(it), Some(Layout::Linked)),
+    ),
+    java("final class TreeMap[K, V] extends java.util.Map[K, V]", "A Java map in the order of its keys.", |it| {
+        java_role(it) == Some(Role::Map) && is_sorted(it)
+    }),
+    Type::new(
+        "java.util.Map",
+        "sealed trait Entry[K, V]",
+        "A key with its value.",
+        Runtime::Test(|it| it.as_native::<JavaEntry>().is_some()),
+    ),
 ];
 
 fn is_sequence(value: &Value, kind: SeqKind) -> bool {
