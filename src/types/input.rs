@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::members::Candidate;
+use super::members::{Candidate, Member};
 use super::resolve::dotted;
 use super::scope::{Place, Symbol};
 use super::symbols::{Definition, Source, Storage, Variable, VariableId};
@@ -190,9 +190,25 @@ impl Checker {
             let variable = Variable::new(name, expr.span, Source::Given, Storage::Global(global));
             let variable = self.add(Variable { ty: Some(ty), ..variable });
             self.bind(self.place, name, Symbol::Variable(variable));
-            echo.extend(self.echo_variable(variable, None));
+            let shown = self.same_object(expr, ty).map(|name| format!("{name}.type"));
+            echo.extend(self.echo_variable(variable, shown));
         }
         Ok((vec![op(Op::SetGlobal(global), [value.code], expr.span)], echo))
+    }
+
+    /// The `val` at the start of a chain of methods that each give `this.type`, as in `rows.cache()`.
+    fn same_object(&mut self, expr: &'static ast::Expr, ty: Type) -> Option<&'static str> {
+        let (receiver, method) = match &expr.kind {
+            ExprKind::Apply { function, .. } => return self.same_object(function, ty),
+            ExprKind::Select { receiver, name, .. } => (receiver, name),
+            ExprKind::OpAssign { target, operator, .. } => (target, operator),
+            _ => return None,
+        };
+        let Member::Methods(candidates) = self.find_member(ty, &method.text).ok()?? else { return None };
+        self.signature(candidates.first()?.method).ok()?.result.filter(|result| *result == Type::Receiver)?;
+        let ExprKind::Name(name) = &receiver.kind else { return self.same_object(receiver, ty) };
+        let Symbol::Variable(id) = self.latest(name)? else { return None };
+        (!self[id].mutable && self[id].ty == Some(ty)).then_some(name)
     }
 
     fn echo(&mut self, statement: &'static Stmt, definition: Definition) -> Vec<Echo> {
@@ -200,7 +216,11 @@ impl Checker {
             (StmtKind::Val(val), Definition::Value(id)) => {
                 let written = val.ty.as_ref().filter(|_| matches!(val.pattern.kind, PatternKind::Variable(_)));
                 let variables = self[id].variables.clone().into_iter();
-                return variables.filter_map(|variable| self.echo_variable(variable, written)).collect();
+                let echo = |variable: VariableId| {
+                    let shown = written.zip(self[variable].ty).map(|(written, ty)| self.show_written(written, ty));
+                    self.echo_variable(variable, shown)
+                };
+                return variables.filter_map(echo).collect();
             }
             (_, Definition::Method(id)) => self.show_method(&Candidate::plain(id), true),
             (StmtKind::Class(class), _) => match class.kind {
@@ -217,12 +237,9 @@ impl Checker {
         vec![Echo::Line(line)]
     }
 
-    fn echo_variable(&mut self, id: VariableId, written: Option<&'static ast::Type>) -> Option<Echo> {
+    fn echo_variable(&mut self, id: VariableId, shown: Option<String>) -> Option<Echo> {
         let Variable { name, ty, mutable, .. } = self[id];
-        let ty = match written {
-            Some(written) => self.show_written(written, ty?),
-            None => self.show_in_full(ty?),
-        };
+        let ty = shown.or_else(|| Some(self.show_in_full(ty?)))?;
         let prefix = format!("{} {name}: {ty}", if mutable { "var" } else { "val" });
         Some(match self.global_of(id) {
             Some(global) => Echo::Value { prefix, name, global, ty },

@@ -1,17 +1,12 @@
 //! Programs far larger than people write still run, and those past a limit are refused.
 
 use std::fmt::Write;
-use std::process::{Command, Output};
 
-fn run(script: &str) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("large.sprk"), script).unwrap();
-    Command::new(env!("CARGO_BIN_EXE_sprk")).args(["run", "large.sprk"]).current_dir(&folder).output().unwrap()
-}
+use crate::script::run_script;
 
 #[track_caller]
 fn assert_prints(script: &str, expected: impl ToString) {
-    let run = run(script);
+    let run = run_script(script, &[]);
     assert_eq!(
         String::from_utf8_lossy(&run.stdout).trim(),
         expected.to_string(),
@@ -22,7 +17,7 @@ fn assert_prints(script: &str, expected: impl ToString) {
 
 #[track_caller]
 fn assert_fails(script: &str, status: i32, cause: &str) {
-    let run = run(script);
+    let run = run_script(script, &[]);
     let errors = String::from_utf8_lossy(&run.stderr);
     assert_eq!(run.status.code(), Some(status));
     assert!(errors.lines().next().unwrap().contains(cause), "{errors}");
@@ -47,7 +42,7 @@ fn a_long_sum() {
 #[test]
 fn a_long_literal() {
     let pairs = numbered(5000, ", ", |n| format!("(\"k{n}\", {n})"));
-    assert_prints(&format!("println(Map({pairs})(\"k4321\"))"), 4321);
+    assert_prints(&format!("println(Map({pairs})(\"k1234\"))"), 1234);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod command_line;
 mod conformance;
 mod errors;
+mod generated;
 mod ledger;
 mod lessons;
 mod limits;
@@ -11,6 +12,7 @@ mod mutants;
 mod pane;
 mod prompt;
 mod reference;
+mod script;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

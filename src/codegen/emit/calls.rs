@@ -2,13 +2,36 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
 
-use super::{Emitter, Operand, Ref, Register, WORD};
+use super::{Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers::{self, Dispatch};
-use crate::runtime::{Class, Function, Kind};
+use crate::ir::Expr;
+use crate::runtime::{Class, Function, Kind, RustFn, Site};
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    /// Stores each operand as soon as it is known. Holding those of a long literal in registers takes quadratic time.
+    pub(super) fn call_with_many(
+        &mut self,
+        body: RustFn,
+        operands: &'a [Expr],
+        site: Site,
+        want: Kind,
+    ) -> Option<Operand> {
+        let room = StackSlotData::new(StackSlotKind::ExplicitSlot, (operands.len() * VALUE_SIZE) as u32, 3);
+        let room = self.b.create_sized_stack_slot(room);
+        for (index, operand) in operands.iter().enumerate() {
+            let operand = self.expr(operand, Kind::Any)?;
+            let (value, address) = (self.boxed(&operand), self.b.ins().stack_addr(WORD, room, 0));
+            self.store_ref(value, address, index * VALUE_SIZE);
+        }
+        self.site = site;
+        let (body, len) = (self.word(body.0 as usize as u64), self.word(operands.len() as u64));
+        let arguments = self.b.ins().stack_addr(WORD, room, 0);
+        let owned = self.try_call(helpers::call_rust as _, &[body, arguments, len]);
+        Some(self.accept(owned, want))
+    }
+
     pub(super) fn call_function(&mut self, function: &'static Function, operands: &[Operand], want: Kind) -> Operand {
         assert_eq!(operands.len(), function.arity, "the number of arguments of {}", function.name);
         let (arguments, function) = (self.arguments(operands), self.address(function));

@@ -11,6 +11,8 @@ use crate::ir::{Binary, Expr, Local, Op};
 use crate::runtime::value::tag;
 use crate::runtime::{Context, Global, Kind, Site};
 
+const MANY_OPERANDS: usize = 32;
+
 /// The kind that an operation needs at a position.
 fn operand_kind(op: Op, position: usize) -> Kind {
     match (op, position) {
@@ -39,6 +41,9 @@ fn may_assign(all: &[Expr], local: Local, budget: &mut usize) -> bool {
 
 impl<'a> Emitter<'a> {
     pub(super) fn operation(&mut self, op: Op, operands: &'a [Expr], site: Site, want: Kind) -> Option<Operand> {
+        if let (Op::Rust(body), MANY_OPERANDS..) = (op, operands.len()) {
+            return self.call_with_many(body, operands, site, want);
+        }
         let mut all = Vec::with_capacity(operands.len());
         for (position, operand) in operands.iter().enumerate() {
             let kind = operand_kind(op, position);
