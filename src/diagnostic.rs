@@ -30,6 +30,18 @@ pub struct Label {
     pub text: String,
 }
 
+/// A longer line of source, in bytes, would bury the message.
+const MAX_SHOWN_LINE: usize = 1000;
+
+impl Label {
+    /// The place and the start of its text, if its line is too long to show.
+    fn excerpt(&self, sources: &Sources) -> Option<String> {
+        let place = sources.location(self.span).filter(|place| place.line_text.len() > MAX_SHOWN_LINE)?;
+        let start: String = place.line_text.chars().skip(place.column - 1).take(40).collect();
+        Some(format!("{}:{}:{}: `{start}…` {}", place.name, place.line, place.column, self.text).trim_end().into())
+    }
+}
+
 impl Diagnostic {
     /// A message with no place yet.
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
@@ -84,7 +96,9 @@ impl Diagnostic {
             Severity::Warning => report::Severity::Warning,
             Severity::Note => report::Severity::Note,
         };
-        let placed = self.labels.iter().filter_map(|label| Some((label, sources.index_of(label.span)?)));
+        let excerpts = self.labels.iter().filter_map(|label| label.excerpt(sources));
+        let placed = self.labels.iter().filter(|label| label.excerpt(sources).is_none());
+        let placed = placed.filter_map(|label| Some((label, sources.index_of(label.span)?)));
         let labels = placed.enumerate().map(|(position, (label, index))| {
             let style = if position == 0 { report::LabelStyle::Primary } else { report::LabelStyle::Secondary };
             let input = sources.input(index);
@@ -95,7 +109,7 @@ impl Diagnostic {
         let report = report::Diagnostic::new(severity)
             .with_message(printable(&self.message))
             .with_labels(labels.collect())
-            .with_notes(self.hints.iter().map(|hint| printable(hint)).collect());
+            .with_notes(excerpts.chain(self.hints.iter().cloned()).map(|note| printable(&note)).collect());
 
         let mut buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
         match term::emit_to_write_style(&mut buffer, &term::Config::default(), &Printable(sources), &report) {
