@@ -125,7 +125,8 @@ const CLOSEABLE: Members = table(
     "AutoCloseable",
     members! {
         "def close(): Unit" => Virtual,
-            "Gives up what it holds.", "class C extends AutoCloseable { def close() = print(1) }; new C().close()" => "1()";
+            "Gives up what it holds.",
+            "class C extends AutoCloseable { def close() = print(1) }; new C().close()" => "1()";
     },
 );
 

@@ -15,8 +15,6 @@ pub static TOPIC: Topic = Topic {
 };
 
 const IS_WHITESPACE: Body = rust!(|cx, c: u16| chars::is_whitespace(char_of(c)));
-const TO_UPPER: Body = rust!(|cx, c: u16| chars::to_upper(c));
-const TO_LOWER: Body = rust!(|cx, c: u16| chars::to_lower(c));
 const NUMERIC_VALUE: Body = rust!(|cx, c: u16| chars::digit(c, 36));
 
 /// The commonest tests answer for ASCII in place, without a call.
@@ -47,8 +45,12 @@ const CHAR: Members = Members {
             "Whether it is the first half.", r#""😀".head.isHighSurrogate"# => "true";
         "def isLowSurrogate: Boolean = (this >> 10) == 0x37" => Scala,
             "Whether it is the second half.", r#""😀".last.isLowSurrogate"# => "true";
-        "def toUpper: Char" => TO_UPPER, "Its capital.", "'é'.toUpper" => "É";
-        "def toLower: Char" => TO_LOWER, "Its small letter.", "'A'.toLower" => "a";
+        "def toUpper: Char =
+            if (this >= 128) Character.toUpperCase(this) else if (isLower) (this - 32).toChar else this" => Scala,
+            "Its capital.", "'é'.toUpper" => "É";
+        "def toLower: Char =
+            if (this >= 128) Character.toLowerCase(this) else if (isUpper) (this + 32).toChar else this" => Scala,
+            "Its small letter.", "'A'.toLower" => "a";
         "def asDigit: Int" => NUMERIC_VALUE, "Its value as a digit, with `a` as 10, or -1.", "'7'.asDigit" => "7";
         "def getNumericValue: Int" => NUMERIC_VALUE, "The same as `asDigit`.", "'b'.getNumericValue" => "11";
         "def max(that: Char): Char = if (this < that) that else this" => Scala, "The later one.", "'a'.max('b')" => "b";
@@ -89,8 +91,10 @@ const CHARACTER: Members = Members {
             "Whether it is a capital.", "Character.isUpperCase('a')" => "false";
         "def isLowerCase(c: Char): Boolean" => rust!(|cx, c: u16| char_of(c).is_lowercase()),
             "Whether it is a small letter.", "Character.isLowerCase('a')" => "true";
-        "def toUpperCase(c: Char): Char" => TO_UPPER, "Its capital.", "Character.toUpperCase('a')" => "A";
-        "def toLowerCase(c: Char): Char" => TO_LOWER, "Its small letter.", "Character.toLowerCase('A')" => "a";
+        "def toUpperCase(c: Char): Char" => rust!(|cx, c: u16| chars::to_upper(c)),
+            "Its capital.", "Character.toUpperCase('a')" => "A";
+        "def toLowerCase(c: Char): Char" => rust!(|cx, c: u16| chars::to_lower(c)),
+            "Its small letter.", "Character.toLowerCase('A')" => "a";
         "def getNumericValue(c: Char): Int" => NUMERIC_VALUE,
             "Its value as a digit, or -1.", "Character.getNumericValue('7')" => "7";
         "def digit(c: Char, radix: Int): Int" => rust!(|cx, c: u16, radix: i32| chars::digit(c, radix)),

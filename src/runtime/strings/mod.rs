@@ -199,11 +199,7 @@ fn ascii(length: usize, fill: impl FnOnce(&mut [u8])) -> Value {
 
 /// The string of the first elements of an `Array[Char]`.
 pub fn from_chars(chars: Array, count: usize) -> Value {
-    let units = || chars.iter().take(count).map(|unit| unit.bits as u16);
-    if units().any(|unit| unit >= 0x80) {
-        return text::from_units(units()).into();
-    }
-    ascii(count, |bytes| bytes.iter_mut().zip(units()).for_each(|(byte, unit)| *byte = unit as u8))
+    from_units(&chars.iter().take(count).map(|unit| unit.bits as u16).collect::<Vec<_>>())
 }
 
 #[inline]
