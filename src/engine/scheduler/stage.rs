@@ -42,6 +42,8 @@ pub struct Stage {
 struct Assignment {
     /// How many tasks must be committed first, since they cache a partition that this one reads.
     needed: usize,
+    /// The partitions that those are expected to have cached for it.
+    awaited: Vec<(Arc<Rdd>, usize)>,
     faults: Vec<Fault>,
 }
 
@@ -97,6 +99,11 @@ impl Engine {
             let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             for (index, assignment) in claims.map_while(|index| Some((index, assignments.get(index)?))) {
                 if !turns.wait_to_start(index, assignment.needed, block_limit) {
+                    return;
+                }
+                // A task need not read all its inputs. If the first did not, any other before this one may fill the cache.
+                let is_filled = assignment.awaited.iter().all(|(rdd, partition)| rdd.is_cached(*partition));
+                if !is_filled && !turns.wait_to_start(index, index, block_limit) {
                     return;
                 }
                 started.fetch_add(1, Relaxed);
@@ -167,6 +174,7 @@ impl Engine {
                 let filler = if rdd.level().stores() { *fillers.entry(place).or_insert(index) } else { index };
                 if filler < index {
                     assignment.needed = assignment.needed.max(filler + 1);
+                    assignment.awaited.push((rdd.clone(), partition));
                 }
                 filler == index
             });
