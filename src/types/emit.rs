@@ -90,7 +90,7 @@ impl Checker {
 
     /// A later input may extend any class that is not final, so only such a class's methods are known here.
     fn program_op(&mut self, method: MethodId, mode: Mode, receiver: Type) -> Outcome<Op> {
-        let is_fixed = mode != Mode::Normal || !self.is_overridable(method) || self.is_final(receiver);
+        let is_fixed = mode != Mode::Normal || !self.is_overridable(method);
         match self[method].function.filter(|_| is_fixed) {
             Some(function) => Ok(Op::Call(function)),
             None => Ok(Op::Invoke { name: self.dispatch_name(method)?, likely: self.likely_class(receiver) }),

@@ -2,11 +2,12 @@
 //! the kinds of the fields and the methods follow when the whole input is checked.
 
 use super::emit::super_name;
+use super::members::{Candidate, Found};
 use super::scope::ScopeKind;
 use super::symbols::{Access, ClassId, Layout, Source, Storage, Variable, VariableId};
 use super::ty::Type;
 use super::variables::setter_name;
-use super::{Checker, op};
+use super::{Checker, Outcome, op};
 use crate::ir::{Body, Expr, Local, Op};
 use crate::runtime::{Class, Field, Function, Kind, RustFn, Shipping, Value};
 use crate::source::Span;
@@ -183,8 +184,37 @@ impl Checker {
         }
         if !self.user(class).is_trait() {
             self.link_super_calls(class);
+            let linked = self.link_overloads(class);
+            self.report(linked);
         }
         self.define_object(class);
+    }
+
+    /// One method may implement several that are found by different names, because one of them is overloaded.
+    fn link_overloads(&mut self, class: ClassId) -> Outcome<()> {
+        let (own, runtime) = (self.own_type(class), self.layout(class).class);
+        let owners = [vec![class], self.added_traits(class)].concat();
+        let names: Vec<&'static str> = owners.iter().flat_map(|owner| &self.user(*owner).methods).map(|id| self[*id].name).collect();
+        for name in names {
+            let methods = self.definitions(own, name)?.into_iter().filter_map(|found| match found {
+                Found::Method(it) if self[it.method].owner.is_some() && self[it.method].access.is_inherited() => Some(it),
+                _ => None,
+            });
+            let methods: Vec<Candidate> = methods.collect();
+            for wanted in &methods {
+                let dispatch = self.dispatch_name(wanted.method)?;
+                for found in &methods {
+                    let Some(function) = self[found.method].function else { continue };
+                    if self.matches(Found::Method(*found), Found::Method(*wanted))? {
+                        if self.dispatch_name(found.method)? != dispatch {
+                            runtime.add_method(dispatch, function);
+                        }
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Tells each trait that the class adds what its `super` is.

@@ -163,13 +163,20 @@ impl Checker {
                     for nearer in &candidates {
                         // The library may declare a member twice on purpose: the first that fits wins.
                         let is_programs = !self[nearer.method].span.is_builtin();
-                        is_overridden |= is_programs && self.matches(Found::Method(*nearer), definition)?;
+                        // An overridden method stays for the calls that need its defaults.
+                        let lends_defaults = self.has_defaults(candidate)? && !self.has_defaults(*nearer)?;
+                        is_overridden |= is_programs && !lends_defaults && self.matches(Found::Method(*nearer), definition)?;
                     }
                     candidates.extend((!is_overridden).then_some(candidate));
                 }
             }
         }
         Ok((!candidates.is_empty()).then_some(Member::Methods(candidates)))
+    }
+
+    fn has_defaults(&mut self, candidate: Candidate) -> Outcome<bool> {
+        let is_program = matches!(self[candidate.method].target, Target::Program);
+        Ok(is_program && self.signature(candidate.method)?.params().any(|param| param.default.is_some()))
     }
 
     /// The types whose members a value has, nearest first.

@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Expr, Label, Local};
 use crate::runtime::{Function, Kind};
 use crate::source::Span;
-use crate::syntax::ast;
+use crate::syntax::ast::{self, ExprKind, StmtKind};
 
 impl Checker {
     pub(super) fn known_result(&self, id: MethodId) -> Option<Type> {
@@ -62,6 +62,9 @@ impl Checker {
             Some(result) => self.in_own_body(id, result),
             None => self.inherited_type(Found::Method(Candidate::plain(id)))?.unwrap_or(Type::Unknown),
         };
+        if matches!(self[id].target, Target::Constructor(_)) && !starts_with_constructor(body) {
+            return fail(self[id].span, "a constructor has to start by calling another, as in `this(…)`");
+        }
         let lists: Vec<&ParamList> = signature.lists.iter().collect();
         let (params, value) = self.in_method(id, has_receiver, &lists, ScopeKind::Method(id, label), |checker| {
             let start = checker.announce(id, label)?;
@@ -185,5 +188,13 @@ impl Checker {
         };
         self[scope].returns = true;
         Ok(Typed::new(Expr::Break(label, Box::new(value.code)), Type::NOTHING))
+    }
+}
+
+fn starts_with_constructor(body: &ast::Expr) -> bool {
+    match &body.kind {
+        ExprKind::Apply { function, .. } => function.kind == ExprKind::This(None) || starts_with_constructor(function),
+        ExprKind::Block(all) => matches!(all.first().map(|first| &first.kind), Some(StmtKind::Expr(first)) if starts_with_constructor(first)),
+        _ => false,
     }
 }

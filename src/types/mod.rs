@@ -65,6 +65,8 @@ pub struct Checker {
     input: Input,
     errors: Vec<Diagnostic>,
     vars: Vec<infer::Var>,
+    /// How many tests of conformance are under way.
+    depth: usize,
     /// The implicit definitions that are being tried, each for a type.
     searches: Vec<(Symbol, Type)>,
     /// The classes whose runtime form still lacks its fields and methods, parents first.
@@ -89,6 +91,7 @@ impl Checker {
             input: Input::default(),
             errors: Vec::new(),
             vars: Vec::new(),
+            depth: 0,
             searches: Vec::new(),
             unfinished: Vec::new(),
             library_types: HashMap::default(),

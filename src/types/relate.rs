@@ -10,6 +10,9 @@ use crate::syntax::ast::Variance;
 /// How far a least upper bound looks into type arguments before it settles for `Any`.
 const LUB_DEPTH: usize = 8;
 
+/// With contravariance, a question of conformance can lead to ever larger ones.
+const MAX_DEPTH: usize = 256;
+
 impl Checker {
     /// Scala's linearization of a class.
     pub(super) fn class_ancestors(&mut self, class: ClassId) -> Types {
@@ -146,7 +149,10 @@ impl Checker {
             }
             (a, b @ Type::Class(class, wanted)) => {
                 let found = self.base_type(a, class).or_else(|| self.as_iterable_once(a, b));
-                found.is_some_and(|found| self.args_conform(class, found.args(), wanted))
+                self.depth += 1;
+                let conforms = self.depth < MAX_DEPTH && found.is_some_and(|found| self.args_conform(class, found.args(), wanted));
+                self.depth -= 1;
+                conforms
             }
             _ => false,
         }

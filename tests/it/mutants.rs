@@ -3,7 +3,7 @@
 //! `MUTANTS=1000` tries that many of each case.
 
 use std::fs;
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use sprk::runtime::random::{Bits, JavaRandom};
@@ -36,16 +36,17 @@ fn mutate(script: &str, random: &mut JavaRandom) -> String {
     format!("{}{replacement}{}", &script[..target.range.start], &script[target.range.end..])
 }
 
-fn check(script: &str) {
+fn check(checker: &mut Checker, script: &str) {
     let mut sources = Sources::default();
     let statements = parse(script, sources.add("a.sprk", script)).map_err(|error| vec![error]);
     let options = Options { name_results: true, rebinds: false };
-    if let Err(errors) = statements.and_then(|statements| Checker::new().check(&statements, options)) {
+    if let Err(errors) = statements.and_then(|statements| checker.check(&statements, options)) {
         assert!(
             errors.iter().all(|error| error.render(&sources, false).contains("a.sprk:")),
             "{errors:?} has no place"
         );
     }
+    checker.rollback(0);
 }
 
 #[test]
@@ -53,11 +54,12 @@ fn damaged_scripts_are_accepted_or_explained() {
     let rounds = std::env::var("MUTANTS").map_or(1, |count| count.parse().unwrap());
     on_large_stack(|| {
         let mut random = JavaRandom::new(rounds);
-        let mut failures = Vec::new();
+        let (mut checker, mut failures) = (Checker::new(), Vec::new());
         for script in scripts() {
             for _ in 0..rounds {
                 let mutant = mutate(&mutate(&script, &mut random), &mut random);
-                if catch_unwind(|| check(&mutant)).is_err() {
+                if catch_unwind(AssertUnwindSafe(|| check(&mut checker, &mutant))).is_err() {
+                    checker = Checker::new();
                     let changed = mutant.lines().filter(|line| !script.contains(line));
                     failures.push(changed.collect::<Vec<_>>().join("\n"));
                 }
