@@ -72,7 +72,14 @@ impl Emitter<'_> {
                 e.require(element.tag, otherwise);
                 element.registers()
             };
-            e.fast_or_slow(packed, |e| [slow(e)].map(|element| e.boxed(&element))[0].registers())
+            // Generic loops over vectors of numbers are common enough to spare them the call.
+            let double = |e: &mut Self, otherwise| {
+                let address = e.element_or(array, index, Kind::Double, otherwise);
+                [e.word(tag::DOUBLE.into()), e.load(WORD, address, Array::ELEMENTS_OFFSET)]
+            };
+            e.fast_or_slow(double, |e| {
+                e.fast_or_slow(packed, |e| [slow(e)].map(|element| e.boxed(&element))[0].registers())
+            })
         });
         Operand::Ref(Ref::borrowed(tag, bits))
     }

@@ -67,7 +67,8 @@ pub const COMPANION: Members = table(
         "def copyOf[A](original: Array[A], newLength: Int)(implicit tag: ClassTag[A]): Array[A]" => COPY_OF,
             "A copy that is cut or filled up to a length.", "Array.copyOf(Array(1), 2)" => "Array(1, 0)";
         "def fill[A](n1: Int, n2: Int, n3: Int)(elem: => A): Array[Array[Array[A]]] = fill(n1)(fill(n2, n3)(elem))"
-            => Scala, "A cube of the results of an expression.", "Array.fill(1, 1, 2)(7)" => "Array(Array(Array(7, 7)))";
+            => Scala,
+            "A cube of the results of an expression.", "Array.fill(1, 1, 2)(7)" => "Array(Array(Array(7, 7)))";
     },
 );
 

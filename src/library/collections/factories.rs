@@ -49,7 +49,8 @@ macro_rules! sequence {
                 "The elements that `f` gives with each next state, until it gives `None`.",
                 concat!($path, ".unfold(2)(n => if (n > 0) Some((n, n - 1)) else None).toList") => "List(2, 1)";
             concat!("def concat[A](xss: IterableOnce[A]*): ", $name, "[A] = from(xss.iterator.flatten)") => Scala,
-                "The elements of several collections.", concat!($path, ".concat(List(1), List(2)).toList") => "List(1, 2)";
+                "The elements of several collections.",
+                concat!($path, ".concat(List(1), List(2)).toList") => "List(1, 2)";
             concat!("def newBuilder[A]: mutable.Builder[A, ", $name, "[A]]") => rust!(|cx| Builder::new($family)),
                 "A builder of this type.", concat!("(", $path, ".newBuilder[Int] += 1).result().toList") => "List(1)";
         });

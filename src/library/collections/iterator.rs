@@ -99,7 +99,8 @@ pub const GROUPED: Members = table(
     "Iterator.GroupedIterator[A]",
     members! {
         "private def groupSize: Int" => rust!(|cx, this: &Iter| this.group_size as i32);
-        "def withPartial(keep: Boolean): Iterator[Seq[A]] = filter(group => keep || group.length == groupSize)" => Scala,
+        "def withPartial(keep: Boolean): Iterator[Seq[A]] =
+            filter(group => keep || group.length == groupSize)" => Scala,
             "With or without a last group that is short.",
             "Iterator(1, 2, 3).grouped(2).withPartial(false).toList" => "List(ArraySeq(1, 2))";
         "def withPadding(x: => A): Iterator[Seq[A]] = map(group => group ++ List.fill(groupSize - group.length)(x))"

@@ -231,9 +231,18 @@ const COLLECTIONS: Members = table(
             "The same set.", "java.util.Collections.synchronizedSet(Set(1).asJava)" => "[1]";
         "def synchronizedMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V] = map" => Scala,
             "The same map.", "java.util.Collections.synchronizedMap(Map(1 -> 5).asJava)" => "{1=5}";
+        "def unmodifiableList[A](list: java.util.List[A]): java.util.List[A] = list" => Scala,
+            "The same list. Unlike Java's, it does not refuse changes.",
+            "java.util.Collections.unmodifiableList(java.util.List.of(1))" => "[1]";
+        "def unmodifiableSet[A](set: java.util.Set[A]): java.util.Set[A] = set" => Scala,
+            "The same set. Unlike Java's, it does not refuse changes.",
+            "java.util.Collections.unmodifiableSet(Set(1).asJava)" => "[1]";
+        "def unmodifiableMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V] = map" => Scala,
+            "The same map. Unlike Java's, it does not refuse changes.",
+            "java.util.Collections.unmodifiableMap(Map(1 -> 5).asJava)" => "{1=5}";
     },
 )
-.lacking("shuffle unmodifiableList");
+.lacking("shuffle");
 
 // Programs import these for `asScala` and `asJava`, which sprk's collections have without them.
 const CONVERTERS: Members = table("object scala.jdk.CollectionConverters", &[]);

@@ -11,7 +11,8 @@ const LOOPS: &[Member] = members! {
     "def forall(p: A => Boolean): Boolean = scanned(x => p(x))" => Scala,
         "Whether every element passes the test.", "(Array(1, 2).forall(_ > 1), Set(2).forall(_ > 1))" => "(false,true)";
     "def exists(p: A => Boolean): Boolean = !scanned(x => !p(x))" => Scala,
-        "Whether some element passes the test.", "(Array(1, 2).exists(_ > 1), (0 to 1).exists(_ > 1))" => "(true,false)";
+        "Whether some element passes the test.",
+        "(Array(1, 2).exists(_ > 1), (0 to 1).exists(_ > 1))" => "(true,false)";
     "def count(p: A => Boolean): Int = { var n = 0; foreach(x => if (p(x)) n += 1); n }" => Scala,
         "How many elements pass the test.", "Array(1, 2, 3).count(_ > 1) + (2 :: Nil).count(_ > 1)" => "3";
     "def foldLeft[B](z: B)(op: (B, A) => B): B = { var total = z; foreach(x => total = op(total, x)); total }" => Scala,

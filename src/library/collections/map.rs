@@ -93,7 +93,8 @@ pub const MAP: Members = table(
             "A view whose transformations wait until it is read.",
             "Map(1 -> 5).view.mapValues(-_).toMap" => "Map(1 -> -5)";
         "def applyOrElse[V1 >: V](key: K, default: K => V1): V1 = getOrElse(key, default(key))" => Scala,
-            "The value for a key, or else what the function gives.", "Map(1 -> 5).applyOrElse(2, (k: Int) => -k)" => "-2";
+            "The value for a key, or else what the function gives.",
+            "Map(1 -> 5).applyOrElse(2, (k: Int) => -k)" => "-2";
         "def andThen[W](f: V => W): PartialFunction[K, W] = (this: PartialFunction[K, V]).andThen(f)" => Scala,
             "The value for a key, put through `f`.", "Map(1 -> 5).andThen(_ + 1).apply(1)" => "6";
         "def orElse[V1 >: V](that: PartialFunction[K, V1]): PartialFunction[K, V1] =

@@ -162,7 +162,8 @@ pub const FROM_DECIMAL: Members = table(
             val all = Iterator.iterate(this)(_ + step).takeWhile(_.compare(end) * step.signum < bound).toVector
             val prefix = if (all.isEmpty) \"empty \" else \"\"
             val word = if (inclusive) \" to \" else \" until \"
-            Range.shownAs(prefix + \"NumericRange \" + this + word + end + (if (step == 1) \"\" else \" by \" + step), all)
+            val suffix = if (step == 1) \"\" else \" by \" + step
+            Range.shownAs(prefix + \"NumericRange \" + this + word + end + suffix, all)
         }" => Scala;
     },
 );
@@ -170,7 +171,8 @@ pub const FROM_DECIMAL: Members = table(
 pub const PARTIAL: Members = table(
     "Range.Partial",
     members! {
-        "def by(step: BigDecimal): IndexedSeq[BigDecimal]" => rust!(|cx, this: &Value, step: &Value| this.apply(cx, [step])?),
+        "def by(step: BigDecimal): IndexedSeq[BigDecimal]" =>
+            rust!(|cx, this: &Value, step: &Value| this.apply(cx, [step])?),
             "The range with this step.", "(BigDecimal(1) to 2 by 1).toList" => "List(1, 2)";
     },
 );

@@ -1,11 +1,14 @@
 //! Finding things in a sequence, and comparing two.
 
+use std::cmp::Ordering;
+use std::sync::LazyLock;
+
 use super::count;
 use super::fold::{CONTAINS, corresponds, first};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{elements, is_indexed, len, lookup, scan, stages};
-use crate::runtime::{Context, Result, Value};
+use crate::runtime::{Class, Context, Field, Instance, Kind, Result, Value, order};
 use crate::{members, rust};
 
 pub const INDEX_OF: Body =
@@ -67,9 +70,69 @@ pub const SEARCHES: Members = table(
             .min(last + 1))
                 .rev())?),
             "Where those elements last occur in a row, or -1.", "List(1, 2, 1).lastIndexOfSlice(List(1))" => "2";
+        "def search[B >: A](elem: B)(implicit ord: Ordering[B]): Searching.SearchResult" =>
+            rust!(|cx, this: &Value, wanted: &Value, ord: &Value| search(cx, this, wanted, ord)?),
+            "Where an element is in a sorted sequence, or where it belongs.",
+            "Vector(1, 3).search(2)" => "InsertionPoint(1)";
     },
-)
-.lacking("search");
+);
+
+pub const RESULT: Members = table(
+    "Searching.SearchResult",
+    members! {
+        "def insertionPoint: Int" => rust!(|cx, this: Instance| this.get(0)),
+            "The position, whether or not the element is there.", "List(1, 3).search(3).insertionPoint" => "1";
+    },
+);
+
+macro_rules! extractor {
+    ($name:literal, $wanted:literal) => {
+        table(
+            concat!("object scala.collection.Searching.", $name),
+            members! {
+                concat!("def unapply(result: Searching.SearchResult): Option[Int] =
+            if (result.isInstanceOf[Searching.", $name, "]) Some(result.insertionPoint) else None") => Scala,
+                    "Matches this result of `search` by its position.",
+                    concat!("List(1, 3).search(", $wanted, ") match { case collection.Searching.", $name, "(i) => i }")
+                        => "1";
+            },
+        )
+    };
+}
+
+pub const FOUND: Members = extractor!("Found", "3");
+pub const INSERTION_POINT: Members = extractor!("InsertionPoint", "2");
+
+/// `Found` or `InsertionPoint`.
+pub fn result_class(found: bool) -> &'static Class {
+    static CLASSES: LazyLock<[&Class; 2]> = LazyLock::new(|| {
+        ["InsertionPoint", "Found"].map(|name| {
+            let mut class = Class::new(&format!("scala.collection.Searching${name}"));
+            class.case_arity = Some(1);
+            class.leak().define_fields([Field::val("insertionPoint", Kind::Int)])
+        })
+    });
+    CLASSES[usize::from(found)]
+}
+
+/// Scala bisects only what it can index, which decides which of several equal elements is found.
+fn search(cx: &mut Context, this: &Value, wanted: &Value, ordering: &Value) -> Result<Value> {
+    let (mut low, mut high, bisects) = (0, len(cx, this)? as i32, is_indexed(this));
+    let mut in_order = (!bisects).then(|| this.iterate(cx)).transpose()?;
+    while low < high {
+        let index = if bisects { low + (high - low - 1) / 2 } else { low };
+        let element = match &mut in_order {
+            Some(elements) => elements.next(cx)?,
+            None => lookup(cx, this, index)?,
+        };
+        match order::compare(cx, ordering, wanted, &element.unwrap_or_default())? {
+            Ordering::Less => high = index,
+            Ordering::Greater => low = index + 1,
+            Ordering::Equal => return Ok(Value::instance(result_class(true), [index.into()])),
+        }
+    }
+    Ok(Value::instance(result_class(false), [low.into()]))
+}
 
 fn index_where(
     cx: &mut Context,

@@ -122,7 +122,8 @@ pub const SEQ: Members = table(
         "def andThen[B](f: A => B): PartialFunction[Int, B] = (this: PartialFunction[Int, A]).andThen(f)" => Scala,
             "The element at a position, put through `f`.", "List(5).andThen(_ + 1).apply(0)" => "6";
         "def lift: Int => Option[A] = i => lift(i)" => Scala,
-            "The sequence as a function that gives an `Option`.", "List(0, 1).map(List(5).lift)" => "List(Some(5), None)";
+            "The sequence as a function that gives an `Option`.",
+            "List(0, 1).map(List(5).lift)" => "List(Some(5), None)";
     },
 );
 

@@ -1,5 +1,6 @@
 //! The collection types, and how each is recognised in a pattern.
 
+use super::search::result_class;
 use crate::library::{Runtime, Type};
 use crate::runtime::collections::{
     Buffer, BufferKind, Builder, Face, Heap, JavaEntry, Keyed, Layout, LazyList, LazyView, Range,
@@ -82,6 +83,24 @@ pub const SHARED: &[Type] = &[
 ];
 
 pub const SEQUENCES: &[Type] = &[
+    Type::new(
+        "scala.collection.Searching",
+        "sealed abstract class SearchResult",
+        "What `search` gives.",
+        Runtime::Erased,
+    ),
+    Type::new(
+        "scala.collection.Searching",
+        "final class Found extends SearchResult",
+        "The element is there.",
+        Runtime::Test(|it| it.is_instance_of(result_class(true))),
+    ),
+    Type::new(
+        "scala.collection.Searching",
+        "final class InsertionPoint extends SearchResult",
+        "The element is not there.",
+        Runtime::Test(|it| it.is_instance_of(result_class(false))),
+    ),
     general("sealed trait Seq[+A] extends Iterable[A]", "Elements in order, mutable or not.", is_seq),
     general(
         "sealed trait IndexedSeq[+A] extends collection.Seq[A]",

@@ -4,8 +4,8 @@ use super::Pair;
 use super::transform::general;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::stages;
-use crate::runtime::{Iter, Value};
+use crate::runtime::Value;
+use crate::runtime::collections::{Family, stages};
 use crate::{members, rust};
 
 pub const LAZY_ZIP: Body = rust!(|cx, first: &Value, second: &Value| (first, second));
@@ -15,7 +15,7 @@ pub const BOTH: Members = table(
     "LazyZip2[A, B, C]",
     members! {
         "private def pairs: Iterator[(A, B)]" =>
-            rust!(|cx, this: Pair| Iter::new(this.0.iterate(cx).and_then(|first| stages::zip(cx, first, this.1.clone()))?));
+            rust!(|cx, this: Pair| Family::Iterator.staged(cx, this.0, stages::zip, this.1)?);
         "private def like[R](results: Iterator[R]): CC[R]" =>
             rust!(|cx, this: Pair, results: &Value| general(this.0).convert(cx, results)?);
         "def map[R](f: (A, B) => R): CC[R]" =>
