@@ -7,12 +7,11 @@ use std::sync::atomic::Ordering;
 use super::monitor::Subject;
 use super::{Desk, Printer, Script, commands};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::events::{Event, RddId};
+use crate::events::RddId;
 use crate::runtime::{Console, Stream, Thrown};
 use crate::session::{Command, Mode, Outcome, Session};
 use crate::source::{Sources, Span};
-use crate::spark::{self, Application, Code, Ending, Input, Launch, News, Reply, Request};
-use crate::syntax::Reader;
+use crate::spark::{Application, Code, Ending, Input, Launch, News, Reply, Request, Speller};
 
 /// The commands that look into the embedded engine, or make it fail.
 const EMBEDDED_ONLY: [&str; 6] = ["fail", "slow", "evict", "lose", "order", "plan"];
@@ -24,14 +23,14 @@ pub struct Remote {
     launch: Launch,
     /// `None` before the first input, and after Spark has ended.
     application: Option<Application>,
-    reader: Reader,
+    speller: Speller,
     /// What the variables stand for, as their echoes have shown.
     variables: HashMap<String, Subject>,
 }
 
 impl Remote {
     pub fn new(launch: Launch) -> Remote {
-        Remote { launch, application: None, reader: Reader::default(), variables: HashMap::new() }
+        Remote { launch, application: None, speller: Speller::default(), variables: HashMap::new() }
     }
 
     pub fn master(&self) -> &str {
@@ -102,7 +101,7 @@ impl Errand<'_> {
     pub fn run(desk: &mut Desk, session: &mut Session, script: &Script, mode: &Mode) -> Outcome {
         let Some(remote) = &mut desk.remote else { return Outcome::Done };
         session.interrupt().store(false, Ordering::Relaxed);
-        let text = spark::modern(&mut remote.reader, &script.text);
+        let text = remote.speller.modern(&script.text);
         let input = Input::new(text.clone(), session.add_source(&script.name, &text));
         let mut errand = Errand { desk, session, input, mode };
         let refusals = refusals(&errand.input, mode);
@@ -164,9 +163,6 @@ impl Errand<'_> {
 
     fn ask(&mut self, request: &Request) -> Outcome {
         let Some(remote) = &mut self.desk.remote else { return Outcome::Done };
-        if remote.application.is_none() {
-            self.session.engine().emit(Event::Revised);
-        }
         match remote.application() {
             Ok(application) => application.send(request),
             Err(error) => return self.report([Diagnostic::new(Severity::Error, error.to_string())], self.loss()),

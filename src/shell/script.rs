@@ -62,5 +62,5 @@ pub fn path(argument: &str) -> PathBuf {
 /// An error in the words that follow a colon.
 pub fn cause(error: &io::Error) -> String {
     let message = error.to_string();
-    message.split(" (os error").next().unwrap_or(&message).to_lowercase()
+    message.split_once(" (os error").map_or(message.clone(), |(words, _)| words.to_lowercase())
 }

@@ -18,7 +18,7 @@ pub struct Adders {
     least: HashMap<(AccumulatorId, Block), Amount>,
 }
 
-/// How many stages computed an RDD: at all, and in every partition.
+/// How many stages computed an RDD: at all, and in every partition. One that reaches it by two paths is two of `any`.
 #[derive(Clone, Copy, Default)]
 struct Stages {
     any: u32,
@@ -29,8 +29,8 @@ struct Stages {
 #[derive(Default)]
 struct Work {
     computed: HashMap<RddId, usize>,
-    /// The RDDs that were computed by a task that added.
-    suspects: HashSet<(RddId, AccumulatorId)>,
+    /// How many partitions of each RDD were computed by a task that added.
+    suspects: HashMap<(RddId, AccumulatorId), usize>,
 }
 
 #[derive(Default)]
@@ -84,8 +84,8 @@ impl Adders {
         self.pairs.symmetric_difference(&other.pairs).all(|(rdd, _)| !is_known(*rdd))
     }
 
-    pub fn accumulators(&self, rdd: RddId) -> Vec<AccumulatorId> {
-        self.pairs.range((rdd, 0)..=(rdd, AccumulatorId::MAX)).map(|(_, accumulator)| *accumulator).collect()
+    pub fn accumulators(&self, rdd: RddId) -> impl Iterator<Item = AccumulatorId> {
+        self.pairs.range((rdd, 0)..=(rdd, AccumulatorId::MAX)).map(|(_, accumulator)| *accumulator)
     }
 
     /// The position of the visit that gets a task's adds: the first to its oldest adder.
@@ -137,7 +137,9 @@ impl Evidence {
             for repeats in stage.chunk_by(|a, b| a.partition == b.partition) {
                 for visit in suspects(story, &story.visits(repeats[0])) {
                     *work.computed.entry(visit.member.id).or_default() += 1;
-                    work.suspects.extend(repeats[0].merges.iter().map(|merge| (visit.member.id, merge.accumulator)));
+                    for merge in &repeats[0].merges {
+                        *work.suspects.entry((visit.member.id, merge.accumulator)).or_default() += 1;
+                    }
                 }
             }
             evidence.close(story, stage[0].stage, &work);
@@ -147,12 +149,12 @@ impl Evidence {
 
     fn close(&mut self, story: &Story, stage: StageId, work: &Work) {
         let stops_early = story.stages[&stage].purpose == Purpose::FirstRecords;
-        let count = |stages: &mut Stages, rdd: RddId| {
-            stages.any += 1;
+        let count = |stages: &mut Stages, rdd: RddId, passes: usize| {
+            stages.any += passes.div_ceil(story.rdds[&rdd].partitions.max(1) as usize) as u32;
             stages.whole += u32::from(!stops_early && work.computed[&rdd] >= story.rdds[&rdd].partitions as usize);
         };
-        work.computed.keys().for_each(|rdd| count(self.all.entry(*rdd).or_default(), *rdd));
-        work.suspects.iter().for_each(|pair| count(self.adding.entry(*pair).or_default(), pair.0));
+        work.computed.iter().for_each(|(rdd, passes)| count(self.all.entry(*rdd).or_default(), *rdd, *passes));
+        work.suspects.iter().for_each(|(pair, passes)| count(self.adding.entry(*pair).or_default(), pair.0, *passes));
     }
 
     /// `None` if the RDD is cleared.

@@ -61,7 +61,7 @@ pub enum News {
 impl Application {
     /// It takes requests at once, while Spark starts.
     pub fn start(launch: &Launch) -> io::Result<Application> {
-        let (story, narrator, due, heard, farewell) = Default::default();
+        let ((story, due, heard, farewell), narrator) = (Default::default(), Narrator::revising());
         let (process, shows_log, affordable) = (launch.submit()?, launch.shows_log(), Instant::now());
         Ok(Application { process, shows_log, story, narrator, due, affordable, heard, farewell })
     }
@@ -111,13 +111,17 @@ impl Application {
     }
 
     fn hear(&mut self, line: String) -> Option<News> {
-        if let Some(record) = line.strip_prefix(EVENT).and_then(|event| Record::parse(event).ok()) {
+        if let Some(record) = line.strip_prefix(EVENT).and_then(Record::parse) {
             let soon = if let Record::JobEnd(_) = record {
                 self.affordable
             } else {
                 self.affordable.max(Instant::now() + PACE)
             };
             self.due = Some(self.due.map_or(soon, |due| due.min(soon)));
+            // A program that stops its context and makes another numbers its jobs and RDDs from 0 again.
+            if matches!(record, Record::ApplicationStart(_)) && self.story.has_ended {
+                (self.story, self.narrator) = (Story::default(), Narrator::revising());
+            }
             self.story.take(record);
             return None;
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::protocol::Fault;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::Span;
-use crate::syntax::{self, Reader, TokenKind};
+use crate::syntax::{self, TokenKind};
 
 /// A task's failure quotes a whole stack trace, of which the first lines say all.
 const TRACE: [&str; 2] = ["\n\tat ", "\n\nDriver stacktrace:"];
@@ -17,25 +17,6 @@ pub struct Input {
     pub base: u32,
     /// Where its `:` commands are.
     pub commands: Vec<Range<usize>>,
-}
-
-/// The text in today's spelling. Scala that sprk cannot parse is left for Spark's compiler as it is, but for a `package`
-/// line.
-pub fn modern(reader: &mut Reader, text: &str) -> String {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let text = if text.starts_with("#!") { format!("//{}", &text[2..]) } else { text.to_owned() };
-    if let Ok(program) = reader.read(&text, 0, &|_| false) {
-        return program.modern_text;
-    }
-    let mut text = syntax::inputs_only(&text).into_owned();
-    let code = syntax::tokens(&text).into_iter().find(|token| token.kind != TokenKind::Comment);
-    if let Some(Range { start, .. }) = code.map(|token| token.range).filter(|word| &text[word.clone()] == "package") {
-        let end = text[start..].find(['\n', ';']).map_or(text.len(), |length| start + length);
-        if !text[start..end].contains('{') {
-            text.replace_range(start..end, "");
-        }
-    }
-    text
 }
 
 impl Input {
@@ -113,12 +94,6 @@ impl Input {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn scala_beyond_sprk_loses_only_its_package_line() {
-        let text = "// a job\npackage a.b\nimplicit class X(n: Int) { def f[M[_]: Monad] = macro g }\n";
-        assert_eq!(modern(&mut Reader::default(), text), text.replace("package a.b", ""));
-    }
 
     #[test]
     fn the_code_between_commands_stays_where_it_is() {

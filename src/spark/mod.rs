@@ -17,13 +17,15 @@ mod log;
 mod narrator;
 mod process;
 mod protocol;
+mod speller;
 mod story;
 
 pub use self::application::{Application, News};
 pub use self::compare::{Leeway, Likeness};
 pub use self::home::Home;
-pub use self::input::{Input, modern};
+pub use self::input::Input;
 pub use self::inspect::Inspection;
 pub use self::launch::{Launch, is_cluster};
 pub use self::process::stop_all;
 pub use self::protocol::{Code, Ending, Reply, Request};
+pub use self::speller::Speller;

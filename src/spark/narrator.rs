@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use super::adders::{Adders, size, suspects};
 use super::story::{End, Lists, Merge, Purpose, Step, Story, Task, Visit, adds};
 use crate::events::{
-    AccumulatorId, AccumulatorInfo, AccumulatorKind, Amount, Event, JobId, JobInfo, Pass, PassKind, Probe, RddId,
-    RddInfo, Share, Site, StageInfo, TaskInfo, TaskOutcome, Update,
+    AccumulatorId, AccumulatorInfo, AccumulatorKind, Amount, Event, JobId, JobInfo, JobOutcome, Pass, PassKind, Probe,
+    RddId, RddInfo, Share, Site, StageInfo, TaskInfo, TaskOutcome, Update,
 };
 
 /// It can follow a story that is still growing.
@@ -21,6 +21,8 @@ pub struct Narrator {
     kinds: Vec<(AccumulatorId, AccumulatorKind)>,
     /// Whether the story is whole, so that an RDD's last job is known.
     is_whole: bool,
+    /// Whether what has been told is to be withdrawn.
+    revises: bool,
 }
 
 /// One stretch of narration.
@@ -31,8 +33,16 @@ struct Telling<'a> {
 }
 
 impl Narrator {
+    /// For a story that takes the place of another.
+    pub fn revising() -> Narrator {
+        Narrator { revises: true, ..Narrator::default() }
+    }
+
     pub fn tell_whole(story: &Story, tell: &mut dyn FnMut(Event)) {
         Narrator { is_whole: true, ..Narrator::default() }.catch_up(story, tell);
+        // What a job has not read yet is no fault of its action.
+        let running = story.jobs.iter().filter(|(_, job)| !job.has_ended);
+        running.for_each(|(job, _)| tell(Event::JobEnded { job: *job, outcome: JobOutcome::Cancelled }));
     }
 
     /// Tells the new steps. If they shed another light on the earlier ones, it starts again with [`Event::Revised`].
@@ -45,9 +55,11 @@ impl Narrator {
             if !self.adders.has_same_rdds(&earlier, |rdd| !new_rdds.contains(&rdd))
                 || self.kinds.iter().any(|(id, kind)| story.totals[id].kind() != *kind)
             {
-                (self.told, self.kinds) = Default::default();
-                tell(Event::Revised);
+                (self.told, self.kinds, self.revises) = (0, Vec::new(), true);
             }
+        }
+        if std::mem::take(&mut self.revises) {
+            tell(Event::Revised);
         }
         let known: HashSet<_> = self.kinds.iter().map(|(id, _)| *id).collect();
         for (id, total) in story.totals.iter().filter(|(id, _)| !known.contains(id)) {
@@ -93,7 +105,7 @@ impl Telling<'_> {
                     site: Site::clone(&rdd.site),
                     parents: rdd.parents.to_vec(),
                     partitions: Some(rdd.partitions as usize),
-                    accumulators: self.adders.accumulators(id),
+                    accumulators: self.adders.accumulators(id).collect(),
                 })
             }
             Step::Persisted(rdd, level) => Event::RddPersisted { rdd, level },
@@ -144,7 +156,19 @@ impl Telling<'_> {
         if let Some(reader) = stage.reader.filter(|_| task.rewrites) {
             (self.tell)(Event::ShuffleOutputLost { reader, rdd: stage.rdd(), partitions: vec![task.partition] });
         }
-        let updates = task.merges.iter().map(|merge| self.update(task, &visits, merge, &mut passes)).collect();
+        let mut updates: Vec<_> =
+            task.merges.iter().map(|merge| self.update(task, &visits, merge, &mut passes)).collect();
+        // A log leaves out the accumulators that a task carried and did not add to.
+        for accumulator in visits.iter().flat_map(|visit| self.adders.accumulators(visit.member.id)) {
+            if updates.iter().all(|update| update.accumulator != accumulator) {
+                updates.push(Update {
+                    accumulator,
+                    amount: Amount::Text(String::new()),
+                    shares: Vec::new(),
+                    total: None,
+                });
+            }
+        }
         TaskInfo {
             job: stage.job,
             stage: task.stage,

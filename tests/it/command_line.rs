@@ -18,13 +18,18 @@ pub struct Run {
     pub err: String,
 }
 
+impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let run = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: run.status.code().unwrap(), out: text(run.stdout), err: text(run.stderr) }
+    }
+}
+
 pub fn sprk(folder: &Path, arguments: &[&str], input: &str) -> Run {
     let mut stdin = tempfile::tempfile().unwrap();
     stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
-    let run =
-        Command::new(env!("CARGO_BIN_EXE_sprk")).args(arguments).current_dir(folder).stdin(stdin).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: run.status.code().unwrap(), out: text(run.stdout), err: text(run.stderr) }
+    Run::of(Command::new(env!("CARGO_BIN_EXE_sprk")).args(arguments).current_dir(folder).stdin(stdin))
 }
 
 #[test]

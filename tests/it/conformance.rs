@@ -58,7 +58,7 @@ fn check(case: &Case) -> Result<(), String> {
 }
 
 /// The lines, without what depends on the JVM or on how the case was recorded.
-fn masked(text: &str, echo: bool) -> Vec<String> {
+pub fn masked(text: &str, echo: bool) -> Vec<String> {
     static MASKS: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
         [
             (r" at (?:<console>|\S+\.sprk):\d+", " at SITE"),

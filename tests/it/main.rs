@@ -4,6 +4,7 @@ mod command_line;
 mod conformance;
 mod errors;
 mod generated;
+mod inspect;
 mod ledger;
 mod lessons;
 mod limits;
@@ -11,8 +12,10 @@ mod memory;
 mod mutants;
 mod pane;
 mod prompt;
+mod real_spark;
 mod reference;
 mod script;
+mod submit;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

@@ -40,6 +40,8 @@ pub struct Terminal {
     output: Receiver<Vec<u8>>,
     parser: vt100::Parser,
     first_modes: String,
+    /// How long it waits for something to show.
+    pub patience: Duration,
 }
 
 impl Terminal {
@@ -65,7 +67,7 @@ impl Terminal {
         });
         let parser = vt100::Parser::new(NonZeroU16::new(rows).unwrap(), NonZeroU16::new(columns).unwrap(), 0);
         let keys = pair.master.take_writer().unwrap();
-        Terminal { child, master: pair.master, keys, output, parser, first_modes }
+        Terminal { child, master: pair.master, keys, output, parser, first_modes, patience: PATIENCE }
     }
 
     /// The shell beside the pane, at its first prompt.
@@ -136,7 +138,7 @@ impl Terminal {
 
     #[track_caller]
     pub fn until(&mut self, what: &str, holds: impl Fn(&Terminal) -> bool) -> &mut Terminal {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + self.patience;
         while !holds(self) {
             match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(bytes) => self.parser.process(&bytes),
@@ -164,7 +166,7 @@ impl Terminal {
     /// Waits for the end, checks that the terminal is as it was found, and gives the exit status.
     #[track_caller]
     pub fn ends(&mut self) -> u32 {
-        while let Ok(bytes) = self.output.recv_timeout(PATIENCE) {
+        while let Ok(bytes) = self.output.recv_timeout(self.patience) {
             self.parser.process(&bytes);
         }
         let screen = self.screen();

@@ -12,7 +12,9 @@ const MAX_LISTED_PARTITIONS: usize = 16;
 
 /// The RDD on which the action was called: `sum` and others run their job on one that they make from it.
 pub fn acted_on(lineage: &ledger::Lineage, job: &JobInfo) -> RddId {
-    let parent = |id: &RddId| Some(lineage.get(*id).filter(|rdd| *rdd.site == job.site)?.parents.first()?.rdd);
+    // Real Spark names the RDD that `sum` makes after the implicit conversion.
+    let is_own = |rdd: &&ledger::Rdd| *rdd.site == job.site || rdd.site.method == "numericRDDToDoubleRDDFunctions";
+    let parent = |id: &RddId| Some(lineage.get(*id).filter(is_own)?.parents.first()?.rdd);
     std::iter::successors(Some(job.rdd), parent).last().unwrap_or(job.rdd)
 }
 

@@ -69,7 +69,7 @@ class Forwarder extends SparkFirehoseListener {
   override def onEvent(event: SparkListenerEvent): Unit = event match {
     case _: SparkListenerJobStart | _: SparkListenerJobEnd | _: SparkListenerStageSubmitted |
         _: SparkListenerStageCompleted | _: SparkListenerTaskEnd | _: SparkListenerUnpersistRDD |
-        _: SparkListenerExecutorRemoved | _: SparkListenerApplicationEnd =>
+        _: SparkListenerExecutorRemoved | _: SparkListenerApplicationStart | _: SparkListenerApplicationEnd =>
       Channel.send("@event", JsonProtocol.sparkEventToJsonString(event))
     case _ => ()
   }

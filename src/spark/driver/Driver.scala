@@ -7,12 +7,13 @@ import java.util.concurrent.LinkedBlockingQueue
 import scala.util.Try
 
 import com.fasterxml.jackson.databind.JsonNode
+import org.apache.spark.internal.Logging
 import org.apache.spark.sql.SparkSession
 import org.apache.spark.util.{ShutdownHookManager, Utils}
 import org.apache.spark.{SparkConf, SparkContext}
 
 /** What sprk submits to Spark: it runs the code that sprk sends, and ends when sprk does. */
-object Driver {
+object Driver extends Logging {
   /** The compiler recurses over the whole of a script. */
   private val StackSize = 64L << 20
 
@@ -35,6 +36,8 @@ object Driver {
       Channel.reply("Exiting", null)
       Utils.deleteRecursively(scratch)
     }
+    // The log keeps the streams that it finds now.
+    initializeLogIfNecessary(isInterpreter = true, silent = true)
     Channel.captureStreams()
     worker = new Thread(null, () => work(), "driver", StackSize)
     // Every thread of Spark's inherits this loader, and needs it to read the results of tasks.
@@ -47,15 +50,19 @@ object Driver {
   }
 
   lazy val context: SparkContext = {
-    val conf = new SparkConf().set("spark.repl.class.outputDir", classes.getPath)
-    val listeners = conf.getOption("spark.extraListeners").filter(_.trim.nonEmpty).toSeq :+ classOf[Forwarder].getName
-    conf.set("spark.extraListeners", listeners.mkString(","))
-    if (conf.get("spark.app.name", "") == getClass.getName.stripSuffix("$")) conf.setAppName("Spark shell")
-    if (isOnOneMachine) conf.setIfMissing("spark.ui.enabled", "false")
-    if (Utils.classIsLoadable("org.apache.hadoop.hive.conf.HiveConf")) {
-      conf.setIfMissing("spark.sql.catalogImplementation", "hive")
+    // As properties, these also reach any context that the program makes later.
+    val settings = sys.props
+    settings("spark.repl.class.outputDir") = classes.getPath
+    val listeners = settings.get("spark.extraListeners").filter(_.trim.nonEmpty).toSeq :+ classOf[Forwarder].getName
+    settings("spark.extraListeners") = listeners.mkString(",")
+    if (settings.get("spark.app.name").contains(getClass.getName.stripSuffix("$"))) {
+      settings("spark.app.name") = "Spark shell"
     }
-    try SparkContext.getOrCreate(conf)
+    if (isOnOneMachine) settings.getOrElseUpdate("spark.ui.enabled", "false")
+    if (Utils.classIsLoadable("org.apache.hadoop.hive.conf.HiveConf")) {
+      settings.getOrElseUpdate("spark.sql.catalogImplementation", "hive")
+    }
+    try SparkContext.getOrCreate(new SparkConf)
     catch {
       case failure: Exception =>
         Channel.reply("Unstarted", Utils.exceptionString(failure).linesIterator.next())

@@ -10,11 +10,13 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
 use rayon::prelude::*;
+use serde::de::IgnoredAny;
 
 use self::record::Record;
 
 /// How much text is parsed at a time, while the next is decompressed.
 const BATCH: usize = 1 << 20;
+const LINES_PER_THREAD: usize = 32;
 
 /// A longer line is not an event. The limit keeps a file of another kind from filling the memory.
 const MAX_LINE: usize = 128 << 20;
@@ -38,11 +40,17 @@ pub fn read(log: &Path, mut take: impl FnMut(Record)) -> io::Result<Flaws> {
         for batch in batches {
             let text =
                 String::from_utf8(batch).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
-            let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-            let records: Vec<_> = lines.par_iter().map(|line| Record::parse(line).ok()).collect();
-            let is_cut_off = !text.ends_with('\n') && matches!(records.last(), Some(None));
+            let ends = memchr::memchr_iter(b'\n', text.as_bytes());
+            let mut start = 0;
+            let mut lines: Vec<_> = ends.map(|end| &text[std::mem::replace(&mut start, end + 1)..end]).collect();
+            // A last line without its end is still being written, unless it is whole.
+            let rest = &text[start..];
+            lines.extend((!rest.starts_with('{') || serde_json::from_str::<IgnoredAny>(rest).is_ok()).then_some(rest));
+            lines.retain(|line| !line.trim().is_empty());
+            let records: Vec<_> =
+                lines.par_iter().with_min_len(LINES_PER_THREAD).map(|line| Record::parse(line)).collect();
             let good = records.into_iter().flatten().map(&mut take).count();
-            flaws.bad_lines += lines.len() - good - usize::from(is_cut_off);
+            flaws.bad_lines += lines.len() - good;
             events += good;
             if events == 0 && flaws.bad_lines > 0 {
                 break;

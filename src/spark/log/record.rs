@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
+use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::events::{AccumulatorId, JobId, RddId, StageId, StorageLevel};
+
+const INTERNAL: &str = r#""Internal":"#;
 
 pub enum Record<'a> {
     LogStart(LogStart),
@@ -22,33 +25,43 @@ pub enum Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub fn parse(line: &'a str) -> serde_json::Result<Record<'a>> {
-        #[derive(Deserialize)]
-        struct Tagged<'a> {
-            #[serde(rename = "Event")]
-            name: &'a str,
+    /// `None` if the line is not an event.
+    pub fn parse(line: &'a str) -> Option<Record<'a>> {
+        fn whole<'a, T: Deserialize<'a>>(line: &'a str) -> Option<T> {
+            serde_json::from_str(line).ok()
         }
-        use serde_json::from_str as read;
-
-        // Spark writes the name first, so most lines are passed over without being parsed.
-        let name = match line.strip_prefix(r#"{"Event":""#).and_then(|rest| rest.split_once('"')) {
-            Some((name, _)) => name,
-            None => read::<Tagged>(line)?.name,
-        };
-        Ok(match name.strip_prefix("SparkListener").unwrap_or_default() {
-            "LogStart" => Record::LogStart(read(line)?),
-            "ApplicationStart" => Record::ApplicationStart(read(line)?),
+        let name: &str =
+            field(line, r#""Event":"#).filter(|_| line.starts_with('{') && line.trim_end().ends_with('}'))?;
+        Some(match name.strip_prefix("SparkListener").unwrap_or_default() {
+            "LogStart" => Record::LogStart(whole(line)?),
+            "ApplicationStart" => Record::ApplicationStart(whole(line)?),
             "ApplicationEnd" => Record::ApplicationEnd,
-            "JobStart" => Record::JobStart(read(line)?),
-            "JobEnd" => Record::JobEnd(read(line)?),
-            "StageSubmitted" => Record::StageSubmitted(read::<StageEvent>(line)?.status),
-            "StageCompleted" => Record::StageCompleted(read::<StageEvent>(line)?.status),
-            "TaskEnd" => Record::TaskEnd(read(line)?),
-            "UnpersistRDD" => Record::Unpersist(read(line)?),
-            "ExecutorRemoved" => Record::ExecutorRemoved(read(line)?),
+            "JobStart" => Record::JobStart(whole(line)?),
+            "JobEnd" => Record::JobEnd(whole(line)?),
+            "StageSubmitted" => Record::StageSubmitted(StageStatus::pick(line)?),
+            "StageCompleted" => Record::StageCompleted(StageStatus::pick(line)?),
+            "TaskEnd" => Record::TaskEnd(TaskEnd::pick(line)?),
+            "UnpersistRDD" => Record::Unpersist(whole(line)?),
+            "ExecutorRemoved" => Record::ExecutorRemoved(whole(line)?),
             _ => Record::Other,
         })
     }
+}
+
+/// The text after the first such key, which is given with its quotes and colon.
+///
+/// Most of a log is the metrics of tasks and stages, and to search past them is many times faster than to parse them. It is
+/// safe, because a quote inside a JSON string is escaped.
+fn after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    Some(&text[memmem::find(text.as_bytes(), key.as_bytes())? + key.len()..])
+}
+
+fn field<'a, T: Deserialize<'a>>(text: &'a str, key: &str) -> Option<T> {
+    leading(after(text, key)?)
+}
+
+fn leading<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
+    T::deserialize(&mut serde_json::Deserializer::from_str(text)).ok()
 }
 
 #[derive(Deserialize)]
@@ -159,58 +172,57 @@ pub struct JobResult<'a> {
     pub name: &'a str,
 }
 
-#[derive(Deserialize)]
-struct StageEvent {
-    #[serde(rename = "Stage Info")]
-    status: StageStatus,
-}
-
-#[derive(Deserialize)]
 pub struct StageStatus {
-    #[serde(rename = "Stage ID")]
     pub id: StageId,
-    #[serde(rename = "Stage Attempt ID", default)]
     pub attempt: u32,
-    #[serde(rename = "Number of Tasks")]
     pub tasks: u32,
-    #[serde(rename = "Failure Reason")]
-    pub failure: Option<serde::de::IgnoredAny>,
+    pub has_failed: bool,
 }
 
-#[derive(Deserialize)]
+impl StageStatus {
+    fn pick(line: &str) -> Option<StageStatus> {
+        Some(StageStatus {
+            id: field(line, r#""Stage ID":"#)?,
+            attempt: field(line, r#""Stage Attempt ID":"#).unwrap_or(0),
+            tasks: field(line, r#""Number of Tasks":"#)?,
+            has_failed: after(line, r#""Failure Reason":"#).is_some(),
+        })
+    }
+}
+
 pub struct TaskEnd<'a> {
-    #[serde(rename = "Stage ID")]
     pub stage: StageId,
-    #[serde(rename = "Task Type", default)]
-    pub kind: &'a str,
-    #[serde(rename = "Task End Reason", borrow)]
-    pub end: EndReason<'a>,
-    #[serde(rename = "Task Info", borrow)]
-    pub info: TaskInfo<'a>,
-    #[serde(rename = "Task Metrics")]
-    pub metrics: Option<Metrics>,
-}
-
-#[derive(Deserialize)]
-pub struct EndReason<'a> {
-    #[serde(rename = "Reason")]
-    pub name: &'a str,
-}
-
-#[derive(Deserialize)]
-pub struct TaskInfo<'a> {
+    pub writes_a_shuffle: bool,
+    pub reason: &'a str,
     /// Its place among the tasks of one attempt at the stage.
-    #[serde(rename = "Index")]
     pub index: u32,
-    /// Since Spark 3.3. It is -1 in a log that was rewritten from an older one.
-    #[serde(rename = "Partition ID")]
-    pub partition: Option<i32>,
-    #[serde(rename = "Attempt", default)]
+    /// Logged since Spark 3.3.
+    pub partition: Option<u32>,
     pub attempt: u32,
-    #[serde(rename = "Executor ID", borrow)]
-    pub executor: Cow<'a, str>,
-    #[serde(rename = "Accumulables", borrow, default)]
+    pub executor: String,
+    /// Those that are not Spark's own.
     pub accumulables: Vec<Accumulable<'a>>,
+    pub input: Option<Input>,
+}
+
+impl<'a> TaskEnd<'a> {
+    fn pick(line: &'a str) -> Option<TaskEnd<'a>> {
+        let info = after(line, r#""Task Info":"#)?;
+        let external = memmem::find_iter(info.as_bytes(), INTERNAL)
+            .filter(|at| info[at + INTERNAL.len()..].trim_start().starts_with('f'));
+        let entries = external.map(|at| leading(&info[memmem::rfind(&info.as_bytes()[..at], br#"{"ID":"#)?..]));
+        Some(TaskEnd {
+            stage: field(line, r#""Stage ID":"#)?,
+            writes_a_shuffle: field(line, r#""Task Type":"#) == Some("ShuffleMapTask"),
+            reason: field(line, r#""Reason":"#)?,
+            index: field(info, r#""Index":"#)?,
+            partition: field(info, r#""Partition ID":"#),
+            attempt: field(info, r#""Attempt":"#).unwrap_or(0),
+            executor: field(info, r#""Executor ID":"#)?,
+            accumulables: entries.collect::<Option<_>>()?,
+            input: field(info, r#""Input Metrics":"#),
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -223,8 +235,6 @@ pub struct Accumulable<'a> {
     update: Option<&'a RawValue>,
     #[serde(rename = "Value", borrow)]
     value: Option<&'a RawValue>,
-    #[serde(rename = "Internal", default)]
-    internal: bool,
     /// Only the metrics of Spark SQL have any.
     #[serde(rename = "Metadata")]
     metadata: Option<serde::de::IgnoredAny>,
@@ -233,18 +243,12 @@ pub struct Accumulable<'a> {
 impl Accumulable<'_> {
     /// For one of the program's own: its name, the task's copy, and the driver's value after the merge.
     pub fn texts(&self) -> Option<[String; 3]> {
-        if self.internal || self.metadata.is_some() {
+        if self.metadata.is_some() {
             return None;
         }
         let text = |raw: &RawValue| serde_json::from_str(raw.get()).unwrap_or_else(|_| raw.get().to_owned());
         Some([self.name?, self.update?, self.value?].map(text))
     }
-}
-
-#[derive(Deserialize)]
-pub struct Metrics {
-    #[serde(rename = "Input Metrics", default)]
-    pub input: Input,
 }
 
 /// What a task read from files and from the cache.

@@ -8,7 +8,7 @@ const PLUMBING: &str = "parallelize makeRDD range emptyRDD textFile wholeTextFil
     zip zipWithIndex zipWithUniqueId glom sample randomSplit keys values distinct subtract subtractByKey intersection \
     join leftOuterJoin rightOuterJoin fullOuterJoin cogroup groupWith groupByKey partitionBy sortByKey \
     repartitionAndSortWithinPartitions RangePartitioner saveAsTextFile saveAsObjectFile ParallelCollectionRDD \
-    ShuffledRowRDD";
+    ShuffledRowRDD numericRDDToDoubleRDDFunctions";
 
 /// A Python function cannot reach an accumulator that has a name.
 const PYTHON: &str = "PythonRDD PairwiseRDD";
@@ -47,10 +47,11 @@ pub fn site(text: &str) -> Site {
     Site { method: method.to_owned(), place: place.to_owned(), span: None }
 }
 
-pub fn suspicion(class: &str, operator: &str) -> Suspicion {
-    if is_among(PLUMBING, operator) || is_among(PLUMBING, class) || is_among(PYTHON, class) {
+/// `operator` is the method that Spark was in, and `method` the one in the call site.
+pub fn suspicion(class: &str, operator: &str, method: &str) -> Suspicion {
+    if [class, operator, method].iter().any(|name| is_among(PLUMBING, name)) || is_among(PYTHON, class) {
         Suspicion::None
-    } else if is_among(COMBINING, operator) {
+    } else if is_among(COMBINING, operator) || is_among(COMBINING, method) {
         Suspicion::Slight
     } else {
         Suspicion::Strong

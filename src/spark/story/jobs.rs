@@ -161,8 +161,8 @@ impl Story {
         if !self.stages.contains_key(&record.stage) {
             self.add_unknown_stage(record.stage);
         }
-        if let Some(partition) = record.info.partition.and_then(|partition| partition.try_into().ok()) {
-            return partition;
+        if let Some(partition) = record.partition {
+            return partition as usize;
         }
         let stage = &self.stages[&record.stage];
         let is_scoped =
@@ -172,9 +172,9 @@ impl Story {
         let Some(stage) = self.stages.get_mut(&record.stage) else { return 0 };
         let numbering = stage.numbering.get_or_insert_default();
         numbering.first = first;
-        let index = record.info.index;
+        let index = record.index;
         let partition = numbering.chosen.get(index as usize).copied().unwrap_or(first.saturating_add(index));
-        if record.end.name == "Success" {
+        if record.reason == "Success" {
             numbering.finished.insert(partition);
         }
         partition as usize
@@ -237,7 +237,7 @@ impl Story {
 
     fn add_rdd(&mut self, rdd: &record::Rdd, parents: Box<[Parent]>) {
         let site = self.site(&rdd.site);
-        let suspicion = calls::suspicion(&rdd.name, rdd.operator().as_ref().unwrap_or(&site.method));
+        let suspicion = calls::suspicion(&rdd.name, &rdd.operator().unwrap_or_default(), &site.method);
         let class = self.classes.get(&*rdd.name).cloned().unwrap_or_else(|| rdd.name.as_ref().into());
         self.classes.insert(class.clone());
         let (partitions, level) = (rdd.partitions, StorageLevel::NONE);

@@ -83,7 +83,7 @@ impl Story {
             Record::JobStart(start) => self.start_job(start),
             Record::JobEnd(end) => self.end_job(end.id, outcome(end.result.name == "JobSucceeded")),
             Record::StageSubmitted(status) => self.start_stage(&status),
-            Record::StageCompleted(status) => self.end_stage(status.id, outcome(status.failure.is_none())),
+            Record::StageCompleted(status) => self.end_stage(status.id, outcome(!status.has_failed)),
             Record::TaskEnd(end) => self.end_task(&end),
             Record::Unpersist(unpersist) => {
                 let dropped = self.cache.unpersist(unpersist.rdd);
@@ -105,21 +105,21 @@ impl Story {
     }
 
     fn end_task(&mut self, record: &TaskEnd) {
-        let end = match record.end.name {
+        let end = match record.reason {
             "Success" => End::Succeeded,
             // It repeats the updates of a task that had succeeded.
-            "Resubmitted" => return self.lose(&record.info.executor),
+            "Resubmitted" => return self.lose(&record.executor),
             "TaskKilled" | "TaskCommitDenied" => End::Killed,
             _ => End::Failed,
         };
-        match record.end.name {
-            "ExecutorLostFailure" => self.lose(&record.info.executor),
+        match record.reason {
+            "ExecutorLostFailure" => self.lose(&record.executor),
             "FetchFailed" => self.has_lost_output = true,
             _ => {}
         }
         let partition = self.partition_of(record);
-        let executor = self.executor(&record.info.executor);
-        let (attempt, hits, merges) = (record.info.attempt, Box::default(), Box::default());
+        let executor = self.executor(&record.executor);
+        let (attempt, hits, merges) = (record.attempt, Box::default(), Box::default());
         let mut task = Task {
             stage: record.stage,
             partition,
@@ -132,9 +132,8 @@ impl Story {
         };
         if end == End::Succeeded {
             let stage = &self.stages[&record.stage];
-            let input = record.metrics.as_ref().map(|metrics| metrics.input);
-            let cache_use = self.cache.run(&stage.shape, partition, executor, input);
-            if record.kind == "ShuffleMapTask" {
+            let cache_use = self.cache.run(&stage.shape, partition, executor, record.input);
+            if record.writes_a_shuffle {
                 let shuffle = (stage.rdd(), stage.reader.unwrap_or(stage.rdd()));
                 let earlier = self.outputs.entry(shuffle).or_default().insert(partition as u32, task.executor);
                 task.rewrites = earlier.is_some() && self.has_lost_output;
@@ -147,7 +146,7 @@ impl Story {
     }
 
     fn merge(&mut self, record: &TaskEnd) -> Box<[Merge]> {
-        let merges = record.info.accumulables.iter().filter_map(|entry| {
+        let merges = record.accumulables.iter().filter_map(|entry| {
             let [name, update, value] = entry.texts()?;
             let total = self.totals.entry(entry.id).or_insert_with(|| Total::new(name, &update));
             Some(total.merge(entry.id, record.stage, update, value))
