@@ -149,7 +149,7 @@ impl Binary {
         // A tangent to the logarithm, which is right or one too high.
         let fraction = self.odd as f64 / (1u64 << (self.bits - 1)) as f64;
         let tangent = (fraction - 1.5) * 0.289_529_654 + 0.176_091_259;
-        let power = (tangent + f64::from(self.exponent()) * 0.301_029_995_663_981).floor() as i32;
+        let power = (tangent + f64::from(self.exponent()) * std::f64::consts::LOG10_2).floor() as i32;
 
         // The number is `odd × scaled / unit × 10^power`, and `margin / unit` is half the gap to its neighbours. At a
         // power of two the narrower gap serves for both sides.
