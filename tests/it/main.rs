@@ -16,6 +16,7 @@ mod real_spark;
 mod reference;
 mod script;
 mod submit;
+mod scheduler;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;
