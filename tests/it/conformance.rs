@@ -17,7 +17,7 @@ macro_rules! folders {
     )*};
 }
 
-folders!(accumulators collections core files language library lineage older partitioning programs rdd repl reports);
+folders!(accumulators collections core engine files language library lineage older partitioning programs rdd repl reports);
 
 fn check_folder(folder: &str) {
     let cases = cases(folder);
