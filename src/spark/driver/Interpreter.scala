@@ -9,6 +9,7 @@ import scala.tools.nsc.interpreter.Results
 class Interpreter(classes: File) {
   private val Cause = """(?m)^Caused by: (.*)""".r
   private val Rebinding = """(?s)(va[lr] (.+?) = )\2(\..*)""".r
+  private val Rejection = """(?m)^(.+:\d+: |\s*|On line \d+: )error: """.r
   private val Trace = """(?m)^\s+(at |\.\.\. \d+ )""".r
 
   private val replies = new StringWriter
@@ -70,7 +71,7 @@ class Interpreter(classes: File) {
     val result = repl.withLabel(new File(name).getName)(repl.interpret("\n" * (line - 1) + statement))
     if (result == Results.Success) {
       Ending.Done
-    } else if (repl.reporter.hasErrors || result == Results.Incomplete) {
+    } else if (Rejection.findFirstIn(replies.toString).nonEmpty || result == Results.Incomplete) {
       Ending.rejected(Seq(Fault(line, 0, complaint)))
     } else {
       val report = replies.toString
