@@ -26,6 +26,7 @@ pub static TOPICS: &[&Topic] = &[
     &standard::enumeration::TOPIC,
     &standard::exceptions::TOPIC,
     &standard::system::TOPIC,
+    &standard::source::TOPIC,
     &collections::SHARED,
     &collections::SEQUENCES,
     &collections::ARRAYS,

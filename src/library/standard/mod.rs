@@ -16,6 +16,7 @@ pub mod order;
 pub mod outcome;
 pub mod random;
 pub mod regex;
+pub mod source;
 pub mod strings;
 pub mod system;
 

@@ -1,0 +1,89 @@
+//! `scala.io.Source`, with which scripts read a small file on the driver, and `MurmurHash3`.
+
+use super::table;
+use crate::library::Body::Scala;
+use crate::library::{Runtime, Topic, Type};
+use crate::runtime::exception::{Exception, FILE_NOT_FOUND, IO};
+use crate::runtime::strings::{Charset, from_units};
+use crate::runtime::text::units;
+use crate::runtime::{Context, Iter, Result, Value, murmur, pull_fn, pull_values};
+use crate::{members, rust};
+
+static MALFORMED: Exception = Exception::new("java.nio.charset.MalformedInputException", &IO);
+
+pub static TOPIC: Topic = Topic {
+    title: "Sources and hashes",
+    types: &[
+        Type::new("scala.io", "sealed class Source extends Iterator[Char]", "Text to read once.", Runtime::Erased)
+            .rebuilds_as("Iterator"),
+        Type::new("scala.io", "final class BufferedSource extends Source", "That of a file.", Runtime::Erased)
+            .rebuilds_as("Iterator"),
+    ],
+    members: &[
+        table("object scala.io.Source", members! {
+            "def fromString(text: String): Source" => rust!(|cx, text: &str| source(text)),
+                "The characters of a string.", r#"scala.io.Source.fromString("ab").mkString"# => "ab";
+            r#"def fromFile(path: String, charset: String = "UTF-8"): BufferedSource"# =>
+                rust!(|cx, path: &str, charset: &str| source(&read(cx, path, Charset::named(cx, charset)?)?)),
+                "The characters of a local file.",
+                r#"util.Try(scala.io.Source.fromFile("x")).failed.get.getMessage"# => "x (No such file or directory)";
+        })
+        .lacking("fromURL fromURI fromInputStream fromResource fromBytes fromChars fromIterable stdin"),
+        table("Source", members! {
+            "def getLines(): Iterator[String]" =>
+                rust!(|cx, this: Value| Iter::new(pull_fn(move |cx| next_line(cx, &this)))),
+                "The remaining lines.", r#"scala.io.Source.fromString("a\r\nb\n").getLines().toList"# => "List(a, b)";
+            "def close(): Unit = ()" => Scala,
+                "Nothing: a file is read and closed at once.", r#"scala.io.Source.fromString("").close()"# => "()";
+        })
+        .lacking("reset bufferedReader reader pos"),
+        table("object scala.util.hashing.MurmurHash3", members! {
+            "def stringHash(text: String, seed: Int = -137723950): Int" =>
+                rust!(|cx, text: &str, seed: i32| string_hash(text, seed)),
+                "A hash that mixes better than `hashCode`.",
+                r#"scala.util.hashing.MurmurHash3.stringHash("abc")"# => "-112296174";
+        })
+        .lacking("productHash seqHash orderedHash unorderedHash arrayHash bytesHash mix mixLast finalizeHash"),
+    ],
+};
+
+fn read(cx: &Context, path: &str, charset: Charset) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(|error| {
+        let reason = error.to_string();
+        FILE_NOT_FOUND.throw(cx, format!("{path} ({})", reason.split(" (os error").next().unwrap_or_default()))
+    })?;
+    let malformed = |length| MALFORMED.throw(cx, format!("Input length = {length}"));
+    match charset {
+        Charset::Utf8 => {
+            String::from_utf8(bytes).map_err(|error| malformed(error.utf8_error().error_len().unwrap_or(1)))
+        }
+        Charset::UpTo(last) if bytes.iter().any(|byte| *byte > last) => Err(malformed(1)),
+        Charset::UpTo(_) => Ok(bytes.into_iter().map(char::from).collect()),
+    }
+}
+
+fn source(text: &str) -> Iter {
+    Iter::new(pull_values(units(text).collect::<Vec<_>>().into_iter().map(Value::from)))
+}
+
+/// Takes no more than one line, so that the source can be read on from there.
+fn next_line(cx: &mut Context, source: &Value) -> Result<Option<Value>> {
+    let (source, mut line): (&Iter, Vec<u16>) = (source.get(cx)?, Vec::new());
+    while let Some(next) = source.next(cx)? {
+        match next.get::<u16>(cx)? {
+            0x0D if source.peek(cx)?.is_some_and(|after| after.same(&0x0A_u16.into())) => {}
+            0x0A | 0x0D => return Ok(Some(from_units(&line))),
+            unit => line.push(unit),
+        }
+    }
+    Ok((!line.is_empty()).then(|| from_units(&line)))
+}
+
+fn string_hash(text: &str, seed: i32) -> i32 {
+    let units: Vec<i32> = units(text).map(i32::from).collect();
+    let hash = units.chunks(2).fold(seed, |hash, pair| match *pair {
+        [first, second] => murmur::mix(hash, (first << 16) + second),
+        _ => murmur::mix_last(hash, pair[0]),
+    });
+    murmur::finalize(hash, units.len() as i32)
+}
