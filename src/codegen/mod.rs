@@ -16,9 +16,9 @@ use hashbrown::HashMap;
 use parking_lot::Mutex;
 
 use crate::ir::{Body, Expr, Op};
-use machine::Effort;
 use crate::runtime::kernel::{Callee, Fuser, Kernel, Plan};
 use crate::runtime::{self, Code, Function, MATCH_ERROR, Uses};
+use machine::Effort;
 use passes::Flat;
 
 /// Fuses stages with Cranelift.

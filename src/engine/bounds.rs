@@ -71,7 +71,13 @@ impl RangeBounds {
     }
 
     /// For each key, how many bounds are less than it; with `or_equal`, not greater.
-    pub(super) fn count_below(&self, cx: &mut Context, keys: &Rows, ordering: &Value, or_equal: bool) -> Result<Vec<u32>> {
+    pub(super) fn count_below(
+        &self,
+        cx: &mut Context,
+        keys: &Rows,
+        ordering: &Value,
+        or_equal: bool,
+    ) -> Result<Vec<u32>> {
         let bounds = Rows::from_values(&self.keys);
         if bounds.layout() == keys.layout()
             && let (Some(bounds), Some(keys)) = (sort_words(&bounds, ordering), sort_words(keys, ordering))
@@ -146,6 +152,7 @@ fn candidates(cx: &mut Context, site: Site, pairs: &Arc<Rdd>, partitions: usize)
 
 /// Gives each key's place, so that only those that are kept need be made into values.
 fn for_each_key(cx: &mut Context, pairs: Pipeline, limit: usize, mut visit: impl FnMut(&Rows, usize)) -> Result<()> {
-    let take = &mut |cx: &mut Context, rows: Rows| rows.keys(cx).map(|keys| (0..keys.len()).for_each(|at| visit(&keys, at)));
+    let take =
+        &mut |cx: &mut Context, rows: Rows| rows.keys(cx).map(|keys| (0..keys.len()).for_each(|at| visit(&keys, at)));
     pairs.drain(cx, true, Drain { limit, take })
 }

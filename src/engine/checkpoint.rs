@@ -152,7 +152,9 @@ impl Engine {
         let partitions = rdd.partitions(cx)?;
         let missing: Vec<usize> = (0..partitions).filter(|partition| !rdd.is_cached(*partition)).collect();
         if !missing.is_empty() {
-            self.run_stages(cx, job.partitions(missing), &|cx: &mut Context, _, records: Pipeline, _: &[Value]| records.count(cx))?;
+            self.run_stages(cx, job.partitions(missing), &|cx: &mut Context, _, records: Pipeline, _: &[Value]| {
+                records.count(cx)
+            })?;
         }
         Ok(Missing { rdd: rdd.id, partitions })
     }

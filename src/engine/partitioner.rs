@@ -12,7 +12,10 @@ pub enum Partitioner {
     Hash(usize),
     Range(Arc<RangeBounds>),
     /// An instance of a class of the program's.
-    Custom { object: Value, partitions: usize },
+    Custom {
+        object: Value,
+        partitions: usize,
+    },
 }
 
 impl Partitioner {

@@ -236,7 +236,9 @@ impl<'a> Array<'a> {
         }
         let copy = allocate(kind, len).unwrap_or_else(|layout| alloc::handle_alloc_error(layout));
         // SAFETY: both have this many primitives of this kind, and nobody else has the copy yet.
-        unsafe { Array::at(copy.bits).elements.copy_from_nonoverlapping(self.elements, len * Array::element_size(kind)) };
+        unsafe {
+            Array::at(copy.bits).elements.copy_from_nonoverlapping(self.elements, len * Array::element_size(kind))
+        };
         copy
     }
 

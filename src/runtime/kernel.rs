@@ -138,7 +138,13 @@ pub(crate) struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// Without any input yet. The slices must outlive its use.
-    pub fn new(kernel: Kernel, functions: &[Value], passes: &[u64], counts: &mut [u64], drain: Option<Drain<'a>>) -> Self {
+    pub fn new(
+        kernel: Kernel,
+        functions: &[Value],
+        passes: &[u64],
+        counts: &mut [u64],
+        drain: Option<Drain<'a>>,
+    ) -> Self {
         Run {
             start: 0,
             step: 0,

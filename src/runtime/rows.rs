@@ -193,7 +193,10 @@ impl Rows {
         let mut all: Vec<Rows> = sizes.into_iter().map(|size| Rows::with_capacity(self.layout, size)).collect();
         // The counts move with the words.
         let words = mem::take(&mut self.words);
-        words.chunks_exact(self.layout.width).enumerate().for_each(|(index, row)| copy_row(row, &mut all[target(index)].words));
+        words
+            .chunks_exact(self.layout.width)
+            .enumerate()
+            .for_each(|(index, row)| copy_row(row, &mut all[target(index)].words));
         all
     }
 

@@ -33,7 +33,14 @@ fn mix(hash: u64, word: u64) -> u64 {
 
 impl Table {
     pub fn new(key: &'static Layout, row: &'static Layout) -> Table {
-        Table { rows: Rows::new(row), key, slots: vec![0; 1 << FIRST_BITS], shift: 64 - FIRST_BITS, len: 0, weigh_at: 0 }
+        Table {
+            rows: Rows::new(row),
+            key,
+            slots: vec![0; 1 << FIRST_BITS],
+            shift: 64 - FIRST_BITS,
+            len: 0,
+            weigh_at: 0,
+        }
     }
 
     /// It weighs itself only now and then, as keys are added.
@@ -111,8 +118,11 @@ impl Table {
             }
             for (&hash, row) in hashes.iter().zip(keys()) {
                 // SAFETY: likewise.
-                let (position, new) =
-                    if is_word { self.find_hashed_word(hash, row[0]) } else { unsafe { self.find_hashed(cx, hash, row)? } };
+                let (position, new) = if is_word {
+                    self.find_hashed_word(hash, row[0])
+                } else {
+                    unsafe { self.find_hashed(cx, hash, row)? }
+                };
                 found(position, new);
             }
         }
@@ -123,7 +133,8 @@ impl Table {
     #[inline]
     fn fetch(&self, hashes: &[u64; BATCH]) {
         let entries = hashes.map(|hash| self.slots[(hash >> self.shift) as usize]);
-        let first_word = |entry: u64| self.rows.words[(entry as u32).saturating_sub(1) as usize * self.rows.layout.width];
+        let first_word =
+            |entry: u64| self.rows.words[(entry as u32).saturating_sub(1) as usize * self.rows.layout.width];
         std::hint::black_box(entries.into_iter().fold(0, |all, entry| all ^ first_word(entry)));
     }
 

@@ -42,7 +42,8 @@ fn beyond(value: &Value, visits: &mut usize) -> usize {
         return 0;
     }
     *visits -= 1;
-    let mut parts = |len, part: &dyn Fn(usize) -> Value| estimate(len, |at| size_of::<Value>() + beyond(&part(at), visits));
+    let mut parts =
+        |len, part: &dyn Fn(usize) -> Value| estimate(len, |at| size_of::<Value>() + beyond(&part(at), visits));
     let content = match value.view() {
         View::Str(text) => text.len(),
         View::Some(content) => parts(1, &|_| content.clone()),

@@ -26,7 +26,8 @@ impl Checker {
     /// Gives the value back as it is if it fits already, or if nothing would help.
     pub(super) fn convert(&mut self, value: Typed, expected: Type, span: Span) -> Outcome<Typed> {
         if let Type::Module(module) = value.ty
-            && (matches!(expected, Type::ANY | Type::ANY_REF) || module.get().name == "Random" && self.is_library(expected, "scala.util.Random"))
+            && (matches!(expected, Type::ANY | Type::ANY_REF)
+                || module.get().name == "Random" && self.is_library(expected, "scala.util.Random"))
         {
             return Err(Diagnostic::unsupported(span, format!("`{}` as a value", module.path())).into());
         }

@@ -116,7 +116,9 @@ impl Checker {
                 }
                 Some(declared) if self.is_programs(value.ty) => Test::Library(None, declared.name()),
                 _ => {
-                    return Err(Diagnostic::unsupported(span, format!("testing a value for `{}`", self.show(ty))).into());
+                    return Err(
+                        Diagnostic::unsupported(span, format!("testing a value for `{}`", self.show(ty))).into()
+                    );
                 }
             },
         };

@@ -37,7 +37,9 @@ impl Checker {
     pub(super) fn infer(&mut self, expr: &'static ast::Expr, expected: Type) -> Outcome<Typed> {
         let value = self.by_form(expr, expected.without_wildcard())?;
         if !value.ty.has_parts_up_to(MAX_TYPE_PARTS) {
-            return Err(Diagnostic::unsupported(expr.span, format!("a type of more than {MAX_TYPE_PARTS} parts")).into());
+            return Err(
+                Diagnostic::unsupported(expr.span, format!("a type of more than {MAX_TYPE_PARTS} parts")).into()
+            );
         }
         Ok(value)
     }

@@ -75,7 +75,8 @@ impl Checker {
         let captures = !user.is_static && !user.is_trait() && has_code;
         let environment = captures.then(|| &*Box::leak(Box::default()));
         let own = fields.partition_point(|id| self[*id].owner == Some(class));
-        let layout = Box::leak(Box::new(Layout { class: runtime.leak(), first_field, fields, own, environment, is_plain }));
+        let layout =
+            Box::leak(Box::new(Layout { class: runtime.leak(), first_field, fields, own, environment, is_plain }));
         self.user_mut(class).layout = Some(layout);
         self.unfinished.push(class);
         layout
@@ -127,7 +128,10 @@ impl Checker {
     /// Absent for a variable of a trait.
     pub(super) fn field_of(&mut self, id: VariableId) -> Option<(&'static Class, usize)> {
         let layout = self.layout(self[id].owner?);
-        Some((layout.class, layout.first_field + layout.fields[..layout.own].binary_search_by_key(&id.0, |field| field.0).ok()?))
+        Some((
+            layout.class,
+            layout.first_field + layout.fields[..layout.own].binary_search_by_key(&id.0, |field| field.0).ok()?,
+        ))
     }
 
     pub(super) fn field_kind(&self, id: VariableId) -> Kind {
@@ -174,7 +178,9 @@ impl Checker {
             if access.is_inherited() && getter.is_none() {
                 add_accessors(layout.class, name, index, mutable.then_some(kind));
             }
-            for replaced in self.overridden_fields(*id).unwrap_or_default().into_iter().filter(|it| self.may_be_replaced(*it)) {
+            for replaced in
+                self.overridden_fields(*id).unwrap_or_default().into_iter().filter(|it| self.may_be_replaced(*it))
+            {
                 let ignore = Function::rust(name, 2, RustFn(|_, _| Ok(Value::UNIT)));
                 layout.class.add_method(setter_name(self.slot_name(replaced)), ignore);
             }
@@ -194,10 +200,13 @@ impl Checker {
     fn link_overloads(&mut self, class: ClassId) -> Outcome<()> {
         let (own, runtime) = (self.own_type(class), self.layout(class).class);
         let owners = [vec![class], self.added_traits(class)].concat();
-        let names: Vec<&'static str> = owners.iter().flat_map(|owner| &self.user(*owner).methods).map(|id| self[*id].name).collect();
+        let names: Vec<&'static str> =
+            owners.iter().flat_map(|owner| &self.user(*owner).methods).map(|id| self[*id].name).collect();
         for name in names {
             let methods = self.definitions(own, name)?.into_iter().filter_map(|found| match found {
-                Found::Method(it) if self[it.method].owner.is_some() && self[it.method].access.is_inherited() => Some(it),
+                Found::Method(it) if self[it.method].owner.is_some() && self[it.method].access.is_inherited() => {
+                    Some(it)
+                }
                 _ => None,
             });
             let methods: Vec<Candidate> = methods.collect();

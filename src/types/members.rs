@@ -165,7 +165,8 @@ impl Checker {
                         let is_programs = !self[nearer.method].span.is_builtin();
                         // An overridden method stays for the calls that need its defaults.
                         let lends_defaults = self.has_defaults(candidate)? && !self.has_defaults(*nearer)?;
-                        is_overridden |= is_programs && !lends_defaults && self.matches(Found::Method(*nearer), definition)?;
+                        is_overridden |=
+                            is_programs && !lends_defaults && self.matches(Found::Method(*nearer), definition)?;
                     }
                     candidates.extend((!is_overridden).then_some(candidate));
                 }

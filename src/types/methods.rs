@@ -194,7 +194,9 @@ impl Checker {
 fn starts_with_constructor(body: &ast::Expr) -> bool {
     match &body.kind {
         ExprKind::Apply { function, .. } => function.kind == ExprKind::This(None) || starts_with_constructor(function),
-        ExprKind::Block(all) => matches!(all.first().map(|first| &first.kind), Some(StmtKind::Expr(first)) if starts_with_constructor(first)),
+        ExprKind::Block(all) => {
+            matches!(all.first().map(|first| &first.kind), Some(StmtKind::Expr(first)) if starts_with_constructor(first))
+        }
         _ => false,
     }
 }

@@ -150,7 +150,8 @@ impl Checker {
             (a, b @ Type::Class(class, wanted)) => {
                 let found = self.base_type(a, class).or_else(|| self.as_iterable_once(a, b));
                 self.depth += 1;
-                let conforms = self.depth < MAX_DEPTH && found.is_some_and(|found| self.args_conform(class, found.args(), wanted));
+                let conforms =
+                    self.depth < MAX_DEPTH && found.is_some_and(|found| self.args_conform(class, found.args(), wanted));
                 self.depth -= 1;
                 conforms
             }

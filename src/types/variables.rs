@@ -209,13 +209,25 @@ impl Checker {
             None => self.store(id, this.clone(), value, span),
         };
         let overridden = self.overridden_fields(id)?;
-        Ok([store].into_iter().chain(overridden.into_iter().map(|other| self.copy_field(id, other, this.clone()))).collect())
+        Ok([store]
+            .into_iter()
+            .chain(overridden.into_iter().map(|other| self.copy_field(id, other, this.clone())))
+            .collect())
     }
 
     /// Whether it is a `val` in the body of a class that a subclass may override. Its own value is then dropped, so it
     /// is stored through a method that the subclass can replace.
     pub(super) fn may_be_replaced(&self, id: VariableId) -> bool {
-        let Variable { owner: Some(class), storage: Storage::Field, source: Source::Value(_), mutable: false, getter: None, access, .. } = self[id] else {
+        let Variable {
+            owner: Some(class),
+            storage: Storage::Field,
+            source: Source::Value(_),
+            mutable: false,
+            getter: None,
+            access,
+            ..
+        } = self[id]
+        else {
             return false;
         };
         let user = self.user(class);

@@ -14,9 +14,9 @@ mod pane;
 mod prompt;
 mod real_spark;
 mod reference;
+mod scheduler;
 mod script;
 mod submit;
-mod scheduler;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

@@ -186,7 +186,14 @@ impl Emitter<'_> {
         self.b.def_var(counter, count);
     }
 
-    fn prepare(&mut self, run: Register, index: usize, pass: Option<usize>, callee: Callee, tags: &[Option<u64>]) -> Step {
+    fn prepare(
+        &mut self,
+        run: Register,
+        index: usize,
+        pass: Option<usize>,
+        callee: Callee,
+        tags: &[Option<u64>],
+    ) -> Step {
         let functions = self.load(WORD, run, offset_of!(Run, functions));
         let function = self.load_ref(functions, index * VALUE_SIZE);
         let pass = pass.map(|index| {

@@ -68,7 +68,9 @@ impl Emitter<'_> {
     pub(super) fn is_instance(&mut self, operand: &Operand, class: &'static Class, exactly: bool) -> Register {
         match *operand {
             Operand::Record(own, _) => self.truth(if exactly { own == class } else { own.descends_from(class) }),
-            Operand::Ref(value) if !exactly && let Some(own) = self.known_class(value) => self.truth(own.descends_from(class)),
+            Operand::Ref(value) if !exactly && let Some(own) = self.known_class(value) => {
+                self.truth(own.descends_from(class))
+            }
             Operand::Ref(value) if exactly || class.is_tuple() => self.has_class(value, class),
             Operand::Ref(value) => self.descends_from(value, class),
             _ => self.truth(false),

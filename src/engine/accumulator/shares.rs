@@ -225,9 +225,7 @@ impl Copy {
                 let added = sums.filter(|(_, sum, _)| sum.adds > 0);
                 added.map(|(pass, sum, is_double)| share(pass, Some(number(sum, is_double)), sum.adds)).collect()
             }
-            Adders::Each(tallies) => {
-                tallies.into_iter().map(|(pass, it)| share(pass, it.amount(), it.adds)).collect()
-            }
+            Adders::Each(tallies) => tallies.into_iter().map(|(pass, it)| share(pass, it.amount(), it.adds)).collect(),
         };
         Ok((Update { accumulator: self.id, amount: whole, shares, total: None }, self.accumulator))
     }

@@ -51,7 +51,12 @@ impl Chunk {
     /// Readers get these very objects.
     pub fn shared(mut rows: Rows) -> Chunk {
         rows.shrink_to_fit();
-        Chunk { records: rows.len(), weight: rows.weight(), layout: rows.layout(), place: Place::Memory(Arc::new(rows)) }
+        Chunk {
+            records: rows.len(),
+            weight: rows.weight(),
+            layout: rows.layout(),
+            place: Place::Memory(Arc::new(rows)),
+        }
     }
 
     /// Behaves as if the records had been serialised, and throws if they cannot be.
@@ -60,7 +65,12 @@ impl Chunk {
             return Ok(Chunk::shared(rows));
         }
         let rows = rows.unshared(cx)?;
-        Ok(Chunk { records: rows.len(), weight: rows.weight(), layout: rows.layout(), place: Place::Sealed(Arc::new(rows)) })
+        Ok(Chunk {
+            records: rows.len(),
+            weight: rows.weight(),
+            layout: rows.layout(),
+            place: Place::Sealed(Arc::new(rows)),
+        })
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -72,7 +82,13 @@ impl Chunk {
         let mut encoded = Vec::new();
         let dictionary = if rows.plain_bytes().is_some() { None } else { Some(codec::encode(cx, rows, &mut encoded)?) };
         let bytes = rows.plain_bytes().unwrap_or(&encoded);
-        let extent = Extent { tape: tape.clone(), offset: tape.append(cx, bytes)?, len: bytes.len(), checksum: checksum(bytes), dictionary };
+        let extent = Extent {
+            tape: tape.clone(),
+            offset: tape.append(cx, bytes)?,
+            len: bytes.len(),
+            checksum: checksum(bytes),
+            dictionary,
+        };
         self.place = Place::Disk(Arc::new(extent));
         Ok(())
     }

@@ -70,7 +70,12 @@ pub fn encode(cx: &mut Context, rows: &Rows, bytes: &mut Vec<u8>) -> Result<Dict
 }
 
 /// `None` if the bytes are not what [`encode`] wrote.
-pub fn decode(cx: &mut Context, dictionary: &Dictionary, layout: &'static Layout, bytes: &[u8]) -> Result<Option<Rows>> {
+pub fn decode(
+    cx: &mut Context,
+    dictionary: &Dictionary,
+    layout: &'static Layout,
+    bytes: &[u8],
+) -> Result<Option<Rows>> {
     let kept = dictionary.kept.iter().map(|kept| kept.copy_if_mutable(cx)).collect::<Result<_>>()?;
     let (mut reader, mut rows) = (Reader { containers: &dictionary.containers, kept, bytes }, Rows::new(layout));
     while !reader.bytes.is_empty() {

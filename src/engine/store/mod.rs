@@ -7,9 +7,9 @@ mod codec;
 mod tape;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::Arc;
 
 pub use chunk::Chunk;
 pub use tape::Tape;

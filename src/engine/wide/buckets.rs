@@ -68,7 +68,8 @@ impl Scratch {
         let bucket = |hash: i32| ((u64::from((hash as u32).wrapping_mul(0x9E37_79B9)) * count as u64) >> 32) as u32;
         let mut buckets = vec![Sides::new(); count];
         for side in sides {
-            let parts = self.spread(cx, side, count, |cx, keys| Ok(keys.hash_codes(cx)?.into_iter().map(bucket).collect()))?;
+            let parts =
+                self.spread(cx, side, count, |cx, keys| Ok(keys.hash_codes(cx)?.into_iter().map(bucket).collect()))?;
             buckets.iter_mut().zip(parts).for_each(|(bucket, part)| bucket.push(part));
         }
         Ok(buckets)

@@ -17,7 +17,8 @@ pub struct Combine {
 impl Operation for Combine {
     fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
         let combined = self.map_side && partition.dependencies[0].is_shuffle();
-        let Aggregator { create, merge_value, merge_combiners, .. } = Aggregator::from_functions(partition.functions, combined);
+        let Aggregator { create, merge_value, merge_combiners, .. } =
+            Aggregator::from_functions(partition.functions, combined);
         let (create, merge) = if combined { (None, &merge_combiners) } else { (create.as_ref(), &merge_value) };
 
         let (mut scratch, mut earlier, mut last) = (Scratch::new(cx), Vec::new(), None);

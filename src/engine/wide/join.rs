@@ -45,11 +45,16 @@ impl Operation for Join {
         let [left, right] = [0, 1].map(|side| if optional[side] { Shape::Value } else { values[side].clone() });
         let buckets = scratch.split_by_hash(cx, sides)?;
         one_by_one(cx, pair(key, pair(left, right)), buckets, move |cx, sides| {
-            Ok(pieces(Grouped::of(cx, sides)?, optional, |_| true, move |grouped, matches| {
-                let left = column(&grouped.sides[0].values, &matches.left, optional[0]);
-                let right = column(&grouped.sides[1].values, &matches.right, optional[1]);
-                Rows::zip([left, right])
-            }))
+            Ok(pieces(
+                Grouped::of(cx, sides)?,
+                optional,
+                |_| true,
+                move |grouped, matches| {
+                    let left = column(&grouped.sides[0].values, &matches.left, optional[0]);
+                    let right = column(&grouped.sides[1].values, &matches.right, optional[1]);
+                    Rows::zip([left, right])
+                },
+            ))
         })
     }
 }

@@ -20,7 +20,8 @@ pub fn in_order(cx: &mut Context, keys: &Rows, ordering: &Value) -> Result<Vec<u
 }
 
 fn natural(keys: &Rows, descending: bool) -> Option<Vec<u32>> {
-    let flipped = |words: Vec<u64>| words.into_iter().map(|word| if descending { !word } else { word }).collect::<Vec<_>>();
+    let flipped =
+        |words: Vec<u64>| words.into_iter().map(|word| if descending { !word } else { word }).collect::<Vec<_>>();
     if let Some(words) = keys.sort_words() {
         return Some(by_word(&flipped(words)));
     }
@@ -64,7 +65,8 @@ fn by_word(words: &[u64]) -> Vec<u32> {
     let bits = u64::BITS - high.saturating_sub(low).leading_zeros();
     let lost = bits.saturating_sub(SORTED_BITS);
     // The leading bits of each word, above its position.
-    let mut items: Vec<u64> = words.iter().zip(0..).map(|(word, position)| (word - low) >> lost << 32 | position).collect();
+    let mut items: Vec<u64> =
+        words.iter().zip(0..).map(|(word, position)| (word - low) >> lost << 32 | position).collect();
     if items.len() < FEW {
         items.sort_unstable();
     } else {

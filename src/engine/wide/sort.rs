@@ -51,7 +51,8 @@ fn split_by_range(cx: &mut Context, scratch: &Scratch, chunks: Vec<Chunk>, order
     }
     let bounds = RangeBounds::among(cx, candidates, count, ordering)?;
     let parts = scratch.spread(cx, chunks, 2 * bounds.keys().len() + 1, |cx, keys| {
-        let (less, not_greater) = (bounds.count_below(cx, keys, ordering, false)?, bounds.count_below(cx, keys, ordering, true)?);
+        let (less, not_greater) =
+            (bounds.count_below(cx, keys, ordering, false)?, bounds.count_below(cx, keys, ordering, true)?);
         Ok(less.into_iter().zip(not_greater).map(|(less, not_greater)| less + not_greater).collect())
     })?;
     let bucket = |(at, chunks)| if at % 2 == 0 { Bucket::Unsorted(chunks) } else { Bucket::Equal(chunks) };

@@ -91,7 +91,7 @@ macro_rules! extractor {
             concat!("object scala.collection.Searching.", $name),
             members! {
                 concat!("def unapply(result: Searching.SearchResult): Option[Int] =
-            if (result.isInstanceOf[Searching.", $name, "]) Some(result.insertionPoint) else None") => Scala,
+        if (result.isInstanceOf[Searching.", $name, "]) Some(result.insertionPoint) else None") => Scala,
                     "Matches this result of `search` by its position.",
                     concat!("List(1, 3).search(", $wanted, ") match { case collection.Searching.", $name, "(i) => i }")
                         => "1";

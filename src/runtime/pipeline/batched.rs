@@ -20,7 +20,13 @@ struct Combiner<'a> {
 }
 
 impl Pipeline {
-    pub(super) fn combine_in_batches(self, cx: &mut Context, create: Option<&Value>, merge: &Value, drain: Drain) -> Result<()> {
+    pub(super) fn combine_in_batches(
+        self,
+        cx: &mut Context,
+        create: Option<&Value>,
+        merge: &Value,
+        drain: Drain,
+    ) -> Result<()> {
         let sink = Sink::Combine { create: create.map(|it| callee(it, 1)), merge: callee(merge, 2), located: true };
         let mut functions = vec![merge.clone(), create.unwrap_or(merge).clone()];
         let known = Known::of(cx, &mut functions);
@@ -35,7 +41,11 @@ impl Combiner<'_> {
         let (source, sink, known) = (Source::Rows(pairs.layout), self.sink.clone(), self.known.clone());
         let kernel = cx.shared().fuser.fuse(&Plan { source, steps: Vec::new(), sink, tracks_passes: false, known });
         let (Shape::Record(_, parts), false) = (&kernel.output.shape, pairs.is_empty()) else { return Ok(()) };
-        if self.table.as_mut().is_some_and(|table| table.rows.layout != kernel.output || table.outweighs(self.drain.limit)) {
+        if self
+            .table
+            .as_mut()
+            .is_some_and(|table| table.rows.layout != kernel.output || table.outweighs(self.drain.limit))
+        {
             self.flush(cx)?;
         }
         let table = self.table.get_or_insert_with(|| Table::new(parts[0].layout(), kernel.output));

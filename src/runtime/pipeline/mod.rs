@@ -6,10 +6,10 @@ mod chain;
 mod fusion;
 mod lazy;
 
+use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::mem;
 
 pub use chain::Chain;
 pub use fusion::{Handover, planned_step};

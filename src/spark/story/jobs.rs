@@ -1,5 +1,6 @@
 //! The jobs of a story, with their stages and RDDs.
 
+use std::collections::btree_map;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -125,8 +126,9 @@ impl Story {
             stage.numbering.iter_mut().for_each(|numbering| numbering.finished = HashSet::default());
             for member in stage.shape.members() {
                 let rdd = self.rdds.get_mut(&member.id);
-                rdd.filter(|rdd| self.jobs.get(&rdd.last_job).is_none_or(|job| job.has_ended))
-                    .map(|rdd| rdd.last_job = id);
+                if let Some(rdd) = rdd.filter(|rdd| self.jobs.get(&rdd.last_job).is_none_or(|job| job.has_ended)) {
+                    rdd.last_job = id;
+                }
             }
         }
         self.steps.push(Step::JobEnded(id, outcome));
@@ -199,10 +201,10 @@ impl Story {
     /// Spark drops events that come faster than it can write them. The task's updates count all the same.
     fn add_unknown_stage(&mut self, id: StageId) {
         let site = self.site("job at an unknown place");
-        if !self.jobs.contains_key(&UNKNOWN_JOB) {
+        if let btree_map::Entry::Vacant(entry) = self.jobs.entry(UNKNOWN_JOB) {
             let job =
                 Job { kind: JobKind::Action, site: site.clone(), stages: Box::default(), has_ended: false, call: None };
-            self.jobs.insert(UNKNOWN_JOB, job);
+            entry.insert(job);
             self.steps.push(Step::JobStarted(UNKNOWN_JOB));
         }
         let (shape, reader, tasks, may_be_exhausted, follows, numbering) = Default::default();

@@ -68,7 +68,7 @@ impl Builder {
     fn function_params(&mut self, compound: Pair) -> Built<Vec<Type>> {
         let mut parts = Parts::of(compound.clone());
         match parts.optional(Rule::tuple_type) {
-            Some(list) if parts.0.len() == 0 => self.types(list),
+            Some(list) if parts.0.is_empty() => self.types(list),
             _ => Ok(vec![self.ty(compound)?]),
         }
     }
