@@ -72,10 +72,13 @@ pub struct Checker {
     /// The classes whose runtime form still lacks its fields and methods, parents first.
     unfinished: Vec<ClassId>,
     library_types: HashMap<ModuleId, Symbol>,
-    library_methods: HashMap<(ModuleId, bool, &'static str), Vec<(MethodId, Owner)>>,
+    library_methods: HashMap<MemberKey, Vec<(MethodId, Owner)>>,
     owners: HashMap<&'static str, Owner>,
     built_in_methods: HashMap<(ClassId, &'static str), MethodId>,
 }
+
+/// A module, whether its statics are meant, and a name.
+type MemberKey = (ModuleId, bool, &'static str);
 
 impl Default for Checker {
     fn default() -> Checker {
