@@ -6,7 +6,7 @@ use crate::syntax::{self, Reader, TokenKind};
 
 /// Common forms that sprk's parser refuses, each with a disguise that it takes. The mark is a private-use character.
 const DISGUISES: [(&str, &str); 4] = [
-    ("$\"", "raw\"\u{f8ff}"),
+    ("$\"", "/*\u{f8ff}*/raw\""),
     ("implicit def ", "/*\u{f8ff}*/def "),
     ("implicit class ", "/*\u{f8ff}*/class "),
     ("implicit object ", "/*\u{f8ff}*/object "),
