@@ -126,7 +126,9 @@ fn the_prompt_and_the_pane_follow_real_spark() {
     terminal.prompts().enter(":why counter").shows("second-action").prompts();
     terminal.enter("rows.nonsense").shows("value nonsense is not a member").prompts();
     terminal.enter(":evict rows").shows("does not work on real Spark").prompts();
-    terminal.enter("rows.foreach { _ => println(\"as\" + \"leep\"); Thread.sleep(5000) }").shows("asleep");
+    // One task, so that no other prints after the prompt is back.
+    terminal.enter("sc.range(0, 1, 1, 1).foreach { _ => println(\"as\" + \"leep\"); Thread.sleep(60000) }");
+    terminal.shows("asleep");
     terminal.press(CTRL_C).shows("interrupted").prompts();
     terminal.enter(":type rows.first()").shows("\nInt").prompts().enter("rows.partiti\t").shows("rows.partition");
     assert_eq!(terminal.press(CTRL_C).prompts().press(CTRL_D).ends(), 0);
