@@ -51,7 +51,8 @@ pub enum Event {
         job: JobId,
         stage: StageId,
         attempt: u32,
-        partitions: Vec<usize>,
+        /// How many partitions are left to compute.
+        tasks: usize,
     },
     /// Every tenth of a second of a long stage.
     Progress {

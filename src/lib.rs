@@ -1,6 +1,7 @@
 //! sprk: spark-shell as a native program.
 
 pub mod cli;
+#[allow(unsafe_code, reason = "it makes and calls machine code")]
 pub mod codegen;
 pub mod diagnostic;
 pub mod engine;
@@ -9,6 +10,7 @@ pub mod ir;
 pub mod ledger;
 pub mod library;
 pub mod lineage;
+#[allow(unsafe_code, reason = "it lays values out for machine code")]
 pub mod runtime;
 pub mod session;
 pub mod shell;
@@ -16,6 +18,3 @@ pub mod source;
 pub mod spark;
 pub mod syntax;
 pub mod types;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -21,8 +21,7 @@ static TURN: Mutex<()> = Mutex::new(());
 fn no_case_leaks() {
     let _turn = TURN.lock();
     let mut leaks = Vec::new();
-    let folders = support::entries(&support::cases_root()).filter(|path| path.is_dir());
-    for case in folders.flat_map(support::cases).filter(|case| !case.source.contains("// holds a cycle")) {
+    for case in support::all_cases().iter().filter(|case| !case.source.contains("// holds a cycle")) {
         let mode = Mode { echo: case.echoes(), main_args: Some(Vec::new()), ..Mode::default() };
         let before = live_objects();
         in_session(case.master(), Arc::default(), |session| session.run("case.sprk", &case.source, &mode, &mut Silent));

@@ -38,9 +38,9 @@ impl Book {
             Event::RddPersisted { rdd, .. } | Event::CheckpointMarked { rdd, .. } => self.note_level(*rdd),
             Event::RddReleased { rdd } => self.release(*rdd),
             Event::JobStarted(info) => self.start_job(info),
-            Event::StageStarted { job, stage, partitions, .. } => self.jobs.change_stage(*job, *stage, |stage| {
+            Event::StageStarted { job, stage, tasks, .. } => self.jobs.change_stage(*job, *stage, |stage| {
                 stage.started = true;
-                stage.tasks += partitions.len();
+                stage.tasks += tasks;
             }),
             Event::Progress { job, stage, finished, .. } => {
                 self.jobs.change_stage(*job, *stage, |stage| stage.progress = *finished)

@@ -114,8 +114,7 @@ impl Telling<'_> {
             Step::JobStarted(id) => Event::JobStarted(self.job(id)),
             Step::StageStarted { stage, attempt, tasks } => {
                 let known = &story.stages[&stage];
-                let partitions = (0..tasks.min(known.tasks) as usize).collect();
-                Event::StageStarted { job: known.job, stage, attempt, partitions }
+                Event::StageStarted { job: known.job, stage, attempt, tasks: tasks.min(known.tasks) as usize }
             }
             Step::TaskEnded(ref task) => Event::TaskEnded(self.task(task)),
             Step::StageEnded(stage, outcome) => Event::StageEnded { job: story.stages[&stage].job, stage, outcome },

@@ -51,7 +51,7 @@ pub fn log(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/spark/logs").join(name)
 }
 
-fn text_of(name: &str) -> String {
+pub fn text_of(name: &str) -> String {
     String::from_utf8(zstd::decode_all(&fs::read(log(name)).unwrap()[..]).unwrap()).unwrap()
 }
 
@@ -158,6 +158,15 @@ fn a_damaged_line_is_left_out_with_a_note() {
     let (run, rows) = inspect_bytes(text_of("lost.zstd").replacen('\n', "\n{\"Event\":\"SparkListenerJobEnd\",\n", 1));
     assert_eq!(rows, LOST);
     assert!(run.err.contains("left out: 1 line"), "{}", run.err);
+}
+
+#[test]
+fn tasks_count_even_if_their_job_was_lost_or_has_an_impossible_size() {
+    let text = text_of("lost.zstd");
+    let huge = text.replace("\"Number of Partitions\":4", "\"Number of Partitions\":4000000000");
+    for text in [text.replace("SparkListenerJobStart", "Dropped"), huge] {
+        assert!(inspect_bytes(text).1[1].starts_with("map_stage_rerun 60 "));
+    }
 }
 
 #[test]

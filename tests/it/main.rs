@@ -3,13 +3,13 @@
 mod command_line;
 mod conformance;
 mod errors;
+mod fuzz;
 mod generated;
 mod inspect;
 mod ledger;
 mod lessons;
 mod limits;
 mod memory;
-mod mutants;
 mod pane;
 mod prompt;
 mod real_spark;

@@ -33,6 +33,12 @@ pub fn cases(folder: impl AsRef<Path>) -> Vec<Case> {
     paths.into_iter().map(|path| Case { source: fs::read_to_string(&path).unwrap(), path }).collect()
 }
 
+pub fn all_cases() -> Vec<Case> {
+    let mut folders: Vec<_> = entries(&cases_root()).filter(|path| path.is_dir()).collect();
+    folders.sort();
+    folders.into_iter().flat_map(cases).collect()
+}
+
 pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
 }

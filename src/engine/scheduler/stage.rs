@@ -70,7 +70,7 @@ impl Engine {
         keep: &mut dyn FnMut(usize, T),
     ) -> Result<()> {
         let Stage { job, id, attempt, .. } = stage;
-        self.emit(Event::StageStarted { job, stage: id, attempt, partitions: stage.partitions.clone() });
+        self.emit(Event::StageStarted { job, stage: id, attempt, tasks: stage.partitions.len() });
         let result = match Shipment::pack(cx, self, &stage) {
             Ok(shipment) => self.run_tasks(cx, &shipment, work, keep),
             Err(thrown) => Err(aborted(cx, thrown, |unsendable, cause| match unsendable {

@@ -3,10 +3,11 @@
 mod codec;
 pub mod record;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use rayon::prelude::*;
@@ -15,7 +16,9 @@ use serde::de::IgnoredAny;
 use self::record::Record;
 
 /// How much text is parsed at a time, while the next is decompressed.
-const BATCH: usize = 1 << 20;
+const BATCH: usize = 1 << 19;
+/// They go round between the two threads: clearing a new one would take half as long as filling it.
+const BUFFERS: usize = 4;
 const LINES_PER_THREAD: usize = 32;
 
 /// A longer line is not an event. The limit keeps a file of another kind from filling the memory.
@@ -35,11 +38,12 @@ pub fn read(log: &Path, mut take: impl FnMut(Record)) -> io::Result<Flaws> {
     let (files, lacks_start) = if log.is_dir() { rolled_files(log)? } else { (vec![log.to_owned()], false) };
     let (mut flaws, mut events) = (Flaws { bad_lines: 0, lacks_start }, 0);
     thread::scope(|scope| {
-        let (sender, batches) = mpsc::sync_channel(2);
-        let reader = scope.spawn(move || files.iter().try_for_each(|file| send_batches(file, &sender)));
-        for batch in batches {
-            let text =
-                String::from_utf8(batch).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+        let ((sender, batches), (returner, buffers)) = (mpsc::channel(), mpsc::channel());
+        (0..BUFFERS).for_each(|_| _ = returner.send(Vec::new()));
+        let reader = scope.spawn(move || files.iter().try_for_each(|file| send_batches(file, &buffers, &sender)));
+        for Batch { buffer, length } in batches {
+            let bytes = &buffer[..length];
+            let text = simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
             let ends = memchr::memchr_iter(b'\n', text.as_bytes());
             let mut start = 0;
             let mut lines: Vec<_> = ends.map(|end| &text[std::mem::replace(&mut start, end + 1)..end]).collect();
@@ -55,7 +59,9 @@ pub fn read(log: &Path, mut take: impl FnMut(Record)) -> io::Result<Flaws> {
             if events == 0 && flaws.bad_lines > 0 {
                 break;
             }
+            returner.send(buffer).ok();
         }
+        drop(returner);
         reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
     // A log that has only just been opened is empty.
@@ -89,31 +95,51 @@ fn rolled_files(folder: &Path) -> io::Result<(Vec<PathBuf>, bool)> {
     Ok((files.into_iter().map(|(.., path)| path).collect(), lacks_start))
 }
 
-/// Each batch holds whole lines. Only a file's last can end without a line break.
-fn send_batches(file: &Path, batches: &SyncSender<Vec<u8>>) -> io::Result<()> {
-    let mut text = codec::decode(BufReader::with_capacity(BATCH / 8, File::open(file)?))?;
+/// Whole lines, at the start of a buffer. Only a file's last can end without a line break.
+struct Batch {
+    buffer: Vec<u8>,
+    length: usize,
+}
+
+fn send_batches(file: &Path, buffers: &Receiver<Vec<u8>>, batches: &Sender<Batch>) -> io::Result<()> {
+    let mut text = codec::decode(BufReader::with_capacity(BATCH / 4, File::open(file)?))?;
     let mut rest = Vec::new();
-    loop {
-        let mut batch = std::mem::take(&mut rest);
-        let searched = batch.len();
-        batch.reserve(BATCH);
-        let is_last = match text.by_ref().take(BATCH as u64).read_to_end(&mut batch) {
-            Err(error) if error.kind() == ErrorKind::UnexpectedEof => true,
-            read => read? < BATCH,
+    for mut buffer in buffers {
+        buffer.resize(BATCH.max(rest.len()), 0);
+        buffer.shrink_to_fit();
+        buffer[..rest.len()].copy_from_slice(&rest);
+        let mut filled = rest.len();
+        let end = loop {
+            let searched = filled;
+            filled += fill(&mut text, &mut buffer[filled..])?;
+            match memchr::memrchr(b'\n', &buffer[searched..filled]) {
+                _ if filled < buffer.len() => break None,
+                Some(end) => break Some(searched + end + 1),
+                None if filled > MAX_LINE => {
+                    return Err(io::Error::other(format!("it has a line of more than {} MiB", MAX_LINE >> 20)));
+                }
+                None => buffer.resize(filled + BATCH, 0),
+            }
         };
-        match memchr::memrchr(b'\n', &batch[searched..]) {
-            _ if is_last => {}
-            Some(end) => rest = batch.split_off(searched + end + 1),
-            None if batch.len() > MAX_LINE => {
-                return Err(io::Error::other(format!("it has a line of more than {} MiB", MAX_LINE >> 20)));
-            }
-            None => {
-                rest = batch;
-                continue;
-            }
-        }
-        if batches.send(batch).is_err() || is_last {
-            return Ok(());
+        let length = end.unwrap_or(filled);
+        buffer[length..filled].clone_into(&mut rest);
+        if batches.send(Batch { buffer, length }).is_err() || end.is_none() {
+            break;
         }
     }
+    Ok(())
+}
+
+/// Leaves room only where the text ends, or stops short.
+fn fill(text: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match text.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(length) => filled += length,
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => break,
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(filled)
 }

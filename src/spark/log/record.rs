@@ -1,14 +1,25 @@
 //! The lines of an event log, as far as they bear on accumulators. Spark 3 and 4 write the same fields.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use memchr::memmem;
-use serde::Deserialize;
+use memchr::memmem::{self, Finder};
+use serde::de::{Error, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::events::{AccumulatorId, JobId, RddId, StageId, StorageLevel};
 
-const INTERNAL: &str = r#""Internal":"#;
+/// Far beyond any real stage. A larger number is damage, and must not size a table.
+const MAX_PARTITIONS: u32 = 1 << 24;
+
+/// A searcher for the key, with its quotes and colon. To make one takes longer than to use it.
+macro_rules! key {
+    ($name:literal) => {{
+        static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(concat!('"', $name, "\":")));
+        &*KEY
+    }};
+}
 
 pub enum Record<'a> {
     LogStart(LogStart),
@@ -31,7 +42,7 @@ impl<'a> Record<'a> {
             serde_json::from_str(line).ok()
         }
         let name: &str =
-            field(line, r#""Event":"#).filter(|_| line.starts_with('{') && line.trim_end().ends_with('}'))?;
+            field(line, key!("Event")).filter(|_| line.starts_with('{') && line.trim_end().ends_with('}'))?;
         Some(match name.strip_prefix("SparkListener").unwrap_or_default() {
             "LogStart" => Record::LogStart(whole(line)?),
             "ApplicationStart" => Record::ApplicationStart(whole(line)?),
@@ -48,20 +59,28 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The text after the first such key, which is given with its quotes and colon.
+/// The text after the first such key.
 ///
 /// Most of a log is the metrics of tasks and stages, and to search past them is many times faster than to parse them. It is
 /// safe, because a quote inside a JSON string is escaped.
-fn after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    Some(&text[memmem::find(text.as_bytes(), key.as_bytes())? + key.len()..])
+fn after<'a>(text: &'a str, key: &Finder) -> Option<&'a str> {
+    Some(&text[key.find(text.as_bytes())? + key.needle().len()..])
 }
 
-fn field<'a, T: Deserialize<'a>>(text: &'a str, key: &str) -> Option<T> {
+fn field<'a, T: Deserialize<'a>>(text: &'a str, key: &Finder) -> Option<T> {
     leading(after(text, key)?)
 }
 
 fn leading<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
     T::deserialize(&mut serde_json::Deserializer::from_str(text)).ok()
+}
+
+fn count<'a, D: Deserializer<'a>>(from: D) -> Result<u32, D::Error> {
+    plausible(u32::deserialize(from)?).ok_or_else(|| D::Error::custom("too many partitions"))
+}
+
+fn plausible(partitions: u32) -> Option<u32> {
+    (partitions <= MAX_PARTITIONS).then_some(partitions)
 }
 
 #[derive(Deserialize)]
@@ -100,8 +119,8 @@ pub struct Stage<'a> {
     /// The call site: `count at job.scala:17`.
     #[serde(rename = "Stage Name", borrow)]
     pub name: Cow<'a, str>,
-    #[serde(rename = "Number of Tasks")]
-    pub tasks: usize,
+    #[serde(rename = "Number of Tasks", deserialize_with = "count")]
+    pub tasks: u32,
     /// Its own RDD, and then every narrow ancestor.
     #[serde(rename = "RDD Info", borrow)]
     pub rdds: Vec<Rdd<'a>>,
@@ -124,7 +143,7 @@ pub struct Rdd<'a> {
     pub parents: Vec<RddId>,
     #[serde(rename = "Storage Level", with = "Level")]
     pub level: StorageLevel,
-    #[serde(rename = "Number of Partitions")]
+    #[serde(rename = "Number of Partitions", deserialize_with = "count")]
     pub partitions: u32,
 }
 
@@ -182,10 +201,10 @@ pub struct StageStatus {
 impl StageStatus {
     fn pick(line: &str) -> Option<StageStatus> {
         Some(StageStatus {
-            id: field(line, r#""Stage ID":"#)?,
-            attempt: field(line, r#""Stage Attempt ID":"#).unwrap_or(0),
-            tasks: field(line, r#""Number of Tasks":"#)?,
-            has_failed: after(line, r#""Failure Reason":"#).is_some(),
+            id: field(line, key!("Stage ID"))?,
+            attempt: field(line, key!("Stage Attempt ID")).unwrap_or(0),
+            tasks: field(line, key!("Number of Tasks"))?,
+            has_failed: after(line, key!("Failure Reason")).is_some(),
         })
     }
 }
@@ -207,20 +226,21 @@ pub struct TaskEnd<'a> {
 
 impl<'a> TaskEnd<'a> {
     fn pick(line: &'a str) -> Option<TaskEnd<'a>> {
-        let info = after(line, r#""Task Info":"#)?;
-        let external = memmem::find_iter(info.as_bytes(), INTERNAL)
-            .filter(|at| info[at + INTERNAL.len()..].trim_start().starts_with('f'));
+        let info = after(line, key!("Task Info"))?;
+        let internal = key!("Internal");
+        let is_false = |at: &usize| info[at + internal.needle().len()..].trim_start().starts_with('f');
+        let external = internal.find_iter(info.as_bytes()).filter(is_false);
         let entries = external.map(|at| leading(&info[memmem::rfind(&info.as_bytes()[..at], br#"{"ID":"#)?..]));
         Some(TaskEnd {
-            stage: field(line, r#""Stage ID":"#)?,
-            writes_a_shuffle: field(line, r#""Task Type":"#) == Some("ShuffleMapTask"),
-            reason: field(line, r#""Reason":"#)?,
-            index: field(info, r#""Index":"#)?,
-            partition: field(info, r#""Partition ID":"#),
-            attempt: field(info, r#""Attempt":"#).unwrap_or(0),
-            executor: field(info, r#""Executor ID":"#)?,
+            stage: field(line, key!("Stage ID"))?,
+            writes_a_shuffle: field(line, key!("Task Type")) == Some("ShuffleMapTask"),
+            reason: field(line, key!("Reason"))?,
+            index: field(info, key!("Index")).and_then(plausible)?,
+            partition: field(info, key!("Partition ID")).and_then(plausible),
+            attempt: field(info, key!("Attempt")).unwrap_or(0),
+            executor: field(info, key!("Executor ID"))?,
             accumulables: entries.collect::<Option<_>>()?,
-            input: field(info, r#""Input Metrics":"#),
+            input: field(info, key!("Input Metrics")),
         })
     }
 }
@@ -237,7 +257,7 @@ pub struct Accumulable<'a> {
     value: Option<&'a RawValue>,
     /// Only the metrics of Spark SQL have any.
     #[serde(rename = "Metadata")]
-    metadata: Option<serde::de::IgnoredAny>,
+    metadata: Option<IgnoredAny>,
 }
 
 impl Accumulable<'_> {

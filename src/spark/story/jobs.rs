@@ -100,7 +100,7 @@ impl Story {
                 site: self.site(&stage.name),
                 shape: Shape::of(&stage.rdds),
                 reader,
-                tasks: stage.tasks as u32,
+                tasks: stage.tasks,
                 purpose: if is_last { purpose } else { Purpose::Other },
                 may_be_exhausted: false,
                 follows: follows.filter(|_| is_last),
@@ -138,11 +138,11 @@ impl Story {
         let stage = self.stages.get_mut(&status.id);
         let Some(stage) = stage else { return };
         let written = self.outputs.get(&(stage.rdd(), stage.reader.unwrap_or(stage.rdd())));
-        if let Some(written) = written {
+        if let Some((written, last)) = written.zip(stage.shape.members().first()) {
             let is_held = |partition: &u32| {
                 written.get(partition).is_some_and(|executor| !self.lost_executors.contains(&(*executor as usize)))
             };
-            let chosen: Vec<_> = (0..stage.shape.members()[0].partitions as u32).filter(|it| !is_held(it)).collect();
+            let chosen: Vec<_> = (0..last.partitions as u32).filter(|it| !is_held(it)).collect();
             if chosen.len() == status.tasks as usize {
                 stage.numbering.get_or_insert_default().chosen = chosen;
             }

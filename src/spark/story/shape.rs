@@ -86,8 +86,9 @@ impl Shape {
     /// What a task reads, children before their parents, given the blocks that it finds in the cache.
     pub fn walk(&self, partition: usize, mut is_cached: impl FnMut(Block) -> bool) -> Vec<Visit<'_>> {
         let (mut visits, mut seen) = (Vec::with_capacity(self.0.len()), HashSet::default());
-        let mut pending: Vec<_> = self.0.first().map(|last| (last, partition)).into_iter().collect();
-        while let Some((member, partition)) = pending.pop() {
+        // A chain only ever has one visit to make, which then needs no list.
+        let (mut next, mut pending) = (self.0.first().map(|last| (last, partition)), Vec::new());
+        while let Some((member, partition)) = next.take().or_else(|| pending.pop()) {
             // A chain needs no record of where it has been, until it is longer than the stage.
             if (!pending.is_empty() || !seen.is_empty() || visits.len() > self.0.len())
                 && !seen.insert((member.id, partition))
@@ -103,7 +104,8 @@ impl Shape {
             if kind == PassKind::Computed {
                 let mut before = 0;
                 for (position, parent) in member.parents.iter().map(|at| &self.0[*at as usize]).enumerate() {
-                    pending.extend(self.inputs(member, partition, position, before).rev().map(|input| (parent, input)));
+                    let inputs = self.inputs(member, partition, position, before).rev();
+                    pending.extend(inputs.filter_map(|input| next.replace((parent, input))));
                     before += parent.partitions;
                 }
             }
