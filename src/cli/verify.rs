@@ -1,27 +1,31 @@
 //! `sprk verify`: one script on the embedded engine and on real Spark, and what differs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{FINDINGS, Refusal, WRONG_CALL};
 use crate::diagnostic::Severity;
 use crate::ledger::count;
-use crate::runtime::{Console, Stream};
+use crate::runtime::{Console, Origin, Site, Stream};
 use crate::session::{Mode, Outcome};
-use crate::shell::{self, Options, Printer, Script, Shell};
-use crate::spark::{Leeway, Likeness};
+use crate::shell::{self, Kept, Options, Printer, Script, Shell};
+use crate::spark::{Likeness, Openness};
+use crate::syntax::Reader;
 
 const SIDES: [&str; 2] = ["sprk ", "spark"];
 const LINES_SHOWN: usize = 20;
 
+/// Each part that was saved: the call that saved it, and its text.
+type Files = BTreeMap<PathBuf, (Site, String)>;
+
 /// All that can be seen of one run.
 struct Trial {
     status: u8,
-    output: String,
+    output: Vec<(Origin, String)>,
     errors: String,
-    files: BTreeMap<PathBuf, String>,
+    files: Files,
 }
 
 pub fn verify(script: &Script, mode: &Mode, [embedded, real]: [Options; 2]) -> Result<u8, Refusal> {
@@ -37,17 +41,21 @@ pub fn verify(script: &Script, mode: &Mode, [embedded, real]: [Options; 2]) -> R
         return Ok(WRONG_CALL);
     }
 
-    let leeway = Leeway::of(&script.text);
-    let mut comparisons = vec![("The output".to_owned(), leeway.compare(&ours.output, &theirs.output))];
-    for path in ours.files.keys().chain(theirs.files.keys()).collect::<BTreeSet<_>>() {
-        let [a, b] = [&ours, &theirs].map(|trial| trial.files.get(path).map_or("(no such file)\n", String::as_str));
-        comparisons.push((path.display().to_string(), leeway.compare(a, b)));
+    let program = Reader::default().read(&script.text, 0, &|_| false);
+    let openness = program.map(|program| Openness::of(&program.statements)).unwrap_or_default();
+    let mut comparisons = vec![("The output".to_owned(), openness.compare_output(&ours.output, &theirs.text()))];
+    for (path, (site, _)) in ours.files.iter().chain(&theirs.files).collect::<BTreeMap<_, _>>() {
+        let texts = [&ours, &theirs].map(|trial| trial.files.get(path).map_or("(no such file)\n", |(_, text)| text));
+        comparisons.push((path.display().to_string(), openness.compare_file(site.name_at, texts)));
     }
-    let mut report = Vec::new();
+    let (mut report, mut excused) = (Vec::new(), 0);
     for (subject, likeness) in &comparisons {
-        if let Likeness::Different(lines) = likeness {
-            report.push(format!("{subject} differs:"));
-            report.extend(SIDES.iter().zip(lines).flat_map(|(side, lines)| listed(side, lines)));
+        match likeness {
+            Likeness::Same(lines) => excused += lines,
+            Likeness::Different(lines) => {
+                report.push(format!("{subject} differs:"));
+                report.extend(SIDES.iter().zip(lines).flat_map(|(side, lines)| listed(side, lines)));
+            }
         }
     }
     if ours.status != theirs.status || ours.exception() != theirs.exception() {
@@ -61,9 +69,11 @@ pub fn verify(script: &Script, mode: &Mode, [embedded, real]: [Options; 2]) -> R
         printer.line(&report.join("\n"));
         return Ok(FINDINGS);
     }
-    let is_reordered = comparisons.iter().any(|(_, likeness)| *likeness == Likeness::SameButForOrder);
-    let (lines, files) = (count(ours.output.lines().count(), "line"), count(ours.files.len(), "file"));
-    let proviso = if is_reordered { ", apart from an order that Spark leaves open" } else { "" };
+    let (lines, files) = (count(ours.text().lines().count(), "line"), count(ours.files.len(), "file"));
+    let proviso = match excused {
+        0 => String::new(),
+        _ => format!(", apart from what Spark leaves open in {}", count(excused, "line")),
+    };
     printer.line(&format!(
         "The same on sprk and on Spark{proviso}: {lines} printed, {files} saved, status {}.",
         ours.status
@@ -78,7 +88,7 @@ fn listed(side: &str, lines: &[(usize, String)]) -> Vec<String> {
 }
 
 impl Trial {
-    fn run(script: &Script, mode: &Mode, options: Options, saved: &mut Vec<PathBuf>) -> Result<Trial, Refusal> {
+    fn run(script: &Script, mode: &Mode, options: Options, saved: &mut Vec<(PathBuf, Site)>) -> Result<Trial, Refusal> {
         let printer = Arc::new(Printer::keeping());
         let mut shell = Shell::start_with(options, printer.clone())?;
         let outcome = shell.run(script, mode);
@@ -88,8 +98,12 @@ impl Trial {
         if outcome == Outcome::Interrupted {
             return Err(Refusal::Interrupted);
         }
-        let [output, errors] = printer.kept();
+        let Kept { output, errors } = printer.kept();
         Ok(Trial { status: outcome.status(), output, errors, files })
+    }
+
+    fn text(&self) -> String {
+        self.output.iter().map(|(_, text)| text.as_str()).collect()
     }
 
     fn last_error(&self) -> &str {
@@ -106,14 +120,16 @@ impl Trial {
 }
 
 /// Reads the parts in the folders that the script saves, and removes them, so that both runs find the same disk.
-fn take_files(folders: &[PathBuf]) -> BTreeMap<PathBuf, String> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let entries = folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-    let parts = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"part-"));
-    let read =
-        |path: &Path| Some((path.strip_prefix(&here).unwrap_or(path).to_owned(), fs::read_to_string(path).ok()?));
-    let files = parts.filter_map(|entry| read(&entry.path())).collect();
+fn take_files(folders: &[(PathBuf, Site)]) -> Files {
+    let (here, mut files) = (std::env::current_dir().unwrap_or_default(), Files::new());
+    for (folder, site) in folders {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        for path in entries.filter(|it| it.file_name().as_encoded_bytes().starts_with(b"part-")).map(|it| it.path()) {
+            let name = path.strip_prefix(&here).unwrap_or(&path).to_owned();
+            files.extend(fs::read_to_string(&path).map(|text| (name, (*site, text))));
+        }
+    }
     // The script made each of them: neither engine saves to a folder that exists.
-    folders.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
+    folders.iter().for_each(|(folder, _)| _ = fs::remove_dir_all(folder));
     files
 }

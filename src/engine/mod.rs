@@ -56,7 +56,7 @@ pub struct Engine {
     /// What the program has set through `spark.conf`. It changes nothing about how jobs run.
     pub session_conf: Mutex<BTreeMap<String, String>>,
     /// The folders that `saveAsTextFile` has begun.
-    pub saved: Mutex<Vec<PathBuf>>,
+    pub saved: Mutex<Vec<(PathBuf, Site)>>,
     shared: Weak<Shared>,
     sources: Arc<Mutex<Sources>>,
     listeners: Mutex<Vec<Listener>>,

@@ -26,12 +26,17 @@ pub fn brief(text: &str) -> String {
 }
 
 fn cut(text: &str, width: usize) -> String {
-    let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut characters = harmless(text);
     let mut line: String = characters.by_ref().take(width).collect();
     if characters.next().is_some() {
         line.push('…');
     }
     if line.is_empty() { "\"\"".into() } else { line }
+}
+
+/// A program chooses its names and call sites, and a terminal must not obey them.
+fn harmless(text: &str) -> impl Iterator<Item = char> {
+    text.chars().map(|c| if c.is_control() { ' ' } else { c })
 }
 
 /// The lines of a table. The columns in `numbers` are set against their right edge.
@@ -62,12 +67,12 @@ pub fn action(site: &Site) -> String {
     format!("{}(){}", method(site), place(site))
 }
 
-fn method(site: &Site) -> &str {
-    if site.method == "$plus$plus" { "++" } else { &site.method }
+fn method(site: &Site) -> String {
+    if site.method == "$plus$plus" { "++".into() } else { harmless(&site.method).collect() }
 }
 
 fn place(site: &Site) -> String {
-    if is_typed(site) { String::new() } else { format!(" at {}", site.place) }
+    if is_typed(site) { String::new() } else { " at ".chars().chain(harmless(&site.place)).collect() }
 }
 
 fn is_typed(site: &Site) -> bool {

@@ -81,10 +81,27 @@ pub enum Stream {
     Err,
 }
 
+/// The call that prints something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// As in its [`Site`].
+    pub name_at: u32,
+    pub in_task: bool,
+}
+
+impl Origin {
+    /// The shell, and not the program.
+    pub const SHELL: Origin = Origin { name_at: Site::BUILTIN.name_at, in_task: false };
+}
+
 /// Where `println` goes.
 pub trait Console: Send + Sync {
     /// An error, such as [`Thrown::Exit`] for a closed pipe, ends the program.
     fn write(&self, stream: Stream, text: &str) -> Result<()>;
+
+    fn write_from(&self, _origin: Origin, stream: Stream, text: &str) -> Result<()> {
+        self.write(stream, text)
+    }
 }
 
 type Globals = Arc<Mutex<Vec<Value>>>;
@@ -198,7 +215,12 @@ impl Context {
     }
 
     pub fn print(&self, stream: Stream, text: &str) -> Result<()> {
-        self.console.write(stream, &text::printable(text))
+        self.print_at(self.site(), stream, text)
+    }
+
+    pub fn print_at(&self, site: Site, stream: Stream, text: &str) -> Result<()> {
+        let origin = Origin { name_at: site.name_at, in_task: self.task.is_some() };
+        self.console.write_from(origin, stream, &text::printable(text))
     }
 
     /// Fails after Ctrl-C, and when the stack is nearly full. Long loops and recursions in Rust must call it.

@@ -42,7 +42,7 @@ mod weight;
 pub use array::Array;
 pub(crate) use class::CONTESTED;
 pub use class::{Class, Field, Shipping, intern, tuple_class};
-pub use context::{Console, Context, Global, PassSum, PassSums, STACK_SIZE, Shared, Site, Stream};
+pub use context::{Console, Context, Global, Origin, PassSum, PassSums, STACK_SIZE, Shared, Site, Stream};
 pub use convert::FromValue;
 pub use exception::{MATCH_ERROR, Result, Thrown};
 pub use function::{Body, Code, Function, RustFn, Uses};

@@ -42,7 +42,7 @@ use self::journal::Journal;
 pub use self::lesson::{Lesson, list as list_lessons};
 use self::link::Link;
 use self::monitor::Monitor;
-pub use self::printer::Printer;
+pub use self::printer::{Kept, Printer};
 pub use self::prompt::converse;
 pub use self::remote::suits_real_spark;
 use self::remote::{Errand, Remote};
@@ -52,6 +52,7 @@ use self::signals::Watch;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
 use crate::ledger::{Ledger, Tell};
+use crate::runtime::Site;
 use crate::session::{Command, Frontend, Mode, Outcome, Session};
 use crate::source::Sources;
 use crate::spark::Launch;
@@ -171,8 +172,8 @@ impl Shell {
         self.desk.ledger.has_findings()
     }
 
-    /// The folders that programs have saved on the embedded engine.
-    pub fn saved_folders(&self) -> Vec<PathBuf> {
+    /// The folders that programs have saved on the embedded engine, each with its call.
+    pub fn saved_folders(&self) -> Vec<(PathBuf, Site)> {
         self.session.engine().saved.lock().clone()
     }
 

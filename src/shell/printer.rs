@@ -10,7 +10,7 @@ use super::excerpt;
 use super::text::{printable, wrap};
 use super::theme::{self, paint};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::runtime::{self, Console, Stream};
+use crate::runtime::{self, Console, Origin, Stream};
 use crate::session::Stdio;
 use crate::source::Sources;
 
@@ -20,8 +20,14 @@ const ERASE_LINE: &str = "\r\x1b[K";
 #[derive(Default)]
 pub struct Printer {
     row: Mutex<Row>,
-    /// Standard output and standard error, if they are kept instead of printed.
-    kept: Option<Mutex<[String; 2]>>,
+    kept: Option<Mutex<Kept>>,
+}
+
+/// What was kept instead of printed.
+#[derive(Default)]
+pub struct Kept {
+    pub output: Vec<(Origin, String)>,
+    pub errors: String,
 }
 
 /// What the terminal's last row holds.
@@ -35,8 +41,15 @@ enum Row {
 
 impl Console for Printer {
     fn write(&self, stream: Stream, text: &str) -> runtime::Result<()> {
+        self.write_from(Origin::SHELL, stream, text)
+    }
+
+    fn write_from(&self, origin: Origin, stream: Stream, text: &str) -> runtime::Result<()> {
         if let Some(kept) = &self.kept {
-            kept.lock()[usize::from(matches!(stream, Stream::Err))].push_str(text);
+            match stream {
+                Stream::Out => kept.lock().output.push((origin, text.to_owned())),
+                Stream::Err => kept.lock().errors.push_str(text),
+            }
             return Ok(());
         }
         let mut row = self.row.lock();
@@ -57,7 +70,7 @@ impl Printer {
         Printer { kept: Some(Mutex::default()), ..Printer::default() }
     }
 
-    pub fn kept(&self) -> [String; 2] {
+    pub fn kept(&self) -> Kept {
         self.kept.as_ref().map(|kept| std::mem::take(&mut *kept.lock())).unwrap_or_default()
     }
 

@@ -21,7 +21,7 @@ mod speller;
 mod story;
 
 pub use self::application::{Application, News};
-pub use self::compare::{Leeway, Likeness};
+pub use self::compare::{Likeness, Openness};
 pub use self::home::Home;
 pub use self::input::Input;
 pub use self::inspect::Inspection;
@@ -29,3 +29,8 @@ pub use self::launch::{Launch, is_cluster};
 pub use self::process::stop_all;
 pub use self::protocol::{Code, Ending, Reply, Request};
 pub use self::speller::Speller;
+
+/// Whether a list of names, parted by spaces, has this one.
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}

@@ -170,6 +170,12 @@ fn tasks_count_even_if_their_job_was_lost_or_has_an_impossible_size() {
 }
 
 #[test]
+fn escape_codes_in_call_sites_do_not_reach_the_terminal() {
+    let report = inspect_bytes(text_of("lost.zstd").replace(" at executor-", "\\u001b at \\u001b[2J")).0.out;
+    assert!(report.contains("[2Jlost.scala") && !report.contains('\x1b'), "{report}");
+}
+
+#[test]
 fn strict_fails_only_on_findings() {
     let (folder, text) = (tempdir().unwrap(), text_of("lost.zstd"));
     fs::write(folder.path().join("clean"), &text[..text.find("\"Job ID\":1").unwrap()]).unwrap();

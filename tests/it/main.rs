@@ -20,3 +20,4 @@ mod submit;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;
+mod verify;

@@ -26,10 +26,10 @@ read -r request; echo '@reply {"Exiting":null}'"#;
 /// Starts a process of its own, prints both ids, and waits.
 const LINGERING: &str = r#"sleep 600 & printf '@reply {"Out":"%s %s\\n"}\n' $$ $!; wait"#;
 
-struct Mock(TempDir);
+pub struct Mock(TempDir);
 
 impl Mock {
-    fn new(submit: &str) -> Mock {
+    pub fn new(submit: &str) -> Mock {
         let mock = Mock(tempdir().unwrap());
         ["spark/bin", "spark/jars", "tmp", "path"].iter().for_each(|it| fs::create_dir_all(mock.path(it)).unwrap());
         fs::write(mock.path("spark/jars/spark-core_2.13-4.0.0.jar"), "").unwrap();
@@ -38,7 +38,7 @@ impl Mock {
         mock
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
@@ -60,7 +60,7 @@ impl Mock {
         command
     }
 
-    fn run(&self, arguments: &[&str]) -> Run {
+    pub fn run(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.sprk(arguments))
     }
 
@@ -166,23 +166,4 @@ fn no_process_and_no_file_outlasts_a_signal_or_the_death_of_the_driver() {
         ids.into_iter().for_each(await_end);
         assert!(mock.is_tidy());
     }
-}
-
-#[test]
-fn verify_shows_the_lines_and_the_statuses_that_differ() {
-    let mock = Mock::new(OBLIGING);
-    let verify = |script: &str| {
-        fs::write(mock.path("script.sprk"), script).unwrap();
-        let run = mock.run(&["verify", "script.sprk"]);
-        (run.status, run.out)
-    };
-    assert_eq!(
-        verify("println(1)"),
-        (0, "The same on sprk and on Spark: 1 line printed, 0 files saved, status 0.\n".into())
-    );
-    assert_eq!(verify("println(2)"), (3, "The output differs:\n  sprk     1 | 2\n  spark    1 | 1\n".into()));
-    let (status, report) = verify("println(1); List[Int]().head");
-    assert!(status == 3 && report.contains("sprk  status 1") && report.contains("spark status 0"), "{report}");
-    let (status, report) = verify("println(1); sc.parallelize(1 to 2, 1).saveAsTextFile(\"saved\")");
-    assert!(status == 3 && report.contains("saved/part-00000 differs") && !mock.path("saved").exists(), "{report}");
 }

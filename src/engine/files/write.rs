@@ -24,7 +24,7 @@ impl Output {
     pub fn create(cx: &Context, path: &str) -> Result<Output> {
         let target = resolve(cx, path)?;
         refuse_existing(cx, &target)?;
-        Engine::of(cx)?.saved.lock().push(target.clone());
+        Engine::of(cx)?.saved.lock().push((target.clone(), cx.site()));
         let parent = target.parent().unwrap_or(&target);
         let draft = fs::create_dir_all(parent).and_then(|()| TempDir::with_prefix_in("._temporary", parent));
         Ok(Output { draft: draft.map_err(|error| failure(cx, &target, error))?, target })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::runtime::{Console, Result, Stream, Thrown};
+use crate::runtime::{Console, Origin, Result, Stream, Thrown};
 
 /// A task that has this much to print waits for its turn.
 const MAX_HELD_OUTPUT: usize = 8 << 20;
@@ -26,7 +26,7 @@ struct State {
 
 #[derive(Default)]
 struct Output {
-    runs: Vec<(Stream, String)>,
+    runs: Vec<(Origin, Stream, String)>,
     bytes: usize,
 }
 
@@ -58,7 +58,7 @@ impl Turns {
         self.moved.notify_all();
         let current = state.current;
         let output = state.held_output.get_mut(current).map(std::mem::take).unwrap_or_default();
-        output.runs.iter().try_for_each(|(stream, text)| self.console.write(*stream, text))
+        output.runs.iter().try_for_each(|(origin, stream, text)| self.console.write_from(*origin, *stream, text))
     }
 
     /// No later task gets a turn.
@@ -79,6 +79,10 @@ struct TaskConsole {
 
 impl Console for TaskConsole {
     fn write(&self, stream: Stream, text: &str) -> Result<()> {
+        self.write_from(Origin::SHELL, stream, text)
+    }
+
+    fn write_from(&self, origin: Origin, stream: Stream, text: &str) -> Result<()> {
         let mut state = self.turns.state.lock();
         self.turns.moved.wait_while(&mut state, |it| !it.stopped && it.held_output[self.task].bytes > MAX_HELD_OUTPUT);
         if state.stopped {
@@ -86,13 +90,13 @@ impl Console for TaskConsole {
         }
         if state.current == self.task {
             drop(state);
-            return self.turns.console.write(stream, text);
+            return self.turns.console.write_from(origin, stream, text);
         }
         let output = &mut state.held_output[self.task];
         output.bytes += text.len();
         match output.runs.last_mut() {
-            Some((last, run)) if *last == stream => run.push_str(text),
-            _ => output.runs.push((stream, text.into())),
+            Some((from, to, run)) if (*from, *to) == (origin, stream) => run.push_str(text),
+            _ => output.runs.push((origin, stream, text.into())),
         }
         Ok(())
     }

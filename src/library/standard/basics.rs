@@ -176,8 +176,9 @@ const TRIPLE: Members = table(
 );
 
 pub(super) fn print(cx: &mut Context, stream: Stream, value: &Value, end: &str) -> Result<()> {
+    let site = cx.site();
     let text = value.to_text(cx)? + end;
-    cx.print(stream, &text)
+    cx.print_at(site, stream, &text)
 }
 
 fn is_closeable(value: &Value) -> bool {

@@ -1,6 +1,7 @@
 //! What the name of one of Spark's methods says about the RDD or the job that it made.
 
 use crate::events::{JobKind, Site};
+use crate::spark::is_among;
 
 /// The methods and classes whose RDDs run no function of the program's.
 const PLUMBING: &str = "parallelize makeRDD range emptyRDD textFile wholeTextFiles binaryFiles binaryRecords hadoopFile \
@@ -35,10 +36,6 @@ pub enum Purpose {
     /// `take`, which may leave records unread.
     FirstRecords,
     Other,
-}
-
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
 }
 
 /// From `map at job.scala:16`. A program may set any other text.
