@@ -7,12 +7,14 @@ mod verify;
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
+use signal_hook::consts::SIGXFSZ;
 
 use self::arguments::{Arguments, Command, Prompt, Run, Spark, Verdict};
 use crate::diagnostic::Severity;
-use crate::session::{Mode, Outcome, on_large_stack};
+use crate::session::{Mode, Outcome, Stdio, on_large_stack};
 use crate::shell::{self, Lesson, Options, Printer, Script, Shell};
 use crate::spark::Inspection;
 
@@ -42,6 +44,8 @@ impl From<io::Error> for Refusal {
 /// Does what the process's arguments ask, and gives its exit status.
 pub fn main() -> u8 {
     let arguments = Arguments::parse_from(arguments::with_implied_run(std::env::args_os().collect()));
+    // A write past the limit on file sizes then fails as on a full disk, and does not kill the process.
+    signal_hook::flag::register(SIGXFSZ, Arc::default()).ok();
     let done = on_large_stack(|| match arguments.command {
         None => converse(&arguments.prompt, &arguments.spark, None),
         Some(Command::Run(arguments)) => run(arguments),
@@ -65,7 +69,7 @@ pub fn main() -> u8 {
             converse(&prompt, &spark, Some(Lesson::find(&name)?))
         }
     });
-    done.unwrap_or_else(|refusal| {
+    done.map(|status| Stdio::loss().filter(|_| status == 0).unwrap_or(status)).unwrap_or_else(|refusal| {
         let (message, status) = match refusal {
             Refusal::WrongCall(message) => (message, WRONG_CALL),
             Refusal::Interrupted => ("interrupted".to_owned(), Outcome::Interrupted.status()),
@@ -86,7 +90,10 @@ fn converse(prompt: &Prompt, spark: &Spark, lesson: Option<Lesson>) -> Result<u8
     let scripts = files.map(|(file, echo)| Ok((Script::read(file)?, Mode { echo, ..Mode::default() })));
     let scripts = scripts.collect::<Result<Vec<_>, String>>()?;
     if prompt.hosted.is_none() && !prompt.no_pane && shell::is_capable_terminal() {
-        return Ok(shell::host()?);
+        match shell::Host::start() {
+            Ok(host) => return Ok(host.run()?),
+            Err(error) => Printer::default().remark(Severity::Warning, format!("there will be no pane: {error}")),
+        }
     }
     let (shell, outcome) = shell::converse(Shell::start(options)?, &scripts, lesson)?;
     finish(shell, outcome, &spark.verdict)

@@ -145,7 +145,7 @@ impl Engine {
             records.drain(cx, false, Drain { limit: self.store.piece_limit(), take })?;
             Ok(chunks)
         };
-        self.run_stages(cx, job, &write).map(Files)
+        self.run_stages(cx, job, &write).map(Files).inspect_err(|_| _ = std::fs::remove_dir_all(directory))
     }
 
     fn fill_cache(&self, cx: &mut Context, job: Job, rdd: &Rdd) -> Result<Missing> {

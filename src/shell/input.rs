@@ -5,10 +5,15 @@ use std::sync::Arc;
 
 use super::cursor::{ends_in_text, open_brackets};
 use super::editor::{Advisor, Editor};
-use super::journal::continues;
+use super::journal::{continues, is_clause};
 use super::link::{Link, Mark};
 use super::printer::Printer;
-use crate::syntax::{Token, TokenKind, inputs_only, is_complete, tokens};
+use crate::syntax::{Token, TokenKind, inputs_only, is_complete, parse, tokens};
+
+/// What opens a construct, and a clause that it may end with.
+const ELSE: (&str, &str) = ("if", "else ()");
+const CATCH: (&str, &str) = ("try", "catch { case _ => }");
+const FINALLY: (&str, &str) = ("try", "finally ()");
 
 /// What is being read.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,6 +44,8 @@ pub enum Input {
         prompts: bool,
         /// Whether the last entry came from a transcript, in which its replies follow it.
         expects_replies: bool,
+        /// A line that was read to see whether it goes on with the entry before.
+        ahead: Option<String>,
     },
 }
 
@@ -51,7 +58,12 @@ pub fn is_capable_terminal() -> bool {
 impl Input {
     pub fn open(advisor: Box<dyn Advisor>, printer: Arc<Printer>, link: Option<Arc<Link>>) -> io::Result<Input> {
         if !is_capable_terminal() {
-            return Ok(Input::Plain { printer, prompts: io::stdin().is_terminal(), expects_replies: false });
+            return Ok(Input::Plain {
+                printer,
+                prompts: io::stdin().is_terminal(),
+                expects_replies: false,
+                ahead: None,
+            });
         }
         Ok(Input::Terminal { editor: Box::new(Editor::new(advisor, printer).map_err(io::Error::other)?), link })
     }
@@ -69,12 +81,9 @@ impl Input {
                 link.iter().try_for_each(|link| link.mark(Mark::Output))?;
                 Ok(reply)
             }
-            Input::Plain { printer, prompts, expects_replies } => {
-                let reply = read_plain(reading, *expects_replies, |first| {
-                    if *prompts {
-                        printer.prompt(if first { prompt } else { "    | " });
-                    }
-                })?;
+            Input::Plain { printer, prompts, expects_replies, ahead } => {
+                let prompt = |first| printer.prompt(if first { prompt } else { "    | " });
+                let reply = read_plain(reading, *expects_replies, ahead, prompts.then_some(&prompt))?;
                 *expects_replies = !*prompts && matches!(&reply, Reply::Text(entry) if is_prompted(entry));
                 Ok(reply)
             }
@@ -82,16 +91,20 @@ impl Input {
     }
 }
 
-fn read_plain(reading: Reading, mut in_replies: bool, prompt: impl Fn(bool)) -> io::Result<Reply> {
+/// `prompt` is there if a person is typing.
+fn read_plain(
+    reading: Reading,
+    mut in_replies: bool,
+    ahead: &mut Option<String>,
+    prompt: Option<&dyn Fn(bool)>,
+) -> io::Result<Reply> {
     let mut entry = String::new();
     let mut depth = 0;
     loop {
-        prompt(entry.is_empty());
-        let mut line = Vec::new();
-        if io::stdin().lock().read_until(b'\n', &mut line)? == 0 {
+        prompt.iter().for_each(|prompt| prompt(entry.is_empty()));
+        let Some(line) = ahead.take().map_or_else(read_line, |line| Ok(Some(line)))? else {
             return Ok(if entry.is_empty() { Reply::End } else { Reply::Text(entry) });
-        }
-        let line = String::from_utf8_lossy(&line);
+        };
         in_replies &= !line.trim().is_empty() && !is_prompted(&line);
         if in_replies {
             continue;
@@ -102,9 +115,34 @@ fn read_plain(reading: Reading, mut in_replies: bool, prompt: impl Fn(bool)) -> 
             (Reading::Paste, _) => continue,
             (Reading::Code, Some(depth)) => depth,
             (Reading::Code, None) if is_unfinished(&entry) => depth_at_end(&entry),
+            (Reading::Code, None) if prompt.is_some() && !line.trim().is_empty() && lacks_a_clause(&entry) => 0,
+            (Reading::Code, None) if prompt.is_none() && clause_follows(&entry, ahead)? => 0,
             _ => return Ok(Reply::Text(entry.trim_end_matches(['\r', '\n']).to_owned())),
         };
     }
+}
+
+fn read_line() -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    io::stdin().lock().read_until(b'\n', &mut line)?;
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into()))
+}
+
+/// Reads a line ahead only if the entry could go on, since whoever writes the pipe may be waiting for its result.
+fn clause_follows(entry: &str, ahead: &mut Option<String>) -> io::Result<bool> {
+    if takes(entry, ELSE) || takes(entry, FINALLY) {
+        *ahead = read_line()?;
+    }
+    Ok(ahead.as_deref().is_some_and(is_clause))
+}
+
+/// Whether it is complete, but hardly meant so: a `try` alone, or a value that is an `if` without an `else`.
+fn lacks_a_clause(entry: &str) -> bool {
+    takes(entry, CATCH) || matches!(entry.split_whitespace().next(), Some("val" | "var")) && takes(entry, ELSE)
+}
+
+fn takes(entry: &str, (opener, clause): (&str, &str)) -> bool {
+    entry.contains(opener) && parse(&format!("{entry}\n{clause}"), 0).is_ok()
 }
 
 /// Whether it starts with a prompt such as `scala>`.
@@ -133,11 +171,21 @@ fn depth_after(depth: usize, line: &str) -> Option<usize> {
 /// Whether Enter should start another line. Two blank lines give up, as in Scala's own prompt.
 pub fn wants_more(entry: &str) -> bool {
     let blank_lines = entry.rsplit('\n').take_while(|line| line.trim().is_empty()).count();
-    is_unfinished(entry) && (blank_lines < 2 || ends_in_text(entry))
+    if is_unfinished(entry) {
+        blank_lines < 2 || ends_in_text(entry)
+    } else {
+        blank_lines == 0 && lacks_a_clause(entry)
+    }
 }
 
 fn is_unfinished(entry: &str) -> bool {
-    if continues(entry) { !is_complete(&format!("last{entry}")) } else { !is_complete(entry) }
+    let start = match entry.trim_start() {
+        _ if continues(entry) => "last",
+        clause if is_clause(clause) && clause.starts_with("else") => "if (last) last ",
+        clause if is_clause(clause) => "try last ",
+        _ => "",
+    };
+    !is_complete(&format!("{start}{entry}"))
 }
 
 #[cfg(test)]

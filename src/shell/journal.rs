@@ -14,7 +14,7 @@ pub struct Journal {
 }
 
 /// The latest definition, if it has no value to continue: a method, or one that was rejected, perhaps because its
-/// declared type fits only the whole chain. A leading dot makes it again, longer.
+/// declared type fits only the whole chain. A leading dot or `else` makes it again, longer.
 struct Draft {
     code: String,
     rejected: bool,
@@ -57,6 +57,12 @@ pub fn continues(entry: &str) -> bool {
     entry.trim_start().strip_prefix('.').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+/// Whether the entry starts with `else`, `catch` or `finally`.
+pub fn is_clause(entry: &str) -> bool {
+    let word = entry.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next();
+    matches!(word, Some("else" | "catch" | "finally"))
+}
+
 impl Journal {
     pub fn record_command(&mut self, span: Span) {
         self.draft = None;
@@ -87,12 +93,12 @@ impl Journal {
         }
     }
 
-    /// An entry that starts with a dot, with the last result put before it; and whether that binds its name again.
+    /// An entry that goes on with a draft or the last result, with that put before it; and whether that binds its name again.
     pub fn continued(&self, entry: &str) -> Option<(String, bool)> {
-        let chain = continues(entry).then(|| entry.trim_start())?;
-        if let Some(draft) = &self.draft {
-            return Some((format!("{}\n  {chain}", draft.code), false));
+        if let Some(draft) = self.draft.as_ref().filter(|_| continues(entry) || is_clause(entry)) {
+            return Some((format!("{}\n  {}", draft.code, entry.trim_start()), false));
         }
+        let chain = continues(entry).then(|| entry.trim_start())?;
         if let Some(Named { name, keyword: Some(keyword) }) = &self.steps.last()?.result {
             return Some((format!("{keyword} {name} = {name}{chain}"), true));
         }

@@ -36,7 +36,7 @@ use std::sync::Arc;
 
 use self::commands::Request;
 pub use self::commands::identify as identify_command;
-pub use self::host::run as host;
+pub use self::host::Host;
 pub use self::input::is_capable_terminal;
 use self::journal::Journal;
 pub use self::lesson::{Lesson, list as list_lessons};

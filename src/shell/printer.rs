@@ -133,7 +133,7 @@ impl Printer {
         }
     }
 
-    /// A closed stream is dealt with when a program next prints, or when input ends.
+    /// [`Stdio::loss`] remembers a failure.
     fn send(&self, stream: Stream, text: &str) {
         self.write(stream, text).ok();
     }

@@ -7,10 +7,11 @@ use std::rc::Rc;
 use super::advisor::ShellAdvisor;
 use super::commands::Request;
 use super::input::{Input, Reading, Reply};
+use super::journal::is_clause;
 use super::lesson::{self, Lesson};
 use super::remote::Remote;
 use super::{Desk, Script, Shell, replay, theme};
-use crate::session::{Mode, Outcome};
+use crate::session::{Mode, Outcome, Stdio};
 
 pub const PROMPT: &str = "sprk> ";
 
@@ -59,6 +60,7 @@ impl Prompt {
         }
         loop {
             match self.turn("")? {
+                Turn::Blank | Turn::Ran if Stdio::loss().is_some() => return Ok(Outcome::Done),
                 Turn::Blank | Turn::Ran => {}
                 Turn::End => return Ok(Outcome::Done),
                 Turn::Exit(status) => return Ok(Outcome::Exit(status)),
@@ -111,7 +113,7 @@ impl Prompt {
 pub fn advice(entry: &str) -> Option<&'static str> {
     match entry.trim_start().split([' ', '(', '{']).next()? {
         "exit" | "quit" | "help" => Some(":help lists the commands, and :quit leaves"),
-        "else" | "catch" | "finally" => Some("the line before has run already: end it with Alt-Enter to go on with it"),
+        _ if is_clause(entry) => Some("the line before has run already: end it with Alt-Enter to go on with it"),
         _ => None,
     }
 }

@@ -15,8 +15,10 @@ use crate::events::{AccumulatorId, Amount, Event, JobKind, TaskInfo, TaskOutcome
 use crate::ledger::{Measure, count};
 use crate::session::Session;
 
-/// Nobody steps through more attempts than this.
-const MAX_ATTEMPTS: usize = 64;
+/// It bounds what a job of very many tasks leaves in memory.
+const MAX_ATTEMPTS: usize = 10_000;
+/// A moment shows the latest of them.
+const ATTEMPTS_SHOWN: usize = 64;
 /// An accumulator that is not a number is followed only while it is this small.
 const MAX_PARTS: usize = 128;
 const MAX_ADDS: u64 = 10_000;
@@ -55,6 +57,12 @@ pub struct Moment {
     replay: Replay,
     /// The driver's values, each with what was merged last.
     values: HashMap<AccumulatorId, (String, String)>,
+}
+
+impl Moment {
+    fn is_a_drop(&self) -> bool {
+        self.replay.tasks.last().is_some_and(|task| matches!(task.phase, Phase::Dropped))
+    }
 }
 
 impl Recorder {
@@ -122,15 +130,25 @@ impl Recording {
 impl Tracked {
     fn merge(&mut self, amount: Option<&Amount>, adds: u64) {
         self.adds += adds;
-        match (&mut self.held, amount) {
-            (Held::Known(parts), Some(amount)) if self.measure.is_numeric() => {
-                parts.push(amount.clone());
-                *parts = self.measure.sum(parts).into_iter().collect();
-            }
-            (Held::Known(parts), Some(amount)) if parts.len() < MAX_PARTS && self.adds <= MAX_ADDS => {
-                parts.push(amount.clone())
+        match amount {
+            Some(amount)
+                if matches!(self.held, Held::Known(_)) && (self.measure.is_numeric() || self.adds <= MAX_ADDS) =>
+            {
+                self.held.push(amount, &self.measure)
             }
             _ => self.held = Held::Beyond(Vec::new()),
+        }
+    }
+}
+
+impl Held {
+    fn push(&mut self, amount: &Amount, measure: &Measure) {
+        let (Held::Known(parts) | Held::Beyond(parts)) = self;
+        parts.push(amount.clone());
+        if measure.is_numeric() {
+            *parts = measure.sum(parts).into_iter().collect();
+        } else if parts.len() > MAX_PARTS {
+            *self = Held::Beyond(vec![amount.clone()]);
         }
     }
 }
@@ -154,7 +172,7 @@ impl Narrator<'_> {
         self.moment(format!("{} made {}.{start}", self.replay.title, count(attempts.len() + left_out, "attempt")));
         attempts.iter().for_each(|attempt| self.attempt(attempt));
         if *left_out > 0 {
-            self.moment(format!("The other {} went the same way; :why has them.", count(*left_out, "attempt")));
+            self.moment(format!("The other {} were not kept; :why has their shares.", count(*left_out, "attempt")));
         }
     }
 
@@ -166,6 +184,7 @@ impl Narrator<'_> {
             format!("{stage}.{partition} try {}", number + 1)
         };
         self.replay.tasks.iter_mut().for_each(|task| task.current = false);
+        self.replay.tasks.drain(..self.replay.tasks.len().saturating_sub(ATTEMPTS_SHOWN - 1));
         self.replay.tasks.push(ReplayedTask {
             name: name.clone(),
             copies: String::new(),
@@ -187,10 +206,12 @@ impl Narrator<'_> {
         self.set_copies(copies.clone());
         self.advance(Phase::Added, format!("It makes {} to its own copy: {copies}.", count(adds, "add")));
 
-        let merged = attempt.outcome == TaskOutcome::Succeeded;
+        let (merged, accumulators) = (attempt.outcome == TaskOutcome::Succeeded, &self.recording.accumulators);
         for update in updates.iter().filter(|_| merged) {
-            if let Some(Held::Known(parts) | Held::Beyond(parts)) = self.held.get_mut(&update.accumulator) {
-                parts.push(update.amount.clone());
+            if let Some((held, tracked)) =
+                self.held.get_mut(&update.accumulator).zip(accumulators.get(&update.accumulator))
+            {
+                held.push(&update.amount, &tracked.measure);
             }
             let copy = self.copy(update);
             self.last.insert(update.accumulator, if copy.starts_with('-') { copy } else { format!("+{copy}") });
@@ -273,8 +294,12 @@ pub fn step_through(prompt: &mut Prompt, moments: &[Moment]) -> io::Result<()> {
             at += 1;
             continue;
         }
-        match prompt.read("", Reading::Key, "any key: next   b: back   q: stop")? {
+        match prompt.read("", Reading::Key, "any key: next  b: back  d: dropped  q: stop")? {
             Reply::Text(key) if key == "b" => at = at.saturating_sub(1),
+            Reply::Text(key) if key == "d" => {
+                let dropped = (at + 1..moments.len()).find(|later| moments[*later].is_a_drop());
+                at = dropped.unwrap_or((at + 1).max(moments.len() - 1));
+            }
             Reply::Text(key) if key != "q" => at += 1,
             _ => break,
         }

@@ -3,6 +3,7 @@
 mod command_line;
 mod conformance;
 mod errors;
+mod faults;
 mod fuzz;
 mod generated;
 mod inspect;

@@ -115,3 +115,12 @@ fn the_lineage_is_exported_in_three_formats() {
     }
     terminal.enter(":export a.png").shows("must end in");
 }
+
+#[test]
+fn a_replay_can_go_straight_to_a_late_attempt_that_was_dropped() {
+    let (mut terminal, _home) = shell(WIDE);
+    terminal.enter("val seen = sc.longAccumulator\nval rows = sc.range(0, 300, 1, 300).map { x => seen.add(1); x }");
+    terminal.enter(":fail rows 250\nrows.count()\n:step").pane_shows("Replay · count");
+    terminal.press("d").shows("stays 250").pane_shows("▶ 0.250 dropped");
+    terminal.press("d").shows("is 300").press(" ").pane_shows("Jobs").prompts();
+}

@@ -156,3 +156,15 @@ fn a_tiny_terminal_and_a_dumb_one_still_work() {
         assert_eq!(terminal.ends(), 100, "{size:?}");
     }
 }
+
+#[test]
+fn else_and_catch_may_start_a_line() {
+    let code = "val a = if (1 > 2) 10\nelse if (1 > 3) 20\nelse 30
+def f(n: Int) = if (n > 0) a\nelse {\n-a\n}
+try 1 / 0\ncatch { case _: Exception => f(0) - 1 }";
+    let (mut terminal, home) = shell();
+    terminal.enter(code).shows("Int = -31").enter("try 6 * 7\n").shows("Int = 42");
+    terminal.enter("if (a < 0) println(a)\nelse println(0)").shows("the line before has run already");
+    let piped = sprk(home.path(), &[], &format!("{code}\nfinally println(7)\nif (a < 0) 1\nelse 2\nif (a < 0) ()\na"));
+    assert!(piped.out.ends_with("7\nval res0: Int = -31\nval res1: Int = 2\nval res3: Int = 30\n"), "{}", piped.out);
+}

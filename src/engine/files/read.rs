@@ -10,7 +10,7 @@ use flate2::read::MultiGzDecoder;
 use memchr::{memchr2, memrchr2};
 
 use super::{InputFile, Split, failure};
-use crate::runtime::{Context, Pull, Result, Stream, Value};
+use crate::runtime::{Context, Pull, Result, Stream, Thrown, Value};
 
 const BLOCK: u64 = 128 << 10;
 
@@ -55,7 +55,7 @@ impl Lines {
             let searched = bytes.len().saturating_sub(1);
             bytes.reserve(BLOCK as usize);
             let read = self.reader.by_ref().take(BLOCK).read_to_end(&mut bytes);
-            if read.map_err(|error| failure(cx, &self.file.path, error))? < BLOCK as usize {
+            if read.map_err(|error| self.file.failure(cx, error))? < BLOCK as usize {
                 break bytes.len();
             }
             // The last byte is left out: it could be the CR of a CRLF.
@@ -108,10 +108,16 @@ impl InputFile {
         Ok(if self.is_gzip() { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) })
     }
 
+    fn failure(&self, cx: &Context, error: io::Error) -> Thrown {
+        let is_damaged = self.is_gzip() && error.raw_os_error().is_none();
+        let damage = |error| io::Error::other(format!("it is cut off, damaged or not gzip at all ({error})"));
+        failure(cx, &self.path, if is_damaged { damage(error) } else { error })
+    }
+
     pub fn read_whole(&self, cx: &Context) -> Result<String> {
         let mut bytes = Vec::new();
         let read = self.open().and_then(|mut reader| reader.read_to_end(&mut bytes));
-        read.map_err(|error| failure(cx, &self.path, error))?;
+        read.map_err(|error| self.failure(cx, error))?;
         self.decode(cx, bytes)
     }
 

@@ -108,8 +108,8 @@ impl Editor {
     /// The shell works without a history file, so a failure is said once and the file is then left alone.
     fn keep_history(&mut self, step: impl FnOnce(&mut Editor) -> rustyline::Result<()>) {
         if let Err(error) = step(self) {
-            self.history = None;
-            self.printer.remark(Severity::Warning, format!("history will not be kept: {error}"));
+            let place = self.history.take().map(|file| format!(" in {}", file.display())).unwrap_or_default();
+            self.printer.remark(Severity::Warning, format!("history will not be kept{place}: {error}"));
         }
     }
 }

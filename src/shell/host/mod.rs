@@ -42,29 +42,44 @@ enum Message {
     ChildEnded,
 }
 
-/// Runs the shell beside the pane until it ends, and gives its exit status.
-pub fn run() -> io::Result<u8> {
-    // The bound makes a child that prints faster than the host can read wait for it.
-    let (sender, messages) = mpsc::sync_channel(16);
-    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    let mut view = View::new(crossterm::terminal::size()?);
-    let mut child = Child::spawn(view.console_size(), &sender)?;
-    view.console.expect_marks(child.mark_prefix());
-    let mut terminal = Terminal::enter()?;
+pub struct Host {
+    view: View,
+    child: Child,
+    sender: SyncSender<Message>,
+    messages: Receiver<Message>,
+}
 
-    forward(&sender, std::iter::from_fn(move || signals.forever().next().map(Message::Signal)));
-    let input = std::iter::from_fn(|| event::read().ok().map(Message::Input));
-    forward(&sender, input.chain([Message::Signal(SIGHUP)]));
-
-    let ended = panic::catch_unwind(AssertUnwindSafe(|| serve(&mut view, &mut child, &mut terminal, &messages)));
-    drop(terminal);
-    if !matches!(ended, Ok(Ok(None))) {
-        hang_up(&child, &messages);
+impl Host {
+    /// Starts the child, and leaves the terminal as it is.
+    pub fn start() -> io::Result<Host> {
+        // The bound makes a child that prints faster than the host can read wait for it.
+        let (sender, messages) = mpsc::sync_channel(16);
+        let mut view = View::new(crossterm::terminal::size()?);
+        let child = Child::spawn(view.console_size(), &sender)?;
+        view.console.expect_marks(child.mark_prefix());
+        Ok(Host { view, child, sender, messages })
     }
-    let printed = view.console.print(&mut BufWriter::new(io::stdout()));
-    match ended.unwrap_or_else(|cause| panic::resume_unwind(cause))? {
-        Some(signal) => Ok(128 + signal as u8),
-        None => printed.and_then(|()| child.wait()),
+
+    /// Runs the shell beside the pane until it ends, and gives its exit status.
+    pub fn run(self) -> io::Result<u8> {
+        let Host { mut view, mut child, sender, messages } = self;
+        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+        let mut terminal = Terminal::enter()?;
+
+        forward(&sender, std::iter::from_fn(move || signals.forever().next().map(Message::Signal)));
+        let input = std::iter::from_fn(|| event::read().ok().map(Message::Input));
+        forward(&sender, input.chain([Message::Signal(SIGHUP)]));
+
+        let ended = panic::catch_unwind(AssertUnwindSafe(|| serve(&mut view, &mut child, &mut terminal, &messages)));
+        drop(terminal);
+        if !matches!(ended, Ok(Ok(None))) {
+            hang_up(&child, &messages);
+        }
+        let printed = view.console.print(&mut BufWriter::new(io::stdout()));
+        match ended.unwrap_or_else(|cause| panic::resume_unwind(cause))? {
+            Some(signal) => Ok(128 + signal as u8),
+            None => printed.and_then(|()| child.wait()),
+        }
     }
 }
 

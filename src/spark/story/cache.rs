@@ -40,7 +40,8 @@ impl Cache {
             visits = shape.walk(partition, |_| true);
         }
         let persisted = visits.iter().filter(|visit| visit.member.is_persisted);
-        let hits: Box<[Block]> = persisted.clone().filter(|visit| !visit.is_computed()).map(Visit::block).collect();
+        let mut hits: Box<[Block]> = persisted.clone().filter(|it| !it.is_computed()).map(Visit::block).collect();
+        hits.sort_unstable();
         let mut evicted = Vec::new();
         for visit in persisted {
             let blocks = self.blocks.entry(visit.member.id).or_default();

@@ -63,6 +63,7 @@ pub struct Task {
     pub end: End,
     /// It wrote shuffle output that had been written before, and lost.
     pub rewrites: bool,
+    /// Sorted.
     hits: Box<[Block]>,
     pub merges: Box<[Merge]>,
 }
@@ -101,7 +102,7 @@ impl Story {
 
     /// What a task read, children before their parents.
     pub fn visits(&self, task: &Task) -> Vec<Visit<'_>> {
-        self.stages[&task.stage].shape.walk(task.partition, |block| task.hits.contains(&block))
+        self.stages[&task.stage].shape.walk(task.partition, |block| task.hits.binary_search(&block).is_ok())
     }
 
     fn end_task(&mut self, record: &TaskEnd) {

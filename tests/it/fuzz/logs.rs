@@ -9,7 +9,7 @@ use sprk::spark::Inspection;
 use super::{Dice, fuzz};
 use crate::inspect::{log, text_of};
 
-const VALUES: &str = r#"0 1 2 3 7 -1 1000000 2147483647 4294967295 9223372036854775807 18446744073709551615 1e99 null true false [] {}
+const VALUES: &str = r#"0 1 2 3 7 -1 20000 2147483647 4294967295 9223372036854775807 18446744073709551615 1e99 null true false [] {}
     "" "0" "-9223372036854775808" "1.5" "NaN" "[]" "[é]" "[" "é" "\u001b[2J" "Resubmitted" "FetchFailed" "CartesianRDD""#;
 
 /// A field that the reader looks at, and its value.
