@@ -166,3 +166,9 @@ fn a_master_in_the_code_counts_unless_the_command_line_names_one() {
     assert_eq!(threads("local[37]", &["--master", "local[3]"]), "3\n");
     assert_eq!(threads("yarn", &[]), threads("local[*]", &[]));
 }
+
+#[test]
+fn an_old_accumulator_with_a_first_value_can_be_used_at_once() {
+    let code = "println(sc.accumulator(5).value + accumulator(2.5, \"b\").value)";
+    assert_eq!(sprk(tempdir().unwrap().path(), &["run", "-e", code], "").out, "7.5\n");
+}

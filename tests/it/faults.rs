@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use tempfile::tempdir;
 
 use crate::command_line::{Run, sprk};
-use crate::support::entries;
+use crate::support::files_under;
 use crate::terminal::{CTRL_D, DEMO, Terminal, UP, WIDE};
 
 /// Runs a line of `sh`, in which `$0` is sprk and `$1` is `code`, where no file can grow past 512 bytes.
@@ -16,10 +16,6 @@ fn on_a_full_disk(folder: &Path, line: &str, code: &str) -> Run {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("ulimit -f 1; {line}"), env!("CARGO_BIN_EXE_sprk"), code]);
     Run::of(command.current_dir(folder).env("TMPDIR", folder))
-}
-
-fn files_under(path: &Path) -> usize {
-    if path.is_dir() { entries(path).map(|entry| files_under(&entry)).sum() } else { 1 }
 }
 
 #[test]
@@ -35,7 +31,7 @@ fn a_job_that_fills_the_disk_fails_and_leaves_no_files_and_the_shell_goes_on() {
         let (folder, entries) = (tempdir().unwrap(), format!("val rows = sc.range(0, 400000, 1, 2)\n{job}\nrows.id"));
         let run = on_a_full_disk(folder.path(), r#"echo "$1" | "$0" --driver-memory 4m"#, &entries);
         assert!(run.err.contains("IOException") && run.err.contains("File too large"), "{job}: {}", run.err);
-        assert!(run.out.ends_with(": Int = 1\n") && files_under(folder.path()) == 0, "{job}: {}", run.out);
+        assert!(run.out.ends_with(": Int = 1\n") && files_under(folder.path()).is_empty(), "{job}: {}", run.out);
     }
 }
 
@@ -55,7 +51,7 @@ fn a_file_that_cannot_be_written_whole_stays_as_it_was() {
         let run = on_a_full_disk(folder.path(), line, &script);
         assert!(run.status == 1 && run.err.contains(": file too large"), "{line}: {}", run.err);
         assert_eq!(fs::read_to_string(folder.path().join("job.sprk")).unwrap(), script);
-        assert_eq!(files_under(folder.path()), 1);
+        assert_eq!(files_under(folder.path()).len(), 1);
     }
 }
 

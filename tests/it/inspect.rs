@@ -7,6 +7,7 @@ use serde_json::Value;
 use tempfile::tempdir;
 
 use crate::command_line::{Run, sprk};
+use crate::support::root;
 
 pub const BASICS: [&str; 9] = [
     "two_actions 20 10 second-action",
@@ -48,7 +49,7 @@ const KINDS: [&str; 17] = [
 ];
 
 pub fn log(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/spark/logs").join(name)
+    root().join("tests/spark/logs").join(name)
 }
 
 pub fn text_of(name: &str) -> String {

@@ -1,17 +1,12 @@
 //! The lessons: that their numbers are true, and how they are played.
 
 use std::fs;
-use std::path::Path;
 
 use tempfile::tempdir;
 
 use crate::command_line::sprk;
-use crate::support::entries;
+use crate::support::{entries, root};
 use crate::terminal::{CTRL_D, PROJECTOR, Terminal};
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
 
 #[test]
 fn every_stated_number_is_what_the_run_gives() {

@@ -10,6 +10,7 @@ mod inspect;
 mod ledger;
 mod lessons;
 mod limits;
+mod manual;
 mod memory;
 mod pane;
 mod prompt;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 use std::{env, fs, ptr};
 
 use sprk::library::{Member, Members, TOPICS, Topic};
+
+use crate::support::root;
 
 const INTRODUCTION: &str = "\
 # Library reference
@@ -22,7 +23,7 @@ These pages are written from the tables in `src/library` by `UPDATE_REFERENCE=1 
 
 #[test]
 fn the_reference_is_current() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/reference");
+    let folder = root().join("docs/reference");
     let mut pages: BTreeMap<_, _> = TOPICS.iter().map(|topic| (file_name(topic), page(topic))).collect();
     pages.insert("README.md".into(), index());
     if env::var_os("UPDATE_REFERENCE").is_some() {

@@ -21,26 +21,32 @@ impl Case {
     }
 }
 
-pub fn cases_root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The scripts of one folder, by name.
+pub fn cases_root() -> PathBuf {
+    root().join("tests/cases")
+}
+
+/// The scripts under a folder, by name.
 pub fn cases(folder: impl AsRef<Path>) -> Vec<Case> {
-    let mut paths: Vec<_> = entries(&cases_root().join(folder)).collect();
+    let mut paths = files_under(&cases_root().join(folder));
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "sprk"));
     paths.sort();
     paths.into_iter().map(|path| Case { source: fs::read_to_string(&path).unwrap(), path }).collect()
 }
 
 pub fn all_cases() -> Vec<Case> {
-    let mut folders: Vec<_> = entries(&cases_root()).filter(|path| path.is_dir()).collect();
-    folders.sort();
-    folders.into_iter().flat_map(cases).collect()
+    cases("")
 }
 
 pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+pub fn files_under(path: &Path) -> Vec<PathBuf> {
+    if path.is_dir() { entries(path).flat_map(|entry| files_under(&entry)).collect() } else { vec![path.to_owned()] }
 }
 
 /// A folder to run in, with a copy of the `data` that cases read.

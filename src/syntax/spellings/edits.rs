@@ -8,7 +8,7 @@ pub(super) struct Edit {
 }
 
 /// For each edit in order, the bytes that it took out of the old text and those that it put into the new one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::syntax) struct Origins(Vec<(Range<usize>, Range<usize>)>);
 
 /// Applies the edits, and keeps every line on its line. An edit inside another one is dropped.

@@ -204,10 +204,15 @@ impl<'a> Finder<'a> {
             return;
         }
         let name = self.name_span(call);
+        if call.receiver.is_none() && (call.method == "makeRDD" || self.meaning(call.method).is_some()) {
+            return;
+        }
+        // One that does not start from zero becomes a `match`, which needs brackets wherever a call does not.
+        if let Some((_, false)) = call.old_accumulator() {
+            let start = call.receiver.map_or(name, |receiver| receiver.span).start;
+            self.replace(start, start, "(");
+        }
         if call.receiver.is_none() {
-            if call.method == "makeRDD" || self.meaning(call.method).is_some() {
-                return;
-            }
             self.note(SHORT_FORMS);
             self.replace(name.start, name.start, "sc.");
         }
@@ -217,7 +222,7 @@ impl<'a> Finder<'a> {
                 let label = rest.first().map(|label| format!("({})", &self.text[self.range(label.span)]));
                 let mut modern = format!("{method}{}", label.unwrap_or_default());
                 if !from_zero {
-                    modern += &format!(" match {{ case a => a.add({}); a }}", &self.text[self.range(initial.span)]);
+                    modern += &format!(" match {{ case a => a.add({}); a }})", &self.text[self.range(initial.span)]);
                 }
                 let last = self.range(rest.first().unwrap_or(initial).span).end;
                 let end = self.text[last..].find(')').map_or(last, |length| last + length + 1);

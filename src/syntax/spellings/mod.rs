@@ -17,7 +17,8 @@ use self::scope::Meaning;
 pub use self::transcript::inputs_only;
 use super::build::Builder;
 use super::{Program, Rule, parse, read};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Label};
+use crate::source::Span;
 
 /// Reads the inputs of one session.
 #[derive(Clone, Debug, Default)]
@@ -38,9 +39,16 @@ impl Reader {
             return Ok(Program { statements, notes, modern_text: text.into_owned() });
         }
         let (modern_text, origins) = edits::apply(&text, edits);
-        let statements = read(Rule::program, &modern_text, base, |pairs| Builder::new(base, origins).statements(pairs));
-        // The edited text has no place in the sources.
-        let statements = statements.map_err(|failure| Diagnostic { labels: Vec::new(), ..failure.diagnostic })?;
+        let mut builder = Builder::new(base, origins.clone());
+        let statements =
+            read(Rule::program, &modern_text, base, |pairs| builder.statements(pairs)).map_err(|failure| {
+                let mut diagnostic = failure.diagnostic;
+                for Label { span, .. } in &mut diagnostic.labels {
+                    let written = origins.of((span.start - base) as usize..(span.end - base) as usize);
+                    *span = Span::new(base + written.start as u32, base + written.end as u32);
+                }
+                diagnostic
+            })?;
         Ok(Program { statements, notes, modern_text })
     }
 }
