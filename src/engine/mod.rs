@@ -21,6 +21,7 @@ mod settings;
 mod shuffle;
 pub mod slicing;
 mod store;
+mod twins;
 pub mod wide;
 
 use std::collections::BTreeMap;

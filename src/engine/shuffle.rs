@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 
 use super::random::XorShift;
 use super::store::{Chunk, Lease, Store, Tape};
+use super::twins;
 use super::{CLASSIFIED, Dependency, Engine, Partitioner, Rdd};
 use crate::events::{AccumulatorId, RddId};
 use crate::runtime::pipeline::{Drain, Pipeline};
@@ -167,6 +168,11 @@ impl Shuffle {
                     let keys = pairs.keys(cx)?;
                     refuse_arrays(cx, &keys, partitioner, combines)?;
                     let targets = partitioner.partitions_of(cx, &keys, functions.last())?;
+                    if combines && twins::may_occur(&keys) {
+                        let merge = Aggregator::from_functions(functions, true).merge_combiners;
+                        let (pairs, targets) = twins::unite(cx, &pairs, &targets, &merge)?;
+                        return keep(cx, cut(pairs, &targets, reducers));
+                    }
                     keep(cx, cut(pairs, &targets, reducers))
                 };
                 if combines {

@@ -20,6 +20,8 @@
 //! | `Numeric[T]`, `Integral[T]`, `Fractional[T]` | the zero of `T` |
 //! | `ClassTag[T]` | what a new `Array[T]` is filled with: a zero, `false` or null |
 //!
+//! A bound `[U: ClassTag]` passes nothing: it only makes the checker ask what Scala would.
+//!
 //! # Special members
 //! `def this(…)` is a constructor: on a [`Runtime::Class`] it fills in its receiver, and otherwise it returns the new
 //! value. `unapply` and `unapplySeq` make patterns. `private def`s are for the library's own Scala bodies.

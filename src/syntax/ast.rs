@@ -143,8 +143,9 @@ pub enum CallStyle {
     /// Not written as a call: part of a `for`, or the `update` of `a(i) = v`.
     Synthetic,
     /// The `withFilter { case p => true; case _ => false }` that a `for` puts before a pattern.
-    /// Scala drops it when the element type shows that `p` always matches.
     PatternFilter,
+    /// The library's `thrown.handledBy(f)`, which stands for `catch f`.
+    Handler,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -32,7 +32,10 @@ impl Checker {
             return Err(Diagnostic::unsupported(span, format!("`{}` as a value", module.path())).into());
         }
         if self.conforms(value.ty, expected) {
-            return Ok(value);
+            return Ok(if expected == Type::ANY { value.erased() } else { value });
+        }
+        if let Some(narrowed) = value.narrowed_constant(expected) {
+            return Ok(narrowed);
         }
         if expected == Type::UNIT {
             return Ok(Typed::new(Expr::Block(vec![value.code, Expr::UNIT]), Type::UNIT));
@@ -94,7 +97,7 @@ impl Checker {
         }
         if let Some(args) = self.library_args(found, "Option") {
             let iterable = self.library_type("Iterable", args).ok()?;
-            return self.conforms(iterable, wanted).then_some(View::Method("toList", iterable));
+            return self.conforms(iterable, wanted).then_some(View::Method("asIterable", iterable));
         }
         if self.is_library(wanted, "BigInt") {
             return (found.is_integral() || self.is_library(found, "BigInteger")).then_some(View::Big("BigInt"));
@@ -125,7 +128,7 @@ impl Checker {
             _ if found.is_primitive() && found != Type::UNIT && self.is_library(expected, "String") => {
                 "convert it with `.toString`".into()
             }
-            Type::NOTHING => {
+            _ if expected == Type::NOTHING || matches!(wants.as_str(), "None.type" | "Nil.type") => {
                 "an empty `Nil`, `None` or `Map()` may need its type written, as in `List.empty[Int]`".into()
             }
             _ if holds(self, found, expected) => "take the value out with `.getOrElse(…)`".into(),

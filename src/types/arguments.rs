@@ -228,6 +228,9 @@ impl Checker {
         let mut passed: Vec<Vec<Typed>> = vec![Vec::new(); list.params.len()];
         for (((value, arg), formal), position) in values.into_iter().zip(&args.args).zip(&formals).zip(positions) {
             let mut value = self.adapt(value, self.approximate(*formal), arg.span)?;
+            if list.params[position].passing == Passing::Value && matches!(list.params[position].ty, Type::Param(_)) {
+                value = value.erased();
+            }
             if is_reordered && list.params[position].passing != Passing::ByName {
                 value.keep(&mut operands.prelude);
             }

@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 
 use super::arguments::{Arg, ArgValue, Args, Operands};
-use super::members::{Candidate, Member};
+use super::members::Candidate;
+use super::scope::Place;
 use super::symbols::{ClassId, MethodId, Param, ParamList, Passing, Signature, Target, VariableId};
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, count, fail};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Expr, Local};
+use crate::ir::{Expr, Local, Op};
 use crate::runtime::Site;
 use crate::source::Span;
-use crate::syntax::ast::{self, CallStyle, ExprKind};
+use crate::syntax::ast::{self, CallStyle, ExprKind, Pattern, PatternKind};
 
 /// What a name or a selection stands for, before any arguments are looked at. The spans are those of the name.
 pub enum Callee {
@@ -76,11 +77,14 @@ impl Checker {
         let callee = match &head.kind {
             ExprKind::Select { receiver, name, style: CallStyle::PatternFilter } => {
                 let collection = self.infer(receiver, Type::Unknown)?;
-                let filters = self.find_member(collection.ty, &name.text)?.is_some();
-                if filters && lists.front().is_some_and(|args| self.is_needless_filter(collection.ty, args)) {
+                if lists.front().is_some_and(|args| self.is_needless_filter(&collection, args)) {
                     return Ok(collection);
                 }
                 self.select(collection, &name.text, name.span)?
+            }
+            ExprKind::Select { receiver, name, style: CallStyle::Handler } => {
+                let thrown = self.infer(receiver, Type::Unknown)?;
+                self.at(Place::LIBRARY, |checker| checker.select(thrown, &name.text, name.span))?
             }
             ExprKind::This(None) if !lists.is_empty() && self.is_in_auxiliary_constructor() => {
                 self.other_constructor(head.span)?
@@ -142,7 +146,7 @@ impl Checker {
         self.select(value, "apply", span)
     }
 
-    fn object_name(&self, ty: Type) -> Option<&'static str> {
+    pub(super) fn object_name(&self, ty: Type) -> Option<&'static str> {
         match ty {
             Type::Module(module) => Some(module.get().name),
             _ => ty
@@ -348,6 +352,7 @@ impl Checker {
                 evidence.map_err(|fault| fault.amend(|error| error.with_hint(format!("`{}` needs it", call.name))))?,
             );
         }
+        self.require_class_tags(&instance, call.span)?;
 
         let site = Site { name_at: call.span.start, ..Site::new(span, call.name) };
         let value = self.emit(method, call.mode, operands.receiver, operands.values, self.solved(result), site)?;
@@ -405,21 +410,18 @@ impl Checker {
         Ok(true)
     }
 
-    /// Scala filters before a pattern in a `for` only if the pattern could fail.
-    fn is_needless_filter(&mut self, collection: Type, args: &Args) -> bool {
+    /// Whether the pattern before a `<-` only names the halves of pairs, and these cannot be null.
+    fn is_needless_filter(&mut self, collection: &Typed, args: &Args) -> bool {
         let [Arg { value: ArgValue::Written(ast::Expr { kind: ExprKind::Cases(cases), .. }), .. }] = &args.args[..]
         else {
             return false;
         };
-        let Ok(Some(Member::Methods(candidates))) = self.find_member(collection, "foreach") else {
-            return false;
-        };
-        let Some(param) = self.signature(candidates[0].method).ok().and_then(|signature| signature.params().next())
-        else {
-            return false;
-        };
-        let function = self.instantiated(param.ty, &candidates[0], &[], &[]);
-        matches!(function.as_function(), Some(([element], _)) if self.always_matches(&cases[0].pattern, *element))
+        let is_name = |part: &Pattern| matches!(part.kind, PatternKind::Wildcard | PatternKind::Variable(_));
+        let is_zipped =
+            matches!(collection.code, Expr::Op(Op::Rust(_), _, Site { method: "zip" | "zipWithIndex", .. }));
+        matches!(&cases[0].pattern.kind, PatternKind::Tuple(parts) if parts.len() == 2 && parts.iter().all(is_name))
+            && (self.library_args(collection.ty, "collection.Map").is_some()
+                || is_zipped && self.library_args(collection.ty, "RDD").is_none())
     }
 
     /// Whether the first operand of the method is its receiver.

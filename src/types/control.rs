@@ -82,24 +82,16 @@ impl Checker {
     ) -> Outcome<Typed> {
         let mut start = Vec::new();
         value.keep(&mut start);
-        let mut arms = self.arms(&value, cases, expected, true)?;
+        let mut arms = self.arms(&value, cases, expected)?;
         let ty = self.unite(arms.iter_mut().map(|arm| &mut arm.body), expected, span);
         Ok(Typed::new(first_match(arms, match_error(value.code, span)), ty).after(start))
     }
 
-    /// `is_total` says that a value which no case matches is an error.
-    pub(super) fn arms(
-        &mut self,
-        value: &Typed,
-        cases: &'static [Case],
-        expected: Type,
-        is_total: bool,
-    ) -> Outcome<Vec<Arm>> {
-        let arm = |(index, case): (usize, &'static Case)| {
+    pub(super) fn arms(&mut self, value: &Typed, cases: &'static [Case], expected: Type) -> Outcome<Vec<Arm>> {
+        let arm = |case: &'static Case| {
             self.nested(ScopeKind::Plain, |checker| {
                 let next = Label::fresh();
-                let mut matcher =
-                    Matcher::new(Expr::Break(next, Box::new(Expr::UNIT)), is_total && index + 1 == cases.len());
+                let mut matcher = Matcher::new(Expr::Break(next, Box::new(Expr::UNIT)));
                 checker.pattern(&case.pattern, value.clone(), &mut matcher)?;
                 if let Some(guard) = &case.guard {
                     matcher.require(checker.expr(guard, Type::BOOLEAN)?.code);
@@ -108,7 +100,7 @@ impl Checker {
                 Ok(Arm { steps: matcher.steps, next: matcher.can_fail.then_some(next), body })
             })
         };
-        cases.iter().enumerate().map(arm).collect()
+        cases.iter().map(arm).collect()
     }
 
     pub(super) fn catching(
@@ -123,7 +115,7 @@ impl Checker {
         if !cases.is_empty() {
             let caught = Local::new("exception", Kind::Any, false);
             let exception = Typed::new(Expr::Local(caught), self.library_type("Throwable", &[])?);
-            let mut arms = self.arms(&exception, cases, expected, false)?;
+            let mut arms = self.arms(&exception, cases, expected)?;
             let ty = self.unite(arms.iter_mut().map(|arm| &mut arm.body).chain([&mut value]), expected, span);
             let handler = first_match(arms, op(Op::Throw, [exception.code], span));
             value = Typed::new(Expr::Try(Box::new([value.code, handler]), caught), ty);

@@ -33,7 +33,7 @@ impl Checker {
             }
             StmtKind::Import(syntax) => {
                 let import = self.add(Import { syntax, place, prefix: Progress::Waiting });
-                self[place.scope].imports.push((place.position, import));
+                self[place.scope].imports.add(place.position, import, syntax);
                 Definition::Import(import)
             }
         }

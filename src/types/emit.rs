@@ -70,7 +70,8 @@ impl Checker {
             op = Op::Call(self[chain].function.ok_or(Fault::REPORTED)?);
         }
         let ty = if mode == Mode::Initialize { Type::UNIT } else { ty.without_wildcard() };
-        Ok(Typed::new(Expr::Op(op, operands, site).with_kind(ty.kind(), site), ty))
+        let value = Typed::new(Expr::Op(op, operands, site).with_kind(ty.kind(), site), ty);
+        Ok(if self.may_give_null(method) { value.perhaps_null() } else { value })
     }
 
     fn library_op(&mut self, method: MethodId, member: &'static Member, receiver: Type) -> Outcome<Op> {
@@ -102,6 +103,7 @@ impl Checker {
         method.owner.is_some_and(|owner| !self.user(owner).is_final())
             && method.access.is_inherited()
             && !method.has(Modifier::Final)
+            && !method.is_tailrec()
     }
 
     pub(super) fn is_final(&self, ty: Type) -> bool {

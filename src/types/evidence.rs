@@ -1,15 +1,15 @@
 //! Implicit parameters. Only orderings, `Numeric` and `ClassTag` may be implicit.
 
-use super::call::Callee;
+use super::call::{Callee, Instance};
+use super::imports::source_of;
 use super::scope::{ScopeKind, Symbol};
-use super::symbols::{Progress, Source};
+use super::symbols::{Method, Progress, Source, Target};
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Expr;
 use crate::runtime::{Kind, intern};
 use crate::source::Span;
-use crate::syntax::ast::Selector;
 
 const NUMERIC: [&str; 3] = ["Numeric", "Integral", "Fractional"];
 
@@ -35,6 +35,9 @@ impl Checker {
         let code = if self.is_library(ty, "Ordering") {
             self.ordering(subject, span)?
         } else if self.is_library(ty, "ClassTag") {
+            if let Some([element]) = self.library_args(subject, "Array") {
+                self.evidence(ty.with_args(&[*element]), span)?;
+            }
             if matches!(subject, Type::Param(_)) && !self.in_library() {
                 let error = Diagnostic::error(span, format!("there is no `ClassTag` for `{shown}`"));
                 return Err(error.with_hint(format!("declare it as `[{shown}: scala.reflect.ClassTag]`")).into());
@@ -52,6 +55,37 @@ impl Checker {
             return Err(Diagnostic::unsupported(span, format!("finding an implicit `{}`", self.show(ty))).into());
         };
         Ok(Typed::new(code, ty))
+    }
+
+    /// Scala and Spark need a `ClassTag` for the elements of each array and RDD that they make, though sprk does not.
+    pub(super) fn require_class_tags(&mut self, instance: &Instance, span: Span) -> Outcome<()> {
+        let Method { target: Target::Library(_, owner), syntax: Some(def), .. } = self[instance.candidate.method]
+        else {
+            return Ok(());
+        };
+        let bounded =
+            def.type_params.iter().zip(&instance.type_args).filter(|(param, _)| !param.context_bounds.is_empty());
+        let mut tagged: Vec<Type> = bounded.map(|(_, arg)| *arg).collect();
+        if self.is_library(owner, "RDD") && owner.args()[0].as_tuple().is_some() {
+            tagged.extend(instance.candidate.to);
+        }
+        match (instance.signature.result, owner) {
+            (Some(Type::Rebuilt([element])), _) if self.is_library(instance.candidate.receiver, "Array") => {
+                tagged.push(self.formal(instance, *element));
+            }
+            (Some(made), Type::Module(object)) if object.get().name == "Array" && self.is_library(made, "Array") => {
+                tagged.push(self.formal(instance, made));
+            }
+            _ => {}
+        }
+        for subject in tagged {
+            let subject = self.solved(subject);
+            if !self.in_library() && subject.contains(&|part| matches!(part, Type::Param(_))) {
+                let tag = self.library_type("ClassTag", &[subject])?;
+                self.evidence(tag, span)?;
+            }
+        }
+        Ok(())
     }
 
     fn ordering(&mut self, subject: Type, span: Span) -> Outcome<Expr> {
@@ -143,17 +177,9 @@ impl Checker {
             let this = if let ScopeKind::Class(class) = scope.kind { Some(self.this_of(class)) } else { None };
             let own = scope.implicits.iter().rev().filter(|(position, _)| !in_order || *position < place.position);
             found.extend(own.map(|(_, symbol)| (*symbol, this.clone())));
-            for (_, import) in scope.imports.iter().filter(|(position, _)| *position < place.position) {
-                let Progress::Done(Some(prefix)) = &self[*import].prefix else { continue };
-                let is_imported = |name: &str| {
-                    let takes =
-                        |selector: &Selector| matches!(selector, Selector::Name { name: own, .. } if own.text == name);
-                    self[*import]
-                        .syntax
-                        .selectors
-                        .iter()
-                        .any(|selector| takes(selector) || matches!(selector, Selector::Wildcard(_)))
-                };
+            for import in scope.imports.before(place.position) {
+                let Progress::Done(Some(prefix)) = &self[import].prefix else { continue };
+                let is_imported = |name| source_of(self[import].syntax, name).is_some();
                 found.extend(self.implicit_members(prefix).filter(|(symbol, _)| match *symbol {
                     Symbol::Variable(id) => is_imported(self[id].name),
                     Symbol::Method(id) => is_imported(self[id].name),

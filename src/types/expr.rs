@@ -96,9 +96,6 @@ impl Checker {
             (Literal::Unit, _) => (Value::UNIT, Type::UNIT),
             (Literal::Null, _) => (Value::NULL, Type::NULL),
             (Literal::Boolean(truth), _) => ((*truth).into(), Type::BOOLEAN),
-            (Literal::Int(number), Type::BYTE) if let Ok(byte) = i8::try_from(*number) => (byte.into(), expected),
-            (Literal::Int(number), Type::SHORT) if let Ok(short) = i16::try_from(*number) => (short.into(), expected),
-            (Literal::Int(number), Type::CHAR) if let Ok(unit) = u16::try_from(*number) => (unit.into(), expected),
             (Literal::Int(number), Type::LONG) => (i64::from(*number).into(), expected),
             (Literal::Int(number), Type::DOUBLE) => (f64::from(*number).into(), expected),
             (Literal::Int(number), _) => ((*number).into(), Type::INT),
@@ -108,7 +105,8 @@ impl Checker {
             (Literal::Char(unit), _) => ((*unit).into(), Type::CHAR),
             (Literal::String(text), _) => return self.text(text),
         };
-        Ok(Typed::new(Expr::constant(value), ty))
+        let literal = Typed::new(Expr::constant(value), ty);
+        Ok(literal.narrowed_constant(expected).unwrap_or(literal))
     }
 
     pub(super) fn text(&mut self, text: &str) -> Outcome<Typed> {
@@ -118,12 +116,14 @@ impl Checker {
     pub(super) fn tuple(&mut self, mut elements: Vec<Arg>, expected: Type, span: Span) -> Outcome<Typed> {
         let length = within_arity(&elements, span)?.len();
         let wanted = expected.as_tuple().filter(|wanted| wanted.len() == length);
-        let (mut codes, mut types) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
         for (index, element) in elements.iter_mut().enumerate() {
-            let value = self.argument(element, wanted.map_or(Type::Unknown, |wanted| wanted[index]))?;
-            codes.push(value.code);
-            types.push(value.ty);
+            values.push(self.argument(element, wanted.map_or(Type::Unknown, |wanted| wanted[index]))?);
         }
+        let types: Vec<Type> = values.iter().map(|value| value.ty).collect();
+        // Scala has classes of their own for pairs of primitives.
+        let is_specialized = length == 2 && types.iter().all(|ty| ty.is_primitive());
+        let codes = values.into_iter().map(|value| if is_specialized { value } else { value.erased() }.code).collect();
         Ok(Typed::op(Op::Make(tuple_class(length)), codes, Type::tuple(&types), span))
     }
 
@@ -159,7 +159,7 @@ impl Checker {
 
     pub(super) fn concatenate(&mut self, parts: Vec<Typed>, span: Span) -> Outcome<Typed> {
         let (string, mut operands) = (self.string()?, Vec::new());
-        for part in parts {
+        for part in parts.into_iter().map(Typed::erased) {
             match part.code {
                 Expr::Op(Op::Rust(_), earlier, Site { method: JOIN, .. }) if operands.is_empty() => operands = earlier,
                 code if part.ty == string || part.ty.is_primitive() => operands.push(code),

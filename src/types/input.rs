@@ -135,7 +135,7 @@ impl Checker {
                 definitions.truncate(definitions.partition_point(|(position, _)| *position < end));
             }
         }
-        top.imports.retain(|(position, _)| *position < end);
+        top.imports.forget_from(end);
         top.implicits.retain(|(position, _)| *position < end);
     }
 

@@ -121,7 +121,7 @@ impl Checker {
     ) -> Outcome<Typed> {
         let (runs, mut start) = (Local::new("runs", Kind::Bool, false), Vec::new());
         value.keep(&mut start);
-        let mut arms = self.arms(&value, cases, expected, false)?;
+        let mut arms = self.arms(&value, cases, expected)?;
         let ty = self.unite(arms.iter_mut().map(|arm| &mut arm.body), expected, span);
         for arm in &mut arms {
             arm.body.code = lifted(runs, std::mem::replace(&mut arm.body.code, Expr::UNIT), span);

@@ -111,7 +111,7 @@ impl Checker {
             Member::Variable(id) => Callee::Variable(id, Some(receiver), span),
             Member::Methods(candidates) => Callee::Methods(Call::new(Some(receiver), name, span, candidates)),
             Member::Converted(conversion) => {
-                let converted = self.send(receiver, conversion, Vec::new(), span)?;
+                let converted = self.send_private(receiver, conversion, Vec::new(), span)?;
                 self.select(converted, name, span)?
             }
         })
@@ -145,7 +145,7 @@ impl Checker {
             Type::Module(module) => return Ok(module.child(name).map(Member::Module)),
             Type::BYTE | Type::SHORT | Type::CHAR => ("toInt", Type::INT),
             _ => match self.library_args(bound, "Option") {
-                Some(args) if name != "apply" && name != "+" => ("toList", self.library_type("Iterable", args)?),
+                Some(args) if name != "apply" && name != "+" => ("asIterable", self.library_type("Iterable", args)?),
                 _ => return Ok(None),
             },
         };

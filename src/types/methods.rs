@@ -3,14 +3,14 @@
 use super::builtins::faulty;
 use super::members::{Candidate, Found};
 use super::scope::{ScopeKind, Symbol};
-use super::symbols::{ClassId, Method, MethodId, ParamList, Passing, Progress, Target};
+use super::symbols::{ClassId, Method, MethodId, ParamList, Passing, Progress, Target, UserClass};
 use super::ty::Type;
 use super::{Checker, Fault, Outcome, Typed, fail, tail_calls};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Expr, Label, Local};
 use crate::runtime::{Function, Kind};
 use crate::source::Span;
-use crate::syntax::ast::{self, ExprKind, StmtKind};
+use crate::syntax::ast::{self, ExprKind, Modifier, StmtKind};
 
 impl Checker {
     pub(super) fn known_result(&self, id: MethodId) -> Option<Type> {
@@ -76,9 +76,30 @@ impl Checker {
             Ok(value)
         })?;
         let library = matches!(self[id].target, Target::Library(..));
+        let is_recursive = self[id].is_tailrec().then(|| tail_calls::first_call(function, &value.code).is_some());
         let body = tail_calls::to_loop(function, Body { library, ..Body::new(params, value.code) });
+        if let Some(is_recursive) = is_recursive {
+            self.check_tailrec(id, is_recursive, tail_calls::first_call(function, &body.expr))?;
+        }
         self.define_function(function, self[id].owner, body);
         Ok(value.ty.settled())
+    }
+
+    /// `left` is a recursive call that did not become a jump.
+    fn check_tailrec(&self, id: MethodId, is_recursive: bool, left: Option<Span>) -> Outcome<()> {
+        let Method { name, span, owner, access, .. } = self[id];
+        let is_open =
+            |user: &UserClass| user.is_static && !user.is_final() && !user.syntax.modifiers.has(Modifier::Sealed);
+        let is_extensible = owner.is_some_and(|class| self[class].name != "$anon" && is_open(self.user(class)));
+        let (span, reason) = match left {
+            _ if is_extensible && access.is_inherited() && !self[id].has(Modifier::Final) => {
+                (span, "it can be overridden; make it `final` or `private`")
+            }
+            Some(call) => (call, "this call is not the last thing that it does"),
+            None if !is_recursive => (span, "it never calls itself"),
+            None => return Ok(()),
+        };
+        fail(span, format!("`{name}` is marked `@tailrec`, but {reason}"))
     }
 
     /// The engine is told when an accumulator that the program defines is added to, reset or read.

@@ -13,13 +13,16 @@ mod catalog;
 mod chains;
 mod classes;
 mod complete;
+mod constants;
 mod construct;
 mod control;
 mod definitions;
 mod emit;
+mod erasure;
 mod evidence;
 mod expr;
 mod extractors;
+mod imports;
 mod infer;
 mod input;
 mod lambdas;
@@ -42,6 +45,7 @@ mod tail_calls;
 mod tests;
 mod ty;
 mod variables;
+mod variance;
 
 use foldhash::HashMap;
 

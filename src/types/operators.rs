@@ -214,10 +214,9 @@ impl Checker {
             Op::Binary(Binary::Eq, ty.kind())
         } else if left.ty == Type::BOOLEAN && right.ty == Type::BOOLEAN {
             Op::Binary(Binary::Eq, Kind::Bool)
-        } else if left.ty == Type::NULL || right.ty == Type::NULL {
-            Op::Same
         } else {
-            Op::Equals
+            (left, right) = (left.erased(), right.erased());
+            if left.ty == Type::NULL || right.ty == Type::NULL { Op::Same } else { Op::Equals }
         };
         Typed::op(operation, vec![left.code, right.code], Type::BOOLEAN, span)
     }

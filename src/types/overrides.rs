@@ -160,7 +160,7 @@ impl Checker {
 
     pub(super) fn check_overrides(&mut self, class: ClassId) -> Outcome<()> {
         for member in self.own_members(class) {
-            let checked = self.check_override(class, member);
+            let checked = self.check_override(class, member).and_then(|()| self.check_variance(class, member));
             self.report(checked);
         }
         if self.user(class).is_abstract() { Ok(()) } else { self.check_complete(class) }

@@ -15,20 +15,18 @@ pub struct Matcher {
     /// What a failed test runs. It does not come back.
     failure: Expr,
     pub can_fail: bool,
-    /// Whether a failure throws anyway, so that a null tuple needs no test of its own.
-    is_last: bool,
 }
 
 impl Matcher {
-    pub fn new(failure: Expr, is_last: bool) -> Matcher {
-        Matcher { steps: Vec::new(), failure, can_fail: false, is_last }
+    pub fn new(failure: Expr) -> Matcher {
+        Matcher { steps: Vec::new(), failure, can_fail: false }
     }
 
     /// For a value that has to match.
     pub(super) fn required(mut value: Typed, span: Span) -> (Matcher, Typed) {
         let mut steps = Vec::new();
         value.keep(&mut steps);
-        (Matcher { steps, ..Matcher::new(match_error(value.code.clone(), span), true) }, value)
+        (Matcher { steps, ..Matcher::new(match_error(value.code.clone(), span)) }, value)
     }
 
     pub fn require(&mut self, test: Expr) {
@@ -95,7 +93,7 @@ impl Checker {
                         return fail(*span, "an alternative of a pattern cannot bind a variable");
                     }
                     let next = Label::fresh();
-                    let mut inner = Matcher::new(Expr::Break(next, Box::new(Expr::UNIT)), false);
+                    let mut inner = Matcher::new(Expr::Break(next, Box::new(Expr::UNIT)));
                     types.push(self.pattern(alternative, value.clone(), &mut inner)?.ty);
                     inner.steps.push(Expr::Break(matched, Box::new(Expr::constant(true))));
                     tries.push(Expr::Label(next, Box::new(Expr::Block(inner.steps))));
@@ -163,7 +161,7 @@ impl Checker {
         let any = Type::tuple(&vec![Type::ANY; within_arity(parts, span)?.len()]);
         let is_tuple = self.upper_bound(value.ty).class() == any.class();
         let ty = if is_tuple { value.ty } else { any };
-        let value = if is_tuple && matcher.is_last { value } else { self.narrow_to(value, ty, span, matcher)? };
+        let value = self.narrow_to(value, ty, span, matcher)?;
         for (index, part) in parts.iter().enumerate() {
             let element = self.element(value.clone(), index, span);
             self.pattern(part, element, matcher)?;
@@ -216,22 +214,5 @@ impl Checker {
         }
         let (known, wanted) = (self.show(known), self.show(wanted));
         fail(span, format!("this pattern is for `{wanted}`, but the value is `{known}`"))
-    }
-
-    /// Whether a pattern before `<-` needs no filter.
-    pub(super) fn always_matches(&mut self, pattern: &'static Pattern, ty: Type) -> bool {
-        match &pattern.kind {
-            PatternKind::Wildcard | PatternKind::Variable(_) => true,
-            PatternKind::Bind { pattern, .. } => self.always_matches(pattern, ty),
-            PatternKind::Typed { pattern, ty: written } => {
-                self.resolve_type(written).is_ok_and(|written| self.conforms(ty, written))
-                    && self.always_matches(pattern, ty)
-            }
-            PatternKind::Tuple(parts) => ty.as_tuple().is_some_and(|elements| {
-                elements.len() == parts.len()
-                    && parts.iter().zip(elements).all(|(part, ty)| self.always_matches(part, *ty))
-            }),
-            _ => false,
-        }
     }
 }

@@ -72,8 +72,8 @@ impl Checker {
             {
                 return self.unknown_member(self.own_type(class), name, span);
             }
-            for (_, import) in self[place.scope].imports.iter().filter(|(position, _)| *position < place.position) {
-                let (syntax, prefix) = (self[*import].syntax, &self[*import].prefix);
+            for import in self[place.scope].imports.before(place.position) {
+                let (syntax, prefix) = (self[import].syntax, &self[import].prefix);
                 let path = format!("{}.{name}", dotted(&syntax.path));
                 let is_wildcard = syntax.selectors.iter().any(|selector| matches!(selector, Selector::Wildcard(_)));
                 match prefix {
@@ -273,9 +273,9 @@ impl Checker {
                 ScopeKind::Receiver(ty, _) => owners.push(ty),
                 _ => {}
             }
-            for (_, import) in &scope.imports {
-                for selector in &self[*import].syntax.selectors {
-                    match (selector, &self[*import].prefix) {
+            for import in scope.imports.before(usize::MAX) {
+                for selector in &self[import].syntax.selectors {
+                    match (selector, &self[import].prefix) {
                         (Selector::Name { name, rename }, _) => names.push(&rename.as_ref().unwrap_or(name).text),
                         (Selector::Wildcard(_), Progress::Done(Some(prefix))) => owners.push(prefix.ty),
                         _ => {}

@@ -1,16 +1,16 @@
-//! Types, signatures and imports as they are written.
+//! Types and signatures as they are written.
 
 use super::catalog::{CATALOG, ModuleId};
 use super::scope::{Place, ScopeKind, Symbol};
 use super::symbols::{
-    Alias, AliasId, Fallback, ImportId, MethodId, Param, ParamList, Passing, Progress, Signature, Target, TypeParam,
+    Alias, AliasId, Fallback, MethodId, Param, ParamList, Passing, Progress, Signature, Target, TypeParam,
 };
 use super::ty::{MAX_ARITY, Type, Types, list};
 use super::{Checker, Fault, Outcome, Typed, count, fail};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::intern;
 use crate::source::Span;
-use crate::syntax::ast::{self, Ident, Selector, TypeKind};
+use crate::syntax::ast::{self, Ident, TypeKind};
 
 impl Checker {
     pub(super) fn resolve_type(&mut self, ty: &'static ast::Type) -> Outcome<Type> {
@@ -143,7 +143,7 @@ impl Checker {
     }
 
     /// The value of `a.b.c`.
-    fn path_value(&mut self, path: &'static [Ident]) -> Outcome<Typed> {
+    pub(super) fn path_value(&mut self, path: &'static [Ident]) -> Outcome<Typed> {
         let first = self.lookup(&path[0].text, path[0].span)?;
         let mut value = self.value(first, path[0].span, Type::Unknown)?;
         for name in &path[1..] {
@@ -193,43 +193,6 @@ impl Checker {
         let ty = self.report(ty);
         self[id].ty = ty.map_or(Progress::Failed, Progress::Done);
         ty.ok_or(Fault::REPORTED)
-    }
-
-    /// What an import takes its names from; `None` for a package that sprk lacks. Programs are full of imports that
-    /// they never use, so such a one is refused only where it is needed.
-    pub(super) fn import_prefix(&mut self, id: ImportId) -> Outcome<Option<Typed>> {
-        match &self[id].prefix {
-            Progress::Done(prefix) => return Ok(prefix.clone()),
-            Progress::Waiting => self[id].prefix = Progress::Running,
-            _ => return Err(Fault::REPORTED),
-        }
-        let path = &self[id].syntax.path;
-        let prefix = self.at(self[id].place, |checker| {
-            if checker.try_lookup(&path[0].text, path[0].span)?.is_none() && super::refuse::is_root(&path[0].text) {
-                return Ok(None);
-            }
-            for length in 1..path.len() {
-                let outer = checker.path_value(&path[..length])?.ty;
-                if checker.is_foreign(outer, &path[length].text)? {
-                    return Ok(None);
-                }
-            }
-            checker.path_value(path).map(Some)
-        });
-        let prefix = self.report(prefix);
-        self[id].prefix = prefix.clone().map_or(Progress::Failed, Progress::Done);
-        prefix.ok_or(Fault::REPORTED)
-    }
-
-    pub(super) fn check_import(&mut self, id: ImportId) -> Outcome<()> {
-        let Some(prefix) = self.import_prefix(id)? else { return Ok(()) };
-        for selector in &self[id].syntax.selectors {
-            let (Selector::Name { name, .. } | Selector::Hide(name)) = selector else { continue };
-            if !self.has_name(prefix.ty, &name.text)? && !self.is_foreign(prefix.ty, &name.text)? {
-                return Err(self.unknown_member(prefix.ty, &name.text, name.span));
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn has_name(&mut self, prefix: Type, name: &'static str) -> Outcome<bool> {
@@ -304,7 +267,7 @@ impl Checker {
         }
         let bounds =
             written_types.iter().zip(type_params).flat_map(|(a, b)| a.context_bounds.iter().map(move |a| (a, b)));
-        for (index, (bound, param)) in bounds.enumerate() {
+        for (index, (bound, param)) in bounds.filter(|(bound, _)| !bound.span.is_builtin()).enumerate() {
             let TypeKind::Named { path, .. } = &bound.kind else {
                 return fail(bound.span, "this is not a context bound");
             };

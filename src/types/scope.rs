@@ -4,14 +4,14 @@ use foldhash::HashMap;
 
 use super::call::{Call, Callee};
 use super::catalog::{CATALOG, ModuleId};
+use super::imports::Imports;
 use super::members::{Candidate, Member};
-use super::symbols::{AliasId, ClassId, ImportId, MethodId, Progress, ScopeId, Source, Storage, Variable, VariableId};
+use super::symbols::{AliasId, ClassId, MethodId, ScopeId, Source, Storage, Variable, VariableId};
 use super::ty::Type;
 use super::{Checker, Fault, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Label, Local};
 use crate::source::Span;
-use crate::syntax::ast::Selector;
 
 /// A statement in a scope. A definition that is checked out of turn sees the names that its own place sees.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +64,7 @@ pub struct Scope {
     pub in_library: bool,
     pub terms: Names,
     pub types: Names,
-    pub imports: Vec<(usize, ImportId)>,
+    pub imports: Imports,
     pub implicits: Vec<(usize, Symbol)>,
     /// In a block: the positions of the values that no reference may reach forward over.
     pub values: Vec<usize>,
@@ -173,35 +173,6 @@ impl Checker {
     pub(super) fn ahead(&self, place: Place, definitions: &[(usize, Symbol)]) -> Option<(usize, Symbol)> {
         let next = definitions[definitions.partition_point(|(position, _)| *position <= place.position)..].first();
         next.copied().filter(|(_, symbol)| !matches!(symbol, Symbol::Variable(id) if self[*id].getter.is_none()))
-    }
-
-    /// The imports of one scope that could bring in `name` at a place, latest first, each with the name that it has
-    /// at the source and whether the import spells it out.
-    pub(super) fn imports_of(
-        &self,
-        place: Place,
-        after: Option<usize>,
-        name: &'static str,
-    ) -> Vec<(ImportId, &'static str, bool)> {
-        let is_in_force = |position: usize| position < place.position && after.is_none_or(|after| position > after);
-        let imports = self[place.scope].imports.iter().rev().filter(|(position, _)| is_in_force(*position));
-        let source = |&(_, id): &(usize, ImportId)| {
-            for selector in &self[id].syntax.selectors {
-                match selector {
-                    Selector::Name { name: own, rename } if rename.as_ref().unwrap_or(own).text == name => {
-                        return Some((id, own.text.as_str(), true));
-                    }
-                    Selector::Name { name: own, .. } | Selector::Hide(own) if own.text == name => return None,
-                    Selector::Wildcard(_) => return Some((id, name, false)),
-                    _ => {}
-                }
-            }
-            None
-        };
-        let imports = imports.filter(|(_, id)| self[*id].prefix.is_settled_or_waiting());
-        let mut found: Vec<_> = imports.filter_map(source).collect();
-        found.sort_by_key(|(.., is_named)| !is_named);
-        found
     }
 
     pub(super) fn lookup(&mut self, name: &'static str, span: Span) -> Outcome<Callee> {
@@ -318,12 +289,5 @@ impl Checker {
             Symbol::Method(id) => Ok(Callee::Methods(Call::new(None, name, span, vec![Candidate::plain(id)]))),
             _ => Err(Fault::REPORTED),
         }
-    }
-}
-
-impl<T> Progress<T> {
-    /// An import is not searched while its own path is being resolved, nor after that has failed.
-    fn is_settled_or_waiting(&self) -> bool {
-        matches!(self, Progress::Waiting | Progress::Done(_))
     }
 }

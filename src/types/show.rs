@@ -104,6 +104,10 @@ impl Checker {
         let (Some(module), Some(declaration)) = (self[class].module, self.declaration(class)) else {
             return name.into();
         };
+        if let Some(object) = name.strip_suffix('$') {
+            let package = declaration.package.strip_prefix("scala.").filter(|_| full);
+            return format!("{}{object}.type", package.map(|package| format!("{package}.")).unwrap_or_default());
+        }
         let is_bare =
             UNQUALIFIED.contains(&name) && CATALOG.in_scope(name) == Some(module) || declaration.package == "java.lang";
         let has_namesake = || CATALOG.in_scope(name).is_some_and(|other| other != module);

@@ -8,7 +8,7 @@ use super::ty::{Type, Types};
 use super::{Checker, Typed};
 use crate::ir::{Environment, Expr, Local};
 use crate::library;
-use crate::runtime::{Class, Function, Global};
+use crate::runtime::{Class, Function, Global, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, ClassKind, Modifier, Modifiers, Variance};
 
@@ -255,6 +255,10 @@ impl Method {
     pub fn has(&self, modifier: Modifier) -> bool {
         self.syntax.is_some_and(|def| def.modifiers.has(modifier))
     }
+
+    pub fn is_tailrec(&self) -> bool {
+        self.syntax.is_some_and(|def| def.modifiers.has_annotation("tailrec"))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -345,6 +349,8 @@ pub struct Variable {
     pub by_name: bool,
     /// For a class parameter: the constructor's own copy.
     pub argument: Option<Local>,
+    /// For a `final val` that is a constant: what stands for it where it is read.
+    pub constant: Option<Value>,
     /// Whether any code reads its field.
     pub is_read: bool,
 }
@@ -365,6 +371,7 @@ impl Variable {
             computed: None,
             by_name: false,
             argument: None,
+            constant: None,
             is_read: false,
         }
     }

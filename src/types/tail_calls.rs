@@ -4,6 +4,7 @@ use std::mem;
 
 use crate::ir::{Body, Expr, Label, Local, Op};
 use crate::runtime::Function;
+use crate::source::Span;
 
 pub fn to_loop(function: &'static Function, mut body: Body) -> Body {
     let mut finder = Finder { function, exits: Vec::new(), calls: Vec::new() };
@@ -37,6 +38,16 @@ pub fn to_loop(function: &'static Function, mut body: Body) -> Body {
     Body { expr: Expr::Block(start), ..body }
 }
 
+/// Where the code calls the function.
+pub fn first_call(function: &'static Function, code: &Expr) -> Option<Span> {
+    let mut found = None;
+    code.walk(&mut |expr| match expr {
+        Expr::Op(Op::Call(callee), _, site) if *callee == function => _ = found.get_or_insert(site.span),
+        _ => {}
+    });
+    found
+}
+
 struct Finder<'a> {
     function: &'static Function,
     /// The labels whose value is the function's.
@@ -63,7 +74,8 @@ impl<'a> Finder<'a> {
                 self.visit(body, is_last);
             }
             Expr::Break(label, value) => self.visit(value, self.exits.contains(label)),
-            Expr::Loop(body) => self.visit(body, false),
+            Expr::Loop(body) | Expr::Let(_, body) => self.visit(body, false),
+            Expr::Try(parts, _) => self.visit(&mut parts[1], is_last),
             _ => {}
         }
     }

@@ -149,6 +149,9 @@ impl Checker {
                 self.define_lazy(variable, this, value.code);
                 return Ok(Vec::new());
             }
+            if syntax.modifiers.has(Modifier::Final) && declared.is_none() && !self[variable].mutable {
+                self[variable].constant = value.as_constant();
+            }
             let announcement = self.announce_name(variable, value.ty)?;
             return self.initialize(variable, this, value.after(announcement).code);
         }
@@ -253,6 +256,11 @@ impl Checker {
             Some(receiver) => self.member_variable_type(id, receiver.ty)?,
             None => self.variable_type(id)?,
         };
+        let is_path =
+            |receiver: &Typed| matches!(receiver.code, Expr::Local(_)) || self.object_name(receiver.ty).is_some();
+        if let Some(constant) = self[id].constant.clone().filter(|_| receiver.as_ref().is_none_or(is_path)) {
+            return Ok(Typed::new(Expr::Const(constant), ty));
+        }
         self[id].is_read = true;
         let Variable { name, owner, getter, storage, access, by_name, source, .. } = self[id];
         let receiver = receiver.filter(|_| matches!(storage, Storage::Field | Storage::Abstract));
@@ -273,7 +281,9 @@ impl Checker {
             code = op(Op::Apply, [code], span);
         }
         let has_kind = matches!(code, Expr::Local(local) if local.kind == ty.kind());
-        Ok(Typed::new(if has_kind { code } else { code.with_kind(ty.kind(), Site::new(span, name)) }, ty))
+        let value = Typed::new(if has_kind { code } else { code.with_kind(ty.kind(), Site::new(span, name)) }, ty);
+        let starts_null = matches!((source, self[id].ty), (Source::Value(it), Some(Type::Param(_))) if self[it].syntax.value == Initial::Zero);
+        Ok(if starts_null { value.perhaps_null() } else { value })
     }
 
     /// What a variable's own place holds.

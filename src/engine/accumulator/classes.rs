@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use super::{before_reset, before_value, note_add, note_merge, registration};
 use crate::events::AccumulatorKind;
-use crate::runtime::collections::java_list;
+use crate::runtime::collections::{Changes, java_list};
 use crate::runtime::exception::UNSUPPORTED;
 use crate::runtime::{
     Class, Context, Field, Function, Instance, Kind, Native, Result, RustFn, Structure, Value, weight_of,
@@ -98,7 +98,9 @@ fn built_in(name: &str, content: Kind) -> &'static Class {
     let value = rust_fn!(|cx, this: &Value| {
         before_value(cx, this);
         let content = this.get::<Instance>(cx)?.get(CONTENT);
-        content.as_native::<Items>().map_or_else(|| content.clone(), |items| java_list(items.0.lock().clone()))
+        content
+            .as_native::<Items>()
+            .map_or_else(|| content.clone(), |items| java_list(Changes::None, items.0.lock().clone()))
     });
     let reset = rust_fn!(|cx, this: &Value| {
         before_reset(cx, this);

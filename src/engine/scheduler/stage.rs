@@ -21,6 +21,9 @@ use crate::runtime::{Context, Result, STACK_SIZE, Stream, Thrown, Value};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
+/// How long the tasks before a failed one may still take, at least. They might never end, and Spark would not wait.
+const GRACE: Duration = Duration::from_secs(5);
+
 /// `local[N]` gets its threads, but each reserves a large stack.
 const MAX_THREADS: usize = 256;
 
@@ -57,7 +60,10 @@ struct Committer<'a, T> {
     /// Tasks that finished before their turn.
     early: HashMap<usize, Finished<T>>,
     arrived: usize,
+    start: Instant,
     next_progress: Instant,
+    /// When to stop waiting for the tasks before one that has failed.
+    deadline: Option<Instant>,
 }
 
 impl Engine {
@@ -128,7 +134,9 @@ impl Engine {
                 finished,
                 early: HashMap::new(),
                 arrived: 0,
+                start: Instant::now(),
                 next_progress: Instant::now() + PROGRESS_INTERVAL,
+                deadline: None,
             };
             let result = committer.commit_all(cx, keep);
             // The tasks that still run are ended as Ctrl-C ends them.
@@ -187,7 +195,9 @@ impl<T> Committer<'_, T> {
     fn commit_all(&mut self, cx: &mut Context, keep: &mut dyn FnMut(usize, T)) -> Result<()> {
         let (order, mut deferred) = (self.engine.faults.lock().order, Vec::new());
         let committed = self.shipment.stage.partitions.iter().enumerate().try_for_each(|(index, &partition)| {
-            let Finished { attempts, blocks, result } = self.wait_for(index)?;
+            let Some(Finished { attempts, blocks, result }) = self.wait_for(index)? else {
+                return self.turns.advance(0);
+            };
             let (memory, attempt_count) = (Block::memory(&blocks), attempts.len());
             blocks.into_iter().try_for_each(|block| self.engine.admit(cx, block, self.shipment.stage.id))?;
             if order == MergeOrder::Partition {
@@ -203,7 +213,8 @@ impl<T> Committer<'_, T> {
         deferred.into_iter().try_for_each(|attempts| self.merge(cx, attempts)).and(committed)
     }
 
-    fn wait_for(&mut self, index: usize) -> Result<Finished<T>> {
+    /// `None` if the task is given up, because a later one has failed.
+    fn wait_for(&mut self, index: usize) -> Result<Option<Finished<T>>> {
         loop {
             let now = Instant::now();
             if now >= self.next_progress {
@@ -212,11 +223,17 @@ impl<T> Committer<'_, T> {
                 self.next_progress = now + PROGRESS_INTERVAL;
             }
             if let Some(finished) = self.early.remove(&index) {
-                return Ok(finished);
+                return Ok(Some(finished));
+            }
+            if self.deadline.is_some_and(|deadline| now >= deadline) {
+                return Ok(None);
             }
             match self.finished.recv_timeout(self.next_progress - now) {
                 Ok((index, finished)) => {
                     self.arrived += 1;
+                    if finished.result.is_err() {
+                        self.deadline.get_or_insert(Instant::now() + GRACE.max(10 * self.start.elapsed()));
+                    }
                     self.early.insert(index, finished);
                 }
                 Err(RecvTimeoutError::Timeout) => {}

@@ -13,8 +13,8 @@ pub const ADD_ONE: Body =
     rust!(|cx, this: &Value, element: Value| edit(cx, this, |cx, buffer| buffer.push(cx, element))?);
 pub const ADD_ALL: Body =
     rust!(|cx, this: &Value, more: &Value| edit(cx, this, |cx, buffer| extend(cx, buffer, more))?);
-pub const PREPEND: Body = rust!(|cx, this: &Value, element: Value| edit(cx, this, |_, buffer| {
-    buffer.lock().push_front(element);
+pub const PREPEND: Body = rust!(|cx, this: &Value, element: Value| edit(cx, this, |cx, buffer| {
+    buffer.resize(cx)?.push_front(element);
     Ok(())
 })?);
 const PREPEND_ALL: Body = rust!(|cx, this: &Value, more: &Value| edit(cx, this, |cx, buffer| elements(cx, more)
@@ -22,7 +22,7 @@ const PREPEND_ALL: Body = rust!(|cx, this: &Value, more: &Value| edit(cx, this, 
 pub const INSERT: Body =
     rust!(|cx, this: &Buffer, index: i32, element: Value| this.splice(cx, index, 0, vec![element])?);
 pub const REMOVE: Body = rust!(|cx, this: &Buffer, index: i32| this.remove(cx, index)?);
-pub const CLEAR: Body = rust!(|cx, this: &Buffer| this.replace_all(Vec::new()));
+pub const CLEAR: Body = rust!(|cx, this: &Buffer| this.replace_all(cx, Vec::new())?);
 pub const SORT: Body =
     rust!(|cx, this: &Value, ord: &Value| rewrite(cx, this, |cx, mut all| sort(cx, &mut all, ord).map(|()| all))?);
 
@@ -50,7 +50,7 @@ pub const SEQ: Members = table(
             "collection.mutable.ArrayBuffer(1, 2).sortInPlaceWith(_ > _)" => "ArrayBuffer(2, 1)";
         "private def become(elems: IterableOnce[A]): this.type" =>
             rust!(|cx, this: &Value, all: &Value| edit(cx, this, |cx, buffer| elements(cx, all)
-                .map(|all| buffer.replace_all(all)))?);
+                .and_then(|all| buffer.replace_all(cx, all)))?);
     },
 );
 
@@ -189,12 +189,12 @@ pub fn rewrite(
     this: &Value,
     change: impl FnOnce(&mut Context, Vec<Value>) -> Result<Vec<Value>>,
 ) -> Result<Value> {
-    edit(cx, this, |cx, buffer| change(cx, buffer.to_vec()).map(|all| buffer.replace_all(all)))
+    edit(cx, this, |cx, buffer| change(cx, buffer.to_vec()).and_then(|all| buffer.replace_all(cx, all)))
 }
 
 pub fn extend(cx: &mut Context, buffer: &Buffer, more: &Value) -> Result<()> {
     let more = elements(cx, more)?;
-    let mut items = buffer.lock();
+    let mut items = buffer.resize(cx)?;
     items.try_reserve(more.len()).map_err(|_| out_of_memory(cx))?;
     items.extend(more);
     Ok(())

@@ -10,28 +10,29 @@ use crate::runtime::collections::{Direct, Family, stages};
 use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
 
+// A sum keeps the sign of -0.0 where `sum` itself does.
 macro_rules! chains {
     ($($number:literal),*) => { members! {
         $(
             concat!("private def `map.sum`(f: A => ", $number, ", zero: ", $number, "): ", $number, " = {
-                var total = zero
+                var total = -zero
                 foreach(x => total += f(x))
-                total
+                if (total == 0 && knownSize <= 0) zero else total
             }") => Scala;
             concat!("private def `zip.map.sum`[B](that: IterableOnce[B], f: ((A, B)) => ", $number, ", zero: ",
                 $number, "): ", $number, " = {
                 val others = beside(that)
-                var total = zero
+                var total = -zero
                 var i = 0
                 scanned(x => i < others.length && { total += f((x, others(i))); i += 1; true })
-                total
+                if (total == 0 && (i == 0 || knownSize < 0)) zero else total
             }") => Scala;
             concat!("private def `zipWithIndex.map.sum`(f: ((A, Int)) => ", $number, ", zero: ", $number, "): ",
                 $number, " = {
-                var total = zero
+                var total = -zero
                 var i = 0
                 foreach { x => total += f((x, i)); i += 1 }
-                total
+                if (total == 0 && knownSize <= 0) zero else total
             }") => Scala;
         )*
         "private def `zip.map`[B, R](that: IterableOnce[B], f: ((A, B)) => R): CC[R] =

@@ -164,7 +164,7 @@ pub const BUILDER: Members = table(
         "def result(): C" =>
             rust!(|cx, this: &Builder| elements(cx, &this.elements).and_then(|all| this.family.build(cx, all))?),
             "The collection of what has been added.", "Vector.newBuilder[Int].result()" => "Vector()";
-        "def clear(): Unit" => rust!(|cx, this: &Value| pending(cx, this)?.replace_all(Vec::new())),
+        "def clear(): Unit" => rust!(|cx, this: &Value| pending(cx, this)?.replace_all(cx, Vec::new())?),
             "Forgets what has been added.", "val b = List.newBuilder[Int] += 1; b.clear(); b.result()" => "List()";
         "def sizeHint(size: Int): Unit = ()" => Scala, "Has no effect.", "List.newBuilder[Int].sizeHint(9)" => "()";
     },

@@ -109,7 +109,7 @@ pub const FOLDS: Members = table(
         "def product[B >: A](implicit num: Numeric[B]): B" =>
             rust!(|cx, this: &Value, zero: &Value| {
                 let one = numeric::from_int(cx, zero, 1)?;
-                fold(cx, this, one, |cx, total, x| numeric::times(cx, &total, x))?
+                reduce(cx, this, numeric::times)?.unwrap_or(one)
             }),
             "The product of the elements.", "(1 to 5).product" => "120";
         "def min[B >: A](implicit ord: Ordering[B]): A" =>
@@ -162,22 +162,39 @@ fn sum(cx: &mut Context, collection: &Value, zero: Value) -> Result<Value> {
     fn add_up<T: Default + Into<Value> + for<'a> FromValue<'a>>(
         cx: &mut Context,
         all: &Value,
+        start: T,
         add: impl Fn(T, T) -> T,
     ) -> Result<Value> {
-        fold(cx, all, T::default(), |cx, total, x| Ok(add(total, x.get(cx)?))).map(T::into)
+        fold(cx, all, start, |cx, total, x| Ok(add(total, x.get(cx)?))).map(T::into)
+    }
+    if !zero.kind().is_primitive() {
+        // Adding zero would change the scale and the precision of a `BigDecimal`.
+        return Ok(reduce(cx, collection, numeric::plus)?.unwrap_or(zero));
     }
     if let Some(records) = Pipeline::borrowed(cx, collection, &[]) {
         let mut total = zero;
         records.in_batches(cx, |cx, x| numeric::plus(cx, &total, &x).map(|next| total = next))?;
         return Ok(total);
     }
+    // Scala starts from the first element if it knows that there is one, so a sum of -0.0 keeps its sign.
+    let start = if advertised_len(collection).is_some_and(|len| len > 0) { -0.0 } else { 0.0 };
     match zero.kind() {
         _ if let Some(sum) = Range::of(collection).and_then(Range::sum) => Ok(sum),
-        Kind::Int => add_up(cx, collection, i32::wrapping_add),
-        Kind::Long => add_up(cx, collection, i64::wrapping_add),
-        Kind::Double => add_up(cx, collection, |a: f64, b| a + b),
+        Kind::Int => add_up(cx, collection, 0, i32::wrapping_add),
+        Kind::Long => add_up(cx, collection, 0, i64::wrapping_add),
+        Kind::Double => add_up(cx, collection, start, |a: f64, b| a + b),
+        Kind::Float => add_up(cx, collection, start as f32, |a, b| a + b),
         _ => fold(cx, collection, zero, |cx, total, x| numeric::plus(cx, &total, x)),
     }
+}
+
+#[inline]
+fn reduce(
+    cx: &mut Context,
+    collection: &Value,
+    op: impl Fn(&mut Context, &Value, &Value) -> Result<Value>,
+) -> Result<Option<Value>> {
+    fold(cx, collection, None, |cx, total, x| total.map_or_else(|| Ok(x.clone()), |total| op(cx, &total, x)).map(Some))
 }
 
 /// What the function gives for the first element for which it gives anything.
@@ -230,9 +247,7 @@ fn reduce_left(cx: &mut Context, collection: &Value, op: &Value) -> Result<Optio
     if let Some(records) = Pipeline::borrowed(cx, collection, &[op]) {
         return records.fold(cx, None, op);
     }
-    fold(cx, collection, None, |cx, total, x| {
-        total.map_or_else(|| Ok(x.clone()), |total| op.apply(cx, [&total, x])).map(Some)
-    })
+    reduce(cx, collection, |cx, total, x| op.apply(cx, [total, x]))
 }
 
 fn reduce_right(cx: &mut Context, collection: &Value, op: &Value) -> Result<Option<Value>> {
@@ -266,9 +281,5 @@ fn empty(cx: &Context, method: &str) -> Thrown {
 
 /// A range takes its extremes from its ends, and fails as they do.
 fn no_extreme(cx: &Context, collection: &Value, method: &str, end: End) -> Thrown {
-    if Range::of(collection).is_some_and(|range| range.kind == Kind::Int) {
-        end.missing(cx, collection)
-    } else {
-        empty(cx, method)
-    }
+    if Range::of_ints(collection).is_some() { end.missing(cx, collection) } else { empty(cx, method) }
 }

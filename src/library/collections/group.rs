@@ -5,7 +5,8 @@ use super::transform::general;
 use crate::library::Body::Scala;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Family, Keyed, Layout, Range, Role, SeqKind, Sequence, each, len, map, push, slice, stages, with_default_of,
+    Family, Keyed, Layout, Range, Role, SeqKind, Sequence, drop_right, each, len, map, push, slice, stages,
+    with_default_of,
 };
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::{Context, Iter, Result, Value, pull_fn};
@@ -75,11 +76,11 @@ pub const GROUPS: Members = table(
             "Windows of `size` elements that start `step` apart.",
             "List(1, 2, 3).sliding(2).toList" => "List(List(1, 2), List(2, 3))";
         "def tails: Iterator[This]" =>
-            rust!(|cx, this: &Value| shrinking(cx, this, |cx, rest, _| slice(cx, rest, 1, usize::MAX))?),
+            rust!(|cx, this: &Value| shrinking(cx, this, |cx, rest| slice(cx, rest, 1, usize::MAX))?),
             "The collection, then its tail, and so on until it is empty.",
             "List(1, 2).tails.toList" => "List(List(1, 2), List(2), List())";
         "def inits: Iterator[This]" =>
-            rust!(|cx, this: &Value| shrinking(cx, this, |cx, rest, len| slice(cx, rest, 0, len))?),
+            rust!(|cx, this: &Value| shrinking(cx, this, |cx, rest| drop_right(cx, rest, 1))?),
             "The collection, then its `init`, and so on until it is empty.",
             "List(1, 2).inits.toList" => "List(List(1, 2), List(1), List())";
     },
@@ -161,17 +162,13 @@ pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<I
 }
 
 /// The collection, and each that `shorten` makes from the one before, given the length that it must have.
-fn shrinking(
-    cx: &mut Context,
-    this: &Value,
-    shorten: fn(&mut Context, &Value, usize) -> Result<Value>,
-) -> Result<Iter> {
+fn shrinking(cx: &mut Context, this: &Value, shorten: fn(&mut Context, &Value) -> Result<Value>) -> Result<Iter> {
     let whole = len(cx, this)?;
     let (mut rest, mut lengths) = (this.clone(), (0..=whole).rev());
     Ok(Iter::new(pull_fn(move |cx| {
         let Some(len) = lengths.next() else { return Ok(None) };
         if len < whole {
-            rest = shorten(cx, &rest, len)?;
+            rest = shorten(cx, &rest)?;
         }
         Ok(Some(rest.clone()))
     })))

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::count;
-use super::transform::{CONCAT, keeping_type, passing};
+use super::transform::{CONCAT, after_passed, keeping_type, passed, passing};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    BufferKind, End, Family, Layout, LazyView, SeqKind, Step, head, init, is_immutable_seq, is_indexed,
+    BufferKind, End, Family, Layout, LazyView, SeqKind, Step, drop_right, head, init, is_immutable_seq, is_indexed,
 };
 use crate::runtime::collections::{
     is_iterable, known_len, last, len, lookup, rebuild, scan, slice, stages, tail, wrapped_string,
@@ -66,14 +66,11 @@ pub const TAIL: Body = rust!(|cx, this: &Value| tail(cx, this)?);
 pub const INIT: Body = rust!(|cx, this: &Value| init(cx, this)?);
 pub const HEAD: Body = rust!(|cx, this: &Value| head(cx, this)?);
 pub const LAST: Body = rust!(|cx, this: &Value| last(cx, this)?.ok_or_else(|| End::Last.missing(cx, this))?);
-pub const TAKE_RIGHT: Body = rust!(|cx, this: &Value, n: i32| {
+const TAKE_RIGHT: Body = rust!(|cx, this: &Value, n: i32| {
     let from = len(cx, this)?.saturating_sub(count(n));
     slice(cx, this, from, usize::MAX)?
 });
-pub const DROP_RIGHT: Body = rust!(|cx, this: &Value, n: i32| {
-    let until = len(cx, this)?.saturating_sub(count(n));
-    slice(cx, this, 0, until)?
-});
+pub const DROP_RIGHT: Body = rust!(|cx, this: &Value, n: i32| drop_right(cx, this, count(n))?);
 pub const SIZE_COMPARE: Body = rust!(|cx, this: &Value, size: i32| compare_size(cx, this, size)? as i32);
 
 pub const PARTS: Members = table(
@@ -97,7 +94,7 @@ pub const PARTS: Members = table(
             "The first `n` elements, and the rest.", "List(1, 2, 3).splitAt(1)" => "(List(1),List(2, 3))";
         "def span(p: A => Boolean): (This, This)" =>
             rust!(|cx, this: &Value, p: &Value| match passing(cx, this, p)? {
-                Some(count) => split(cx, this, count)?,
+                Some(count) => (passed(cx, this, count)?, after_passed(cx, this, count)?),
                 None =>
                     (keeping_type(cx, this, stages::take_while, p)?, keeping_type(cx, this, stages::drop_while, p)?),
             }),

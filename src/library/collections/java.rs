@@ -5,7 +5,9 @@ use super::iterable::{ITERATOR, TO_ARRAY};
 use super::{array, buffer, java_keyed, search};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{Buffer, BufferKind, Face, Keyed, element_at, elements, java_hash, java_list, sort};
+use crate::runtime::collections::{
+    Buffer, BufferKind, Changes, Face, Keyed, LiveValues, Role, element_at, elements, java_hash, java_list, sort,
+};
 use crate::runtime::{Array, Context, Result, Value};
 use crate::{members, rust};
 
@@ -35,7 +37,7 @@ pub const TABLES: &[Members] = &[
 
 pub const SEEN_FROM_SCALA: Body = rust!(|cx, this: &Value| seen_as(cx, this, Face::Wrapper)?);
 const SEEN_FROM_JAVA: Body = rust!(|cx, this: &Value| seen_as(cx, this, Face::Java)?);
-const LIST_OF: Body = rust!(|cx, all: &Value| java_list(elements(cx, all)?));
+const READ_ONLY: Body = rust!(|cx, this: &Keyed| this.allowing(Changes::None));
 
 const ITERATORS: Members = table(
     "java.util.Iterator[A]",
@@ -72,6 +74,7 @@ const COLLECTION: Members = table(
         "def add(elem: A): Boolean" =>
             rust!(|cx, this: &Value, element: Value| match this.as_native::<Keyed>() {
                 Some(set) => set.put(cx, (element, Value::UNIT))?.is_none(),
+                None if this.as_native::<LiveValues>().is_some() => Changes::None.require(cx, Changes::All).map(|()| false)?,
                 None => this.get::<&Buffer>(cx)?.push(cx, element).map(|()| true)?,
             }),
             "Adds an element, and tells whether that changed anything.",
@@ -109,9 +112,11 @@ const LIST: Members = table(
             "The position of the first equal element, or -1.", "java.util.List.of(5, 6).indexOf(6)" => "1";
         "def lastIndexOf(elem: Any): Int = asScala.lastIndexOf(elem)" => Scala,
             "The position of the last equal element, or -1.", "java.util.List.of(5, 5).lastIndexOf(5)" => "1";
-        "def subList(from: Int, until: Int): java.util.List[A] = (from until until).map(i => get(i)).asJava" => Scala,
-            "A copy of the elements from one position up to another.",
+        "def subList(from: Int, until: Int): java.util.List[A] = detached((from until until).map(i => get(i)))" => Scala,
+            "The elements from one position up to another, as a copy that cannot be changed.",
             "java.util.List.of(5, 6, 7).subList(1, 2)" => "[6]";
+        "private def detached(elems: Seq[A]): java.util.List[A]" =>
+            rust!(|cx, _this: &Value, all: &Value| java_list(Changes::Detached, elements(cx, all)?));
         "def sort(ord: Ordering[A]): Unit = asScala.sortInPlace()(ord)" => Scala,
             "Sorts the list itself.", "val l = java.util.Arrays.asList(2, 1); l.sort(Ordering[Int]); l" => "[1, 2]";
         "def clear(): Unit" => buffer::CLEAR,
@@ -125,9 +130,10 @@ const LIST: Members = table(
 const ARRAY_LIST: Members = table(
     "java.util.ArrayList[A]",
     members! {
-        "def this(initialCapacity: Int = 10): java.util.ArrayList[A]" => rust!(|cx| java_list(Vec::new())),
+        "def this(initialCapacity: Int = 10): java.util.ArrayList[A]" => rust!(|cx| java_list(Changes::All, Vec::new())),
             "An empty list.", "new java.util.ArrayList[Int]" => "[]";
-        "def this(elems: java.util.Collection[_ <: A]): java.util.ArrayList[A]" => LIST_OF,
+        "def this(elems: java.util.Collection[_ <: A]): java.util.ArrayList[A]" =>
+            rust!(|cx, all: &Value| java_list(Changes::All, elements(cx, all)?)),
             "A list of those elements.", "new java.util.ArrayList[Int](java.util.List.of(1))" => "[1]";
     },
 );
@@ -159,16 +165,17 @@ const FROM_MAP: Members = table(
 const LIST_COMPANION: Members = table(
     "object java.util.List",
     members! {
-        "def of[A](elems: A*): java.util.List[A]" => LIST_OF,
-            "A list of these elements.", "java.util.List.of(1, 2)" => "[1, 2]";
+        "def of[A](elems: A*): java.util.List[A]" => rust!(|cx, all: &Value| java_list(Changes::None, elements(cx, all)?)),
+            "A list of these elements that cannot be changed.", "java.util.List.of(1, 2)" => "[1, 2]";
     },
 );
 
 const ARRAYS: Members = table(
     "object java.util.Arrays",
     members! {
-        "def asList[A](elems: A*): java.util.List[A]" => LIST_OF,
-            "A list of these elements.", "java.util.Arrays.asList(1, 2)" => "[1, 2]";
+        "def asList[A](elems: A*): java.util.List[A]" =>
+            rust!(|cx, all: &Value| java_list(Changes::Elements, elements(cx, all)?)),
+            "A list of these elements that cannot grow or shrink.", "java.util.Arrays.asList(1, 2)" => "[1, 2]";
         "def toString[A](a: Array[A]): String" =>
             rust!(|cx, array: &Value| if array.is_null() { "null".into() } else { join(cx, array, ["[", ", ", "]"])? }),
             "The elements as text.", "java.util.Arrays.toString(Array(1, 2))" => "[1, 2]";
@@ -231,14 +238,14 @@ const COLLECTIONS: Members = table(
             "The same set.", "java.util.Collections.synchronizedSet(Set(1).asJava)" => "[1]";
         "def synchronizedMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V] = map" => Scala,
             "The same map.", "java.util.Collections.synchronizedMap(Map(1 -> 5).asJava)" => "{1=5}";
-        "def unmodifiableList[A](list: java.util.List[A]): java.util.List[A] = list" => Scala,
-            "The same list. Unlike Java's, it does not refuse changes.",
+        "def unmodifiableList[A](list: java.util.List[A]): java.util.List[A]" => rust!(|cx, list: &Buffer| list.read_only()),
+            "The same list, through which it cannot be changed.",
             "java.util.Collections.unmodifiableList(java.util.List.of(1))" => "[1]";
-        "def unmodifiableSet[A](set: java.util.Set[A]): java.util.Set[A] = set" => Scala,
-            "The same set. Unlike Java's, it does not refuse changes.",
+        "def unmodifiableSet[A](set: java.util.Set[A]): java.util.Set[A]" => READ_ONLY,
+            "The same set, through which it cannot be changed.",
             "java.util.Collections.unmodifiableSet(Set(1).asJava)" => "[1]";
-        "def unmodifiableMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V] = map" => Scala,
-            "The same map. Unlike Java's, it does not refuse changes.",
+        "def unmodifiableMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V]" => READ_ONLY,
+            "The same map, through which it cannot be changed.",
             "java.util.Collections.unmodifiableMap(Map(1 -> 5).asJava)" => "{1=5}";
     },
 )
@@ -254,6 +261,7 @@ fn seen_as(cx: &mut Context, this: &Value, face: Face) -> Result<Value> {
     Ok(match (this.as_native::<Keyed>(), this.as_native::<Buffer>()) {
         (Some(keyed), _) => keyed.seen_as(keyed.role, face).into(),
         (_, Some(buffer)) => buffer.seen_as(kind).into(),
-        _ => kind.of(elements(cx, this)?),
+        _ if let Some(LiveValues(map)) = this.as_native() => LiveValues(map.seen_as(Role::Map, face)).into(),
+        _ => kind.allowing(Changes::None, elements(cx, this)?),
     })
 }

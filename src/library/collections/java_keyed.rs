@@ -6,7 +6,7 @@ use super::java::SEEN_FROM_SCALA;
 use super::mutable_keyed;
 use crate::library::Body::Scala;
 use crate::library::{Members, table};
-use crate::runtime::collections::{Face, JavaEntry, Keyed, Layout, Role, elements};
+use crate::runtime::collections::{Changes, Face, JavaEntry, Keyed, Layout, Role, elements};
 use crate::runtime::{Context, Result, Value, order};
 use crate::{members, rust};
 
@@ -65,11 +65,11 @@ pub const MAP: Members = table(
             "The keys.", "Map(1 -> 5).asJava.keySet()" => "[1]";
         "def entrySet(): java.util.Set[java.util.Map.Entry[K, V]]" => rust!(|cx, this: &Keyed| {
             let entries = this.entries().into_iter().map(|(key, value)| JavaEntry(key, value).into());
-            empty(Role::Set, &Layout::Linked).with_all(cx, entries.collect())?
+            empty(Role::Set, &Layout::Linked).with_all(cx, entries.collect())?.allowing(Changes::Detached)
         }),
-            "A copy of the entries.", "Map(1 -> 5).asJava.entrySet()" => "[1=5]";
-        "def values(): java.util.Collection[V] = asScala.values.toList.asJava" => Scala,
-            "A copy of the values.", "Map(1 -> 5).asJava.values()" => "[5]";
+            "The entries, as a copy that cannot be changed.", "Map(1 -> 5).asJava.entrySet()" => "[1=5]";
+        "def values(): java.util.Collection[V]" => super::map::VALUES,
+            "The values.", "Map(1 -> 5).asJava.values()" => "[5]";
         "def forEach(action: (K, V) => Unit): Unit = asScala.foreachEntry(action)" => Scala,
             "Runs the action on each key and its value.",
             "var n = 0; Map(2 -> 5).asJava.forEach((k, v) => n += k * v); n" => "10";

@@ -6,7 +6,7 @@ use super::transform::{flat_map, map};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Face, Family, Keyed, Layout, LazyView, Role, SeqKind, Step, each, key_not_found, stages, value_for,
+    Face, Family, Keyed, Layout, LazyView, LiveValues, Role, SeqKind, Step, each, key_not_found, stages, value_for,
 };
 use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
@@ -16,8 +16,10 @@ const CONTAINS: Body = rust!(|cx, this: &Value, key: &Value| value_for(cx, this,
 const KEY_SET: Body = rust!(|cx, this: &Keyed| this.seen_as(Role::Keys, Face::Scala));
 const MAP_VALUES: Body = rust!(|cx, this: &Value, f: &Value| LazyView::new(this, Step::MapValues, f));
 const FILTER_KEYS: Body = rust!(|cx, this: &Value, p: &Value| LazyView::new(this, Step::FilterKeys, p));
-pub const VALUES: Body =
-    rust!(|cx, this: &Keyed| SeqKind::Values.of(this.first_entries(usize::MAX, |entry| entry.1.clone())));
+pub const VALUES: Body = rust!(|cx, this: &Keyed| match this.is_mutable() || this.face == Face::Java {
+    true => LiveValues(this.clone()).into(),
+    false => SeqKind::Values.of(this.values()),
+});
 pub const WITH_ONE: Body =
     rust!(|cx, this: &Keyed, element: &Value| changed(cx, this, |cx, copy| copy.insert(cx, this.entry(cx, element)?))?);
 pub const WITH_ALL: Body =
@@ -44,7 +46,7 @@ pub const MAP: Members = table(
             "The same as `contains`.", "Map(1 -> 5).isDefinedAt(2)" => "false";
         "def keySet: collection.Set[K]" => KEY_SET,
             "The keys, as a set.", "collection.mutable.Map(1 -> 5).keySet" => "Set(1)";
-        "def keys: Iterable[K]" => KEY_SET, "The keys.", "Map(1 -> 5, 2 -> 6).keys" => "Set(1, 2)";
+        "def keys: Iterable[K]" => rust!(|cx, this: &Keyed| keys(this)), "The keys.", "Map(1 -> 5, 2 -> 6).keys" => "Set(1, 2)";
         "def values: Iterable[V]" => VALUES, "The values.", "Map(1 -> 5, 2 -> 6).values.sum" => "11";
         "def keysIterator: Iterator[K] = keys.iterator" => Scala,
             "An iterator over the keys.", "Map(1 -> 5).keysIterator.next()" => "1";
@@ -182,4 +184,11 @@ fn changed(
     let mut copy = original.duplicate(cx)?;
     change(cx, &mut copy)?;
     Ok(copy)
+}
+
+fn keys(map: &Keyed) -> Value {
+    match map.layout() {
+        Layout::Listed => SeqKind::List.of(map.first_entries(usize::MAX, |entry| entry.0.clone())),
+        _ => map.seen_as(Role::Keys, Face::Scala).into(),
+    }
 }

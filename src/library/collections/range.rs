@@ -1,6 +1,6 @@
 //! Ranges. A range of `Int`s is made and walked in Scala, so that a `for` over one compiles to a plain loop.
 
-use super::iterable::{DROP_RIGHT, INIT, TAIL, TAKE_RIGHT};
+use super::iterable::{DROP_RIGHT, INIT, TAIL};
 use super::seq::REVERSE;
 use super::transform::{DROP, DROP_WHILE, SLICE, TAKE, TAKE_WHILE};
 use crate::ir::Op;
@@ -42,10 +42,12 @@ pub const RANGE: Members = table(
         "def init: Range" => INIT, "All but the last element.", "(1 to 3).init" => "Range 1 to 2";
         "def take(n: Int): Range" => TAKE, "The first `n` elements.", "(1 to 9).take(2)" => "Range 1 to 2";
         "def drop(n: Int): Range" => DROP, "All but the first `n` elements.", "(1 to 9).drop(2)" => "Range 3 to 9";
-        "def takeRight(n: Int): Range" => TAKE_RIGHT,
+        "def takeRight(n: Int): Range = if (n <= 0) take(0) else drop(length - n)" => Scala,
             "The last `n` elements.", "(1 to 9).takeRight(2)" => "Range 8 to 9";
         "def dropRight(n: Int): Range" => DROP_RIGHT,
             "All but the last `n` elements.", "(1 to 9).dropRight(2)" => "Range 1 to 7";
+        "def inits: Iterator[Range] = (0 to length).iterator.map(n => dropRight(n))" => Scala,
+            "The range, then its `init`, and so on until it is empty.", "(1 to 2).inits.map(_.size).toList" => "List(2, 1, 0)";
         "def slice(from: Int, until: Int): Range" => SLICE,
             "The elements from one position up to another.", "(1 to 9).slice(1, 3)" => "Range 2 to 3";
         "def takeWhile(p: Int => Boolean): Range" => TAKE_WHILE,

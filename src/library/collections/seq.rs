@@ -13,6 +13,7 @@ use crate::runtime::collections::{
 use crate::runtime::collections::{
     no_element_at, out_of_bounds, permuted, push, rebuild, reserve, sort, sorted_indices, stages, vector,
 };
+use crate::runtime::order::{self, Direction};
 use crate::runtime::{Context, Iter, Result, Value, pull_values};
 use crate::{members, rust};
 
@@ -93,8 +94,7 @@ pub const SEQ: Members = table(
         "def distinctBy[B](f: A => B): This" => DISTINCT_BY,
             "The first element for each key.", "List(1, 3, 2).distinctBy(_ % 2)" => "List(1, 2)";
         "def sorted[B >: A](implicit ord: Ordering[B]): This" =>
-            rust!(|cx, this: &Value, ord: &Value| reordered(cx, this, |cx, mut all| sort(cx, &mut all, ord)
-                .map(|()| all))?),
+            rust!(|cx, this: &Value, ord: &Value| sorted(cx, this, ord)?),
             "The elements in order. Equal ones keep their places.", "List(3, 1, 2).sorted" => "List(1, 2, 3)";
         "def sortBy[B](f: A => B)(implicit ord: Ordering[B]): This" =>
             rust!(|cx, this: &Value, f: &Value, ord: &Value| reordered(cx, this, |cx, all| sorted_by(
@@ -144,9 +144,16 @@ pub const LIST: Members = table(
 pub const NIL: Members = table(
     "object scala",
     members! {
-        "def Nil: List[Nothing]" => rust!(|cx| list(Vec::new())), "The empty list.", "Nil" => "List()";
+        "def Nil: Nil$" => rust!(|cx| list(Vec::new())), "The empty list.", "Nil" => "List()";
     },
 );
+
+fn sorted(cx: &mut Context, this: &Value, ordering: &Value) -> Result<Value> {
+    match Range::of_ints(this).filter(|_| order::direction(ordering) == Some(Direction::Ascending)) {
+        Some(range) => Ok(if range.step > 0 { range } else { range.reverse() }.into()),
+        None => reordered(cx, this, |cx, mut all| sort(cx, &mut all, ordering).map(|()| all)),
+    }
+}
 
 fn reordered(
     cx: &mut Context,

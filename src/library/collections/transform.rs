@@ -4,9 +4,10 @@ use super::count;
 use crate::library::Body;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, LazyView, Stage, Step, each, elements, known_len, push, reserve, slice, stages, with_default_of,
+    Direct, Family, LazyView, Range, Stage, Step, each, elements, known_len, push, reserve, slice, stages, vector,
+    with_default_of,
 };
-use crate::runtime::{Context, Result, Value};
+use crate::runtime::{Context, Kind, Result, Value};
 use crate::{members, rust};
 
 pub const MAP: Body = rust!(|cx, this: &Value, f: &Value| map(cx, this, &general(this), f)?);
@@ -17,11 +18,11 @@ pub const TAKE: Body = rust!(|cx, this: &Value, n: i32| slice(cx, this, 0, count
 pub const DROP: Body = rust!(|cx, this: &Value, n: i32| slice(cx, this, count(n), usize::MAX)?);
 pub const SLICE: Body = rust!(|cx, this: &Value, from: i32, until: i32| slice(cx, this, count(from), count(until))?);
 pub const TAKE_WHILE: Body = rust!(|cx, this: &Value, p: &Value| match passing(cx, this, p)? {
-    Some(count) => slice(cx, this, 0, count)?,
+    Some(count) => passed(cx, this, count)?,
     None => keeping_type(cx, this, stages::take_while, p)?,
 });
 pub const DROP_WHILE: Body = rust!(|cx, this: &Value, p: &Value| match passing(cx, this, p)? {
-    Some(count) => slice(cx, this, count, usize::MAX)?,
+    Some(count) => after_passed(cx, this, count)?,
     None => keeping_type(cx, this, stages::drop_while, p)?,
 });
 const SCAN_LEFT: Body = rust!(|cx, this: &Value, z: &Value, op: &Value| general(this).staged(
@@ -169,4 +170,21 @@ pub fn concat(cx: &mut Context, this: &Value, into: &Family, that: &Value) -> Re
 /// How many first elements pass a test. `None` for a lazy collection, which must not be read yet.
 pub fn passing(cx: &mut Context, this: &Value, p: &Value) -> Result<Option<usize>> {
     (!Family::of(this).is_lazy()).then(|| super::search::segment_length(cx, this, p, 0)).transpose()
+}
+
+/// What `takeWhile` gives when this many elements pass. Only a range of `Int`s stays a range.
+pub fn passed(cx: &mut Context, this: &Value, count: usize) -> Result<Value> {
+    match Range::of(this) {
+        Some(range) if range.kind != Kind::Int => Ok(vector(range.take(count).iter().collect())),
+        _ => slice(cx, this, 0, count),
+    }
+}
+
+/// The same for `dropWhile`.
+pub fn after_passed(cx: &mut Context, this: &Value, count: usize) -> Result<Value> {
+    match Range::of(this) {
+        Some(range) if range.kind == Kind::Int => Ok(range.rest(count).into()),
+        Some(range) => Ok(vector(range.drop(count).iter().collect())),
+        None => slice(cx, this, count, usize::MAX),
+    }
 }

@@ -3,10 +3,10 @@
 use super::search::result_class;
 use crate::library::{Runtime, Type};
 use crate::runtime::collections::{
-    Buffer, BufferKind, Builder, Face, Heap, JavaEntry, Keyed, Layout, LazyList, LazyView, Range,
+    Buffer, BufferKind, Builder, Changes, Face, Heap, JavaEntry, Keyed, Layout, LazyList, LazyView, LiveValues, Range,
 };
 use crate::runtime::collections::{
-    Role, SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq,
+    Role, SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq, known_len,
 };
 use crate::runtime::{Kind, Value};
 
@@ -125,6 +125,10 @@ pub const SEQUENCES: &[Type] = &[
         |it| is_sequence(it, SeqKind::List),
     )
     .predefined(),
+    immutable("final class Nil$ extends List[Nothing]", "The type of `Nil`.", |it| {
+        is_sequence(it, SeqKind::List) && known_len(it) == Some(0)
+    })
+    .rebuilds_as("List"),
     immutable(
         "sealed abstract class Vector[+A] extends IndexedSeq[A]",
         "A sequence that is quick to read and to change anywhere.",
@@ -175,7 +179,7 @@ pub const ARRAYS: &[Type] = &[
     immutable(
         "sealed abstract class Range extends IndexedSeq[Int]",
         "Evenly spaced `Int`s, held as their bounds.",
-        |it| Range::of(it).is_some_and(|range| range.kind == Kind::Int),
+        |it| Range::of_ints(it).is_some(),
     )
     .rebuilds_as("IndexedSeq")
     .predefined(),
@@ -349,7 +353,9 @@ pub const MUTABLE: &[Type] = &[
 pub const JAVA: &[Type] = &[
     java("sealed trait Iterator[A]", "Gives the elements of a Java collection.", is_iterator),
     java("sealed trait Collection[A]", "A Java list or set.", |it| {
-        is_buffer(it, BufferKind::Java) || java_role(it).is_some_and(|role| role != Role::Map)
+        is_buffer(it, BufferKind::Java)
+            || java_role(it).is_some_and(|role| role != Role::Map)
+            || it.as_native().is_some_and(|LiveValues(map)| map.face == Face::Java)
     }),
     java(
         "sealed trait List[A] extends java.util.Collection[A]",
@@ -357,7 +363,7 @@ pub const JAVA: &[Type] = &[
         |it| is_buffer(it, BufferKind::Java),
     ),
     java("final class ArrayList[A] extends java.util.List[A]", "The usual Java list.", |it| {
-        is_buffer(it, BufferKind::Java)
+        it.as_native().is_some_and(|list: &Buffer| list.kind == BufferKind::Java && list.changes == Changes::All)
     }),
     java("sealed trait Set[A] extends java.util.Collection[A]", "A Java set.", |it| {
         java_role(it).is_some_and(|role| role != Role::Map)

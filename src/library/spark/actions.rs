@@ -59,13 +59,13 @@ pub const MEMBERS: Members = Members {
         "def fold(zeroValue: T)(op: (T, T) => T): T = aggregate(zeroValue)(op, op)" => Scala,
             "`reduce` from a zero, which is used once in each partition and once more on the driver.",
             of_six!("fold(100)(_ + _)") => "321";
-        "def aggregate[U](zeroValue: U)(seqOp: (U, T) => U, combOp: (U, U) => U): U" =>
+        "def aggregate[U: ClassTag](zeroValue: U)(seqOp: (U, T) => U, combOp: (U, U) => U): U" =>
             rust!(|cx, rdd: &Arc<Rdd>, zero: &Value, within: &Value, between: &Value| {
                 aggregate(cx, rdd, Some(zero), within, between)?.unwrap_or_default()
             }),
             "Folds each partition into a copy of the zero, then combines the results into another.",
             of_six!("aggregate((0, 0))((a, n) => (a._1 + n, a._2 + 1), (a, b) => (a._1 + b._1, a._2 + b._2))") => "(21,6)";
-        r#"def treeAggregate[U](zeroValue: U)(seqOp: (U, T) => U, combOp: (U, U) => U, depth: Int = 2): U = {
+        r#"def treeAggregate[U: ClassTag](zeroValue: U)(seqOp: (U, T) => U, combOp: (U, U) => U, depth: Int = 2): U = {
           require(depth >= 1, "Depth must be greater than or equal to 1 but got " + depth + ".")
           var count = getNumPartitions
           if (count == 0) copied(zeroValue)

@@ -108,17 +108,17 @@ pub const COMPANION: Members = Members {
 pub const MEMBERS: Members = Members {
     of: "SparkContext",
     list: members! {
-        "def parallelize[T](seq: collection.Seq[T], numSlices: Int = defaultParallelism): RDD[T]" =>
+        "def parallelize[T: ClassTag](seq: collection.Seq[T], numSlices: Int = defaultParallelism): RDD[T]" =>
             rust!(|cx, _: &SparkContext, elements: &Value, slices: i32| narrow::parallelize(cx, cx.site(), elements, slices)?),
             "An RDD of a collection, cut into even slices.", "sc.parallelize(1 to 5, 2).glom().first()" => "Array(1, 2)";
-        "def makeRDD[T](seq: collection.Seq[T], numSlices: Int = defaultParallelism): RDD[T] = parallelize(seq, numSlices)" => Scala,
+        "def makeRDD[T: ClassTag](seq: collection.Seq[T], numSlices: Int = defaultParallelism): RDD[T] = parallelize(seq, numSlices)" => Scala,
             "`parallelize`.", "sc.makeRDD(List(4, 2)).count()" => "2";
         "def range(start: Long, end: Long, step: Long = 1L, numSlices: Int = defaultParallelism): RDD[Long]" =>
             rust!(|cx, _: &SparkContext, start: i64, end: i64, step: i64, slices: i32| {
                 narrow::range(cx, cx.site(), start, end, step, slices)?
             }),
             "An RDD of the numbers from `start` up to, but without, `end`.", "sc.range(0, 9, 4).collect()" => "Array(0, 4, 8)";
-        "def emptyRDD[T]: RDD[T]" => rust!(|cx, _: &SparkContext| narrow::empty(cx, cx.site())?),
+        "def emptyRDD[T: ClassTag]: RDD[T]" => rust!(|cx, _: &SparkContext| narrow::empty(cx, cx.site())?),
             "An RDD without partitions.", "sc.emptyRDD[Int].getNumPartitions" => "0";
         "def union[T](rdds: collection.Seq[RDD[T]]): RDD[T]" =>
             rust!(|cx, _: &SparkContext, rdds: &Value| {
@@ -157,7 +157,7 @@ pub const MEMBERS: Members = Members {
             rust!(|cx, _: &SparkContext, accumulator: &Value, name: &Value| register(cx, accumulator, name)?),
             "Lets tasks capture an accumulator. It can be done once, and not undone.",
             r#"val own = new org.apache.spark.util.LongAccumulator; sc.register(own, "own"); own.name"# => "Some(own)";
-        "def broadcast[T](value: T): Broadcast[T]" =>
+        "def broadcast[T: ClassTag](value: T): Broadcast[T]" =>
             rust!(|cx, _: &SparkContext, value: &Value| {
                 let cure = "Can not directly broadcast RDDs; instead, call collect() and broadcast the result.";
                 require(cx, value.as_native::<Arc<Rdd>>().is_none(), || cure.into())?;

@@ -54,15 +54,15 @@ pub const MEMBERS: Members = Members {
               aggregateByKey(zeroValue, partitioner)(func, func)" => Scala,
             "`foldByKey`, placed by a partitioner.",
             of_pairs!("foldByKey(0, new org.apache.spark.HashPartitioner(3))(_ + _).count()") => "2";
-        "def aggregateByKey[U](zeroValue: U)(seqOp: (U, V) => U, combOp: (U, U) => U): RDD[(K, U)] =
+        "def aggregateByKey[U: ClassTag](zeroValue: U)(seqOp: (U, V) => U, combOp: (U, U) => U): RDD[(K, U)] =
               aggregateByKey(zeroValue, Partitioner.defaultPartitioner(this))(seqOp, combOp)" => Scala,
             "Folds each key's values into a copy of the zero in each partition, then combines those.",
             of_pairs!("aggregateByKey(0.5)(_ + _, _ + _).collect().sorted") => "Array((a,5.0), (b,2.5))";
-        "def aggregateByKey[U](zeroValue: U, numPartitions: Int)(seqOp: (U, V) => U, combOp: (U, U) => U): RDD[(K, U)] =
+        "def aggregateByKey[U: ClassTag](zeroValue: U, numPartitions: Int)(seqOp: (U, V) => U, combOp: (U, U) => U): RDD[(K, U)] =
               aggregateByKey(zeroValue, new HashPartitioner(numPartitions))(seqOp, combOp)" => Scala,
             "`aggregateByKey`, into this many partitions.",
             of_pairs!("aggregateByKey(0L, 3)(_ + _, _ + _).getNumPartitions") => "3";
-        "def aggregateByKey[U](zeroValue: U, partitioner: Partitioner)
+        "def aggregateByKey[U: ClassTag](zeroValue: U, partitioner: Partitioner)
               (seqOp: (U, V) => U, combOp: (U, U) => U): RDD[(K, U)] = {
               val zero = copied(zeroValue)
               combined[U]((v: V) => seqOp(copied(zero), v), (u: U, v: V) => seqOp(u, v), combOp, partitioner, true)

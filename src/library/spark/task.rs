@@ -51,6 +51,8 @@ pub const MEMBERS: Members = Members {
             "A number that no other attempt has.", concat!(in_tasks!("get().taskAttemptId()"), ".distinct.length") => "2";
         "def stageId(): Int" => rust!(|cx, task: &Arc<Task>| task.stage as i32),
             "The number of its stage.", concat!(in_tasks!("get().stageId()"), ".distinct.length") => "1";
+        "def isInterrupted(): Boolean" => rust!(|cx, _task: &Arc<Task>| cx.poll().map(|()| false)?),
+            "False: a task that is interrupted ends here.", in_tasks!("get().isInterrupted()") => "Array(false, false)";
         "def cpus(): Int = 1" => Scala, "How many cores it has.", in_tasks!("get().cpus()") => "Array(1, 1)";
         "def addTaskCompletionListener[U](f: TaskContext => U): TaskContext" =>
             rust!(|cx, this: &Value, listener: &Value| {
@@ -60,6 +62,6 @@ pub const MEMBERS: Members = Members {
             "Runs a function when the task ends, however it ends.",
             concat!("val ends = sc.longAccumulator; ", in_tasks!("get().addTaskCompletionListener[Unit](_ => ends.add(1)).cpus()"), "; ends.value") => "2";
     },
-    lacking: "addTaskFailureListener getLocalProperty isCompleted isFailed isInterrupted resources stageAttemptNumber \
+    lacking: "addTaskFailureListener getLocalProperty isCompleted isFailed resources stageAttemptNumber \
               taskMetrics",
 };

@@ -22,18 +22,18 @@ pub(super) use of_six;
 pub const MEMBERS: Members = Members {
     of: "RDD[T]",
     list: members! {
-        "def map[U](f: T => U): RDD[U]" => rust!(|cx, rdd: &Arc<Rdd>, f: &Value| narrow::step(cx, cx.site(), rdd, Map, f, false)?),
+        "def map[U: ClassTag](f: T => U): RDD[U]" => rust!(|cx, rdd: &Arc<Rdd>, f: &Value| narrow::step(cx, cx.site(), rdd, Map, f, false)?),
             "The result of a function for each record.", of_six!("map(_ * 2).take(2)") => "Array(2, 4)";
         "def filter(f: T => Boolean): RDD[T]" =>
             rust!(|cx, rdd: &Arc<Rdd>, f: &Value| narrow::step(cx, cx.site(), rdd, Filter, f, true)?),
             "The records that pass a test.", of_six!("filter(_ > 4).collect()") => "Array(5, 6)";
-        "def flatMap[U](f: T => IterableOnce[U]): RDD[U]" =>
+        "def flatMap[U: ClassTag](f: T => IterableOnce[U]): RDD[U]" =>
             rust!(|cx, rdd: &Arc<Rdd>, f: &Value| narrow::step(cx, cx.site(), rdd, FlatMap, f, false)?),
             "All the elements of a function's result for each record.", of_six!("flatMap(1 to _).count()") => "21";
-        "def mapPartitions[U](f: Iterator[T] => Iterator[U], preservesPartitioning: Boolean = false): RDD[U]" =>
+        "def mapPartitions[U: ClassTag](f: Iterator[T] => Iterator[U], preservesPartitioning: Boolean = false): RDD[U]" =>
             rust!(|cx, rdd: &Arc<Rdd>, f: &Value, keeps: bool| narrow::map_partitions(cx, cx.site(), rdd, f, false, keeps)?),
             "Applies a function to each partition as a whole.", of_six!("mapPartitions(it => Iterator(it.sum)).collect()") => "Array(6, 15)";
-        "def mapPartitionsWithIndex[U](f: (Int, Iterator[T]) => Iterator[U], preservesPartitioning: Boolean = false): RDD[U]" =>
+        "def mapPartitionsWithIndex[U: ClassTag](f: (Int, Iterator[T]) => Iterator[U], preservesPartitioning: Boolean = false): RDD[U]" =>
             rust!(|cx, rdd: &Arc<Rdd>, f: &Value, keeps: bool| narrow::map_partitions(cx, cx.site(), rdd, f, true, keeps)?),
             "`mapPartitions`, with each partition's number.",
             of_six!("mapPartitionsWithIndex((i, it) => it.map(_ * i)).collect()") => "Array(0, 0, 0, 4, 5, 6)";
@@ -42,14 +42,14 @@ pub const MEMBERS: Members = Members {
                 Ok(Value::array(records.store(cx, false)?.iter().collect()))
             })?),
             "Each partition as one array.", of_six!("glom().first()") => "Array(1, 2, 3)";
-        "def cartesian[U](other: RDD[U]): RDD[(T, U)] = crossed[U](other, x => y => (x, y))" => Scala,
+        "def cartesian[U: ClassTag](other: RDD[U]): RDD[(T, U)] = crossed[U](other, x => y => (x, y))" => Scala,
             "Every pair of a record of each. The other RDD is computed again for each record of this one.",
             of_six!("cartesian(rdd).count()") => "36";
-        "def zip[U](other: RDD[U]): RDD[(T, U)]" =>
+        "def zip[U: ClassTag](other: RDD[U]): RDD[(T, U)]" =>
             rust!(|cx, rdd: &Arc<Rdd>, other: &Arc<Rdd>| narrow::zip(cx, cx.site(), rdd, other)?),
             "Pairs the records at the same position. The partitions must match in number and in size.",
             of_six!("zip(rdd.map(-_)).first()") => "(1,-1)";
-        "def collect[U](f: PartialFunction[T, U]): RDD[U] = {
+        "def collect[U: ClassTag](f: PartialFunction[T, U]): RDD[U] = {
               val attempt = cases(f)
               if (attempt == null) filter(x => f.isDefinedAt(x)).map(x => f(x))
               else filter(x => attempt(x, false).isDefined).map(x => attempt(x, true).getOrElse(throw new MatchError(x)))
@@ -79,17 +79,17 @@ pub const MEMBERS: Members = Members {
             "The partitions of both.", of_six!("union(rdd).count()") => "12";
         "def ++(other: RDD[T]): RDD[T] = union(other)" => Scala,
             "`union`.", of_six!("++(rdd).getNumPartitions") => "4";
-        "def sortBy[K](f: T => K, ascending: Boolean = true, numPartitions: Int = getNumPartitions)
+        "def sortBy[K: ClassTag](f: T => K, ascending: Boolean = true, numPartitions: Int = getNumPartitions)
               (implicit ord: Ordering[K], ctag: ClassTag[K]): RDD[T] = keyBy(f).sortByKey(ascending, numPartitions)(ord).values" => Scala,
             "Sorts by a key. It runs a job at once, to sample the keys.",
             of_six!("sortBy(n => -n).take(2)") => "Array(6, 5)";
-        "def groupBy[K](f: T => K): RDD[(K, Iterable[T])] = groupBy(f, Partitioner.defaultPartitioner(this))" => Scala,
+        "def groupBy[K: ClassTag](f: T => K): RDD[(K, Iterable[T])] = groupBy(f, Partitioner.defaultPartitioner(this))" => Scala,
             "Gathers the records that have the same key.",
             of_six!("groupBy(_ % 2).first()._2.toList") => "List(2, 4, 6)";
-        "def groupBy[K](f: T => K, numPartitions: Int): RDD[(K, Iterable[T])] =
+        "def groupBy[K: ClassTag](f: T => K, numPartitions: Int): RDD[(K, Iterable[T])] =
               groupBy(f, new HashPartitioner(numPartitions))" => Scala,
             "`groupBy`, into this many partitions.", of_six!("groupBy((n: Int) => n % 2, 3).getNumPartitions") => "3";
-        "def groupBy[K](f: T => K, p: Partitioner): RDD[(K, Iterable[T])] = keyBy(f).groupByKey(p)" => Scala,
+        "def groupBy[K: ClassTag](f: T => K, p: Partitioner): RDD[(K, Iterable[T])] = keyBy(f).groupByKey(p)" => Scala,
             "`groupBy`, placed by a partitioner.",
             of_six!("groupBy((n: Int) => n % 2, new org.apache.spark.HashPartitioner(3)).count()") => "2";
         "def intersection(other: RDD[T]): RDD[T] = marked.cogroup(other.marked).inBoth" => Scala,

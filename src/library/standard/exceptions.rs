@@ -109,6 +109,8 @@ const THROWABLE: Members = Members {
     of: "Throwable",
     list: members! {
         "def getMessage(): String" => Virtual, "The message, or null.", r#"new Exception("no").getMessage"# => "no";
+        "private def handledBy[B](handler: PartialFunction[Throwable, B]): B = handler.lift(this).getOrElse(throw this)" => Scala;
+        "private def handledBy[B](handler: Throwable => B): B = handler(this)" => Scala;
         "def getLocalizedMessage(): String = getMessage()" => Scala,
             "The message.", r#"new Exception("no").getLocalizedMessage"# => "no";
         "def getCause(): Throwable" => Virtual,

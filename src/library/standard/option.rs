@@ -1,10 +1,11 @@
-//! `Option`. The checker lends it the other members of `Iterable` through `toList`.
+//! `Option`. The checker lends it the other members of `Iterable` through `asIterable`.
 
 use super::table;
 use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, Runtime, Topic, Type};
 use crate::runtime::Value;
+use crate::runtime::collections::{SeqKind, list};
 use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
@@ -24,6 +25,13 @@ pub static TOPIC: Topic = Topic {
             Runtime::Test(Value::is_some),
         )
         .rebuilds_as("Iterable"),
+        Type::new(
+            "scala",
+            "final class None$ extends Option[Nothing]",
+            "The type of `None`.",
+            Runtime::Test(Value::is_none),
+        )
+        .rebuilds_as("Iterable"),
     ],
     members: &[NONE, SOME_OBJECT, SOME, OPTION_OBJECT, OPTION, NESTED, PAIRED],
 };
@@ -31,7 +39,7 @@ pub static TOPIC: Topic = Topic {
 const NONE: Members = table(
     "object scala",
     members! {
-        "def None: Option[Nothing]" => rust!(|cx| Value::NONE), "The missing value.", "None.isEmpty" => "true";
+        "def None: None$" => rust!(|cx| Value::NONE), "The missing value.", "None.isEmpty" => "true";
     },
 );
 
@@ -68,6 +76,12 @@ const OPTION: Members = table(
     "Option[A]",
     members! {
         "private def content: A" => Body::Op(|| Op::SomeValue);
+        "private def asIterable: Iterable[A]" =>
+            rust!(|cx, this: &Value| this.some_value().map_or_else(|| list(Vec::new()), |only| SeqKind::Values.of(vec![only])));
+        "def toIterable: Iterable[A] = asIterable" => Scala,
+            "The value, if any, as a collection.", "Some(1).toIterable" => "Iterable(1)";
+        "def take(n: Int): Iterable[A] = if (n > 0) asIterable else Nil" => Scala,
+            "The same, unless `n` is 0.", "Some(1).take(0)" => "List()";
         "def isDefined: Boolean" => Body::Op(|| Op::IsSome), "Whether there is a value.", "Some(1).isDefined" => "true";
         "def nonEmpty: Boolean" => Body::Op(|| Op::IsSome), "Whether there is a value.", "Some(1).nonEmpty" => "true";
         "def isEmpty: Boolean = !isDefined" => Scala, "Whether it is `None`.", "Some(1).isEmpty" => "false";

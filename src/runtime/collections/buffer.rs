@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{contract, out_of_memory};
-use crate::runtime::exception::{Exception, INDEX, RUNTIME};
+use crate::runtime::exception::{Exception, INDEX, RUNTIME, UNSUPPORTED};
 use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::{Context, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
 
@@ -23,15 +23,44 @@ pub enum BufferKind {
     Wrapper,
 }
 
+/// The changes that a Java collection allows. The limit stays with it through `asScala`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Changes {
+    /// None, because it is a copy where Java has a view, and they would not reach the original.
+    Detached,
+    None,
+    /// Elements may be replaced, as in `Arrays.asList`.
+    Elements,
+    All,
+}
+
+impl Changes {
+    #[inline]
+    pub fn require(self, cx: &Context, wanted: Changes) -> Result<()> {
+        if self >= wanted { Ok(()) } else { Err(self.refusal(cx)) }
+    }
+
+    #[cold]
+    fn refusal(self, cx: &Context) -> Thrown {
+        let lack = "sprk does not support changing a collection through `subList` or `entrySet`; real Spark does";
+        UNSUPPORTED.throw(cx, if self == Changes::Detached { lack.into() } else { Value::NULL })
+    }
+}
+
 pub struct Buffer {
     pub kind: BufferKind,
+    pub changes: Changes,
     /// Shared with the buffers that `asScala` and `asJava` give.
     items: Arc<Lock<VecDeque<Value>>>,
 }
 
 impl BufferKind {
     pub fn of(self, elements: Vec<Value>) -> Value {
-        Buffer { kind: self, items: Arc::new(Lock::new(elements.into())) }.into()
+        self.allowing(Changes::All, elements)
+    }
+
+    pub fn allowing(self, changes: Changes, elements: Vec<Value>) -> Value {
+        Buffer { kind: self, changes, items: Arc::new(Lock::new(elements.into())) }.into()
     }
 
     /// The kind of what `filter` or `map` gives.
@@ -49,7 +78,17 @@ impl Buffer {
 
     /// The same elements, changing together, under another name.
     pub fn seen_as(&self, kind: BufferKind) -> Buffer {
-        Buffer { kind, items: self.items.clone() }
+        Buffer { kind, changes: self.changes, items: self.items.clone() }
+    }
+
+    pub fn read_only(&self) -> Buffer {
+        Buffer { changes: Changes::None, ..self.seen_as(self.kind) }
+    }
+
+    /// As [`Buffer::lock`], to add or remove elements.
+    #[inline]
+    pub fn resize(&self, cx: &Context) -> Result<Guard<'_, VecDeque<Value>>> {
+        self.changes.require(cx, Changes::All).map(|()| self.lock())
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
@@ -58,29 +97,33 @@ impl Buffer {
 
     #[inline]
     pub fn push(&self, cx: &Context, element: Value) -> Result<()> {
-        let mut items = self.lock();
+        let mut items = self.resize(cx)?;
         items.try_reserve(1).map_err(|_| out_of_memory(cx))?;
         items.push_back(element);
         Ok(())
     }
 
-    pub fn replace_all(&self, elements: Vec<Value>) {
-        *self.lock() = elements.into();
+    pub fn replace_all(&self, cx: &Context, elements: Vec<Value>) -> Result<()> {
+        let mut items = self.lock();
+        self.changes.require(cx, if elements.len() == items.len() { Changes::Elements } else { Changes::All })?;
+        *items = elements.into();
+        Ok(())
     }
 
     pub fn set(&self, cx: &Context, index: i32, element: Value) -> Result<Value> {
+        self.changes.require(cx, Changes::Elements)?;
         let old = self.lock().get_mut(index as usize).map(|slot| std::mem::replace(slot, element));
         old.ok_or_else(|| self.out_of_bounds(cx, index))
     }
 
     pub fn remove(&self, cx: &Context, index: i32) -> Result<Value> {
-        let removed = self.lock().remove(index as usize);
+        let removed = self.resize(cx)?.remove(index as usize);
         removed.ok_or_else(|| self.out_of_bounds(cx, index))
     }
 
     /// Replaces `count` elements, which must exist, with others.
     pub fn splice(&self, cx: &Context, index: i32, count: usize, elements: Vec<Value>) -> Result<()> {
-        let mut items = self.lock();
+        let mut items = self.resize(cx)?;
         let Some(from) = usize::try_from(index).ok().filter(|from| from + count <= items.len()) else {
             drop(items);
             return Err(self.out_of_bounds(cx, if index < 0 { index } else { index.saturating_add(count as i32 - 1) }));
@@ -168,7 +211,9 @@ impl Native for Buffer {
     }
 
     fn structure(&self) -> Option<Structure> {
-        let rebuild = |cx: &mut Context, like: &Value, parts| Ok(like.get::<&Buffer>(cx)?.kind.of(parts));
+        let rebuild = |cx: &mut Context, like: &Value, parts| {
+            like.get(cx).map(|like: &Buffer| like.kind.allowing(like.changes, parts))
+        };
         Some(Structure { parts: self.to_vec(), mutable: true, rebuild })
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::chains::{Chains, Order, buckets_for};
 use super::index::Index;
-use super::scan;
 use super::sorted::Sorted;
 use super::trie::Trie;
+use super::{Changes, scan};
 use crate::runtime::exception::UNSUPPORTED;
 use crate::runtime::lock::Lock;
 use crate::runtime::{Context, Result, Value};
@@ -53,6 +53,7 @@ pub enum Face {
 pub struct Keyed {
     pub role: Role,
     pub face: Face,
+    pub changes: Changes,
     /// The function that `apply` calls for a missing key.
     pub default: Option<Value>,
     pub(super) store: Store,
@@ -82,7 +83,7 @@ impl Keyed {
             Layout::Java => chains(Order::Java),
             Layout::MutableSorted(ordering) => Store::MutableSorted(Arc::new(Lock::new(Sorted::new(ordering)))),
         };
-        Keyed { role, face: Face::Scala, default: None, store }
+        Keyed { role, face: Face::Scala, changes: Changes::All, default: None, store }
     }
 
     /// As a companion's `from` makes it, which sizes a mutable table for its elements.
@@ -198,6 +199,10 @@ impl Keyed {
         self.first_entries(usize::MAX, |entry| self.element(entry.clone()))
     }
 
+    pub fn values(&self) -> Vec<Value> {
+        self.first_entries(usize::MAX, |entry| entry.1.clone())
+    }
+
     /// The element at a position in the order of iteration.
     pub fn nth(&self, index: usize) -> Option<Value> {
         let entry = match self.sorted() {
@@ -235,7 +240,7 @@ impl Keyed {
             }
             immutable => immutable.clone(),
         };
-        Ok(Keyed { store, default: self.default.clone(), ..*self })
+        Ok(Keyed { store, changes: Changes::All, default: self.default.clone(), ..*self })
     }
 
     pub fn insert(&mut self, cx: &mut Context, entry: Entry) -> Result<()> {
@@ -317,6 +322,7 @@ impl Keyed {
     /// Changes a mutable one in place, and gives the value that the key had. So does `remove`.
     #[inline]
     pub fn put(&self, cx: &mut Context, entry: Entry) -> Result<Option<Value>> {
+        self.changes.require(cx, Changes::All)?;
         if let Store::Chains(chains) = &self.store {
             return chains.put(cx, entry);
         }
@@ -326,6 +332,7 @@ impl Keyed {
     }
 
     pub fn remove(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        self.changes.require(cx, Changes::All)?;
         if let Store::Chains(chains) = &self.store {
             return chains.remove(cx, key);
         }
@@ -340,6 +347,7 @@ impl Keyed {
     }
 
     pub fn clear(&self, cx: &Context) -> Result<()> {
+        self.changes.require(cx, Changes::All)?;
         match &self.store {
             Store::Chains(chains) => chains.clear(),
             Store::MutableSorted(sorted) => sorted.lock().entries = super::tree::Tree::new(&[]),
@@ -350,7 +358,11 @@ impl Keyed {
 
     /// The same entries, changing together, in another role or under another face.
     pub fn seen_as(&self, role: Role, face: Face) -> Keyed {
-        Keyed { role, face, default: None, store: self.store.clone() }
+        Keyed { role, face, changes: self.changes, default: None, store: self.store.clone() }
+    }
+
+    pub fn allowing(&self, changes: Changes) -> Keyed {
+        Keyed { changes, ..self.clone() }
     }
 
     pub fn with_default(&self, default: Option<Value>) -> Keyed {

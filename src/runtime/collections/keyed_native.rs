@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::chains::{Chains, Order};
 use super::keyed::Store;
-use super::{Face, Keyed, Layout, Role, contract};
+use super::{Changes, Face, Keyed, Layout, Role, contract};
 use crate::runtime::exception::NO_SUCH_ELEMENT;
 use crate::runtime::{Context, Native, Pull, Result, Structure, Thrown, Value, pull_values};
 
@@ -63,12 +63,12 @@ impl Keyed {
             Store::MutableSorted(_) => empty(Layout::MutableSorted(ordering)),
             Store::Chains(chains) => Store::Chains(Arc::new(Chains::new(chains.order, chains.buckets()))),
         };
-        let mut copy = Keyed { store, default, ..*self };
+        let mut copy = Keyed { store, changes: Changes::All, default, ..*self };
         let mut parts = parts.into_iter();
         while let Some(entry) = parts.next().zip(parts.next()) {
             copy.insert(cx, entry)?;
         }
-        Ok(copy)
+        Ok(Keyed { changes: self.changes, ..copy })
     }
 }
 
@@ -142,6 +142,31 @@ impl Native for Keyed {
         parts.push(self.default.clone().unwrap_or_default());
         let rebuild = |cx: &mut Context, like: &Value, parts| Ok(like.get::<&Keyed>(cx)?.reassemble(cx, parts)?.into());
         Some(Structure { parts, mutable: self.is_mutable(), rebuild })
+    }
+}
+
+/// The `values` of a mutable map, which follow its later changes.
+pub struct LiveValues(pub Keyed);
+
+impl Native for LiveValues {
+    fn class_name(&self) -> &str {
+        if self.0.face == Face::Java { "java.util.AbstractCollection" } else { "scala.collection.Iterable" }
+    }
+
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        let frame = if self.0.face == Face::Java { ["[", ", ", "]"] } else { ["Iterable(", ", ", ")"] };
+        contract::show(cx, self.0.values(), frame).map(Some)
+    }
+
+    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(pull_values(self.0.values())))
+    }
+
+    fn structure(&self) -> Option<Structure> {
+        let rebuild = |cx: &mut Context, _: &Value, parts: Vec<Value>| {
+            parts[0].get(cx).map(|map: &Keyed| LiveValues(map.clone()).into())
+        };
+        Some(Structure { parts: vec![self.0.clone().into()], mutable: false, rebuild })
     }
 }
 

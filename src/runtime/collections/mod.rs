@@ -23,16 +23,16 @@ mod tree;
 mod trie;
 mod view;
 
-pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, java_hash};
+pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, Changes, java_hash};
 pub use builder::Builder;
 pub use contract::{same_elements, show};
 pub use decimal_range::DecimalRange;
 pub use family::{Family, rebuild, with_default_of};
 pub use heap::Heap;
 pub use keyed::{Entry, Face, Keyed, Layout, Role};
-pub use keyed_native::{JavaEntry, key_not_found};
+pub use keyed_native::{JavaEntry, LiveValues, key_not_found};
 pub use lazy_list::LazyList;
-pub use parts::{End, head, init, is_empty, last, slice, tail};
+pub use parts::{End, drop_right, head, init, is_empty, last, slice, tail};
 pub use range::Range;
 pub use read::*;
 pub use sequence::{SeqKind, Sequence};
@@ -71,8 +71,8 @@ pub fn array_buffer(elements: Vec<Value>) -> Value {
     BufferKind::ArrayBuffer.of(elements)
 }
 
-pub fn java_list(elements: Vec<Value>) -> Value {
-    BufferKind::Java.of(elements)
+pub fn java_list(changes: Changes, elements: Vec<Value>) -> Value {
+    BufferKind::Java.allowing(changes, elements)
 }
 
 /// An immutable `Map` of these pairs.

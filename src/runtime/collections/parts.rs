@@ -1,7 +1,7 @@
 //! The ends and the slices of any collection, sharing its storage where that is possible.
 
 use super::{Buffer, BufferKind, Family, Heap, Keyed, Layout, LazyList, Range, SeqKind, Sequence};
-use super::{each, elements, known_len, len, lookup, rebuild, stages};
+use super::{each, elements, known_len, len, lookup, rebuild, stages, vector};
 use crate::runtime::exception::{NO_SUCH_ELEMENT, UNSUPPORTED};
 use crate::runtime::{Context, Kind, Result, Thrown, Value};
 
@@ -46,8 +46,15 @@ pub fn tail(cx: &mut Context, collection: &Value) -> Result<Value> {
 }
 
 pub fn init(cx: &mut Context, collection: &Value) -> Result<Value> {
-    let kept = len(cx, collection)?.checked_sub(1).ok_or_else(|| End::Init.missing(cx, collection))?;
-    slice(cx, collection, 0, kept)
+    if is_empty(cx, collection)? { Err(End::Init.missing(cx, collection)) } else { drop_right(cx, collection, 1) }
+}
+
+pub fn drop_right(cx: &mut Context, collection: &Value, count: usize) -> Result<Value> {
+    match Range::of(collection) {
+        Some(range) if range.kind == Kind::Int => Ok(range.drop_right(count).into()),
+        Some(range) => Ok(vector(range.drop_right(count).iter().collect())),
+        None => len(cx, collection).and_then(|len| slice(cx, collection, 0, len.saturating_sub(count))),
+    }
 }
 
 /// The bounds may lie past the end.

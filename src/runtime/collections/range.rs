@@ -60,6 +60,11 @@ impl Range {
         })
     }
 
+    /// Scala's `Range` proper, which has more methods of its own than a `NumericRange`.
+    pub fn of_ints(value: &Value) -> Option<Range> {
+        Range::of(value).filter(|range| range.kind == Kind::Int)
+    }
+
     /// From bounds of one whole-number type.
     pub fn between(cx: &Context, start: &Value, end: &Value, inclusive: bool) -> Result<Range> {
         Ok(Range { kind: start.kind(), start: bound(cx, start)?, end: bound(cx, end)?, step: 1, inclusive })
@@ -153,6 +158,23 @@ impl Range {
             _ if count == 0 || self.is_empty() => self,
             _ if count >= self.len() => self.empty_at(self.end),
             _ => Range { start: self.number(count), ..self },
+        }
+    }
+
+    /// What `dropWhile` leaves. Unlike `drop`, it ends at the last element.
+    pub fn rest(self, count: usize) -> Range {
+        match (count, self.len()) {
+            (0, _) => self,
+            (_, len) if count >= len => self.empty_at(self.number(len - 1)),
+            (_, len) => Range { start: self.number(count), end: self.number(len - 1), inclusive: true, ..self },
+        }
+    }
+
+    pub fn drop_right(self, count: usize) -> Range {
+        if count >= self.len() && !self.is_empty() {
+            self.empty_at(self.end)
+        } else {
+            self.take(self.len().saturating_sub(count))
         }
     }
 

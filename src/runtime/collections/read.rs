@@ -1,6 +1,6 @@
 //! Reading any collection, each by its quickest way.
 
-use super::{Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, Range, Role, SeqKind, Sequence};
+use super::{Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, LiveValues, Range, Role, SeqKind, Sequence};
 use crate::runtime::exception::{INDEX, STRING_INDEX};
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Array, Context, Iter, Result, Thrown, Value, text};
@@ -125,6 +125,8 @@ pub fn known_len(collection: &Value) -> Option<usize> {
         Some(buffer.lock().len())
     } else if let Some(keyed) = collection.as_native::<Keyed>() {
         Some(keyed.len())
+    } else if let Some(LiveValues(map)) = collection.as_native() {
+        Some(map.len())
     } else if let Some(text) = collection.as_str() {
         Some(if collection.is_ascii() { text.len() } else { text::units(text).count() })
     } else {
@@ -171,7 +173,8 @@ impl Direct<'_> {
 /// Scala's `knownSize`, which decides the size, and so the order, of a hash table that is filled from the collection.
 pub fn advertised_len(collection: &Value) -> Option<usize> {
     let hides = |sequence: &Sequence| sequence.kind.rebuilt() == SeqKind::List && !sequence.is_empty();
-    known_len(collection).filter(|_| !collection.as_native().is_some_and(hides))
+    let is_hidden = collection.as_native().is_some_and(hides) || collection.as_native::<LiveValues>().is_some();
+    known_len(collection).filter(|_| !is_hidden)
 }
 
 pub fn len(cx: &mut Context, collection: &Value) -> Result<usize> {
@@ -282,6 +285,7 @@ pub fn is_iterable(value: &Value) -> bool {
     is_seq(value)
         || value.as_native::<Sequence>().is_some()
         || value.as_native::<Keyed>().is_some_and(|keyed| keyed.face != Face::Java)
+        || value.as_native().is_some_and(|LiveValues(map)| map.face != Face::Java)
         || value.as_native::<Heap>().is_some()
         || value.as_native::<LazyView>().is_some()
         || value.as_instance().is_some_and(|instance| instance.class().has_trait("Iterable"))

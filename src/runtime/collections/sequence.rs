@@ -19,7 +19,7 @@ pub enum SeqKind {
     ArraySeq,
     /// The values of a key after `groupByKey`.
     CompactBuffer,
-    /// What `Map.values` gives: an `Iterable` that is not a `Seq`.
+    /// What `Map.values` gives, and an option becomes: an `Iterable` that is not a `Seq`.
     Values,
     /// A string where a `Seq[Char]` is expected.
     WrappedString,

@@ -248,7 +248,9 @@ impl<'a> Specifier<'a> {
 
     fn fraction(&self, cx: &mut Context, arg: &Value) -> Result<String> {
         if let Some(BigDecimal { number, .. }) = arg.as_native() {
-            let point = number.point().to_i32().filter(|point| *point <= 1 || !number.unscaled.is_zero()).unwrap_or(1);
+            // A zero shows its scale as its exponent, also for `%g`.
+            let is_zero = number.unscaled.is_zero();
+            let point = number.point().to_i32().filter(|_| !is_zero || self.conversion != 'f').unwrap_or(1);
             let digits = Digits {
                 digits: (&number.unscaled).unsigned_abs().to_string().bytes().map(|digit| digit - b'0').collect(),
                 point,
@@ -271,7 +273,8 @@ impl<'a> Specifier<'a> {
         if self.conversion == 'g' {
             let significant = decimals.max(1);
             digits.round(significant);
-            is_scientific = !(-3..=significant).contains(&digits.point.into());
+            let is_scaled_zero = digits.point != 1 && digits.digits.iter().all(|digit| *digit == 0);
+            is_scientific = is_scaled_zero || !(-3..=significant).contains(&digits.point.into());
             decimals = significant - if is_scientific { 1 } else { digits.point.into() };
         }
         digits.round(decimals + if is_scientific { 1 } else { digits.point.into() });

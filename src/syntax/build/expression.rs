@@ -5,7 +5,9 @@ use super::{Builder, Built, Pair, Parts, apply, lambda, name, select};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::Rule;
-use crate::syntax::ast::{CallStyle, Case, Expr, ExprKind, Ident, LambdaParam, Literal, Stmt, StmtKind};
+use crate::syntax::ast::{
+    CallStyle, Case, Expr, ExprKind, Ident, LambdaParam, Literal, Pattern, PatternKind, Stmt, StmtKind,
+};
 
 impl Builder {
     /// A whole expression, which is where `_ + 1` becomes a lambda. A lone `_` belongs to the one around it.
@@ -95,13 +97,26 @@ impl Builder {
             }
             Rule::try_catch => ExprKind::Try {
                 body: self.boxed(parts.required())?,
-                cases: parts.after(Rule::CATCH).map(|pair| self.cases(pair)).transpose()?.unwrap_or_default(),
+                cases: parts.after(Rule::CATCH).map(|pair| self.handler(pair)).transpose()?.unwrap_or_default(),
                 finally: parts.after(Rule::FINALLY).map(|pair| self.boxed(pair)).transpose()?,
             },
             Rule::throw => ExprKind::Throw(self.boxed(parts.required())?),
             _ => ExprKind::Return(parts.0.next().map(|pair| self.boxed(pair)).transpose()?),
         };
         Ok(Expr { kind, span })
+    }
+
+    /// What follows `catch`. A function in place of cases is evaluated only when something is thrown.
+    fn handler(&mut self, pair: Pair) -> Built<Vec<Case>> {
+        let function = self.expr(pair)?;
+        let span = function.span;
+        if let ExprKind::Cases(cases) = function.kind {
+            return Ok(cases);
+        }
+        let thrown = self.fresh("thrown", span);
+        let handle = select(name(&thrown), Ident { text: "handledBy".into(), span }, CallStyle::Handler);
+        let pattern = Pattern { kind: PatternKind::Variable(thrown.text), span };
+        Ok(vec![Case { pattern, guard: None, body: apply(handle, vec![function], span), span }])
     }
 
     pub(super) fn operand(&mut self, pair: Pair) -> Built<Expr> {

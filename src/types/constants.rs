@@ -1,0 +1,62 @@
+//! Constant expressions. One that fits may stand for a `Byte`, a `Short` or a `Char`.
+
+use super::Typed;
+use super::ty::Type;
+use crate::ir::{Binary, Expr, Op, Unary};
+use crate::runtime::{Kind, Value};
+
+impl Typed {
+    pub(super) fn narrowed_constant(&self, wanted: Type) -> Option<Typed> {
+        let number = whole_constant(&self.code).filter(|_| matches!(self.ty, Type::INT | Type::CHAR))?;
+        let value: Value = match wanted {
+            Type::BYTE => i8::try_from(number).ok()?.into(),
+            Type::SHORT => i16::try_from(number).ok()?.into(),
+            Type::CHAR => u16::try_from(number).ok()?.into(),
+            _ => return None,
+        };
+        Some(Typed::new(Expr::constant(value), wanted))
+    }
+
+    /// The literal that stands for it wherever it is the value of a `final val`.
+    pub(super) fn as_constant(&self) -> Option<Value> {
+        match &self.code {
+            Expr::Const(value) if value.kind().is_primitive() || value.as_str().is_some() => Some(value.clone()),
+            code => whole_constant(code).filter(|_| self.ty == Type::INT).map(Value::from),
+        }
+    }
+}
+
+/// The value of arithmetic on literals that are `Int`s or narrower.
+fn whole_constant(code: &Expr) -> Option<i32> {
+    let (op, operands) = match code {
+        Expr::Const(value) if matches!(value.kind(), Kind::Int | Kind::Char | Kind::Byte | Kind::Short) => {
+            return Some(value.bits as i32);
+        }
+        Expr::Op(
+            op @ (Op::Convert(_, Kind::Int) | Op::Unary(_, Kind::Int) | Op::Binary(_, Kind::Int)),
+            operands,
+            _,
+        ) => (op, operands),
+        _ => return None,
+    };
+    Some(match (op, &operands.iter().map(whole_constant).collect::<Option<Vec<i32>>>()?[..]) {
+        (Op::Convert(..), &[a]) => a,
+        (Op::Unary(Unary::Neg, _), &[a]) => a.wrapping_neg(),
+        (Op::Unary(Unary::Not, _), &[a]) => !a,
+        (Op::Binary(binary, _), &[a, b]) => match binary {
+            Binary::Add => a.wrapping_add(b),
+            Binary::Sub => a.wrapping_sub(b),
+            Binary::Mul => a.wrapping_mul(b),
+            Binary::Div => a.checked_div(b)?,
+            Binary::Rem => a.checked_rem(b)?,
+            Binary::And => a & b,
+            Binary::Or => a | b,
+            Binary::Xor => a ^ b,
+            Binary::Shl => a.wrapping_shl(b as u32),
+            Binary::Shr => a.wrapping_shr(b as u32),
+            Binary::UnsignedShr => (a as u32).wrapping_shr(b as u32) as i32,
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
