@@ -9,7 +9,7 @@ use crate::runtime::collections::sorted_indices;
 use crate::runtime::order::{self, Direction};
 use crate::runtime::pipeline::{Drain, Pipeline};
 use crate::runtime::random::{Bits, JavaRandom};
-use crate::runtime::{Context, Result, Rows, Site, Value};
+use crate::runtime::{Column, Context, Result, Rows, Shape, Site, Value};
 
 const SAMPLES_PER_PARTITION: f64 = 20.0;
 const MAX_SAMPLES: f64 = 1e6;
@@ -65,7 +65,7 @@ impl RangeBounds {
         self.keys.iter().zip(&other.keys).try_fold(alike, |all, (ours, theirs)| Ok(all && ours.equals(cx, theirs)?))
     }
 
-    pub(super) fn partitions_of(&self, cx: &mut Context, keys: &Rows, ordering: &Value) -> Result<Vec<u32>> {
+    pub(super) fn partitions_of(&self, cx: &mut Context, keys: Column, ordering: &Value) -> Result<Vec<u32>> {
         let below = self.count_below(cx, keys, ordering, false)?;
         Ok(if self.ascending { below } else { below.into_iter().map(|it| self.keys.len() as u32 - it).collect() })
     }
@@ -74,34 +74,32 @@ impl RangeBounds {
     pub(super) fn count_below(
         &self,
         cx: &mut Context,
-        keys: &Rows,
+        keys: Column,
         ordering: &Value,
         or_equal: bool,
     ) -> Result<Vec<u32>> {
         let bounds = Rows::from_values(&self.keys);
-        if bounds.layout() == keys.layout()
-            && let (Some(bounds), Some(keys)) = (sort_words(&bounds, ordering), sort_words(keys, ordering))
+        if let (Some(direction), Shape::Scalar(_)) = (order::direction(ordering), keys.shape())
+            && bounds.layout() == keys.layout()
         {
+            let flip = if direction == Direction::Descending { u64::MAX } else { 0 };
+            let word = |all: Column, at| all.sort_word(at).unwrap_or(0) ^ flip;
+            let bounds: Vec<u64> = (0..bounds.len()).map(|at| word(bounds.column(), at)).collect();
             let count = |key: u64| bounds.partition_point(|bound| (*bound < key) | (or_equal & (*bound == key))) as u32;
-            return Ok(keys.into_iter().map(count).collect());
+            return Ok((0..keys.len()).map(|at| count(word(keys, at))).collect());
         }
-        let count = |key: Value| {
+        let mut counts = Vec::with_capacity(keys.len());
+        for at in 0..keys.len() {
             let (mut low, mut high) = (0, self.keys.len());
             while low < high {
                 let middle = low.midpoint(high);
-                let side = order::compare(cx, ordering, &key, &self.keys[middle])?;
+                let side = order::compare_at(cx, ordering, keys, at, &self.keys[middle])?;
                 if side.is_gt() || (or_equal && side.is_eq()) { low = middle + 1 } else { high = middle }
             }
-            Ok(low as u32)
-        };
-        keys.iter().map(count).collect()
+            counts.push(low as u32);
+        }
+        Ok(counts)
     }
-}
-
-/// A word for each key that sorts as it does, if they are primitives in their natural order or its reverse.
-fn sort_words(keys: &Rows, ordering: &Value) -> Option<Vec<u64>> {
-    let flip = if order::direction(ordering)? == Direction::Descending { u64::MAX } else { 0 };
-    Some(keys.sort_words()?.into_iter().map(|word| word ^ flip).collect())
 }
 
 fn candidates(cx: &mut Context, site: Site, pairs: &Arc<Rdd>, partitions: usize) -> Result<Vec<Candidate>> {
@@ -151,8 +149,11 @@ fn candidates(cx: &mut Context, site: Site, pairs: &Arc<Rdd>, partitions: usize)
 }
 
 /// Gives each key's place, so that only those that are kept need be made into values.
-fn for_each_key(cx: &mut Context, pairs: Pipeline, limit: usize, mut visit: impl FnMut(&Rows, usize)) -> Result<()> {
-    let take =
-        &mut |cx: &mut Context, rows: Rows| rows.keys(cx).map(|keys| (0..keys.len()).for_each(|at| visit(&keys, at)));
+fn for_each_key(cx: &mut Context, pairs: Pipeline, limit: usize, mut visit: impl FnMut(Column, usize)) -> Result<()> {
+    let take = &mut |_: &mut Context, rows: Rows| {
+        let keys = rows.keys();
+        (0..keys.len()).for_each(|at| visit(keys, at));
+        Ok(())
+    };
     pairs.drain(cx, true, Drain { limit, take })
 }

@@ -51,6 +51,7 @@ impl Block {
         // Beyond its share of memory, a task puts even a block for memory aside on disk.
         let share = if level.memory { store.task_limit() * 4 } else { 0 };
         let take = &mut |cx: &mut Context, rows: Rows| {
+            let rows = rows.flattened();
             let mut chunk = if level.deserialized { Chunk::shared(rows) } else { Chunk::sealed(cx, rows)? };
             weight += chunk.weight;
             if weight > share {

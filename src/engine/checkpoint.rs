@@ -139,7 +139,7 @@ impl Engine {
         let write = |cx: &mut Context, partition: usize, records: Pipeline, _: &[Value]| {
             let (tape, mut chunks) = (Tape::create(cx, directory.join(format!("part-{partition:05}")))?, Vec::new());
             let take = &mut |cx: &mut Context, rows: Rows| {
-                rows.changes_when_sent(cx)?;
+                rows.objects().try_for_each(|object| object.check_serializable(cx))?;
                 chunks.push_mut(Chunk::shared(rows)).move_to(cx, &tape)
             };
             records.drain(cx, false, Drain { limit: self.store.piece_limit(), take })?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bounds::RangeBounds;
 use super::{Engine, Rdd};
 use crate::runtime::exception::{ARITHMETIC, ARRAY_INDEX};
-use crate::runtime::{Context, Result, Rows, Site, Value};
+use crate::runtime::{Column, Context, Result, Rows, Site, Value};
 
 #[derive(Clone)]
 pub enum Partitioner {
@@ -59,7 +59,7 @@ impl Partitioner {
 
     pub fn partition_of(&self, cx: &mut Context, key: &Value) -> Result<usize> {
         let keys = Rows::from_values(std::slice::from_ref(key));
-        Ok(self.partitions_of(cx, &keys, self.function().as_ref())?[0] as usize)
+        Ok(self.partitions_of(cx, keys.column(), self.function().as_ref())?[0] as usize)
     }
 
     /// The program's value that it calls, which must be sent to tasks.
@@ -72,16 +72,14 @@ impl Partitioner {
     }
 
     /// `function` is the caller's copy of [`Partitioner::function`].
-    pub(super) fn partitions_of(&self, cx: &mut Context, keys: &Rows, function: Option<&Value>) -> Result<Vec<u32>> {
+    pub(super) fn partitions_of(&self, cx: &mut Context, keys: Column, function: Option<&Value>) -> Result<Vec<u32>> {
         let function = function.unwrap_or(const { &Value::NULL });
         match self {
             Partitioner::Hash(0) => Err(ARITHMETIC.throw(cx, "/ by zero")),
             Partitioner::Hash(count) if count.is_power_of_two() => {
-                Ok(keys.hash_codes(cx)?.into_iter().map(|hash| hash as u32 & (*count as u32 - 1)).collect())
+                keys.by_hash_code(cx, |hash| hash as u32 & (*count as u32 - 1))
             }
-            Partitioner::Hash(count) => {
-                Ok(keys.hash_codes(cx)?.into_iter().map(|hash| hash.rem_euclid(*count as i32) as u32).collect())
-            }
+            Partitioner::Hash(count) => keys.by_hash_code(cx, |hash| hash.rem_euclid(*count as i32) as u32),
             Partitioner::Range(bounds) => bounds.partitions_of(cx, keys, function),
             Partitioner::Custom { partitions, .. } => {
                 let ask = |key: Value| match function.invoke(cx, "getPartition", [&key])?.get::<i32>(cx)? {

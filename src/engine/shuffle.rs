@@ -15,7 +15,7 @@ use super::{CLASSIFIED, Dependency, Engine, Partitioner, Rdd};
 use crate::events::{AccumulatorId, RddId};
 use crate::runtime::pipeline::{Drain, Pipeline};
 use crate::runtime::random::Bits;
-use crate::runtime::{Context, Result, Rows, Value};
+use crate::runtime::{Column, Context, Result, Rows, Value};
 
 /// A map task cuts its records whenever it has about this many bytes for each reducer.
 const PART_SIZE: usize = 64 << 10;
@@ -152,7 +152,7 @@ impl Shuffle {
             Routing::Dealt(_) => {
                 let mut next = XorShift::new(partition as i64).next_below(reducers as i32) as usize + 1;
                 let take = &mut |cx: &mut Context, rows: Rows| {
-                    let first = next;
+                    let (rows, first) = (rows.flattened(), next);
                     next += rows.len();
                     if rows.len() < reducers {
                         let targets: Vec<u32> = (first..next).map(|turn| (turn % reducers) as u32).collect();
@@ -165,10 +165,10 @@ impl Shuffle {
             Routing::ByKey(partitioner) => {
                 let combines = self.aggregator.as_ref().is_some_and(|aggregator| aggregator.map_side);
                 let take = &mut |cx: &mut Context, pairs: Rows| {
-                    let keys = pairs.keys(cx)?;
-                    refuse_arrays(cx, &keys, partitioner, combines)?;
-                    let targets = partitioner.partitions_of(cx, &keys, functions.last())?;
-                    if combines && twins::may_occur(&keys) {
+                    let pairs = pairs.flattened();
+                    refuse_arrays(cx, pairs.keys(), partitioner, combines)?;
+                    let targets = partitioner.partitions_of(cx, pairs.keys(), functions.last())?;
+                    if combines && twins::may_occur(pairs.keys()) {
                         let merge = Aggregator::from_functions(functions, true).merge_combiners;
                         let (pairs, targets) = twins::unite(cx, &pairs, &targets, &merge)?;
                         return keep(cx, cut(pairs, &targets, reducers));
@@ -232,16 +232,16 @@ impl MapOutput {
 /// The rows for each reducer. Few rows take no time for the reducers that get none, of which there may be very many.
 fn cut(rows: Rows, targets: &[u32], reducers: usize) -> Vec<(usize, Rows)> {
     if rows.len() >= reducers {
-        return rows.scatter(reducers, |at| targets[at] as usize).into_iter().enumerate().collect();
+        return rows.scatter(reducers, targets).into_iter().enumerate().collect();
     }
     let target = |at: &u32| targets[*at as usize] as usize;
     let mut positions: Vec<u32> = (0..rows.len() as u32).collect();
     positions.sort_by_key(target);
-    positions.chunk_by(|a, b| target(a) == target(b)).map(|own| (target(&own[0]), rows.gather(own))).collect()
+    positions.chunk_by(|a, b| target(a) == target(b)).map(|own| (target(&own[0]), rows.column().gather(own))).collect()
 }
 
 /// Equal arrays have different hashes.
-fn refuse_arrays(cx: &Context, keys: &Rows, partitioner: &Partitioner, combines: bool) -> Result<()> {
+fn refuse_arrays(cx: &Context, keys: Column, partitioner: &Partitioner, combines: bool) -> Result<()> {
     match keys.iter().next().filter(|key| key.as_array().is_some()).map(|_| partitioner) {
         Some(_) if combines => Err(CLASSIFIED.throw(cx, "Cannot use map-side combining with array keys.")),
         Some(Partitioner::Hash(_)) => Err(CLASSIFIED.throw(cx, "HashPartitioner cannot partition array keys.")),

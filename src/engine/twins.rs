@@ -3,10 +3,10 @@
 
 use hashbrown::HashMap;
 
-use crate::runtime::{Context, Kind, Result, Rows, Shape, Value};
+use crate::runtime::{Column, Context, Kind, Result, Rows, Shape, Value};
 
 /// Whether two of these distinct keys could be twins.
-pub fn may_occur(keys: &Rows) -> bool {
+pub fn may_occur(keys: Column) -> bool {
     match keys.shape() {
         Shape::Scalar(Kind::Float | Kind::Double) => keys.iter().any(|key| is_negative_zero(&key)),
         Shape::Value => {

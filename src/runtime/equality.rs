@@ -129,7 +129,12 @@ impl Value {
     }
 
     /// The `hashCode` method; 0 for null.
+    #[inline]
     pub fn hash_code(&self, cx: &mut Context) -> Result<i32> {
+        self.short_hash().map_or_else(|| self.hash_code_in_general(cx), Ok)
+    }
+
+    fn hash_code_in_general(&self, cx: &mut Context) -> Result<i32> {
         Ok(match self.view() {
             View::Str(text) => text::hash(text),
             View::None => text::hash("None"),
@@ -168,7 +173,10 @@ impl Value {
         if self.tag == other.tag && matches!(self.tag as u8, tag::UNIT..=tag::LONG) {
             return Ok((self.bits as i64).cmp(&(other.bits as i64)));
         }
-        self.compare_in_general(cx, other)
+        match (self.short_rank(), other.short_rank()) {
+            (Some(ours), Some(theirs)) => Ok(ours.cmp(&theirs)),
+            _ => self.compare_in_general(cx, other),
+        }
     }
 
     fn compare_in_general(&self, cx: &mut Context, other: &Value) -> Result<Ordering> {

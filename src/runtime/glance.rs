@@ -1,9 +1,9 @@
-//! What can be told of a small value at a glance. Most records are such, and are spared the bookkeeping that a
+//! What can be told of a simple value at a glance. Most records are such, and are spared the bookkeeping that a
 //! [`Parcel`](super::Parcel) needs for aliases and cycles.
 
-use super::{Class, Context, Result, Shipping, Value, View};
+use super::{Class, Context, Native, Result, Shipping, Value, View};
 
-/// The most objects that are looked at.
+/// The most objects that are looked at for each part of a value.
 const REACH: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,26 +15,63 @@ pub enum Glance {
     Unknown,
 }
 
+/// A collection that can be sent, and whose parts can be looked at in place.
+pub trait Container {
+    /// Whether the test holds for all that it refers to. The test must not read a mutable collection.
+    fn all(&self, test: &mut dyn FnMut(&Value) -> bool) -> bool;
+
+    /// `None` if it cannot change.
+    fn as_mutable(&self) -> Option<&dyn MutableContainer> {
+        None
+    }
+}
+
+pub trait MutableContainer {
+    /// Whether another object changes with it, as a view or a wrapper does.
+    fn is_aliased(&self) -> bool;
+
+    /// One just like it, of the same parts, that changes by itself.
+    fn separate(&self) -> Value;
+}
+
 #[inline]
 pub fn glance(value: &Value) -> Glance {
-    let constant = |part: &Value| is_constant(part, &|_| true);
-    if constant(value) {
-        return Glance::Constant;
-    }
-    let is_flat = match value.view() {
-        View::Array(array) => array.inline_values().map_or(array.is_packed(), |all| all.iter().all(constant)),
-        View::Instance(it) => is_data(it.class()) && it.class().is_mutable() && it.fields().all(|it| constant(&it)),
-        _ => false,
+    if is_simple(value) { Glance::Constant } else { glance_at_object(value) }
+}
+
+fn glance_at_object(value: &Value) -> Glance {
+    let mut constant = |part: &Value| is_constant(part, &|_| true);
+    let (is_plain, mutable) = match value.view() {
+        View::Array(array) => (array.inline_values().map_or(array.is_packed(), |all| all.iter().all(constant)), true),
+        View::Instance(it) if it.class().is_mutable() => {
+            (is_data(it.class()) && it.fields().all(|it| constant(&it)), true)
+        }
+        View::Native(it) if let Some(it) = it.as_container() => (it.all(&mut constant), it.as_mutable().is_some()),
+        _ => (constant(value), false),
     };
-    if is_flat { Glance::Flat } else { Glance::Unknown }
+    match (is_plain, mutable) {
+        (false, _) => Glance::Unknown,
+        (true, false) => Glance::Constant,
+        (true, true) => Glance::Flat,
+    }
+}
+
+fn mutable_container(value: &Value) -> Option<&dyn MutableContainer> {
+    value.as_dyn().and_then(Native::as_container)?.as_mutable()
 }
 
 /// For a value that is [`Glance::Flat`].
 pub fn flat_copy(cx: &Context, value: &Value) -> Result<Value> {
-    match value.as_instance() {
-        Some(instance) => Ok(Value::instance(instance.class(), instance.fields())),
-        None => value.get(cx).map(super::Array::duplicate),
+    match (value.as_instance(), mutable_container(value)) {
+        (Some(instance), _) => Ok(Value::instance(instance.class(), instance.fields())),
+        (_, Some(container)) => Ok(container.separate()),
+        _ => value.get(cx).map(super::Array::duplicate),
     }
+}
+
+/// Whether a value that is [`Glance::Flat`] can be changed only through this reference.
+pub fn is_private(value: &Value) -> bool {
+    value.is_unique() && !mutable_container(value).is_some_and(MutableContainer::is_aliased)
 }
 
 /// False if that is not certain, and for instances of classes that are not `allowed`.
@@ -43,11 +80,13 @@ pub fn is_constant(value: &Value, allowed: &impl Fn(&Class) -> bool) -> bool {
     fn within(value: &Value, allowed: &impl Fn(&Class) -> bool, reach: &mut usize) -> bool {
         let Some(left) = reach.checked_sub(1) else { return false };
         *reach = left;
-        let mut all = |parts: &[Value]| parts.iter().all(|part| is_simple(part) || within(part, allowed, reach));
+        let mut constant = |part: &Value| is_simple(part) || within(part, allowed, reach);
         match value.view() {
-            View::Some(content) => all(&[content]),
-            View::Instance(it) => is_data(it.class()) && allowed(it.class()) && it.frozen_fields().is_some_and(all),
-            View::Native(it) if it.shipping() == Shipping::Copied => it.as_slice().is_some_and(all),
+            View::Some(content) => constant(&content),
+            View::Instance(it) if is_data(it.class()) && allowed(it.class()) => {
+                it.frozen_fields().is_some_and(|fields| fields.iter().all(constant))
+            }
+            View::Native(it) => it.as_container().is_some_and(|it| it.as_mutable().is_none() && it.all(&mut constant)),
             _ => false,
         }
     }
@@ -60,6 +99,6 @@ fn is_simple(value: &Value) -> bool {
 }
 
 /// Whether all of an instance is sent.
-fn is_data(class: &Class) -> bool {
+pub(super) fn is_data(class: &Class) -> bool {
     class.shipping == Shipping::Copied && class.fields().iter().all(|field| !field.transient)
 }

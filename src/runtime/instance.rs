@@ -63,7 +63,7 @@ impl Value {
 
     /// There must be a value for each field. A panic among them leaks the object.
     #[inline]
-    fn filled(class: &'static Class, mut values: impl ExactSizeIterator<Item = Value>) -> Value {
+    pub(super) fn filled(class: &'static Class, mut values: impl ExactSizeIterator<Item = Value>) -> Value {
         let len = values.len();
         let object = allocate(len) as u64;
         for index in 0..len {

@@ -230,6 +230,7 @@ impl Pull for Advance {
     }
 
     fn hand_over(&mut self, cx: &mut Context, handover: Handover) -> Option<Pipeline> {
-        self.0.as_native::<Iter>()?.hand_over(cx, handover)
+        let allowed = handover != Handover::IfUnshared || self.0.is_unique();
+        self.0.as_native::<Iter>().filter(|_| allowed)?.hand_over(cx, handover)
     }
 }

@@ -128,7 +128,7 @@ pub(crate) struct Run<'a> {
     /// The spare capacity of `rows`.
     pub cursor: *mut u64,
     pub limit: *mut u64,
-    /// For each record to come, the address of its key's row, tagged as a `Boolean` if the row is new.
+    /// For each record to come, the address of its key's combiner, tagged as a `Boolean` if the key is new.
     pub located: *const Raw,
     pub pull: Option<Box<dyn Pull>>,
     pub rows: Rows,

@@ -6,7 +6,7 @@ use std::ptr;
 
 use super::heap::Header;
 use super::value::{Raw, tag};
-use super::{Context, Pull, Result, Shipping, Value};
+use super::{Container, Context, Pull, Result, Shipping, Value};
 
 /// Make one with `Value::from`, and get it back with [`Value::as_native`]. One that can change keeps its content behind a
 /// lock, which it must not hold while the program's code runs.
@@ -52,6 +52,11 @@ pub trait Native: Any + Send + Sync {
 
     fn shipping(&self) -> Shipping {
         Shipping::Copied
+    }
+
+    /// A quicker way than `structure` to look at a collection's parts.
+    fn as_container(&self) -> Option<&dyn Container> {
+        None
     }
 
     /// What a copy for a task is made of. `None` if it neither holds values nor changes.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Context, Native, Result, Structure, Value};
+use super::{Column, Context, Native, Result, Structure, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -75,6 +75,16 @@ pub fn compare(cx: &mut Context, ordering: &Value, a: &Value, b: &Value) -> Resu
         Some(Order { rule: Rule::Natural(Direction::Descending), .. }) => b.compare(cx, a),
         Some(order) => Ok(order.difference(cx, a, b)?.cmp(&0)),
         None => Ok(difference(cx, ordering, a, b)?.cmp(&0)),
+    }
+}
+
+/// [`compare`], for one of some records.
+#[inline]
+pub fn compare_at(cx: &mut Context, ordering: &Value, all: Column, index: usize, b: &Value) -> Result<Ordering> {
+    match direction(ordering) {
+        Some(Direction::Ascending) => all.compare(cx, index, b),
+        Some(Direction::Descending) => all.compare(cx, index, b).map(Ordering::reverse),
+        _ => compare(cx, ordering, &all.get(index), b),
     }
 }
 

@@ -4,7 +4,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::exception::NOT_SERIALIZABLE;
-use super::glance::{Glance, flat_copy, glance, is_constant};
+use super::glance::{Glance, flat_copy, glance, is_constant, is_private};
 use super::{Class, Context, Function, Global, Result, Rows, Shipping, Value, View};
 
 /// The engine's say in packing.
@@ -83,9 +83,8 @@ impl Value {
             Glance::Constant => Ok(self.clone()),
             Glance::Flat => flat_copy(cx, self),
             Glance::Unknown => {
-                let mut survey = Survey::default();
-                survey.visit(cx, self)?;
-                Copier { changing: &survey.changing, copies: HashMap::new() }.copy(cx, self)
+                let mut copy = self.clone();
+                Survey::default().detach(cx, &mut [&mut copy]).map(|_| copy)
             }
         }
     }
@@ -116,30 +115,33 @@ impl Value {
 
 impl Rows {
     /// As [`Value::sent`], for each record.
-    pub fn sent(self, cx: &mut Context) -> Result<Rows> {
-        if self.changes_when_sent(cx)? { self.unshared(cx) } else { Ok(self) }
+    pub fn sent(mut self, cx: &mut Context) -> Result<Rows> {
+        self.detach(cx, true).map(|_| self)
     }
 
-    /// Whether a record holds something mutable. It throws if one cannot be sent at all.
-    pub fn changes_when_sent(&self, cx: &mut Context) -> Result<bool> {
-        self.objects().try_fold(false, |changes, object| Ok(object.changes(cx, true)? | changes))
-    }
-
-    /// The same records, such that nothing else can reach what is mutable in them.
-    pub fn unshared(mut self, cx: &mut Context) -> Result<Rows> {
-        let mutable = |row| self.objects_of(row).filter(|object| glance(object) != Glance::Constant).count();
-        if self.layout.values.len() > 1 && (0..self.len()).any(|row| mutable(row) > 1) {
-            // Two fields of a record may lead to one object, and must do so in its copy.
-            let mut copy = Rows::new(self.layout);
-            self.iter().try_for_each(|record| record.copy_if_mutable(cx).map(|record| copy.push(&record)))?;
-            return Ok(copy);
-        }
-        for object in self.values_mut() {
-            if !(object.is_unique() && glance(object) == Glance::Flat) {
-                *object = object.copy_if_mutable(cx)?;
+    /// Sees to it that nothing else can reach what is mutable in the records, and gives whether anything is. If it `ships`
+    /// them, it throws for one that cannot be sent.
+    pub fn detach(&mut self, cx: &mut Context, ships: bool) -> Result<bool> {
+        let (mut changes, mut shared) = (false, Vec::new());
+        for values in self.values_mut() {
+            let mut is_flat = true;
+            for value in values {
+                let seen = glance(value);
+                changes |= seen == Glance::Flat;
+                if seen == Glance::Unknown || (seen == Glance::Flat && !is_private(value)) {
+                    is_flat &= seen == Glance::Flat;
+                    shared.push(value);
+                }
             }
+            match &mut shared[..] {
+                [] => continue,
+                [only] if is_flat => **only = flat_copy(cx, only)?,
+                // Two fields of a record may lead to one object, and must do so in its copy.
+                several => changes |= Survey { ships, ..Survey::default() }.detach(cx, several)?,
+            }
+            shared.clear();
         }
-        Ok(self)
+        Ok(changes)
     }
 }
 
@@ -177,6 +179,14 @@ impl Survey<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Replaces whatever in the values can change with copies, aliases among them kept. Gives whether anything can.
+    fn detach(mut self, cx: &mut Context, values: &mut [&mut Value]) -> Result<bool> {
+        let changes = values.iter().try_fold(false, |changes, value| self.visit(cx, value).map(|it| it | changes))?;
+        let mut copier = Copier { changing: &self.changing, copies: HashMap::new() };
+        values.iter_mut().try_for_each(|value| copier.copy(cx, value).map(|copy| **value = copy))?;
+        Ok(changes)
     }
 
     fn function(&mut self, function: &'static Function) {

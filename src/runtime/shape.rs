@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use parking_lot::Mutex;
 
 use super::value::Raw;
-use super::{Class, Kind, Value};
+use super::{Class, Kind, Value, tuple_class};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
@@ -29,6 +29,10 @@ pub struct Layout {
     pub(crate) leaves: Vec<(usize, Kind)>,
     /// The offsets of the values.
     pub(crate) values: Vec<usize>,
+    /// Of a record.
+    pub(super) fields: Vec<&'static Layout>,
+    /// Whether it is a record with a `Float` or a `Double`, which need not equal one of the same bits.
+    pub(super) has_fractions: bool,
 }
 
 impl Shape {
@@ -47,7 +51,11 @@ impl Shape {
     }
 
     pub fn flattens(class: &Class) -> bool {
-        class.is_plain() && !class.fields().is_empty()
+        class.is_plain() && !class.fields().is_empty() && super::glance::is_data(class)
+    }
+
+    pub fn pair(first: Shape, second: Shape) -> Shape {
+        Shape::Record(tuple_class(2), vec![first, second])
     }
 
     pub fn width(&self) -> usize {
@@ -95,38 +103,14 @@ impl Shape {
         }
     }
 
-    /// Reads a value off the front of `words`.
-    ///
-    /// # Safety
-    /// They must start with a live record of this shape.
-    #[inline]
-    pub(super) unsafe fn read(&self, words: &mut &[u64]) -> Value {
-        // SAFETY: the caller's promise.
-        let (value, width) = match self {
-            Shape::Scalar(kind) => (Value::scalar(*kind, words[0]), 1),
-            Shape::Value => (unsafe { value_at(words, 0) }.clone(), 2),
-            Shape::Record(class, shapes) => return unsafe { read_record(class, shapes, words) },
-        };
-        *words = &words[width..];
-        value
-    }
-
     pub fn layout(&self) -> &'static Layout {
         static ALL: LazyLock<Mutex<HashMap<Shape, &'static Layout>>> = LazyLock::new(Mutex::default);
-        let mut all = ALL.lock();
-        all.get(self).copied().unwrap_or_else(|| {
-            let mut layout = Layout { shape: self.clone(), width: 0, leaves: Vec::new(), values: Vec::new() };
-            layout.add(self);
-            *all.entry(self.clone()).or_insert(Box::leak(Box::new(layout)))
+        let known = ALL.lock().get(self).copied();
+        known.unwrap_or_else(|| {
+            let layout = Layout::of(self);
+            *ALL.lock().entry(self.clone()).or_insert_with(|| Box::leak(Box::new(layout)))
         })
     }
-}
-
-/// # Safety
-/// As for [`Shape::read`].
-unsafe fn read_record(class: &'static Class, shapes: &[Shape], words: &mut &[u64]) -> Value {
-    // SAFETY: a record is its fields in order.
-    Value::instance(class, shapes.iter().map(|shape| unsafe { shape.read(words) }))
 }
 
 /// # Safety
@@ -148,16 +132,93 @@ impl Layout {
         all.into_iter().reduce(widen).map_or_else(|| Shape::Value.layout(), |(layout, _)| layout)
     }
 
-    fn add(&mut self, shape: &Shape) {
-        match shape {
-            Shape::Scalar(kind) => self.leaves.push((self.width, *kind)),
-            Shape::Value => {
-                self.leaves.push((self.width, Kind::Any));
-                self.values.push(self.width);
-            }
-            Shape::Record(_, fields) => return fields.iter().for_each(|field| self.add(field)),
+    fn of(shape: &Shape) -> Layout {
+        let (fields, mut leaves) = match shape {
+            Shape::Scalar(kind) => (Vec::new(), vec![(0, *kind)]),
+            Shape::Value => (Vec::new(), vec![(0, Kind::Any)]),
+            Shape::Record(_, fields) => (fields.iter().map(Shape::layout).collect(), Vec::new()),
+        };
+        let mut start = 0;
+        for field in &fields {
+            leaves.extend(field.leaves.iter().map(|(at, kind)| (start + at, *kind)));
+            start += field.width;
         }
-        self.width += shape.width();
+        let values = leaves.iter().filter(|(_, kind)| *kind == Kind::Any).map(|(at, _)| *at).collect();
+        let has_fractions = start > 0 && leaves.iter().any(|(_, kind)| matches!(kind, Kind::Float | Kind::Double));
+        Layout { shape: shape.clone(), width: shape.width(), leaves, values, fields, has_fractions }
+    }
+
+    pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> {
+        self.leaves.iter().map(|(_, kind)| *kind)
+    }
+
+    /// Each field of a record, with the words from its start on.
+    #[inline(always)]
+    pub(super) fn fields_of<'a>(&self, mut words: &'a [u64]) -> impl ExactSizeIterator<Item = (&Layout, &'a [u64])> {
+        self.fields.iter().map(move |field| {
+            let rest = &words[field.width..];
+            (*field, std::mem::replace(&mut words, rest))
+        })
+    }
+
+    /// # Safety
+    /// The words must start with a live record of this layout.
+    #[inline(always)]
+    pub(super) unsafe fn read(&self, words: &[u64]) -> Value {
+        // SAFETY: the caller's promise.
+        match self.shape {
+            Shape::Scalar(kind) => Value::scalar(kind, words[0]),
+            Shape::Value => unsafe { value_at(words, 0) }.clone(),
+            Shape::Record(class, _) => unsafe { self.read_record(class, words).owned() },
+        }
+    }
+
+    /// Gives an owned value, in registers.
+    ///
+    /// # Safety
+    /// As for [`Layout::read`].
+    #[inline(never)]
+    unsafe fn read_record(&self, class: &'static Class, words: &[u64]) -> Raw {
+        // SAFETY: a record is its fields in order.
+        let fields = self.fields_of(words).map(|(field, words)| unsafe { field.read(words) });
+        Value::filled(class, fields.zip(class.fields()).map(|(value, field)| field.admit(value))).into_raw()
+    }
+
+    /// Whether it holds a record of another layout.
+    ///
+    /// # Safety
+    /// The words must start with a live record of that layout.
+    pub(super) unsafe fn holds_record(&self, from: &Layout, words: &[u64]) -> bool {
+        // SAFETY: the caller's promise, and a record is its fields in order.
+        match (&self.shape, &from.shape) {
+            _ if self == from => true,
+            (Shape::Value, _) => true,
+            (shape, Shape::Value) => shape.holds(unsafe { value_at(words, 0) }),
+            (Shape::Record(ours, _), Shape::Record(theirs, _)) if ours == theirs => {
+                let mut fields = self.fields.iter().zip(from.fields_of(words));
+                fields.all(|(ours, (theirs, words))| unsafe { ours.holds_record(theirs, words) })
+            }
+            _ => false,
+        }
+    }
+
+    /// As [`Shape::write`], for a record of another layout.
+    ///
+    /// # Safety
+    /// As for [`Layout::holds_record`], which must hold.
+    pub(super) unsafe fn write_record(&self, from: &Layout, words: &[u64], to: &mut Vec<u64>) {
+        // SAFETY: the caller's promise, and a record is its fields in order.
+        unsafe {
+            match (&self.shape, &from.shape) {
+                (shape, Shape::Value) => shape.write(value_at(words, 0), to),
+                (Shape::Scalar(_), _) => to.push(words[0]),
+                (Shape::Value, _) => Shape::Value.write(&from.read(words), to),
+                (Shape::Record(..), _) => {
+                    let fields = self.fields.iter().zip(from.fields_of(words));
+                    fields.for_each(|(ours, (theirs, words))| ours.write_record(theirs, words, to));
+                }
+            }
+        }
     }
 
     /// Adds a count to every value of some rows, for a copy of their words.

@@ -89,6 +89,35 @@ impl Value {
     }
 }
 
+impl Value {
+    /// The characters of a short ASCII string, the first in the lowest byte, and their number.
+    #[inline]
+    fn short_ascii(&self) -> Option<(u128, u32)> {
+        let is = matches!(self.tag as u8, tag::SHORT_STR..tag::STR) && (self.tag | self.bits) & HIGH_BITS == 0;
+        is.then(|| ((u128::from(self.bits) << 64 | u128::from(self.tag)) >> 8, self.tag as u32 & 15))
+    }
+
+    /// The `hashCode` of a short ASCII string, without a loop whose end the processor would mispredict.
+    #[inline]
+    pub(super) fn short_hash(&self) -> Option<i32> {
+        let (bytes, len) = self.short_ascii()?;
+        // Leading zeros add nothing to the hash.
+        let aligned = bytes << 8 << (8 * (MAX_SHORT as u32 - len));
+        let [first, second] = [aligned as u64, (aligned >> 64) as u64].map(|eight| {
+            let pairs = (eight & 0x00FF_00FF_00FF_00FF) * 31 + (eight >> 8 & 0x00FF_00FF_00FF_00FF);
+            let fours = (pairs & 0x0000_FFFF_0000_FFFF) * (31 * 31) + (pairs >> 16 & 0x0000_FFFF_0000_FFFF);
+            (fours as i32).wrapping_mul(31_i32.pow(4)).wrapping_add((fours >> 32) as i32)
+        });
+        Some(first.wrapping_mul(31_i32.wrapping_pow(8)).wrapping_add(second))
+    }
+
+    /// For a short ASCII string, a number that sorts as it does.
+    #[inline]
+    pub(super) fn short_rank(&self) -> Option<u128> {
+        self.short_ascii().map(|(bytes, len)| bytes.swap_bytes() | u128::from(len))
+    }
+}
+
 /// # Safety
 /// The object must be a string.
 #[inline]
@@ -178,6 +207,7 @@ mod tests {
             let value = Value::from(&text[..end]);
             assert_eq!(value.as_str(), Some(&text[..end]));
             assert_eq!(value.is_ascii(), text[..end].is_ascii());
+            assert_eq!(value.short_hash(), (end <= MAX_SHORT).then(|| hash(&text[..end])));
         }
     }
 

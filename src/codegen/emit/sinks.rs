@@ -53,7 +53,7 @@ impl Sink {
                 Work::Fold { function: prepare(e, 0, *function), started, parts }
             }
         };
-        Sink { run, work, state, wider: None, output: pair(Shape::Value, Shape::Value) }
+        Sink { run, work, state, wider: None, output: Shape::pair(Shape::Value, Shape::Value) }
     }
 
     pub(super) fn add(&mut self, e: &mut Emitter, record: Operand) -> Option<()> {
@@ -84,8 +84,9 @@ impl Sink {
                     e.b.switch_to_block(later);
                 }
                 let so_far = e.read_parts(state.as_ref()?, &mut parts.iter());
-                if let Some(result) = e.run_step(function, vec![so_far, record], Kind::Any) {
-                    e.assign_parts(fitting(&result)?, parts, &result);
+                if let Some(result) = e.run_step(function, vec![so_far.clone(), record], Kind::Any) {
+                    let shape = fitting(&result)?;
+                    e.unless_same(&so_far, &result, |e| e.assign_parts(shape, parts, &result));
                     e.arrive(&mut join, Some(Operand::Unit));
                 }
                 e.meet(join)?;
@@ -94,7 +95,7 @@ impl Sink {
                 let [key, value] = e.pair_parts(&record);
                 let key_shape = key.shape();
                 let found = if *located { e.located_row(self.run) } else { e.find_row(self.run, &key_shape, &key) };
-                let offset = key_shape.width() * 8;
+                let offset = if *located { 0 } else { key_shape.width() * 8 };
                 let (mut join, known, is_new) =
                     (Join::default(), e.b.create_block(), e.is(found.tag, tag::BOOL.into()));
                 e.require(is_new, known);
@@ -103,17 +104,17 @@ impl Sink {
                     .map_or(Some(value.clone()), |create| e.run_step(create, vec![value.clone()], Kind::Any));
                 // Without a first combiner there are no others.
                 let shape = first.as_ref().map_or(Some(&Shape::Value), &mut fitting)?;
-                self.output = pair(key_shape, shape.clone());
+                self.output = Shape::pair(key_shape, shape.clone());
                 let stored = first.map(|first| e.overwrite_row(shape, &first, found.bits, offset));
                 e.arrive(&mut join, stored.map(|()| Operand::Unit));
 
                 e.b.switch_to_block(known);
                 let combiner = e.load_row(shape, found.bits, offset);
-                if let Some(merged) = e.run_step(merge, vec![combiner, value], Kind::Any) {
+                if let Some(merged) = e.run_step(merge, vec![combiner.clone(), value], Kind::Any) {
                     if *shape != Shape::Value {
                         fitting(&merged)?;
                     }
-                    e.overwrite_row(shape, &merged, found.bits, offset);
+                    e.unless_same(&combiner, &merged, |e| e.overwrite_row(shape, &merged, found.bits, offset));
                     e.arrive(&mut join, Some(Operand::Unit));
                 }
                 e.meet(join)?;
@@ -135,10 +136,6 @@ impl Sink {
         e.jump(done, &[]);
         e.b.switch_to_block(done);
     }
-}
-
-fn pair(key: Shape, value: Shape) -> Shape {
-    Shape::Record(tuple_class(2), vec![key, value])
 }
 
 /// One primitive or one value of a flat record.
@@ -208,6 +205,17 @@ impl Emitter<'_> {
         }
     }
 
+    /// Spares the counts when a function gives back the very state that it was lent.
+    fn unless_same(&mut self, old: &Operand, new: &Operand, store: impl FnOnce(&mut Self)) {
+        let (Operand::Ref(old), Operand::Ref(new @ Ref { owner: None, .. })) = (old, new) else { return store(self) };
+        let (tags, payloads) = (self.b.ins().bxor(old.tag, new.tag), self.b.ins().bxor(old.bits, new.bits));
+        let (differs, done) = (self.b.ins().bor(tags, payloads), self.b.create_block());
+        self.require(differs, done);
+        store(self);
+        self.jump(done, &[]);
+        self.b.switch_to_block(done);
+    }
+
     /// Everything new is counted before anything old is released, since the new may be borrowed from the old.
     fn overwrite_row(&mut self, shape: &Shape, record: &Operand, row: Register, offset: usize) {
         let parts = self.parts(shape, record, Self::take);
@@ -243,7 +251,7 @@ impl Emitter<'_> {
         self.try_call(helpers::find_key as _, &[run, scratch, width])
     }
 
-    /// The next of the rows that were found ahead of the loop, as [`Emitter::find_row`] gives it.
+    /// The next of the combiners that were found ahead of the loop, tagged as by [`Emitter::find_row`].
     fn located_row(&mut self, run: Register) -> Ref {
         let next = self.load(WORD, run, offset_of!(Run, located));
         let following = self.b.ins().iadd_imm_u(next, super::VALUE_SIZE as i64);

@@ -9,7 +9,7 @@ use crate::engine::{CLASSIFIED, Operation, Partition, Rdd, Recipe, slicing};
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::kernel::Operator;
 use crate::runtime::pipeline::{Input, Pipeline};
-use crate::runtime::{Context, Result, Site, Value, pull_fn};
+use crate::runtime::{Context, Result, Site, Value};
 
 /// Each partition is some partitions of its parents, one after another.
 struct Gathered {
@@ -144,19 +144,17 @@ struct Zipped;
 
 impl Operation for Zipped {
     fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
-        let inputs = partition.parents.iter().map(|parent| parent.iterate(cx, partition.index));
-        let inputs = inputs.collect::<Result<Vec<_>>>()?;
-        if let [function] = partition.functions {
-            let iterators: Vec<Value> = inputs.into_iter().map(Pipeline::into_iterator).collect();
-            let records = function.apply_slice(cx, &iterators)?;
-            return partition.returned(cx, &records);
-        }
-        let mut inputs: Vec<_> = inputs.into_iter().map(Pipeline::into_pull).collect();
-        Ok(partition.pull(pull_fn(move |cx| match (inputs[0].next(cx)?, inputs[1].next(cx)?) {
-            (Some(left), Some(right)) => Ok(Some((left, right).into())),
-            (None, None) => Ok(None),
-            _ => Err(CLASSIFIED.throw(cx, "Can only zip RDDs with same number of elements in each partition")),
-        })))
+        let mut input = |parent: &Arc<Rdd>| parent.iterate(cx, partition.index);
+        let [function] = partition.functions else {
+            let sides = [input(&partition.parents[0])?, input(&partition.parents[1])?];
+            return Ok(Pipeline::zip(cx, sides, |cx| {
+                CLASSIFIED.throw(cx, "Can only zip RDDs with same number of elements in each partition")
+            }));
+        };
+        let iterators = partition.parents.iter().map(|parent| input(parent).map(Pipeline::into_iterator));
+        let iterators = iterators.collect::<Result<Vec<_>>>()?;
+        let records = function.apply_slice(cx, &iterators)?;
+        partition.returned(cx, &records)
     }
 
     fn partitions(&self, parents: &[usize]) -> Option<usize> {

@@ -10,6 +10,9 @@ use super::codec::{self, Dictionary};
 use crate::runtime::pipeline::{Input, Pieces, Pipeline};
 use crate::runtime::{Context, Layout, Result, Rows};
 
+/// Sealed records are copied this many at a time, so that the copies are still in the processor's cache when they are read.
+const UNSEALED: usize = 256;
+
 #[derive(Clone)]
 pub struct Chunk {
     pub records: usize,
@@ -43,6 +46,10 @@ impl Extent {
     }
 }
 
+fn unsealed(cx: &mut Context, mut rows: Rows) -> Result<Arc<Rows>> {
+    rows.detach(cx, false).map(|_| Arc::new(rows))
+}
+
 fn checksum(bytes: &[u8]) -> u64 {
     FixedState::default().hash_one(bytes)
 }
@@ -60,17 +67,13 @@ impl Chunk {
     }
 
     /// Behaves as if the records had been serialised, and throws if they cannot be.
-    pub fn sealed(cx: &mut Context, rows: Rows) -> Result<Chunk> {
-        if !rows.changes_when_sent(cx)? {
-            return Ok(Chunk::shared(rows));
+    pub fn sealed(cx: &mut Context, mut rows: Rows) -> Result<Chunk> {
+        let changes = rows.detach(cx, true)?;
+        let mut chunk = Chunk::shared(rows);
+        if let (Place::Memory(rows), true) = (&chunk.place, changes) {
+            chunk.place = Place::Sealed(rows.clone());
         }
-        let rows = rows.unshared(cx)?;
-        Ok(Chunk {
-            records: rows.len(),
-            weight: rows.weight(),
-            layout: rows.layout(),
-            place: Place::Sealed(Arc::new(rows)),
-        })
+        Ok(chunk)
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -97,7 +100,7 @@ impl Chunk {
         cx.poll()?;
         let extent = match &self.place {
             Place::Memory(rows) => return Ok(rows.clone()),
-            Place::Sealed(rows) => return Rows::clone(rows).unshared(cx).map(Arc::new),
+            Place::Sealed(rows) => return unsealed(cx, Rows::clone(rows)),
             Place::Disk(extent) => extent,
         };
         let rows = match &extent.dictionary {
@@ -119,9 +122,16 @@ impl Chunk {
         chunks.iter().map(|chunk| chunk.weight).sum()
     }
 
+    /// The rows of those that have any, in one layout.
+    pub fn load_alike(cx: &mut Context, chunks: &[Chunk]) -> Result<Vec<Arc<Rows>>> {
+        let layout = Chunk::common_layout(chunks);
+        let alike =
+            |rows: Arc<Rows>| if rows.layout() == layout { rows } else { Arc::new(rows.column().fitted(layout)) };
+        chunks.iter().filter(|chunk| chunk.records > 0).map(|chunk| chunk.load(cx).map(alike)).collect()
+    }
+
     pub fn concat(cx: &mut Context, chunks: &[Chunk]) -> Result<Rows> {
-        let all = chunks.iter().map(|chunk| chunk.load(cx)).collect::<Result<Vec<_>>>()?;
-        Ok(Rows::concat(all.iter().map(Arc::as_ref)))
+        Ok(Rows::concat(Chunk::load_alike(cx, chunks)?.iter().map(Arc::as_ref)))
     }
 
     /// Reads them one at a time.
@@ -133,11 +143,21 @@ impl Chunk {
         if let Some(all) = chunks.iter().map(at_hand).collect() {
             return Pipeline::new(Input::Rows(all));
         }
-        Pipeline::new(Input::Pieces(Chunk::common_layout(&chunks), Chunk::pieces(chunks)))
+        Pipeline::new(Input::Pieces(Chunk::common_layout(&chunks), None, Chunk::pieces(chunks)))
     }
 
     pub fn pieces(chunks: Vec<Chunk>) -> Pieces {
-        let mut chunks = chunks.into_iter();
-        Box::new(move |cx| chunks.next().map(|chunk| chunk.load(cx)).transpose())
+        let (mut chunks, mut start) = (chunks.into_iter().peekable(), 0);
+        Box::new(move |cx| {
+            let Some(Chunk { place: Place::Sealed(rows), records, .. }) = chunks.peek() else {
+                return chunks.next().map(|chunk| chunk.load(cx)).transpose();
+            };
+            let piece = rows.slice(start..(start + UNSEALED).min(*records));
+            start += piece.len();
+            if start == *records {
+                (_, start) = (chunks.next(), 0);
+            }
+            unsealed(cx, piece).map(Some)
+        })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::engine::store::{Chunk, Store, Tape};
 use crate::engine::{Dependency, Partition, Task};
 use crate::runtime::pipeline::{Drain, Input, Pieces, Pipeline};
-use crate::runtime::{Context, Layout, Result, Rows, Shape, tuple_class};
+use crate::runtime::{Column, Context, Layout, Result, Rows, Shape};
 
 const MAX_BUCKETS: usize = 1024;
 
@@ -36,7 +36,8 @@ impl Scratch {
             Dependency::Shuffle(shuffle) => Ok(shuffle.read(partition.index)),
             Dependency::Narrow(parent) => {
                 let (mut chunks, limit) = (Vec::new(), self.store.piece_limit());
-                let take = &mut |cx: &mut Context, rows| self.hold(cx, rows).map(|chunk| chunks.push(chunk));
+                let take =
+                    &mut |cx: &mut Context, rows| self.hold(cx, Rows::flattened(rows)).map(|chunk| chunks.push(chunk));
                 parent.iterate(cx, partition.index)?.drain(cx, true, Drain { limit, take })?;
                 Ok(chunks)
             }
@@ -68,8 +69,7 @@ impl Scratch {
         let bucket = |hash: i32| ((u64::from((hash as u32).wrapping_mul(0x9E37_79B9)) * count as u64) >> 32) as u32;
         let mut buckets = vec![Sides::new(); count];
         for side in sides {
-            let parts =
-                self.spread(cx, side, count, |cx, keys| Ok(keys.hash_codes(cx)?.into_iter().map(bucket).collect()))?;
+            let parts = self.spread(cx, side, count, |cx, keys| keys.by_hash_code(cx, bucket))?;
             buckets.iter_mut().zip(parts).for_each(|(bucket, part)| bucket.push(part));
         }
         Ok(buckets)
@@ -81,7 +81,7 @@ impl Scratch {
         cx: &mut Context,
         chunks: Vec<Chunk>,
         count: usize,
-        targets: impl Fn(&mut Context, &Rows) -> Result<Vec<u32>>,
+        targets: impl Fn(&mut Context, Column) -> Result<Vec<u32>>,
     ) -> Result<Vec<Vec<Chunk>>> {
         let (mut buckets, mut chunks) = (vec![Vec::new(); count], chunks.into_iter().peekable());
         while chunks.peek().is_some() {
@@ -91,9 +91,8 @@ impl Scratch {
                 batch.push(chunk);
             }
             let pairs = Chunk::concat(cx, &batch)?;
-            let keys = pairs.keys(cx)?;
-            let targets = targets(cx, &keys)?;
-            for (bucket, rows) in buckets.iter_mut().zip(pairs.scatter(count, |at| targets[at] as usize)) {
+            let targets = targets(cx, pairs.keys())?;
+            for (bucket, rows) in buckets.iter_mut().zip(pairs.scatter(count, &targets)) {
                 if !rows.is_empty() {
                     bucket.push_mut(Chunk::shared(rows)).move_to(cx, &self.tape)?;
                 }
@@ -122,16 +121,12 @@ pub fn one_by_one<B: Send + 'static>(
         }
         Ok(None)
     };
-    Ok(Pipeline::new(Input::Pieces(shape.layout(), Box::new(pieces))))
+    Ok(Pipeline::new(Input::Pieces(shape.layout(), None, Box::new(pieces))))
 }
 
 pub fn one_piece(rows: Rows) -> Pieces {
     let mut rows = Some(Arc::new(rows));
     Box::new(move |_| Ok(rows.take()))
-}
-
-pub fn pair(first: Shape, second: Shape) -> Shape {
-    Shape::Record(tuple_class(2), vec![first, second])
 }
 
 /// The shape that holds the keys of all sides, and the one for the values of each.

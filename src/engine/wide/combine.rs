@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Read;
-use super::buckets::{Scratch, one_by_one, one_piece, pair};
+use super::buckets::{Scratch, one_by_one, one_piece};
 use crate::engine::shuffle::Aggregator;
 use crate::engine::store::Chunk;
 use crate::engine::{Operation, Partition};
@@ -34,7 +34,7 @@ impl Operation for Combine {
         // There were too many keys for one table, so a key may have several combiners.
         earlier.extend(last.map(Chunk::shared));
         let buckets = scratch.split_by_hash(cx, vec![earlier])?;
-        one_by_one(cx, pair(Shape::Value, Shape::Value), buckets, move |cx, sides| {
+        one_by_one(cx, Shape::pair(Shape::Value, Shape::Value), buckets, move |cx, sides| {
             Chunk::pipeline(sides.concat()).combine(cx, None, &merge_combiners, None).map(one_piece)
         })
     }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::buckets::{Scratch, one_by_one, pair, shapes};
+use super::buckets::{Scratch, one_by_one, shapes};
 use super::group::{Grouped, PIECE};
 use crate::engine::{Operation, Partition};
 use crate::runtime::pipeline::{Pieces, Pipeline};
 use crate::runtime::{Context, Result, Rows, Shape, Value};
 
 /// The position of a value that a key lacks.
-const ABSENT: u32 = u32::MAX;
+const ABSENT: usize = u32::MAX as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Join {
@@ -22,13 +22,8 @@ pub enum Join {
 /// The left pairs whose key the right lacks.
 pub struct Subtract;
 
-/// Some results, as the positions of their keys and of their two values.
-#[derive(Default)]
-struct Matches {
-    keys: Vec<u32>,
-    left: Vec<u32>,
-    right: Vec<u32>,
-}
+/// A result, as the positions of its key and of its two values.
+type Match = [u32; 3];
 
 impl Join {
     /// Whether the left value is an `Option`, and whether the right is.
@@ -37,24 +32,28 @@ impl Join {
     }
 }
 
+/// Of the results, from those of the keys and of each side's values.
+fn joined(key: Shape, values: [&Shape; 2], optional: [bool; 2]) -> Shape {
+    let [left, right] = [0, 1].map(|side| if optional[side] { Shape::Value } else { values[side].clone() });
+    Shape::pair(key, Shape::pair(left, right))
+}
+
 impl Operation for Join {
     fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
         let (mut scratch, optional) = (Scratch::new(cx), self.optional());
         let sides = scratch.gather(cx, partition)?;
         let (key, values) = shapes(&sides);
-        let [left, right] = [0, 1].map(|side| if optional[side] { Shape::Value } else { values[side].clone() });
         let buckets = scratch.split_by_hash(cx, sides)?;
-        one_by_one(cx, pair(key, pair(left, right)), buckets, move |cx, sides| {
-            Ok(pieces(
-                Grouped::of(cx, sides)?,
-                optional,
-                |_| true,
-                move |grouped, matches| {
-                    let left = column(&grouped.sides[0].values, &matches.left, optional[0]);
-                    let right = column(&grouped.sides[1].values, &matches.right, optional[1]);
-                    Rows::zip([left, right])
-                },
-            ))
+        one_by_one(cx, joined(key, [&values[0], &values[1]], optional), buckets, move |cx, sides| {
+            let grouped = Grouped::of(cx, sides)?;
+            let values = [0, 1].map(|side| grouped.sides[side].values.shape());
+            let layout = joined(grouped.keys.shape().clone(), values, optional).layout();
+            Ok(pieces(grouped, optional, false, move |Grouped { keys, sides }, matches| {
+                let options =
+                    [0, 1].map(|side| optional[side].then(|| options(&sides[side].values, matches, side + 1)));
+                let [left, right] = [0, 1].map(|side| options[side].as_ref().unwrap_or(&sides[side].values).column());
+                Rows::assembled(layout, matches.len(), &[keys.column(), left, right], |at, it| matches[at][it] as usize)
+            }))
         })
     }
 }
@@ -65,54 +64,57 @@ impl Operation for Subtract {
         let sides = scratch.gather(cx, partition)?;
         let (key, values) = shapes(&sides);
         let buckets = scratch.split_by_hash(cx, sides)?;
-        one_by_one(cx, pair(key, values[0].clone()), buckets, |cx, sides| {
-            let left = |grouped: &Grouped, matches: &Matches| grouped.sides[0].values.gather(&matches.left);
-            Ok(pieces(Grouped::of(cx, sides)?, [false, true], <[u32]>::is_empty, left))
+        one_by_one(cx, Shape::pair(key, values[0].clone()), buckets, |cx, sides| {
+            let grouped = Grouped::of(cx, sides)?;
+            let layout = Shape::pair(grouped.keys.shape().clone(), grouped.sides[0].values.shape().clone()).layout();
+            Ok(pieces(grouped, [false, true], true, move |Grouped { keys, sides }, matches| {
+                let columns = [keys.column(), sides[0].values.column()];
+                Rows::assembled(layout, matches.len(), &columns, |at, it| matches[at][it] as usize)
+            }))
         })
     }
 }
 
-/// Multiplies out the values of each key whose right ones are `wanted`. A side that is `optional` and has none gives
-/// [`ABSENT`] once. `values` makes the second element of each result.
+/// Multiplies out the values of each key, or of those that are `only_left`. A side that is `optional` and has none gives
+/// [`ABSENT`] once.
 fn pieces(
     grouped: Grouped,
     optional: [bool; 2],
-    wanted: impl Fn(&[u32]) -> bool + Send + 'static,
-    values: impl Fn(&Grouped, &Matches) -> Rows + Send + 'static,
+    only_left: bool,
+    results: impl Fn(&Grouped, &mut [Match]) -> Rows + Send + 'static,
 ) -> Pieces {
     // A key can have more results than fit in memory, so a piece may end between two of its left values.
-    let (mut key, mut done) = (0, 0);
+    let (len, mut key, mut done, mut matches) = (grouped.keys.len(), 0, 0, Vec::new());
     Box::new(move |cx| {
         cx.poll()?;
-        let mut matches = Matches::default();
-        while key < grouped.keys.len() && matches.keys.len() < PIECE {
+        matches.clear();
+        while key < len && matches.len() < PIECE {
             let [lefts, rights] = [0, 1].map(|side| match grouped.sides[side].of(key) {
-                [] if optional[side] => &[ABSENT][..],
+                none if none.is_empty() && optional[side] => ABSENT..ABSENT + 1,
                 own => own,
             });
-            let lefts = if wanted(grouped.sides[1].of(key)) { lefts } else { &[] };
-            while done < lefts.len() && matches.keys.len() < PIECE {
-                for &right in rights {
-                    matches.keys.push(key as u32);
-                    matches.left.push(lefts[done]);
-                    matches.right.push(right);
-                }
-                done += 1;
-            }
-            if done == lefts.len() {
-                (key, done) = (key + 1, 0);
-            }
+            let is_wanted = !rights.is_empty() && (!only_left || rights.start == ABSENT);
+            let due = if is_wanted { lefts.start + done..lefts.end } else { 0..0 };
+            let result = |left: usize, right: usize| [key as u32, left as u32, right as u32];
+            let taken = if rights.len() == 1 {
+                matches.extend(due.clone().take(PIECE).map(|left| result(left, rights.start)));
+                PIECE
+            } else {
+                let taken = PIECE.div_ceil(rights.len().max(1));
+                due.clone().take(taken).for_each(|left| matches.extend(rights.clone().map(|it| result(left, it))));
+                taken
+            };
+            (key, done) = if taken >= due.len() { (key + 1, 0) } else { (key, done + taken) };
         }
-        let piece = || Arc::new(Rows::zip([grouped.keys.gather(&matches.keys), values(&grouped, &matches)]));
-        Ok((!matches.keys.is_empty()).then(piece))
+        Ok((!matches.is_empty()).then(|| Arc::new(results(&grouped, &mut matches))))
     })
 }
 
-fn column(values: &Rows, positions: &[u32], optional: bool) -> Rows {
-    if !optional {
-        return values.gather(positions);
-    }
-    let mut options = Rows::new(Shape::Value.layout());
-    positions.iter().for_each(|&at| options.push(&Value::from((at != ABSENT).then(|| values.get(at as usize)))));
-    options
+/// An `Option` for each match, whose position in this column it becomes.
+fn options(values: &Rows, matches: &mut [Match], column: usize) -> Rows {
+    let option = |(found, at): (&mut Match, u32)| {
+        let position = std::mem::replace(&mut found[column], at) as usize;
+        Value::from((position != ABSENT).then(|| values.get(position)))
+    };
+    Rows::of_leaves(Shape::Value.layout(), matches.iter_mut().zip(0..).map(option).collect())
 }

@@ -2,9 +2,9 @@
 
 mod buckets;
 mod combine;
+mod digits;
 mod group;
 mod join;
-mod positions;
 mod sort;
 
 use std::sync::Arc;

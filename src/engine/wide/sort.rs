@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::buckets::{Scratch, one_by_one};
+use super::digits::{self, Digits};
 use super::group::PIECE;
-use super::positions;
 use crate::engine::bounds::RangeBounds;
 use crate::engine::store::Chunk;
 use crate::engine::{Operation, Partition};
-use crate::runtime::pipeline::{Pieces, Pipeline};
-use crate::runtime::{Context, Result, Value};
+use crate::runtime::collections::sorted_indices;
+use crate::runtime::order::{Direction, direction};
+use crate::runtime::pipeline::{Input, Pieces, Pipeline};
+use crate::runtime::{Context, Result, Rows, Value};
 
 const SAMPLES_PER_BUCKET: usize = 32;
 
@@ -25,11 +27,15 @@ impl Operation for Sort {
     fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
         let (mut scratch, ordering) = (Scratch::new(cx), partition.functions[0].clone());
         let chunks = scratch.gather(cx, partition)?.concat();
-        let shape = Chunk::common_layout(&chunks).shape.clone();
+        let layout = Chunk::common_layout(&chunks);
         let buckets = split_by_range(cx, &scratch, chunks, &ordering)?;
-        one_by_one(cx, shape, buckets, move |cx, bucket| match bucket {
+        if let [Bucket::Unsorted(chunks)] = &buckets[..] {
+            let (len, pieces) = sorted(cx, chunks, &ordering)?;
+            return Ok(Pipeline::new(Input::Pieces(layout, len, pieces)));
+        }
+        one_by_one(cx, layout.shape.clone(), buckets, move |cx, bucket| match bucket {
             Bucket::Equal(chunks) => Ok(Chunk::pieces(chunks)),
-            Bucket::Unsorted(chunks) => sorted(cx, &chunks, &ordering),
+            Bucket::Unsorted(chunks) => sorted(cx, &chunks, &ordering).map(|(_, pieces)| pieces),
         })
     }
 }
@@ -44,8 +50,8 @@ fn split_by_range(cx: &mut Context, scratch: &Scratch, chunks: Vec<Chunk>, order
     let (mut candidates, mut skip) = (Vec::new(), 0);
     for chunk in &chunks {
         if skip < chunk.records {
-            let keys = chunk.load(cx)?.keys(cx)?;
-            candidates.extend((skip..keys.len()).step_by(stride).map(|at| (keys.get(at), 1.0)));
+            let pairs = chunk.load(cx)?;
+            candidates.extend((skip..pairs.len()).step_by(stride).map(|at| (pairs.keys().get(at), 1.0)));
         }
         skip = (skip + stride - chunk.records % stride) % stride;
     }
@@ -59,13 +65,40 @@ fn split_by_range(cx: &mut Context, scratch: &Scratch, chunks: Vec<Chunk>, order
     Ok(parts.into_iter().enumerate().map(bucket).collect())
 }
 
-fn sorted(cx: &mut Context, chunks: &[Chunk], ordering: &Value) -> Result<Pieces> {
-    let pairs = Chunk::concat(cx, chunks)?;
-    let keys = pairs.keys(cx)?;
-    let positions = positions::in_order(cx, &keys, ordering)?;
-    let mut pieces = 0..;
-    Ok(Box::new(move |_| {
-        let piece = pieces.next().and_then(|piece| positions.chunks(PIECE).nth(piece));
-        Ok(piece.map(|positions| Arc::new(pairs.gather(positions))))
-    }))
+/// With the number of the pairs, if sorting them runs none of the program's code. It then waits until they are read.
+fn sorted(cx: &mut Context, chunks: &[Chunk], ordering: &Value) -> Result<(Option<u64>, Pieces)> {
+    let all = Chunk::load_alike(cx, chunks)?;
+    if let Some(direction) = direction(ordering).filter(|_| all.iter().all(|pairs| digits::suits(pairs.keys()))) {
+        let len = all.iter().map(|pairs| pairs.len() as u64).sum();
+        return Ok((Some(len), by_digits(all, direction == Direction::Descending)));
+    }
+    let pairs = Rows::concat(all.iter().map(Arc::as_ref));
+    let mut positions = sorted_indices(cx, &pairs.keys().iter().collect::<Vec<_>>(), ordering)?.into_iter();
+    Ok((None, Box::new(move |_| Ok(next_piece(&pairs, &mut positions)))))
+}
+
+fn by_digits(mut all: Vec<Arc<Rows>>, descending: bool) -> Pieces {
+    let (mut bands, mut start, mut positions) = (None, 0, Vec::new().into_iter());
+    Box::new(move |cx| {
+        cx.poll()?;
+        let (pairs, ends) = bands.get_or_insert_with(|| {
+            let all = std::mem::take(&mut all);
+            let (pairs, ends) = digits::in_bands(&all.iter().map(|it| it.column()).collect::<Vec<_>>(), descending);
+            (pairs, ends.into_iter())
+        });
+        if positions.len() == 0
+            && let Some(end) = ends.find(|end| *end > start)
+        {
+            positions = Digits::of(pairs.keys(), descending).in_order(start..end).into_iter();
+            start = end;
+        }
+        Ok(next_piece(pairs, &mut positions))
+    })
+}
+
+fn next_piece(pairs: &Rows, positions: &mut std::vec::IntoIter<u32>) -> Option<Arc<Rows>> {
+    let count = positions.len().min(PIECE);
+    let piece = pairs.column().gather(&positions.as_slice()[..count]);
+    positions.nth(count.checked_sub(1)?);
+    Some(Arc::new(piece))
 }

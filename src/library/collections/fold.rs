@@ -173,7 +173,9 @@ fn sum(cx: &mut Context, collection: &Value, zero: Value) -> Result<Value> {
     }
     if let Some(records) = Pipeline::borrowed(cx, collection, &[]) {
         let mut total = zero;
-        records.in_batches(cx, |cx, x| numeric::plus(cx, &total, &x).map(|next| total = next))?;
+        records.in_batches(cx, |cx, all| {
+            all.iter().try_for_each(|x| numeric::plus(cx, &total, &x).map(|next| total = next))
+        })?;
         return Ok(total);
     }
     // Scala starts from the first element if it knows that there is one, so a sum of -0.0 keeps its sign.

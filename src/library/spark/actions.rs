@@ -13,7 +13,7 @@ use crate::library::Members;
 use crate::runtime::collections::sort;
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, SPARK};
 use crate::runtime::pipeline::Pipeline;
-use crate::runtime::{Context, Iter, Result, Rows, Thrown, Value, order, pull_fn};
+use crate::runtime::{Column, Context, Iter, Result, Rows, Thrown, Value, order, pull_fn};
 use crate::{members, rust};
 
 /// By how much `take` may widen its search in one round.
@@ -106,6 +106,7 @@ pub const MEMBERS: Members = Members {
             r#"def save() = sc.range(0, 9).saveAsTextFile("numbers"); sc.range(0, 9).count()"# => "9";
         "private def present(result: Option[T]): T" =>
             rust!(|cx, _: &Value, result: Option<Value>| result.ok_or_else(|| empty(cx))?);
+        "private def canChange(zero: Any): Boolean" => rust!(|cx, _: &Value, zero: &Value| zero.is_mutable(cx)?);
         "private def copied[U](zero: U): U" => rust!(|cx, _: &Value, zero: &Value| zero.copy_if_mutable(cx)?);
     },
     lacking: "collectAsync countApprox countApproxDistinct countAsync countByValueApprox foreachAsync \
@@ -205,11 +206,12 @@ struct Least {
 }
 
 impl Least {
-    fn offer(&mut self, cx: &mut Context, record: Value) -> Result<()> {
-        if self.full && order::compare(cx, &self.ordering, &record, &self.kept[self.wanted - 1])?.is_ge() {
+    #[inline]
+    fn offer(&mut self, cx: &mut Context, records: Column, at: usize) -> Result<()> {
+        if self.full && order::compare_at(cx, &self.ordering, records, at, &self.kept[self.wanted - 1])?.is_ge() {
             return Ok(());
         }
-        self.kept.push(record);
+        self.kept.push(records.get(at));
         if self.kept.len() < (2 * self.wanted).max(MIN_PILE) { Ok(()) } else { self.trim(cx) }
     }
 
@@ -222,7 +224,7 @@ impl Least {
 
     fn of(cx: &mut Context, records: Pipeline, wanted: usize, ordering: &Value) -> Result<Value> {
         let mut least = Least { wanted, ordering: ordering.clone(), kept: Vec::new(), full: false };
-        records.in_batches(cx, |cx, record| least.offer(cx, record))?;
+        records.in_batches(cx, |cx, batch| (0..batch.len()).try_for_each(|at| least.offer(cx, batch, at)))?;
         least.trim(cx)?;
         Ok(Value::array(least.kept))
     }

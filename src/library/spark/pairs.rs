@@ -65,7 +65,8 @@ pub const MEMBERS: Members = Members {
         "def aggregateByKey[U: ClassTag](zeroValue: U, partitioner: Partitioner)
               (seqOp: (U, V) => U, combOp: (U, U) => U): RDD[(K, U)] = {
               val zero = copied(zeroValue)
-              combined[U]((v: V) => seqOp(copied(zero), v), (u: U, v: V) => seqOp(u, v), combOp, partitioner, true)
+              val create = if (canChange(zero)) (v: V) => seqOp(copied(zero), v) else (v: V) => seqOp(zero, v)
+              combined[U](create, (u: U, v: V) => seqOp(u, v), combOp, partitioner, true)
             }" => Scala,
             "`aggregateByKey`, placed by a partitioner.",
             of_pairs!("aggregateByKey(0L, new org.apache.spark.HashPartitioner(3))(_ + _, _ + _).count()") => "2";

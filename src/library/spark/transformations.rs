@@ -39,7 +39,8 @@ pub const MEMBERS: Members = Members {
             of_six!("mapPartitionsWithIndex((i, it) => it.map(_ * i)).collect()") => "Array(0, 0, 0, 4, 5, 6)";
         "def glom(): RDD[Array[T]]" =>
             rust!(|cx, rdd: &Arc<Rdd>| narrow::one_record(cx, cx.site(), rdd, &[], |cx, records, _| {
-                Ok(Value::array(records.store(cx, false)?.iter().collect()))
+                let all = records.store(cx, false)?;
+                Value::tabulated_array(cx, all.len(), |_, at| Ok(all.get(at)))
             })?),
             "Each partition as one array.", of_six!("glom().first()") => "Array(1, 2, 3)";
         "def cartesian[U: ClassTag](other: RDD[U]): RDD[(T, U)] = crossed[U](other, x => y => (x, y))" => Scala,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{contract, out_of_memory};
 use crate::runtime::exception::{Exception, INDEX, RUNTIME, UNSUPPORTED};
 use crate::runtime::lock::{Guard, Lock};
-use crate::runtime::{Context, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
+use crate::runtime::{Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
 
 pub static CONCURRENT_MODIFICATION: Exception = Exception::new("java.util.ConcurrentModificationException", &RUNTIME);
 
@@ -160,6 +160,26 @@ impl Buffer {
     }
 }
 
+impl Container for Buffer {
+    fn all(&self, test: &mut dyn FnMut(&Value) -> bool) -> bool {
+        self.lock().iter().all(|element| element.identity().is_none() || test(element))
+    }
+
+    fn as_mutable(&self) -> Option<&dyn MutableContainer> {
+        Some(self)
+    }
+}
+
+impl MutableContainer for Buffer {
+    fn is_aliased(&self) -> bool {
+        Arc::strong_count(&self.items) > 1
+    }
+
+    fn separate(&self) -> Value {
+        self.kind.of(self.to_vec())
+    }
+}
+
 impl Native for Buffer {
     fn class_name(&self) -> &str {
         self.name()
@@ -208,6 +228,10 @@ impl Native for Buffer {
 
     fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
         contract::invoke_seq(cx, this, name, args)
+    }
+
+    fn as_container(&self) -> Option<&dyn Container> {
+        Some(self)
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -191,6 +191,11 @@ impl Chains {
         table.buckets.fill(END);
     }
 
+    /// In no particular order. The test must not run the program's code.
+    pub fn all(&self, test: impl FnMut(&Entry) -> bool) -> bool {
+        self.table.lock().nodes.iter().filter_map(|node| node.entry.as_ref()).all(test)
+    }
+
     /// The first `limit` entries.
     pub fn entries<T>(&self, limit: usize, take: impl FnMut(&Entry) -> T) -> Vec<T> {
         let table = &mut *self.table.lock();

@@ -70,6 +70,17 @@ pub(super) enum Store {
     MutableSorted(Arc<Lock<Sorted>>),
 }
 
+impl Store {
+    /// One that does not change with this one.
+    pub fn separate(&self) -> Store {
+        match self {
+            Store::Chains(chains) => Store::Chains(Arc::new(chains.duplicate())),
+            Store::MutableSorted(sorted) => Store::MutableSorted(Arc::new(Lock::new(sorted.lock().clone()))),
+            immutable => immutable.clone(),
+        }
+    }
+}
+
 impl Keyed {
     pub fn new(role: Role, layout: &Layout) -> Keyed {
         let chains = |order| Store::Chains(Arc::new(Chains::new(order, 16)));
@@ -231,14 +242,12 @@ impl Keyed {
         let store = match &self.store {
             Store::Trie(..) if self.role == Role::Keys => return Ok(self.clone()),
             _ if self.role == Role::Keys => return Keyed::new(Role::Set, &self.layout()).with_all(cx, self.elements()),
-            Store::Chains(chains) => Store::Chains(Arc::new(chains.duplicate())),
-            Store::MutableSorted(sorted) => Store::MutableSorted(Arc::new(Lock::new(sorted.lock().clone()))),
             Store::Few(entries) => {
                 let mut roomy = Vec::with_capacity(FEW);
                 roomy.extend_from_slice(entries);
                 Store::Few(roomy)
             }
-            immutable => immutable.clone(),
+            other => other.separate(),
         };
         Ok(Keyed { store, changes: Changes::All, default: self.default.clone(), ..*self })
     }

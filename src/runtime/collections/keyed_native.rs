@@ -6,7 +6,9 @@ use super::chains::{Chains, Order};
 use super::keyed::Store;
 use super::{Changes, Face, Keyed, Layout, Role, contract};
 use crate::runtime::exception::NO_SUCH_ELEMENT;
-use crate::runtime::{Context, Native, Pull, Result, Structure, Thrown, Value, pull_values};
+use crate::runtime::{
+    Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_values,
+};
 
 pub fn key_not_found(cx: &mut Context, key: &Value) -> Thrown {
     key.to_text(cx).map_or_else(|thrown| thrown, |key| NO_SUCH_ELEMENT.throw(cx, format!("key not found: {key}")))
@@ -72,6 +74,31 @@ impl Keyed {
     }
 }
 
+impl Container for Keyed {
+    fn all(&self, test: &mut dyn FnMut(&Value) -> bool) -> bool {
+        let mut passes = |part: &Value| part.identity().is_none() || test(part);
+        self.default.iter().all(&mut passes)
+            && match &self.store {
+                Store::Chains(chains) => chains.all(|(key, value)| passes(key) && passes(value)),
+                _ => self.fixed_entries().all(|(key, value)| passes(key) && passes(value)),
+            }
+    }
+
+    fn as_mutable(&self) -> Option<&dyn MutableContainer> {
+        self.is_mutable().then_some(self)
+    }
+}
+
+impl MutableContainer for Keyed {
+    fn is_aliased(&self) -> bool {
+        !matches!(&self.store, Store::Chains(chains) if Arc::strong_count(chains) == 1)
+    }
+
+    fn separate(&self) -> Value {
+        Keyed { store: self.store.separate(), default: self.default.clone(), ..*self }.into()
+    }
+}
+
 impl Native for Keyed {
     fn class_name(&self) -> &str {
         self.class_names()[usize::from(self.role != Role::Map)]
@@ -131,6 +158,11 @@ impl Native for Keyed {
             ("apply" | "isDefinedAt", [key]) => Some(self.contains(cx, key)?.into()),
             _ => None,
         })
+    }
+
+    fn as_container(&self) -> Option<&dyn Container> {
+        // The sorted ones hold an ordering too.
+        (!matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_))).then_some(self)
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use super::contract;
 use super::tree::Tree;
-use crate::runtime::{Context, Native, Pull, Result, Structure, Value, pull_fn};
+use crate::runtime::{Container, Context, Native, Pull, Result, Structure, Value, pull_fn};
 
 /// Up to this length, copying is cheaper than sharing.
 const SHORT: usize = 16;
@@ -246,6 +246,12 @@ impl Sequence {
     }
 }
 
+impl Container for Sequence {
+    fn all(&self, test: &mut dyn FnMut(&Value) -> bool) -> bool {
+        self.runs().flatten().all(|element| element.identity().is_none() || test(element))
+    }
+}
+
 impl Native for Sequence {
     fn class_name(&self) -> &str {
         match self.kind {
@@ -293,6 +299,10 @@ impl Native for Sequence {
 
     fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
         contract::invoke_seq(cx, this, name, args)
+    }
+
+    fn as_container(&self) -> Option<&dyn Container> {
+        Some(self)
     }
 
     fn structure(&self) -> Option<Structure> {

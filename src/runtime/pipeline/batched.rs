@@ -1,25 +1,35 @@
 //! Combining by key a batch at a time. Looking up many keys together hides the wait for memory, which is most of the cost
-//! in a large table. It runs the combining functions late, so they must be pure.
+//! in a large table. It runs the combining functions after the steps of later records, so one or the other must be pure.
 
 use super::{Drain, Pipeline, callee};
 use crate::runtime::kernel::{Known, Plan, Run, Sink, Source};
-use crate::runtime::table::Table;
+use crate::runtime::table::{Table, prefetch};
 use crate::runtime::value::{Raw, tag};
-use crate::runtime::{Context, Result, Rows, Shape, Value};
+use crate::runtime::{Column, Context, Layout, Result, Rows, Shape, Value, tuple_class};
 
 /// Small enough to stay in the processor's nearest caches.
 const BATCH_BYTES: usize = 16 << 10;
+const BATCH: usize = 512;
 
 struct Combiner<'a> {
     sink: Sink,
     functions: Vec<Value>,
     known: Known,
+    /// It holds all the pairs so far.
+    layout: Option<&'static Layout>,
     table: Option<Table>,
+    positions: Vec<u32>,
     located: Vec<Raw>,
     drain: Drain<'a>,
 }
 
 impl Pipeline {
+    /// Whether it does nothing but read flat pairs.
+    pub(super) fn is_stored_pairs(&self) -> bool {
+        let is_pair = |layout: &Layout| matches!(layout.shape, Shape::Record(class, _) if class == tuple_class(2));
+        self.steps.is_empty() && self.input.layout().is_some_and(is_pair)
+    }
+
     pub(super) fn combine_in_batches(
         self,
         cx: &mut Context,
@@ -30,36 +40,83 @@ impl Pipeline {
         let sink = Sink::Combine { create: create.map(|it| callee(it, 1)), merge: callee(merge, 2), located: true };
         let mut functions = vec![merge.clone(), create.unwrap_or(merge).clone()];
         let known = Known::of(cx, &mut functions);
-        let mut combiner = Combiner { sink, functions, known, table: None, located: Vec::new(), drain };
-        self.drain(cx, true, Drain { limit: BATCH_BYTES, take: &mut |cx, pairs| combiner.add(cx, &pairs) })?;
-        combiner.flush(cx)
+        let (layout, positions, located) = (self.input.layout().filter(|_| self.steps.is_empty()), vec![], vec![]);
+        let mut combiner = Combiner { sink, functions, known, layout, table: None, positions, located, drain };
+        if !self.is_stored_pairs() {
+            combiner.layout = None;
+            let take = &mut |cx: &mut Context, pairs: Rows| combiner.add(cx, &pairs, &mut [0]);
+            self.drain(cx, true, Drain { limit: BATCH_BYTES, take })?;
+            return combiner.flush(cx);
+        }
+        let (mut pieces, mut count) = (self.input.into_pieces(), [0]);
+        let mut read = || {
+            while let Some(pairs) = pieces(cx)? {
+                combiner.add(cx, &pairs, &mut count)?;
+            }
+            Ok(())
+        };
+        let outcome = read();
+        self.observers.iter().for_each(|(_, pass)| pass.report(count[0], outcome.is_ok()));
+        outcome.and_then(|()| combiner.flush(cx))
     }
 }
 
 impl Combiner<'_> {
-    fn add(&mut self, cx: &mut Context, pairs: &Rows) -> Result<()> {
-        let (source, sink, known) = (Source::Rows(pairs.layout), self.sink.clone(), self.known.clone());
+    /// Adds to `count` the pairs that the functions were given.
+    fn add(&mut self, cx: &mut Context, pairs: &Rows, count: &mut [u64; 1]) -> Result<()> {
+        if pairs.is_empty() {
+            return Ok(());
+        }
+        let layout = Layout::common(self.layout.into_iter().chain([pairs.layout]).map(|layout| (layout, 1)));
+        self.layout = Some(layout);
+        let (source, sink, known) = (Source::Rows(layout), self.sink.clone(), self.known.clone());
         let kernel = cx.shared().fuser.fuse(&Plan { source, steps: Vec::new(), sink, tracks_passes: false, known });
-        let (Shape::Record(_, parts), false) = (&kernel.output.shape, pairs.is_empty()) else { return Ok(()) };
-        if self
-            .table
-            .as_mut()
-            .is_some_and(|table| table.rows.layout != kernel.output || table.outweighs(self.drain.limit))
-        {
+        let (pairs, state) = (pairs.in_layout(layout), kernel.output.fields[1]);
+        for batch in pairs.column().parts(BATCH) {
+            self.locate(cx, batch.field(0), state)?;
+            let mut run = Run::new(kernel, &self.functions, &[], count, None);
+            (run.start, run.len) = (batch.address().expect("whole rows"), batch.len() as u64);
+            run.located = self.located.as_ptr();
+            // SAFETY: there is a combiner for each pair, in a table that no longer grows, and all of it outlives the call.
+            unsafe { run.call(cx, kernel)? };
+        }
+        Ok(())
+    }
+
+    /// Finds the combiner of each key, in a table whose combiners have this layout.
+    fn locate(&mut self, cx: &mut Context, keys: Column, state: &'static Layout) -> Result<()> {
+        let holds = |old: &Layout| old == state || state.shape.widen(&old.shape) == state.shape;
+        if self.table.as_mut().is_some_and(|it| !holds(it.rows.values().layout) || it.outweighs(self.drain.limit)) {
             self.flush(cx)?;
         }
-        let table = self.table.get_or_insert_with(|| Table::new(parts[0].layout(), kernel.output));
-        self.located.clear();
-        table.find_all(cx, pairs, |position, new| {
-            self.located.push(Raw { tag: u64::from(if new { tag::BOOL } else { tag::LONG }), bits: position as u64 });
-        })?;
-        self.located.iter_mut().for_each(|row| row.bits = table.row_pointer(row.bits as usize) as u64);
+        // Keys that came boxed are kept flat, for as long as they are all alike.
+        let key = self.table.as_ref().map_or_else(|| keys.flattest(), |table| table.rows.keys().layout);
+        let fitted = (keys.layout != key).then(|| keys.fitted(key));
+        let keys = fitted.as_ref().map_or(keys, Rows::column);
+        let row = || Shape::pair(keys.shape().clone(), state.shape.clone()).layout();
+        let table = match self.table.take() {
+            None => Table::new(keys.layout, row()),
+            Some(table) if table.rows.layout.fields == [keys.layout, state] => table,
+            Some(table) => Table::of_pairs(cx, table.rows.column().fitted(row()))?,
+        };
+        let table = self.table.insert(table);
 
-        let mut counts = [0];
-        let mut run = Run::new(kernel, &self.functions, &[], &mut counts, None);
-        (run.start, run.len, run.located) = (pairs.words.as_ptr() as i64, pairs.len() as u64, self.located.as_ptr());
-        // SAFETY: there is a row for each pair, in a table that no longer grows, and all of it outlives the call.
-        unsafe { run.call(cx, kernel) }
+        let mut next = table.rows.len() as u32;
+        self.positions.clear();
+        table.find_all(cx, keys, &mut self.positions)?;
+        let (first, width) = (table.row_pointer(0).wrapping_add(keys.layout.width), table.rows.layout.width);
+        self.located.clear();
+        self.located.extend(self.positions.iter().map(|&position| {
+            let (combiner, is_new) = (first.wrapping_add(position as usize * width), position == next);
+            next += u32::from(is_new);
+            prefetch(combiner);
+            Raw { tag: u64::from(if is_new { tag::BOOL } else { tag::LONG }), bits: combiner as u64 }
+        }));
+        for at in state.values.iter().map(|at| keys.layout.width + at + 1) {
+            let object = |&position: &u32| table.rows.words[position as usize * width + at];
+            self.positions.iter().for_each(|position| prefetch(object(position) as *const u64));
+        }
+        Ok(())
     }
 
     fn flush(&mut self, cx: &mut Context) -> Result<()> {

@@ -45,7 +45,7 @@ impl Pipeline {
 }
 
 pub(super) fn joined(mut pieces: Vec<Rows>) -> Rows {
-    if pieces.len() == 1 { pieces.swap_remove(0) } else { Rows::concat(&pieces) }
+    if pieces.len() == 1 { pieces.swap_remove(0) } else { Rows::concat(pieces.iter()) }
 }
 
 pub(super) fn pull(mut next: Chain) -> Box<dyn Pull> {

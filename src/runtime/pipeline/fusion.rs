@@ -16,6 +16,8 @@ use crate::runtime::{Context, Iter, Pull, Result, Rows, Value, pull_values};
 pub enum Handover {
     /// The program is done with the iterator.
     Final,
+    /// It is done with the iterator if nothing else refers to that.
+    IfUnshared,
     /// For one loop, which may be left early. The iterator must then go on from there.
     Loan,
 }
@@ -25,6 +27,8 @@ type Rest = Box<dyn FnOnce(u64) -> Input + Send>;
 
 enum Partition {
     Unread(Pipeline),
+    /// Another iterator, which was unread when this step was put on it.
+    Extended(Box<dyn Pull>, Step),
     /// With the steps to apply to the rest, and a count of the records that the borrower read.
     Lent(Pipeline, Rest, Arc<Pass>),
     Reading(Box<dyn Pull>),
@@ -48,11 +52,11 @@ impl Pipeline {
 
 /// An iterator's `map`, `filter` or `flatMap`, for a source that [is planned](Pull::is_planned).
 pub fn planned_step(cx: &Context, source: Box<dyn Pull>, operator: Operator, function: Value) -> Box<dyn Pull> {
-    Box::new(Lazy::new(source, Step { operator, function, pass: cx.pass }))
+    Box::new(Partition::Extended(source, Step { operator, function, pass: cx.pass }))
 }
 
 /// A function that reads the iterator itself must find it where the loop has got to, which a compiled loop does not say.
-pub(super) fn reaches_no_iterator(cx: &mut Context, function: &Value) -> bool {
+fn reaches_no_iterator(cx: &mut Context, function: &Value) -> bool {
     function.check_serializable(cx).is_ok()
 }
 
@@ -62,43 +66,57 @@ impl Partition {
     }
 
     #[cold]
-    fn start(&mut self) {
+    fn start(&mut self, cx: &mut Context) {
+        if let Some(pipeline) = self.hand_over(cx, Handover::IfUnshared) {
+            *self = Partition::Unread(pipeline);
+        }
         *self = Partition::Reading(match self.take() {
-            Partition::Unread(pipeline) => pipeline.into_pull(),
+            Partition::Unread(pipeline) => pipeline.read_ahead(cx),
+            Partition::Extended(source, step) => Box::new(Lazy::new(source, step)),
             Partition::Lent(steps, rest, read) => {
-                Pipeline { input: rest(read.records.load(Relaxed)), ..steps }.into_pull()
+                Pipeline { input: rest(read.records.load(Relaxed)), ..steps }.read_ahead(cx)
             }
             Partition::Reading(pull) => pull,
         });
     }
 
     #[inline]
-    fn reading(&mut self) -> &mut dyn Pull {
+    fn reading(&mut self, cx: &mut Context) -> &mut dyn Pull {
         loop {
             if let Partition::Reading(pull) = self {
                 return pull.as_mut();
             }
-            self.start();
+            self.start(cx);
         }
     }
 }
 
 impl Pull for Partition {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
-        self.reading().next(cx)
+        self.reading(cx).next(cx)
     }
 
     fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
-        self.reading().has_next(cx)
+        self.reading(cx).has_next(cx)
     }
 
     fn is_planned(&self) -> bool {
-        matches!(self, Partition::Unread(_))
+        match self {
+            Partition::Extended(source, _) => source.is_planned(),
+            other => matches!(other, Partition::Unread(_)),
+        }
     }
 
-    fn hand_over(&mut self, _: &mut Context, handover: Handover) -> Option<Pipeline> {
+    fn hand_over(&mut self, cx: &mut Context, handover: Handover) -> Option<Pipeline> {
+        if let Partition::Extended(source, step) = self {
+            let resumable = handover != Handover::Loan || !step.operator.expands();
+            let suits = resumable && source.is_planned() && reaches_no_iterator(cx, &step.function);
+            let mut pipeline = suits.then(|| source.hand_over(cx, handover))??;
+            pipeline.steps.push(step.clone());
+            return Some(pipeline);
+        }
         let (kept, given) = match self.take() {
-            Partition::Unread(pipeline) if handover == Handover::Final => return Some(pipeline),
+            Partition::Unread(pipeline) if handover != Handover::Loan => return Some(pipeline),
             Partition::Unread(pipeline) => lend(pipeline),
             started => (started, None),
         };
@@ -121,13 +139,10 @@ fn lend(Pipeline { input, steps, mut observers }: Pipeline) -> (Partition, Optio
             };
             (from(0), Box::new(from))
         }
-        Input::Rows(blocks) => {
-            let layout = Rows::common_layout(blocks.iter().map(Arc::as_ref));
-            return lend(Pipeline { input: Input::Pieces(layout, super::pieces_of(blocks)), steps, observers });
-        }
-        Input::Pieces(layout, pieces) => {
-            let (lent, rest) = lend_pieces(pieces);
-            (Input::Pieces(layout, lent), Box::new(move |read| Input::Pieces(layout, rest(read))))
+        stored if let Some(layout) = stored.layout() => {
+            let (len, (lent, rest)) = (stored.len(), lend_pieces(stored.into_pieces()));
+            let rest = move |read| Input::Pieces(layout, len.map(|len| len - read), rest(read));
+            (Input::Pieces(layout, None, lent), Box::new(rest))
         }
         input => return (Partition::Unread(Pipeline { input, steps, observers }), None),
     };

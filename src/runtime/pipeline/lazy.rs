@@ -2,24 +2,28 @@
 
 use std::sync::Arc;
 
-use super::fusion::reaches_no_iterator;
-use super::{Handover, Input, Pass, Pipeline, Step, chain};
+use super::{Input, Pass, Pipeline, Step, chain};
 use crate::runtime::kernel::Operator;
 use crate::runtime::{Context, Pull, Result, Rows, Value, pull_fn, pull_values};
 
 impl Pipeline {
     /// Computes each record only when it is asked for.
     pub fn into_pull(self) -> Box<dyn Pull> {
-        let mut left = self.input.len();
-        let mut pull = match self.input {
+        let left = self.input.len();
+        layered(self.input.into_pull(), left, self.steps, self.observers)
+    }
+}
+
+impl Input {
+    pub(super) fn into_pull(self) -> Box<dyn Pull> {
+        match self {
             Input::Pull(pull) => pull,
             Input::Chain(links) => chain::pull(links),
             Input::Range { kind, start, step, len } => pull_values(
                 (0..len).map(move |n| Value::scalar(kind, start.wrapping_add(step.wrapping_mul(n as i64)) as u64)),
             ),
-            Input::Rows(blocks) => pull_values(blocks.into_iter().flat_map(records)),
-            Input::Pieces(_, mut pieces) => {
-                let mut current = None;
+            stored => {
+                let (mut pieces, mut current) = (stored.into_pieces(), None);
                 pull_fn(move |cx| {
                     loop {
                         if let Some(record) = current.as_mut().and_then(Iterator::next) {
@@ -30,19 +34,27 @@ impl Pipeline {
                     }
                 })
             }
-        };
-        let mut observers = self.observers.into_iter().peekable();
-        let mut steps = self.steps.into_iter();
-        for position in 0.. {
-            while let Some((_, pass)) = observers.next_if(|(before, _)| *before == position) {
-                pull = Box::new(Observed { source: pull, pass, left });
-            }
-            let Some(step) = steps.next() else { break };
-            left = left.filter(|_| step.operator == Operator::Map);
-            pull = Box::new(Lazy::new(pull, step));
         }
-        pull
     }
+}
+
+/// Puts steps and their observers on a source, which has `left` records if that is known.
+pub(super) fn layered(
+    mut pull: Box<dyn Pull>,
+    mut left: Option<u64>,
+    steps: Vec<Step>,
+    observers: Vec<(usize, Arc<Pass>)>,
+) -> Box<dyn Pull> {
+    let (mut steps, mut observers) = (steps.into_iter(), observers.into_iter().peekable());
+    for position in 0.. {
+        while let Some((_, pass)) = observers.next_if(|(before, _)| *before == position) {
+            pull = Box::new(Observed { source: pull, pass, left });
+        }
+        let Some(step) = steps.next() else { break };
+        left = left.filter(|_| step.operator == Operator::Map);
+        pull = Box::new(Lazy::new(pull, step));
+    }
+    pull
 }
 
 fn records(rows: Arc<Rows>) -> impl Iterator<Item = Value> {
@@ -137,19 +149,5 @@ impl Pull for Lazy {
             self.peeked = self.source.next(cx)?;
         }
         Ok(Some(self.peeked.is_some()))
-    }
-
-    fn is_planned(&self) -> bool {
-        self.source.is_planned()
-    }
-
-    fn hand_over(&mut self, cx: &mut Context, handover: Handover) -> Option<Pipeline> {
-        let resumable = handover == Handover::Final || !self.step.operator.expands();
-        if !(resumable && self.is_planned() && reaches_no_iterator(cx, &self.step.function)) {
-            return None;
-        }
-        let mut pipeline = self.source.hand_over(cx, handover)?;
-        pipeline.steps.push(self.step.clone());
-        Some(pipeline)
     }
 }

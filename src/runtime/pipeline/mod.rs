@@ -1,6 +1,7 @@
 //! One partition on its way through narrow operations. The engine describes it; it runs as one compiled loop, or lazily as
 //! an iterator. Records go through one at a time either way, so side effects keep Spark's order.
 
+mod ahead;
 mod batched;
 mod chain;
 mod fusion;
@@ -17,7 +18,7 @@ pub use fusion::{Handover, planned_step};
 use super::kernel::{Callee, Known, Operator, Plan, Run, Sink, Source};
 use super::table::Table;
 use super::value::tag;
-use super::{Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_values};
+use super::{Column, Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_values};
 
 /// Longer chains are rare, and slow to compile as one loop; their first steps run as iterators.
 const MAX_FUSED_STEPS: usize = 48;
@@ -48,8 +49,9 @@ pub enum Input {
         len: u64,
     },
     Rows(Vec<Arc<Rows>>),
-    /// Rows that are made, or read from disk, a piece at a time. The layout must hold them all.
-    Pieces(&'static Layout, Pieces),
+    /// Rows that are made, or read from disk, a piece at a time. The layout must hold them all. Their number is given
+    /// only if it is known and the program cannot tell whether they are made.
+    Pieces(&'static Layout, Option<u64>, Pieces),
     Pull(Box<dyn Pull>),
     Chain(Chain),
 }
@@ -157,10 +159,9 @@ impl Pipeline {
         self.run(cx, Sink::Store { pairs }, &[], Value::NULL, Some(drain))?.0.finish(cx).map(drop)
     }
 
-    /// Visits each record some time after it was computed, so the program must not be able to observe `visit`.
-    pub fn in_batches(self, cx: &mut Context, mut visit: impl FnMut(&mut Context, Value) -> Result<()>) -> Result<()> {
-        let take = &mut |cx: &mut Context, rows: Rows| rows.iter().try_for_each(|record| visit(cx, record));
-        self.drain(cx, false, Drain { limit: BATCH_BYTES, take })
+    /// Visits the records some time after they were computed, so the program must not be able to observe `visit`.
+    pub fn in_batches(self, cx: &mut Context, mut visit: impl FnMut(&mut Context, Column) -> Result<()>) -> Result<()> {
+        self.drain(cx, false, Drain { limit: BATCH_BYTES, take: &mut |cx, rows| visit(cx, rows.column()) })
     }
 
     /// Pairs of each key and its combiner, in the order in which the keys first came. `merge` takes a combiner and a value.
@@ -175,8 +176,9 @@ impl Pipeline {
         let (creates, merges) = (create.map(|create| callee(create, 1)), callee(merge, 2));
         let is_small = self.input.len().is_some_and(|len| len < MIN_BATCHED)
             && self.steps.iter().all(|step| step.operator != Operator::FlatMap);
+        let is_pure = || creates.into_iter().chain([merges]).all(|it| cx.shared().fuser.is_pure(it));
         let drain = match drain {
-            Some(drain) if !is_small && creates.into_iter().chain([merges]).all(|it| cx.shared().fuser.is_pure(it)) => {
+            Some(drain) if self.is_stored_pairs() || (!is_small && is_pure()) => {
                 return self.combine_in_batches(cx, create, merge, drain).map(|()| Rows::new(Shape::Value.layout()));
             }
             drain => drain,
@@ -187,10 +189,14 @@ impl Pipeline {
 
     fn shortened(mut self) -> Pipeline {
         let Some(excess @ 1..) = self.steps.len().checked_sub(MAX_FUSED_STEPS) else { return self };
-        let steps = self.steps.split_off(excess);
-        let observers = self.observers.split_off(self.observers.partition_point(|(before, _)| *before <= excess));
-        let observers = observers.into_iter().map(|(before, pass)| (before - excess, pass)).collect();
+        let (steps, observers) = self.split_off(excess);
         Pipeline { input: Input::Pull(self.into_pull()), steps, observers }
+    }
+
+    /// Keeps this many steps, and gives the others with their observers.
+    fn split_off(&mut self, kept: usize) -> (Vec<Step>, Vec<(usize, Arc<Pass>)>) {
+        let observers = self.observers.split_off(self.observers.partition_point(|(before, _)| *before <= kept));
+        (self.steps.split_off(kept), observers.into_iter().map(|(before, pass)| (before - kept, pass)).collect())
     }
 
     /// Gives the sink's state and the number of records that reached it.
@@ -203,16 +209,14 @@ impl Pipeline {
         drain: Option<Drain<'a>>,
     ) -> Result<(Run<'a>, u64)> {
         let Pipeline { mut input, steps, observers } = self.shortened();
-        let (source, known_len, pull) = match &mut input {
-            Input::Range { kind, len, .. } => (Source::Range(*kind), *len as usize, None),
-            Input::Rows(blocks) => {
-                let layout = Rows::common_layout(blocks.iter().map(Arc::as_ref));
-                (Source::Rows(layout), blocks.iter().map(|rows| rows.len()).sum(), None)
-            }
-            Input::Pieces(layout, _) => (Source::Rows(layout), 0, None),
-            Input::Pull(pull) => (Source::Pull, 0, Some(mem::replace(pull, pull_values([])))),
+        let known_len = input.len().unwrap_or(0) as usize;
+        let (source, pull) = match &mut input {
+            Input::Range { kind, .. } => (Source::Range(*kind), None),
+            Input::Rows(blocks) => (Source::Rows(Rows::common_layout(blocks.iter().map(Arc::as_ref))), None),
+            Input::Pieces(layout, ..) => (Source::Rows(layout), None),
+            Input::Pull(pull) => (Source::Pull, Some(mem::replace(pull, pull_values([])))),
             // One table must see every key, so a chain is combined a record at a time.
-            Input::Chain(links) => (Source::Pull, 0, Some(chain::pull(mem::replace(links, Box::new(|_| Ok(None)))))),
+            Input::Chain(links) => (Source::Pull, Some(chain::pull(mem::replace(links, Box::new(|_| Ok(None)))))),
         };
         let operations = steps.iter().map(|step| (step.operator, callee(&step.function, 1))).collect();
         let mut functions: Vec<Value> =
@@ -225,11 +229,9 @@ impl Pipeline {
         let mut counts = vec![0; steps.len() + 1];
         let mut run = Run::new(kernel, &functions, &passes, &mut counts, drain);
         (run.state, run.pull) = (state, pull);
-        match (&plan.sink, &kernel.output.shape) {
-            (Sink::Combine { .. }, Shape::Record(_, pair)) => {
-                run.table = Some(Table::new(pair[0].layout(), kernel.output))
-            }
-            (Sink::Store { .. }, _) if steps.iter().all(|step| step.operator == Operator::Map) => {
+        match plan.sink {
+            Sink::Combine { .. } => run.table = Some(Table::new(kernel.output.fields[0], kernel.output)),
+            Sink::Store { .. } if steps.iter().all(|step| step.operator == Operator::Map) => {
                 // The size is known, but not that the job will get there, nor what its objects will weigh.
                 let most = match &run.drain {
                     None => 1 << 24,
@@ -258,8 +260,28 @@ impl Input {
         match self {
             Input::Range { len, .. } => Some(*len),
             Input::Rows(blocks) => Some(blocks.iter().map(|rows| rows.len() as u64).sum()),
+            Input::Pieces(_, len, _) => *len,
             _ => None,
         }
+    }
+
+    /// Of the records, if they are rows.
+    fn layout(&self) -> Option<&'static Layout> {
+        match self {
+            Input::Rows(blocks) => Some(Rows::common_layout(blocks.iter().map(Arc::as_ref))),
+            Input::Pieces(layout, ..) => Some(layout),
+            _ => None,
+        }
+    }
+
+    /// Of an input that has a [layout](Input::layout).
+    fn into_pieces(self) -> Pieces {
+        let mut blocks = match self {
+            Input::Pieces(_, _, pieces) => return pieces,
+            Input::Rows(blocks) => blocks.into_iter(),
+            _ => unreachable!("only rows come in pieces"),
+        };
+        Box::new(move |_| Ok(blocks.next()))
     }
 
     /// Calls a kernel for each piece, with the start, step and length of a [`Run`].
@@ -272,8 +294,7 @@ impl Input {
         let mut pieces: Pieces = match self {
             Input::Range { start, step, len, .. } => return kernel(cx, (start, step, len)),
             Input::Pull(_) | Input::Chain(_) => return kernel(cx, (0, 0, 0)),
-            Input::Pieces(_, pieces) => pieces,
-            Input::Rows(blocks) => pieces_of(blocks),
+            stored => stored.into_pieces(),
         };
         while let (Some(rows), Source::Rows(layout)) = (pieces(cx)?, source) {
             let rows = rows.in_layout(layout);
@@ -282,11 +303,6 @@ impl Input {
         }
         Ok(())
     }
-}
-
-fn pieces_of(blocks: Vec<Arc<Rows>>) -> Pieces {
-    let mut blocks = blocks.into_iter();
-    Box::new(move |_| Ok(blocks.next()))
 }
 
 fn callee(function: &Value, arity: usize) -> Callee {
