@@ -127,3 +127,35 @@ fn a_directory_that_cannot_take_temporary_files_is_named() {
     let run = sprk(tempdir().unwrap().path(), &arguments, "");
     assert!(run.status == 1 && run.err.contains("a temporary file in missing cannot be used"), "{}", run.err);
 }
+
+#[test]
+fn maps_sets_and_big_numbers_come_back_from_disk_as_they_were() {
+    let script = r#"
+import scala.collection.{immutable, mutable}
+case class Key(n: Int)
+def make(n: Int): Seq[Any] = {
+  val (keys, java8) = (0 to n % 30, new java.util.HashMap[Int, String])
+  keys.foreach(k => java8.put(k * 99, "v" + k))
+  val shrunk = mutable.Set(0 to 99: _*).filterInPlace(_ % 37 == n % 37)
+  Seq(keys.map(k => Key(k) -> Set(k, n)).toMap, keys.toSet, java8, shrunk, mutable.LinkedHashMap(n -> 1, -n -> 2),
+    immutable.TreeSet(keys: _*)(Ordering[Int].reverse) + 7, immutable.ListMap(2 -> n, 1 -> n), Map(1 -> n).keySet,
+    BigInt(-n).pow(n % 30), new java.math.BigInteger("" + n), BigDecimal(n) / 7, new java.math.BigDecimal(n + ".50"))
+}
+def stored[T](all: org.apache.spark.rdd.RDD[T]) = all.persist(org.apache.spark.storage.StorageLevel.DISK_ONLY)
+val back = stored(sc.parallelize(0 until 300, 2).map(n => (n, make(n))))
+println(back.count() == back.filter { case (n, all) => all == make(n) && all.toString == make(n).toString }.count())
+println(stored(sc.makeRDD(1 to 9).map(n => Map(n -> 1).withDefault(_ * n))).map(_(10)).sum() == 450)
+println(stored(sc.makeRDD(Seq(BigDecimal(1)))).map(_ / 3).first() == BigDecimal(1) / 3)"#;
+    assert_all_true(script, 3);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn records_of_maps_and_big_numbers_may_outgrow_the_budget() {
+    // Held in memory, they would take the process past its limit.
+    let script = "
+        val rows = sc.parallelize(1 to 3000, 30).map(n => Map(n -> Set(BigInt(n) << 800000)))
+        println(rows.repartition(4).map(_.values.head.head >> 800000).reduce(_ + _))";
+    let run = within("8m", script);
+    assert_eq!(run.out, "4501500\n", "{}", run.err);
+}

@@ -1,9 +1,13 @@
 //! Records as bytes, for this process to read back. Classes, and the few objects that have no form as bytes, stay in a
 //! dictionary in memory.
 
-use crate::runtime::collections::{Buffer, BufferKind, SeqKind, Sequence};
+use dashu_int::IBig;
+use foldhash::HashMap;
+
+use crate::runtime::big::{BigDecimal, BigInteger, Decimal, Precision};
+use crate::runtime::collections::{Blueprint, Buffer, BufferKind, Changes, Keyed, SeqKind, Sequence};
 use crate::runtime::value::Raw;
-use crate::runtime::{Class, Context, Layout, Result, Rows, Shipping, Value, View};
+use crate::runtime::{Class, Context, Layout, Result, Rows, Shipping, Thrown, Value, View};
 
 /// A record that is nested deeper may have a cycle, and stays in the dictionary whole.
 const MAX_DEPTH: usize = 48;
@@ -11,8 +15,10 @@ const MAX_DEPTH: usize = 48;
 const PLAIN: u8 = 0;
 const TEXT: u8 = 1;
 const KEPT: u8 = 2;
+const SCALA_INTEGER: u8 = 3;
+const JAVA_INTEGER: u8 = 4;
 /// This and all above it are positions in [`Dictionary::containers`].
-const FIRST_CONTAINER: u8 = 3;
+const FIRST_CONTAINER: u8 = 5;
 
 #[derive(Default)]
 pub struct Dictionary {
@@ -27,7 +33,9 @@ enum Container {
     Array,
     Instance(&'static Class),
     Sequence(SeqKind),
-    Buffer(BufferKind),
+    Buffer(BufferKind, Changes),
+    Keyed(Blueprint),
+    Decimal(Option<Precision>),
 }
 
 impl Container {
@@ -38,24 +46,40 @@ impl Container {
             View::Instance(it) if !it.class().singleton && it.class().shipping != Shipping::Static => {
                 Some((Container::Instance(it.class()), it.fields().collect()))
             }
-            _ => (value.as_native::<Sequence>().map(|it| (Container::Sequence(it.kind), it.to_vec())))
-                .or_else(|| value.as_native::<Buffer>().map(|it| (Container::Buffer(it.kind), it.to_vec()))),
+            View::Native(native) => {
+                if let Some(BigDecimal { number, precision }) = value.as_native() {
+                    let parts = vec![BigInteger::java(number.unscaled.clone()).into(), number.scale.into()];
+                    return Some((Container::Decimal(*precision), parts));
+                }
+                let container = (value.as_native::<Sequence>().map(|it| Container::Sequence(it.kind)))
+                    .or_else(|| value.as_native::<Buffer>().map(|it| Container::Buffer(it.kind, it.changes)))
+                    .or_else(|| value.as_native::<Keyed>().map(|it| Container::Keyed(it.blueprint())))?;
+                Some((container, native.structure()?.parts))
+            }
+            _ => None,
         }
     }
 
-    fn build(self, mut parts: Vec<Value>) -> Option<Value> {
-        Some(match self {
+    /// `None` if the parts are not those of such a value.
+    fn build(self, cx: &mut Context, mut parts: Vec<Value>) -> Option<Result<Value>> {
+        Some(Ok(match self {
             Container::Some => Value::some(parts.pop()?),
             Container::Array => Value::array(parts),
             Container::Instance(class) => Value::instance(class, parts),
             Container::Sequence(kind) => kind.of(parts),
-            Container::Buffer(kind) => kind.of(parts),
-        })
+            Container::Buffer(kind, changes) => kind.allowing(changes, parts),
+            Container::Keyed(blueprint) => return Some(blueprint.build(cx, parts)),
+            Container::Decimal(precision) => {
+                let (scale, unscaled) = (parts.pop()?.get(cx).ok()?, parts.pop()?);
+                let unscaled = unscaled.as_native::<BigInteger>()?.number.clone();
+                BigDecimal { number: Decimal { unscaled, scale }, precision }.into()
+            }
+        }))
     }
 }
 
 pub fn encode(cx: &mut Context, rows: &Rows, bytes: &mut Vec<u8>) -> Result<Dictionary> {
-    let mut writer = Writer { dictionary: Dictionary::default(), bytes };
+    let mut writer = Writer { dictionary: Dictionary::default(), places: HashMap::default(), bytes };
     for record in rows.iter() {
         let start = writer.bytes.len();
         if writer.value(&record, MAX_DEPTH).is_none() {
@@ -77,9 +101,10 @@ pub fn decode(
     bytes: &[u8],
 ) -> Result<Option<Rows>> {
     let kept = dictionary.kept.iter().map(|kept| kept.copy_if_mutable(cx)).collect::<Result<_>>()?;
-    let (mut reader, mut rows) = (Reader { containers: &dictionary.containers, kept, bytes }, Rows::new(layout));
+    let (mut reader, mut rows) =
+        (Reader { cx, thrown: None, containers: &dictionary.containers, kept, bytes }, Rows::new(layout));
     while !reader.bytes.is_empty() {
-        let Some(record) = reader.value(MAX_DEPTH) else { return Ok(None) };
+        let Some(record) = reader.value(MAX_DEPTH) else { return reader.thrown.map_or(Ok(None), Err) };
         rows.push(&record);
     }
     Ok(Some(rows))
@@ -87,6 +112,8 @@ pub fn decode(
 
 struct Writer<'a> {
     dictionary: Dictionary,
+    /// Of each kept object, by its identity. Many records can hold one, such as an `Ordering`.
+    places: HashMap<Option<usize>, usize>,
     bytes: &'a mut Vec<u8>,
 }
 
@@ -102,6 +129,10 @@ impl Writer<'_> {
         } else if let Some(text) = value.as_str() {
             self.header(TEXT, text.len());
             self.bytes.extend(text.as_bytes());
+        } else if let Some(BigInteger { number, is_java }) = value.as_native() {
+            let bytes = number.to_le_bytes();
+            self.header(if *is_java { JAVA_INTEGER } else { SCALA_INTEGER }, bytes.len());
+            self.bytes.extend(bytes);
         } else if let Some((container, parts)) = Container::of(value) {
             let known = &mut self.dictionary.containers;
             let position = known.iter().position(|it| *it == container).unwrap_or_else(|| {
@@ -117,8 +148,12 @@ impl Writer<'_> {
     }
 
     fn keep(&mut self, value: &Value) {
-        self.header(KEPT, self.dictionary.kept.len());
-        self.dictionary.kept.push(value.clone());
+        let kept = &mut self.dictionary.kept;
+        let place = *self.places.entry(value.identity()).or_insert_with(|| {
+            kept.push(value.clone());
+            kept.len() - 1
+        });
+        self.header(KEPT, place);
     }
 
     /// The number goes in groups of seven bits, low ones first.
@@ -133,6 +168,9 @@ impl Writer<'_> {
 }
 
 struct Reader<'a> {
+    cx: &'a mut Context,
+    /// Filling a map runs the program's `hashCode`.
+    thrown: Option<Thrown>,
     containers: &'a [Container],
     kept: Vec<Value>,
     bytes: &'a [u8],
@@ -148,10 +186,15 @@ impl Reader<'_> {
         let number = self.number()?;
         match form {
             TEXT => str::from_utf8(self.bytes.split_off(..number)?).ok().map(Value::from),
+            SCALA_INTEGER | JAVA_INTEGER => {
+                let number = IBig::from_le_bytes(self.bytes.split_off(..number)?);
+                Some(BigInteger { number, is_java: form == JAVA_INTEGER }.into())
+            }
             KEPT => self.kept.get(number).cloned(),
             _ => {
                 let container = *self.containers.get(usize::from(form - FIRST_CONTAINER))?;
-                container.build((0..number).map(|_| self.value(depth.checked_sub(1)?)).collect::<Option<_>>()?)
+                let parts = (0..number).map(|_| self.value(depth.checked_sub(1)?)).collect::<Option<_>>()?;
+                container.build(self.cx, parts)?.map_err(|thrown| self.thrown = Some(thrown)).ok()
             }
         }
     }

@@ -52,25 +52,59 @@ impl Keyed {
         }
     }
 
-    /// The same kind of collection from keys and values in turn, then the ordering and the default.
-    fn reassemble(&self, cx: &mut Context, mut parts: Vec<Value>) -> Result<Keyed> {
+    pub fn blueprint(&self) -> Blueprint {
+        let frame = match &self.store {
+            Store::Few(_) => Frame::Few,
+            Store::Trie(..) => Frame::Trie,
+            Store::Listed(..) => Frame::Listed,
+            Store::Sorted(_) => Frame::Sorted,
+            Store::MutableSorted(_) => Frame::MutableSorted,
+            Store::Chains(chains) => Frame::Chains(chains.order, chains.buckets()),
+        };
+        Blueprint { role: self.role, face: self.face, changes: self.changes, frame }
+    }
+}
+
+/// All of a map or set but its parts.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Blueprint {
+    role: Role,
+    face: Face,
+    changes: Changes,
+    frame: Frame,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Frame {
+    Few,
+    Trie,
+    Listed,
+    Sorted,
+    MutableSorted,
+    /// The order of iteration depends on the number of buckets.
+    Chains(Order, usize),
+}
+
+impl Blueprint {
+    /// The parts are keys and values in turn, then the ordering and the default.
+    pub fn build(self, cx: &mut Context, mut parts: Vec<Value>) -> Result<Value> {
         let default = parts.pop().filter(|default| !default.is_null());
         let ordering = parts.pop().unwrap_or_default();
         let empty = |layout| Keyed::new(self.role, &layout).store;
-        let store = match &self.store {
-            Store::Few(_) => empty(Layout::Plain),
-            Store::Trie(..) => empty(Layout::Hashed),
-            Store::Listed(..) => empty(Layout::Listed),
-            Store::Sorted(_) => empty(Layout::Sorted(ordering)),
-            Store::MutableSorted(_) => empty(Layout::MutableSorted(ordering)),
-            Store::Chains(chains) => Store::Chains(Arc::new(Chains::new(chains.order, chains.buckets()))),
+        let store = match self.frame {
+            Frame::Few => empty(Layout::Plain),
+            Frame::Trie => empty(Layout::Hashed),
+            Frame::Listed => empty(Layout::Listed),
+            Frame::Sorted => empty(Layout::Sorted(ordering)),
+            Frame::MutableSorted => empty(Layout::MutableSorted(ordering)),
+            Frame::Chains(order, buckets) => Store::Chains(Arc::new(Chains::new(order, buckets))),
         };
-        let mut copy = Keyed { store, changes: Changes::All, default, ..*self };
+        let mut keyed = Keyed { role: self.role, face: self.face, changes: Changes::All, default, store };
         let mut parts = parts.into_iter();
         while let Some(entry) = parts.next().zip(parts.next()) {
-            copy.insert(cx, entry)?;
+            keyed.insert(cx, entry)?;
         }
-        Ok(Keyed { changes: self.changes, ..copy })
+        Ok(Keyed { changes: self.changes, ..keyed }.into())
     }
 }
 
@@ -172,7 +206,7 @@ impl Native for Keyed {
             _ => Value::NULL,
         });
         parts.push(self.default.clone().unwrap_or_default());
-        let rebuild = |cx: &mut Context, like: &Value, parts| Ok(like.get::<&Keyed>(cx)?.reassemble(cx, parts)?.into());
+        let rebuild = |cx: &mut Context, like: &Value, parts| like.get::<&Keyed>(cx)?.blueprint().build(cx, parts);
         Some(Structure { parts, mutable: self.is_mutable(), rebuild })
     }
 }

@@ -30,7 +30,7 @@ pub use decimal_range::DecimalRange;
 pub use family::{Family, rebuild, with_default_of};
 pub use heap::Heap;
 pub use keyed::{Entry, Face, Keyed, Layout, Role};
-pub use keyed_native::{JavaEntry, LiveValues, key_not_found};
+pub use keyed_native::{Blueprint, JavaEntry, LiveValues, key_not_found};
 pub use lazy_list::LazyList;
 pub use parts::{End, drop_right, head, init, is_empty, last, slice, tail};
 pub use range::Range;
