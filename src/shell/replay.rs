@@ -73,13 +73,20 @@ impl Recorder {
         Recorder(recording)
     }
 
-    /// `None` before the first job.
-    pub fn moments(&self, monitor: &Monitor) -> Option<Vec<Moment>> {
+    /// `None` before the first job. Real Spark does not say how many adds a task made.
+    pub fn moments(&self, monitor: &Monitor, counts_adds: bool) -> Option<Vec<Moment>> {
         let recording = self.0.lock();
         let replay = Replay { title: recording.title.clone()?, tasks: Vec::new() };
         let held = recording.before.clone();
-        let mut narrator =
-            Narrator { recording: &recording, monitor, replay, held, last: HashMap::default(), moments: Vec::new() };
+        let mut narrator = Narrator {
+            recording: &recording,
+            monitor,
+            counts_adds,
+            replay,
+            held,
+            last: HashMap::default(),
+            moments: Vec::new(),
+        };
         narrator.narrate();
         Some(narrator.moments)
     }
@@ -156,6 +163,7 @@ impl Held {
 struct Narrator<'a> {
     recording: &'a Recording,
     monitor: &'a Monitor,
+    counts_adds: bool,
     replay: Replay,
     held: HashMap<AccumulatorId, Held>,
     last: HashMap<AccumulatorId, String>,
@@ -204,7 +212,8 @@ impl Narrator<'_> {
         let adds: u64 = updates.iter().flat_map(|update| &update.shares).map(|share| share.adds).sum();
         let copies = self.list(updates, |this, update| format!(" {}", this.copy(update)));
         self.set_copies(copies.clone());
-        self.advance(Phase::Added, format!("It makes {} to its own copy: {copies}.", count(adds, "add")));
+        let does = if self.counts_adds { format!("makes {}", count(adds, "add")) } else { "adds".to_owned() };
+        self.advance(Phase::Added, format!("It {does} to its own copy: {copies}."));
 
         let (merged, accumulators) = (attempt.outcome == TaskOutcome::Succeeded, &self.recording.accumulators);
         for update in updates.iter().filter(|_| merged) {

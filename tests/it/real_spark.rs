@@ -130,7 +130,8 @@ fn the_prompt_and_the_pane_follow_real_spark() {
     terminal.enter("sc.range(0, 1, 1, 1).foreach { _ => println(\"as\" + \"leep\"); Thread.sleep(60000) }");
     terminal.shows("asleep");
     terminal.press(CTRL_C).shows("interrupted").prompts();
-    terminal.enter(":type rows.first()").shows("\nInt").prompts().enter("rows.partiti\t").shows("rows.partition");
+    terminal.enter(":type rows.first()").shows("\nInt").prompts().press("rows.partiti\t").shows("partitioner");
+    // The line editor drops keys that it reads together with Ctrl-C, so the prompt must be the one that follows it.
     assert_eq!(terminal.press(CTRL_C).prompts().press(CTRL_D).ends(), 0);
 }
 

@@ -214,8 +214,8 @@ fn show(desk: &mut Desk, session: &mut Session, expression: &str) -> Result<Outc
 }
 
 fn step(desk: &mut Desk, _: &mut Session, _: &str) -> Result<Outcome, Complaint> {
-    let moments =
-        desk.recorder.moments(&desk.monitor).ok_or_else(|| "no job has run yet: call an action first".to_owned())?;
+    let moments = desk.recorder.moments(&desk.monitor, desk.remote.is_none());
+    let moments = moments.ok_or_else(|| "no job has run yet: call an action first".to_owned())?;
     if desk.is_typed() {
         desk.request = Some(Request::Replay(moments));
     } else {
