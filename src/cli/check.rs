@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::{FAILED, FINDINGS, WRONG_CALL};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
+use crate::ledger::fix;
 use crate::ledger::forecast::{self, Mistake};
-use crate::ledger::{count, fix};
 use crate::session::{Command, Frontend, Outcome, Session};
 use crate::shell::{self, Printer, Script};
 use crate::source::Sources;
+use crate::words::count;
 
 /// Gives the exit status. A file that is rejected outweighs findings in the others.
 pub fn files(files: &[PathBuf], fixes: bool) -> u8 {

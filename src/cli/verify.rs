@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use super::{FINDINGS, Refusal, WRONG_CALL};
 use crate::diagnostic::Severity;
-use crate::ledger::count;
 use crate::runtime::{Console, Origin, Site, Stream};
 use crate::session::{Mode, Outcome};
 use crate::shell::{self, Kept, Options, Printer, Script, Shell};
 use crate::spark::{Likeness, Openness};
 use crate::syntax::Reader;
+use crate::words::count;
 
 const SIDES: [&str; 2] = ["sprk ", "spark"];
 const LINES_SHOWN: usize = 20;

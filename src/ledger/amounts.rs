@@ -104,7 +104,7 @@ impl Tally {
         match self.number {
             Some(Amount::Long(number)) => number.to_string(),
             Some(Amount::Double(number)) => double_text(number),
-            _ => super::wording::count(self.adds, "add"),
+            _ => crate::words::count(self.adds, "add"),
         }
     }
 

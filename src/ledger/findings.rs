@@ -7,9 +7,10 @@ use super::attempt::Loss;
 use super::jobs::JobName;
 use super::order::Instability;
 use super::source::Reading;
-use super::wording::{action, brief, count, transformation};
+use super::wording::{action, brief, transformation};
 use crate::events::{DropCause, JobKind, Site, StageId};
 use crate::source::Sources;
+use crate::words::count;
 
 /// The most tasks that one finding names.
 const NAMED_TASKS: usize = 12;

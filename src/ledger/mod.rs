@@ -11,7 +11,6 @@ mod account;
 mod amounts;
 mod attempt;
 mod book;
-mod commands;
 mod findings;
 pub mod fix;
 pub mod forecast;
@@ -32,17 +31,14 @@ use parking_lot::Mutex;
 pub use self::account::{Account, Standing};
 pub use self::amounts::{Measure, Tally};
 pub use self::book::Book;
-use self::commands::Definitions;
-pub use self::commands::{COMMANDS, rdd_named, rdd_of};
 pub use self::findings::{Cause, Finding};
 pub use self::jobs::{Job, Jobs, Stage};
 pub use self::lineage::{Checkpoint, Lineage, Rdd};
 pub use self::report::Reporter;
 use self::teller::Teller;
-pub use self::wording::{brief, columns, count};
+pub use self::wording::{brief, columns};
 use crate::diagnostic::Diagnostic;
 use crate::events::Event;
-use crate::session::Session;
 use crate::source::Sources;
 
 /// Shows a warning or a note, which has no labels.
@@ -50,12 +46,6 @@ pub type Tell = Box<dyn Fn(&Diagnostic) + Send + Sync>;
 
 /// Keeps the book of one session, and speaks up when it should.
 pub struct Ledger {
-    keeper: Arc<Keeper>,
-    definitions: Definitions,
-}
-
-/// The part that listens to events.
-struct Keeper {
     book: Arc<Mutex<Book>>,
     sources: Arc<Mutex<Sources>>,
     /// The events are inferred from those of real Spark. They come in batches, after which the ledger is asked to speak.
@@ -65,42 +55,36 @@ struct Keeper {
 }
 
 impl Ledger {
-    pub fn attach(session: &Session, tell: Option<Tell>, inferred: bool) -> Ledger {
-        let voice = tell.map(|tell| (Mutex::default(), tell));
-        let keeper = Arc::new(Keeper { book: Arc::default(), sources: session.engine().sources(), inferred, voice });
-        let listener = keeper.clone();
-        session.engine().subscribe(Box::new(move |event| listener.hear(event)));
-        Ledger { keeper, definitions: Definitions::default() }
+    pub fn new(sources: Arc<Mutex<Sources>>, tell: Option<Tell>, inferred: bool) -> Ledger {
+        Ledger { book: Arc::default(), sources, inferred, voice: tell.map(|tell| (Mutex::default(), tell)) }
     }
 
     pub fn shared(&self) -> Arc<Mutex<Book>> {
-        self.keeper.book.clone()
+        self.book.clone()
     }
 
     pub fn after_statement(&self) {
-        let mut changed: Vec<_> = self.keeper.book.lock().changed.drain().collect();
+        let mut changed: Vec<_> = self.book.lock().changed.drain().collect();
         changed.sort_unstable();
-        self.keeper.speak(|teller, reporter| teller.after_statement(reporter, &changed));
-        let accounts = &mut self.keeper.book.lock().accounts;
+        self.speak(|teller, reporter| teller.after_statement(reporter, &changed));
+        let accounts = &mut self.book.lock().accounts;
         changed.iter().for_each(|id| accounts.get_mut(id).into_iter().for_each(|account| account.fresh = None));
     }
 
     /// Warns of the values that are still too low.
     pub fn at_exit(&self) {
-        self.keeper.speak(Teller::at_exit);
+        self.speak(Teller::at_exit);
     }
 
     pub fn has_findings(&self) -> bool {
-        self.keeper.book.lock().has_findings()
+        self.book.lock().has_findings()
     }
 
     pub fn json(&self) -> String {
-        self.keeper.report(|reporter| reporter.json())
+        self.report(|reporter| reporter.json())
     }
-}
 
-impl Keeper {
-    fn hear(&self, event: &Event) {
+    pub fn hear(&self, event: &Event) {
         if let Event::AccumulatorReset { accumulator } = event {
             self.speak(|teller, reporter| teller.after_event(reporter, event, &[*accumulator]));
         }
@@ -121,7 +105,7 @@ impl Keeper {
         }
     }
 
-    fn report<T>(&self, work: impl FnOnce(Reporter) -> T) -> T {
+    pub fn report<T>(&self, work: impl FnOnce(Reporter) -> T) -> T {
         work(Reporter { book: &self.book.lock(), sources: &self.sources.lock(), inferred: self.inferred })
     }
 }

@@ -6,9 +6,10 @@ use super::account::{Account, Standing};
 use super::book::Book;
 use super::findings::{Cause, Detail, Finding};
 use super::fix::{self, Fix, Obstacle};
-use super::wording::{self, brief, count};
+use super::wording::{self, brief};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::Sources;
+use crate::words::count;
 
 /// Puts a book into words.
 #[derive(Clone, Copy)]

@@ -3,9 +3,10 @@
 use super::account::Account;
 use super::history::{Entry, Item, Line};
 use super::report::Reporter;
-use super::wording::{action, brief, columns, count, transformation};
+use super::wording::{action, brief, columns, transformation};
 use crate::events::{JobKind, Site, TaskOutcome};
 use crate::source::Sources;
+use crate::words::count;
 
 enum Part {
     Title(String),

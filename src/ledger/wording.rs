@@ -12,14 +12,6 @@ use crate::source::{CONSOLE, Sources};
 const VALUE_WIDTH: usize = 60;
 const CODE_WIDTH: usize = 40;
 
-/// `1 task`, `2 tasks`.
-pub fn count<N: TryInto<u64>>(number: N, noun: &str) -> String {
-    match number.try_into().unwrap_or(u64::MAX) {
-        1 => format!("1 {noun}"),
-        number => format!("{number} {noun}s"),
-    }
-}
-
 /// One short line that is safe to print.
 pub fn brief(text: &str) -> String {
     cut(text, VALUE_WIDTH)

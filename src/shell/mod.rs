@@ -34,8 +34,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use self::commands::Request;
 pub use self::commands::identify as identify_command;
+use self::commands::{Planner, Request};
 pub use self::host::Host;
 pub use self::input::is_capable_terminal;
 use self::journal::Journal;
@@ -80,7 +80,8 @@ struct Desk {
     link: Option<Arc<Link>>,
     watch: Arc<Watch>,
     remote: Option<Remote>,
-    ledger: Ledger,
+    ledger: Arc<Ledger>,
+    planner: Planner,
     monitor: Monitor,
     recorder: Recorder,
     journal: Journal,
@@ -102,7 +103,7 @@ impl Shell {
         let link = options.hosted.as_deref().map(Link::connect).transpose()?.map(Arc::new);
         let watch = Watch::start()?;
         let (session, ledger, monitor, recorder) = open(&options, &printer, &link, &watch);
-        let (journal, history, modes) = Default::default();
+        let (planner, journal, history, modes) = Default::default();
         let (entered, request, wants_reset) = Default::default();
         let desk = Desk {
             remote: options.launch.clone().map(Remote::new),
@@ -111,6 +112,7 @@ impl Shell {
             link,
             watch,
             ledger,
+            planner,
             monitor,
             recorder,
             journal,
@@ -148,7 +150,7 @@ impl Shell {
             (self.session, desk.ledger, desk.monitor, desk.recorder) =
                 open(&desk.options, &desk.printer, &desk.link, &desk.watch);
             desk.remote = desk.options.launch.clone().map(Remote::new);
-            desk.journal = Journal::default();
+            (desk.planner, desk.journal) = Default::default();
             desk.monitor.refresh(&mut self.session);
         }
         outcome
@@ -188,11 +190,14 @@ fn open(
     printer: &Arc<Printer>,
     link: &Option<Arc<Link>>,
     watch: &Watch,
-) -> (Session, Ledger, Monitor, Recorder) {
+) -> (Session, Arc<Ledger>, Monitor, Recorder) {
     let mut session = Session::new(printer.clone(), options.settings.clone());
     let voice = printer.clone();
     let tell: Tell = Box::new(move |message| voice.report(message, &Sources::default()));
-    let ledger = Ledger::attach(&session, (!options.quiet).then_some(tell), options.launch.is_some());
+    let (engine, inferred) = (session.engine(), options.launch.is_some());
+    let ledger = Arc::new(Ledger::new(engine.sources(), (!options.quiet).then_some(tell), inferred));
+    let listener = ledger.clone();
+    engine.subscribe(Box::new(move |event| listener.hear(event)));
     let monitor = Monitor::attach(&mut session, &ledger, printer.clone(), link.clone());
     let recorder = Recorder::attach(&mut session);
     watch.guard(&session);

@@ -1,11 +1,10 @@
 //! Reads and writes the user's files, with messages that name the cause.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use tempfile::NamedTempFile;
-
+use crate::folders;
 use crate::source::CONSOLE;
 use crate::syntax::MAX_INPUT;
 
@@ -53,23 +52,20 @@ fn decode(bytes: Vec<u8>) -> Result<String, String> {
 /// A failure leaves the file as it was.
 pub fn write_file(file: &Path, text: &str) -> Result<(), String> {
     let written = match fs::metadata(file) {
-        Ok(old) if old.is_file() => replace(file, text, old.permissions()),
+        Ok(old) if old.is_file() => replace(file, text),
         Ok(_) => fs::write(file, text),
         Err(_) => fs::write(file, text).inspect_err(|_| _ = fs::remove_file(file)),
     };
     written.map_err(|error| format!("cannot write {}: {}", file.display(), cause(&error)))
 }
 
-fn replace(file: &Path, text: &str, permissions: fs::Permissions) -> io::Result<()> {
+fn replace(file: &Path, text: &str) -> io::Result<()> {
     // A file that may not be written may not be replaced either.
     fs::File::options().write(true).open(file)?;
-    let target = file.canonicalize()?;
-    let Some(mut draft) = target.parent().and_then(|folder| NamedTempFile::new_in(folder).ok()) else {
-        return fs::write(file, text);
-    };
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    Ok(draft.persist(target).map(drop)?)
+    match folders::replace(&file.canonicalize()?, text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => fs::write(file, text),
+        replaced => replaced,
+    }
 }
 
 /// A command's argument as a path. It may be quoted, and `~/` is the home directory.

@@ -9,8 +9,9 @@ use super::log::{self, Flaws};
 use super::narrator::Narrator;
 use super::story::{Story, adds};
 use crate::events::{AccumulatorId, AccumulatorKind, JobKind, StageId};
-use crate::ledger::{Account, Book, Reporter, Tally, brief, columns, count};
+use crate::ledger::{Account, Book, Reporter, Tally, brief, columns};
 use crate::source::Sources;
+use crate::words::count;
 
 /// Of a longer list of stages, half this many are shown from each end.
 const STAGES_SHOWN: usize = 24;

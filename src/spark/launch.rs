@@ -1,15 +1,14 @@
 //! Submits sprk's driver to Spark. The driver is compiled once for each version of Spark, by Spark's own Scala compiler.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-use tempfile::TempDir;
-
 use super::home::Home;
 use super::process::Process;
+use crate::folders;
 
 const MAIN_CLASS: &str = "org.apache.spark.sprk.Driver";
 const JAR: &str = "sprk-driver.jar";
@@ -44,7 +43,7 @@ impl Launch {
     }
 
     pub(super) fn submit(&self) -> io::Result<Process> {
-        let scratch = private_folder()?;
+        let scratch = folders::private()?;
         let jar = self.driver(scratch.path())?;
         let mut command = self.command("spark-submit");
         if self.master.starts_with("local-cluster") {
@@ -84,17 +83,19 @@ impl Launch {
         let sources = [&SOURCES[..], &[repl]].concat();
         let mut hasher = DefaultHasher::new();
         (&sources, &self.home.path).hash(&mut hasher);
-        let cached = cache().map(|cache| cache.join(format!("spark-{spark}-{:016x}", hasher.finish())).join(JAR));
+        let cached =
+            folders::cache().map(|cache| cache.join(format!("spark-{spark}-{:016x}", hasher.finish())).join(JAR));
         if let Some(cached) = cached.as_ref().filter(|jar| jar.is_file()) {
             return Ok(cached.clone());
         }
-        let jar = scratch.join(JAR);
-        fs::write(&jar, self.compile(&sources)?)?;
-        Ok(cached.filter(|cached| keep(&jar, cached).is_ok()).unwrap_or(jar))
+        let (jar, bytes) = (scratch.join(JAR), self.compile(&sources)?);
+        // Another sprk may be looking, so it appears whole or not at all.
+        let keep = |jar: &Path| fs::create_dir_all(jar.with_file_name("")).and_then(|()| folders::replace(jar, &bytes));
+        cached.filter(|cached| keep(cached).is_ok()).map_or_else(|| keep(&jar).map(|()| jar), Ok)
     }
 
     fn compile(&self, sources: &[(&str, &str)]) -> io::Result<Vec<u8>> {
-        let folder = private_folder()?;
+        let folder = folders::private()?;
         let jar = folder.path().join(JAR);
         let mut command = self.command("spark-class");
         command.args(["scala.tools.nsc.Main", "-usejavacp", "-nowarn", "-d"]).arg(&jar);
@@ -115,22 +116,4 @@ impl Launch {
             io::Error::other(format!("the Spark in {home} could not compile sprk's driver:\n{words}"))
         })
     }
-}
-
-fn private_folder() -> io::Result<TempDir> {
-    tempfile::Builder::new().prefix("sprk-").permissions(fs::Permissions::from_mode(0o700)).tempdir()
-}
-
-fn cache() -> Option<PathBuf> {
-    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(chosen.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("sprk"))
-}
-
-/// Another sprk may be looking, so the copy appears whole or not at all.
-fn keep(file: &Path, target: &Path) -> io::Result<()> {
-    let folder = target.parent().unwrap_or(target);
-    fs::create_dir_all(folder)?;
-    let draft = tempfile::NamedTempFile::new_in(folder)?;
-    fs::copy(file, &draft)?;
-    draft.persist(target).map(drop).map_err(io::Error::from)
 }

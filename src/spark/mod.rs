@@ -29,8 +29,3 @@ pub use self::launch::{Launch, is_cluster};
 pub use self::process::stop_all;
 pub use self::protocol::{Code, Ending, Reply, Request};
 pub use self::speller::Speller;
-
-/// Whether a list of names, parted by spaces, has this one.
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
-}

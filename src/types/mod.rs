@@ -71,6 +71,8 @@ pub struct Checker {
     vars: Vec<infer::Var>,
     /// How many tests of conformance are under way.
     depth: usize,
+    /// The addresses of the paths in types that are being followed. In `val a: a.T`, one leads back to itself.
+    paths: Vec<usize>,
     /// The implicit definitions that are being tried, each for a type.
     searches: Vec<(Symbol, Type)>,
     /// The classes whose runtime form still lacks its fields and methods, parents first.
@@ -99,6 +101,7 @@ impl Checker {
             errors: Vec::new(),
             vars: Vec::new(),
             depth: 0,
+            paths: Vec::new(),
             searches: Vec::new(),
             unfinished: Vec::new(),
             library_types: HashMap::default(),
@@ -142,11 +145,7 @@ fn fail<T>(span: Span, message: impl Into<String>) -> Outcome<T> {
 
 /// "no arguments", "1 argument", "2 arguments"
 fn count(number: usize, noun: &str) -> String {
-    match number {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{number} {noun}s"),
-    }
+    if number == 0 { format!("no {noun}s") } else { crate::words::count(number, noun) }
 }
 
 /// An operation that is not a call by name.

@@ -144,6 +144,16 @@ impl Checker {
 
     /// The value of `a.b.c`.
     pub(super) fn path_value(&mut self, path: &'static [Ident]) -> Outcome<Typed> {
+        if self.paths.contains(&path.as_ptr().addr()) {
+            return fail(path[0].span, format!("the type of `{}` is defined by itself", path[path.len() - 1].text));
+        }
+        self.paths.push(path.as_ptr().addr());
+        let value = self.follow_path(path);
+        self.paths.pop();
+        value
+    }
+
+    fn follow_path(&mut self, path: &'static [Ident]) -> Outcome<Typed> {
         let first = self.lookup(&path[0].text, path[0].span)?;
         let mut value = self.value(first, path[0].span, Type::Unknown)?;
         for name in &path[1..] {

@@ -1,5 +1,6 @@
 //! Tests that use sprk from outside, as people do. They share one binary, which keeps linking short.
 
+mod architecture;
 mod command_line;
 mod conformance;
 mod errors;

@@ -7,6 +7,7 @@ use super::known::{Known, ScopeId};
 use super::sketch::Partitioner;
 use crate::ledger::fix::Call;
 use crate::source::Span;
+use crate::words::is_among;
 
 /// Collections whose literals keep the items that they are written with.
 const SEQUENCES: [&str; 4] = ["Seq", "List", "Vector", "Array"];
@@ -20,10 +21,6 @@ const MUTATORS: &str = "update append appendAll prepend insert put putAll add ad
 
 /// Their arguments are evaluated only sometimes, or many times.
 const LAZY_IN_ARGUMENTS: &str = "Try getOrElse orElse getOrElseUpdate fill continually && ||";
-
-pub fn is_among(names: &str, name: &str) -> bool {
-    names.split_whitespace().any(|candidate| candidate == name)
-}
 
 impl<'a> Forecast<'a> {
     /// A call of a function that the program did not define.

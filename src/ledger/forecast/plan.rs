@@ -10,9 +10,10 @@ use crate::ledger::attempt::Loss;
 use crate::ledger::book::Book;
 use crate::ledger::findings::Cause;
 use crate::ledger::lineage::{Checkpoint, Rdd};
-use crate::ledger::wording::{count, transformation};
+use crate::ledger::wording::transformation;
 use crate::source::{Sources, Span};
 use crate::syntax::ast::Stmt;
+use crate::words::count;
 
 /// What a variable holds, as far as a plan can use it.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,6 @@
 
 use super::calls::Lists;
 use super::known::{Broadcast, Known, ScopeId};
-use super::library::is_among;
 use super::sketch::{Add, Cache, Edge, Link, Mark, Node, NodeId, Partitioner};
 use super::{Forecast, Task};
 use crate::events::JobKind;
@@ -10,6 +9,7 @@ use crate::ledger::findings::Cause;
 use crate::ledger::fix::Call;
 use crate::syntax::ast::{Expr, ExprKind, Literal};
 use crate::syntax::walk;
+use crate::words::is_among;
 
 const NARROW: &str = "map flatMap keyBy keys values glom zipWithUniqueId";
 const KEEP_PARTITIONER: &str = "filter withFilter mapValues flatMapValues sample";

@@ -1,15 +1,21 @@
-//! The `:` commands. The shell's own are in one table here; the ledger brings the others.
+//! The `:` commands, each declared once in [`COMMANDS`].
 
+mod faults;
 mod help;
+mod plan;
+mod subjects;
+mod why;
 
 pub use self::help::topics as help_topics;
+pub use self::plan::Planner;
+pub use self::subjects::rdd_of;
 use super::remote::Errand;
 use super::replay::Moment;
 use super::script::{self, Script};
 use super::{Desk, export, write_file};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::ledger;
 use crate::session::{Command, Mode, Outcome, Session};
+use crate::words::is_among;
 
 /// A file that loads itself is stopped at this depth.
 const MAX_LOADS: usize = 32;
@@ -21,56 +27,90 @@ pub enum Request {
     Replay(Vec<Moment>),
 }
 
-/// What can be told of a command without running it.
-#[derive(Clone, Copy)]
 pub struct Description {
     pub name: &'static str,
     /// The argument, in brackets if it may be left out.
     pub argument: &'static str,
     pub summary: &'static str,
+    action: Action,
 }
 
 type Action = fn(&mut Desk, &mut Session, &str) -> Result<Outcome, Complaint>;
 
-const fn own(
-    name: &'static str,
-    argument: &'static str,
-    summary: &'static str,
-    action: Action,
-) -> (Description, Action) {
-    (Description { name, argument, summary }, action)
+const fn command(name: &'static str, argument: &'static str, summary: &'static str, action: Action) -> Description {
+    Description { name, argument, summary, action }
 }
 
-const OWN: &[(Description, Action)] = &[
-    own("help", "[NAME]", "List the commands, or explain a method, a type or a command", help::command),
-    own("quit", "", "Leave, as Ctrl-D does", |_, _, _| Ok(Outcome::Exit(0))),
-    own("load", "FILE", "Run a file, showing its results", load),
-    own("paste", "[FILE]", "Take lines until Ctrl-D as one entry", paste),
-    own("type", "EXPR", "Show an expression's type, without running it", type_of),
-    own("history", "[COUNT]", "Show the last entries", history),
-    own("save", "FILE", "Write what has run as a script", save),
-    own("reset", "", "Forget every definition, RDD and accumulator", reset),
-    own("show", "[RDD]", "Pin the pane to an RDD, or let it follow again", show),
-    own("step", "", "Replay the last job, one key at a time", step),
-    own("export", "FILE", "Write the lineage as .svg, .dot or .mmd", export),
+const COMMANDS: &[Description] = &[
+    command("help", "[NAME]", "List the commands, or explain a method, a type or a command", help::command),
+    command("quit", "", "Leave, as Ctrl-D does", |_, _, _| Ok(Outcome::Exit(0))),
+    command("load", "FILE", "Run a file, showing its results", load),
+    command("paste", "[FILE]", "Take lines until Ctrl-D as one entry", paste),
+    command("type", "EXPR", "Show an expression's type, without running it", type_of),
+    command("history", "[COUNT]", "Show the last entries", history),
+    command("save", "FILE", "Write what has run as a script", save),
+    command("reset", "", "Forget every definition, RDD and accumulator", reset),
+    command("show", "[RDD]", "Pin the pane to an RDD, or let it follow again", show),
+    command("step", "", "Replay the last job, one key at a time", step),
+    command("export", "FILE", "Write the lineage as .svg, .dot or .mmd", export),
+    command(
+        "why",
+        "[ACC]",
+        "List each attempt that added to an accumulator, and what became of its share",
+        why::command,
+    ),
+    command(
+        "plan",
+        "EXPR",
+        "Say which stages would run and what would be counted again, without running anything",
+        plan::command,
+    ),
+    command(
+        "fail",
+        "RDD P [after N]",
+        "Make the next attempt at partition P die after N records, and be retried",
+        faults::fail,
+    ),
+    command("slow", "RDD P", "Make the next attempt at partition P lose to a speculative twin", faults::slow),
+    command("evict", "RDD [P]", "Drop cached partitions", faults::evict),
+    command("lose", "E", "Kill executor E, with its cache blocks and its shuffle output", faults::lose),
+    command(
+        "order",
+        "partition|reverse|random [SEED]",
+        "Choose the order in which the results of tasks are merged",
+        faults::order,
+    ),
 ];
+
+/// Those that `:save` writes.
+const SAVED: &str = "why plan fail slow evict lose order";
 
 /// spark-shell's commands that have no meaning here.
 const LACKING: &str =
     "completions cp edit h? implicits imports javap kind line power replay require settings sh silent warnings";
 
 /// Why a command did nothing.
-pub struct Complaint(Vec<Diagnostic>);
+pub enum Complaint {
+    Errors(Vec<Diagnostic>),
+    /// Its argument does not have the right form.
+    Misuse,
+}
+
+impl Complaint {
+    fn new(message: impl Into<String>, hint: impl Into<String>) -> Complaint {
+        vec![Diagnostic::new(Severity::Error, message).with_hint(hint)].into()
+    }
+}
 
 impl From<String> for Complaint {
     fn from(message: String) -> Complaint {
-        Complaint(vec![Diagnostic::new(Severity::Error, message)])
+        vec![Diagnostic::new(Severity::Error, message)].into()
     }
 }
 
 impl From<Vec<Diagnostic>> for Complaint {
     fn from(errors: Vec<Diagnostic>) -> Complaint {
-        Complaint(errors)
+        Complaint::Errors(errors)
     }
 }
 
@@ -80,19 +120,16 @@ impl Description {
     }
 }
 
-pub fn all() -> impl Iterator<Item = Description> {
-    let ledger = ledger::COMMANDS.iter();
-    let ledger =
-        ledger.map(|command| Description { name: command.name, argument: command.argument, summary: command.summary });
-    OWN.iter().map(|(description, _)| *description).chain(ledger)
+pub fn all() -> impl Iterator<Item = &'static Description> {
+    COMMANDS.iter()
 }
 
 /// The command meant. As in spark-shell, the start of a name will do where only one fits.
-pub fn identify(command: &Command) -> Result<Description, Diagnostic> {
+pub fn identify(command: &Command) -> Result<&'static Description, Diagnostic> {
     let Command { name, argument, span } = *command;
     let fitting: Vec<_> = all().filter(|known| known.name.starts_with(name)).collect();
     let found = match fitting[..] {
-        _ if LACKING.split(' ').any(|lacking| lacking == name) => {
+        _ if is_among(LACKING, name) => {
             return Err(Diagnostic::unsupported(span, format!("`:{name}`")));
         }
         [only] => only,
@@ -114,13 +151,9 @@ pub fn identify(command: &Command) -> Result<Description, Diagnostic> {
 }
 
 pub fn run(desk: &mut Desk, session: &mut Session, command: &Command) -> Outcome {
-    let done = identify(command).map_err(|error| Complaint(vec![error])).and_then(|found| {
-        match OWN.iter().find(|(own, _)| own.name == found.name) {
-            Some((_, action)) => action(desk, session, command.argument),
-            None => of_ledger(desk, session, &Command { name: found.name, ..*command }),
-        }
-    });
-    done.unwrap_or_else(|Complaint(errors)| {
+    let done =
+        identify(command).map_err(|error| vec![error]).and_then(|found| carry_out(found, desk, session, command));
+    done.unwrap_or_else(|errors| {
         for error in errors {
             // In a file, the place says which command it was.
             let typed =
@@ -132,10 +165,24 @@ pub fn run(desk: &mut Desk, session: &mut Session, command: &Command) -> Outcome
     })
 }
 
-fn of_ledger(desk: &mut Desk, session: &mut Session, command: &Command) -> Result<Outcome, Complaint> {
-    let answer = desk.ledger.command(session, command).transpose()?.unwrap_or_default();
-    desk.journal.record_command(command.span);
-    answer_with(desk, &answer)
+fn carry_out(
+    found: &Description,
+    desk: &mut Desk,
+    session: &mut Session,
+    command: &Command,
+) -> Result<Outcome, Vec<Diagnostic>> {
+    let outcome = (found.action)(desk, session, command.argument).map_err(|complaint| match complaint {
+        Complaint::Errors(errors) => errors,
+        Complaint::Misuse => {
+            let error =
+                Diagnostic::new(Severity::Error, format!("`:{}` cannot take `{}`", found.name, command.argument));
+            vec![error.with_hint(format!("usage: {}", found.usage()))]
+        }
+    })?;
+    if is_among(SAVED, found.name) {
+        desk.journal.record_command(command.span);
+    }
+    Ok(outcome)
 }
 
 fn answer_with(desk: &Desk, answer: &str) -> Result<Outcome, Complaint> {
@@ -204,7 +251,7 @@ fn show(desk: &mut Desk, session: &mut Session, expression: &str) -> Result<Outc
                     .ok_or_else(|| format!("`{expression}` is not the variable or id of an RDD that a job has used"))?,
             )
         }
-        None => Some(ledger::rdd_named(session, expression)?),
+        None => Some(subjects::rdd(session, expression)?.id),
     };
     desk.monitor.pin(rdd);
     match desk.link {

@@ -1,9 +1,8 @@
 //! The shell as a child process on a pseudo-terminal.
 
 use std::env;
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::sync::mpsc::{self, Sender, SyncSender};
 use std::thread;
@@ -15,6 +14,7 @@ use ratatui::layout::Size;
 use tempfile::TempDir;
 
 use super::{Message, forward};
+use crate::folders;
 use crate::shell::link;
 
 pub struct Child {
@@ -30,8 +30,7 @@ pub struct Child {
 impl Child {
     /// Starts this program again with the same arguments. What it writes arrives through `sender`.
     pub fn spawn(size: Size, sender: &SyncSender<Message>) -> io::Result<Child> {
-        let owner_only = Permissions::from_mode(0o700);
-        let directory = tempfile::Builder::new().prefix("sprk-").rand_bytes(12).permissions(owner_only).tempdir()?;
+        let directory = folders::private()?;
         let socket = directory.path().join("pane");
         let listener = UnixListener::bind(&socket)?;
 

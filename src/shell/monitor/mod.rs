@@ -21,9 +21,10 @@ use super::printer::{self, Printer};
 use super::text::cut;
 use crate::engine::{accumulator, broadcast};
 use crate::events::{AccumulatorId, BroadcastId, Event, JobKind, RddId};
-use crate::ledger::{self, Book, Ledger};
+use crate::ledger::{Book, Ledger};
 use crate::runtime::{Stream, Value};
 use crate::session::{self, Session};
+use crate::shell::commands::rdd_of;
 use crate::types::{Echo, Statement};
 
 /// A shorter job shows no line of progress.
@@ -88,7 +89,7 @@ impl Monitor {
         for echo in &statement.echo {
             let Echo::Value { name, global, .. } = echo else { continue };
             let value = session.context().global(*global);
-            let rdd = ledger::rdd_of(&value);
+            let rdd = rdd_of(&value);
             display.facts.latest = rdd.or(display.facts.latest);
             let accumulator =
                 accumulator::registration(&value).map(|registration| Subject::Accumulator(registration.id));

@@ -5,9 +5,9 @@ use ratatui::text::{Line, Span};
 
 use super::layout::Section;
 use super::snapshot::{Accumulator, Broadcast, Fault, Job, JobState, Phase, Replay, Sample, Snapshot, Stage, Typing};
-use crate::ledger::count;
 use crate::shell::text::{cut, left, right, width, wrap};
 use crate::shell::theme;
+use crate::words::count;
 
 /// A title, what it is about, and a caption for the right-hand column if there is room.
 pub fn heading(title: &str, subject: Option<&str>, caption: &str, columns: usize) -> Line<'static> {

@@ -1,7 +1,7 @@
 //! What each method of Spark's or Scala's does to an open order.
 
-use crate::spark::is_among;
 use crate::syntax::ast::{Expr, ExprKind, PatternKind};
+use crate::words::is_among;
 
 /// They give one element for each key, in the order of a hash table.
 const BY_KEY: &str = "reduceByKey reduceByKeyLocally groupByKey aggregateByKey combineByKey foldByKey countByKey groupBy \

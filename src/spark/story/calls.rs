@@ -1,7 +1,7 @@
 //! What the name of one of Spark's methods says about the RDD or the job that it made.
 
 use crate::events::{JobKind, Site};
-use crate::spark::is_among;
+use crate::words::is_among;
 
 /// The methods and classes whose RDDs run no function of the program's.
 const PLUMBING: &str = "parallelize makeRDD range emptyRDD textFile wholeTextFiles binaryFiles binaryRecords hadoopFile \

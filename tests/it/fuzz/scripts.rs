@@ -1,9 +1,10 @@
-//! The parser and the checker, on the recorded cases.
+//! The parser, the checker and the search for mistakes, on the recorded cases.
 
 use std::fs;
 use std::path::Path;
 
 use sprk::diagnostic::Diagnostic;
+use sprk::ledger::forecast;
 use sprk::source::Sources;
 use sprk::spark::Speller;
 use sprk::syntax::{Program, Reader, is_complete, tokens};
@@ -57,10 +58,10 @@ fn reword(script: &str, other: &str, dice: &mut Dice) -> String {
 }
 
 /// Whether the file passes both the parser and `check`. Every error must have a place.
-fn passes(file: &Path, check: impl FnOnce(Program) -> Result<(), Vec<Diagnostic>>) -> bool {
+fn passes(file: &Path, check: impl FnOnce(Program, &Sources) -> Result<(), Vec<Diagnostic>>) -> bool {
     let (script, mut sources) = (fs::read_to_string(file).unwrap(), Sources::default());
     let program = Reader::default().read(&script, sources.add("a.sprk", &script), &|_| false);
-    let errors = program.map_err(|error| vec![error]).and_then(check).err().unwrap_or_default();
+    let errors = program.map_err(|error| vec![error]).and_then(|it| check(it, &sources)).err().unwrap_or_default();
     assert!(errors.iter().all(|error| error.render(&sources, false).contains("a.sprk:")), "{errors:?} has no place");
     errors.is_empty()
 }
@@ -72,7 +73,7 @@ fn the_parser_accepts_or_explains() {
         let script = fs::read_to_string(file).unwrap();
         is_complete(&script);
         Speller::default().modern(&script);
-        passes(file, |_| Ok(()))
+        passes(file, |_, _| Ok(()))
     };
     fuzz("parser", 2000, move |dice| garble(&scripts, dice).into(), move || accepts);
 }
@@ -87,10 +88,10 @@ fn the_checker_accepts_or_explains() {
     fuzz("checker", 400, make, || {
         let mut checker = Checker::new();
         move |file: &Path| {
-            passes(file, |program| {
+            passes(file, |program, sources| {
                 let checked = checker.check(&program.statements, Options { name_results: true, rebinds: false });
                 checker.rollback(0);
-                checked.map(drop)
+                checked.map(|_| drop(forecast::mistakes(&program.statements, sources)))
             })
         }
     });

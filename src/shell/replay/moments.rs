@@ -1,78 +1,32 @@
-//! `:step`: the last action again, one moment at a time, from what its tasks reported.
-
-use std::io;
-use std::sync::Arc;
+//! Tells a recording as moments, each with its caption and what the pane shows.
 
 use foldhash::HashMap;
-use parking_lot::Mutex;
 
-use super::input::{Reading, Reply};
-use super::monitor::Monitor;
-use super::pane::{Phase, Replay, ReplayedTask};
-use super::prompt::Prompt;
-use super::text::{cut, printable};
-use crate::events::{AccumulatorId, Amount, Event, JobKind, TaskInfo, TaskOutcome, Update};
-use crate::ledger::{Measure, count};
-use crate::session::Session;
+use super::recording::{Held, Recorder, Recording};
+use crate::events::{AccumulatorId, Amount, TaskInfo, TaskOutcome, Update};
+use crate::shell::monitor::Monitor;
+use crate::shell::pane::{Phase, Replay, ReplayedTask};
+use crate::shell::text::{cut, printable};
+use crate::words::count;
 
-/// It bounds what a job of very many tasks leaves in memory.
-const MAX_ATTEMPTS: usize = 10_000;
 /// A moment shows the latest of them.
 const ATTEMPTS_SHOWN: usize = 64;
-/// An accumulator that is not a number is followed only while it is this small.
-const MAX_PARTS: usize = 128;
-const MAX_ADDS: u64 = 10_000;
 const VALUE_WIDTH: usize = 40;
-
-/// Keeps the attempts of the last action, and of the checkpoints that it set off.
-pub struct Recorder(Arc<Mutex<Recording>>);
-
-#[derive(Default)]
-struct Recording {
-    accumulators: HashMap<AccumulatorId, Tracked>,
-    title: Option<String>,
-    attempts: Vec<TaskInfo>,
-    left_out: usize,
-    /// What each accumulator held before the first of the attempts that carried it.
-    before: HashMap<AccumulatorId, Held>,
-}
-
-struct Tracked {
-    measure: Measure,
-    held: Held,
-    /// The calls of `add` that went into it.
-    adds: u64,
-}
-
-/// What the driver's accumulator holds, as the parts that were merged into it.
-#[derive(Clone)]
-enum Held {
-    Known(Vec<Amount>),
-    /// These parts, merged into something unknown.
-    Beyond(Vec<Amount>),
-}
 
 pub struct Moment {
     pub caption: String,
-    replay: Replay,
+    pub(super) replay: Replay,
     /// The driver's values, each with what was merged last.
-    values: HashMap<AccumulatorId, (String, String)>,
+    pub(super) values: HashMap<AccumulatorId, (String, String)>,
 }
 
 impl Moment {
-    fn is_a_drop(&self) -> bool {
+    pub(super) fn is_a_drop(&self) -> bool {
         self.replay.tasks.last().is_some_and(|task| matches!(task.phase, Phase::Dropped))
     }
 }
 
 impl Recorder {
-    pub fn attach(session: &mut Session) -> Recorder {
-        let recording = Arc::<Mutex<Recording>>::default();
-        let listener = recording.clone();
-        session.engine().subscribe(Box::new(move |event| listener.lock().record(event)));
-        Recorder(recording)
-    }
-
     /// `None` before the first job. Real Spark does not say how many adds a task made.
     pub fn moments(&self, monitor: &Monitor, counts_adds: bool) -> Option<Vec<Moment>> {
         let recording = self.0.lock();
@@ -89,74 +43,6 @@ impl Recorder {
         };
         narrator.narrate();
         Some(narrator.moments)
-    }
-}
-
-impl Recording {
-    fn record(&mut self, event: &Event) {
-        match event {
-            Event::AccumulatorRegistered(info) => {
-                let measure = Measure { kind: info.kind, probe: info.probe.clone() };
-                self.accumulators.insert(info.id, Tracked { measure, held: Held::Known(Vec::new()), adds: 0 });
-            }
-            Event::AccumulatorReleased { accumulator } => _ = self.accumulators.remove(accumulator),
-            Event::AccumulatorReset { accumulator } => {
-                self.change(*accumulator, |tracked| (tracked.held, tracked.adds) = (Held::Known(Vec::new()), 0))
-            }
-            Event::AccumulatorAdded { accumulator, amount } => {
-                self.change(*accumulator, |tracked| tracked.merge(amount.as_ref(), 1))
-            }
-            Event::JobStarted(job) if job.kind != JobKind::Checkpoint => {
-                self.title = Some(job.site.method.clone());
-                (self.attempts, self.left_out, self.before) = Default::default();
-            }
-            Event::TaskEnded(task) => {
-                for Update { accumulator, amount, shares, .. } in &task.updates {
-                    if let Some(tracked) = self.accumulators.get_mut(accumulator) {
-                        self.before.entry(*accumulator).or_insert_with(|| tracked.held.clone());
-                        if task.outcome == TaskOutcome::Succeeded && !shares.is_empty() {
-                            tracked.merge(Some(amount), shares.iter().map(|share| share.adds).sum());
-                        }
-                    }
-                }
-                if self.attempts.len() < MAX_ATTEMPTS {
-                    self.attempts.push(TaskInfo { passes: Vec::new(), ..task.clone() });
-                } else {
-                    self.left_out += 1;
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn change(&mut self, id: AccumulatorId, change: impl FnOnce(&mut Tracked)) {
-        self.accumulators.get_mut(&id).map(change);
-    }
-}
-
-impl Tracked {
-    fn merge(&mut self, amount: Option<&Amount>, adds: u64) {
-        self.adds += adds;
-        match amount {
-            Some(amount)
-                if matches!(self.held, Held::Known(_)) && (self.measure.is_numeric() || self.adds <= MAX_ADDS) =>
-            {
-                self.held.push(amount, &self.measure)
-            }
-            _ => self.held = Held::Beyond(Vec::new()),
-        }
-    }
-}
-
-impl Held {
-    fn push(&mut self, amount: &Amount, measure: &Measure) {
-        let (Held::Known(parts) | Held::Beyond(parts)) = self;
-        parts.push(amount.clone());
-        if measure.is_numeric() {
-            *parts = measure.sum(parts).into_iter().collect();
-        } else if parts.len() > MAX_PARTS {
-            *self = Held::Beyond(vec![amount.clone()]);
-        }
     }
 }
 
@@ -281,39 +167,4 @@ fn ending(outcome: &TaskOutcome) -> &'static str {
         TaskOutcome::Outrun => "loses to its twin",
         TaskOutcome::Killed => "is killed",
     }
-}
-
-/// Shows each moment at a key. Without a keyboard, it prints them all.
-pub fn step_through(prompt: &mut Prompt, moments: &[Moment]) -> io::Result<()> {
-    let mut at = 0;
-    while let Some(Moment { caption, replay, values }) = moments.get(at) {
-        {
-            let desk = &prompt.shell.borrow().desk;
-            desk.printer.line(caption);
-            desk.monitor.change(|snapshot| {
-                snapshot.replay = Some(replay.clone());
-                for row in &mut snapshot.accumulators {
-                    if let Some(state) = values.get(&row.id) {
-                        ((row.value, row.last), row.once, row.fault) = (state.clone(), None, None);
-                    }
-                }
-            });
-        }
-        if !prompt.input.is_typed() {
-            at += 1;
-            continue;
-        }
-        match prompt.read("", Reading::Key, "any key: next  b: back  d: dropped  q: stop")? {
-            Reply::Text(key) if key == "b" => at = at.saturating_sub(1),
-            Reply::Text(key) if key == "d" => {
-                let dropped = (at + 1..moments.len()).find(|later| moments[*later].is_a_drop());
-                at = dropped.unwrap_or((at + 1).max(moments.len() - 1));
-            }
-            Reply::Text(key) if key != "q" => at += 1,
-            _ => break,
-        }
-    }
-    let shell = &mut *prompt.shell.borrow_mut();
-    shell.desk.monitor.refresh(&mut shell.session);
-    Ok(())
 }
