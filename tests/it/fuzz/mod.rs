@@ -3,6 +3,7 @@
 //! Each input comes from a seed of its own. `FUZZ_SECONDS=600` goes on for that long, and `FUZZ_SEED=N` starts at that seed.
 
 mod logs;
+mod runs;
 mod scripts;
 
 use std::collections::BTreeMap;

@@ -57,6 +57,14 @@ fn reword(script: &str, other: &str, dice: &mut Dice) -> String {
     format!("{}{replacement}{}", &script[..target.range.start], &script[target.range.end..])
 }
 
+pub fn mutants() -> impl Fn(&mut Dice) -> Vec<u8> {
+    let scripts = scripts();
+    move |dice| {
+        let (script, other) = (dice.pick(&scripts).clone(), dice.pick(&scripts));
+        (0..=dice.below(2)).fold(script, |script, _| reword(&script, other, dice)).into()
+    }
+}
+
 /// Whether the file passes both the parser and `check`. Every error must have a place.
 fn passes(file: &Path, check: impl FnOnce(Program, &Sources) -> Result<(), Vec<Diagnostic>>) -> bool {
     let (script, mut sources) = (fs::read_to_string(file).unwrap(), Sources::default());
@@ -80,12 +88,7 @@ fn the_parser_accepts_or_explains() {
 
 #[test]
 fn the_checker_accepts_or_explains() {
-    let scripts = scripts();
-    let make = move |dice: &mut Dice| {
-        let (script, other) = (dice.pick(&scripts).clone(), dice.pick(&scripts));
-        (0..=dice.below(2)).fold(script, |script, _| reword(&script, other, dice)).into()
-    };
-    fuzz("checker", 400, make, || {
+    fuzz("checker", 400, mutants(), || {
         let mut checker = Checker::new();
         move |file: &Path| {
             passes(file, |program, sources| {
