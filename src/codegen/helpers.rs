@@ -6,47 +6,46 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::{mem, ptr, slice};
+use std::{ptr, slice};
 
-use crate::runtime::collections::{Range, lookup};
+use crate::runtime::collections::Gathering;
 use crate::runtime::exception::{ARITHMETIC, class_cast};
 use crate::runtime::kernel::Run;
 use crate::runtime::strings::Text;
 use crate::runtime::value::{Raw, tag};
-use crate::runtime::{
-    Array, Class, Context, Function, Global, Iter, Kind, Native, Result, RustFn, Thrown, Value, guarded,
-};
+use crate::runtime::{Array, Class, Context, Function, Global, Kind, Result, RustFn, Thrown, Value, guarded};
 use crate::rust_fn;
 
-pub const APPLY: RustFn = RustFn(|cx, args| args[0].apply_slice(cx, &args[1..]));
+pub const APPLY: RustFn = RustFn::new(|cx, args| args[0].apply_slice(cx, &args[1..]));
 pub const EQUALS: RustFn = rust_fn!(|cx, a: &Value, b: &Value| a.equals(cx, b)?);
-pub const STOP: RustFn = RustFn(|cx, _| Err(cx.poll().err().unwrap_or(Thrown::Interrupted)));
-pub const THROW: RustFn = RustFn(|cx, args| Err(Thrown::exception(cx, args[0].clone())));
-pub const DIVIDE_BY_ZERO: RustFn = RustFn(|cx, _| Err(ARITHMETIC.throw(cx, "/ by zero")));
+pub const STOP: RustFn = RustFn::new(|cx, _| Err(cx.poll().err().unwrap_or(Thrown::Interrupted)));
+pub const THROW: RustFn = RustFn::new(|cx, args| Err(Thrown::exception(cx, args[0].clone())));
+pub const DIVIDE_BY_ZERO: RustFn = RustFn::new(|cx, _| Err(ARITHMETIC.throw(cx, "/ by zero")));
 pub const ARRAY_LENGTH: RustFn = rust_fn!(|cx, array: Array| array.len() as i32);
 pub const ARRAY_GET: RustFn =
     rust_fn!(|cx, array: Array, index: i32| array.get(index as usize).ok_or_else(|| array.out_of_bounds(cx, index))?);
 pub const ARRAY_SET: RustFn = rust_fn!(|cx, array: Array, index: i32, element: Value| {
     array.set(index as usize, element).ok_or_else(|| array.out_of_bounds(cx, index))?
 });
+pub const GATHER: RustFn = rust_fn!(|cx, all: &Gathering, element: Value| all.push(cx, element)?);
 
 pub const TEXT_LENGTH: RustFn = rust_fn!(|cx, text: Text| text.length());
 pub const CHAR_AT: RustFn = rust_fn!(|cx, text: Text, index: i32| text.char_at(cx, index)?);
 
-pub const LEAVE: RustFn = RustFn(|_, args| Err(Thrown::Leave(Value::tuple(args.to_vec()).into())));
-pub const FRESH_KEY: RustFn = RustFn(|_, _| {
+pub const LEAVE: RustFn = RustFn::new(|_, args| Err(Thrown::Leave(Value::tuple(args.to_vec()).into())));
+pub const FRESH_KEY: RustFn = RustFn::new(|_, _| {
     static NEXT: AtomicI64 = AtomicI64::new(0);
     Ok(NEXT.fetch_add(1, Ordering::Relaxed).into())
 });
 
 // These four run with something thrown, and throw it on if it is not for them.
 
-pub const CATCH: RustFn = RustFn(|cx, _| match cx.take_pending() {
+pub const CATCH: RustFn = RustFn::new(|cx, _| match cx.take_pending() {
     Thrown::Exception(exception) => Ok(*exception),
     other => Err(other),
 });
 
-pub const LAND: RustFn = RustFn(|cx, args| match cx.take_pending() {
+pub const LAND: RustFn = RustFn::new(|cx, args| match cx.take_pending() {
     Thrown::Leave(pair) => match pair.as_pair() {
         Some((key, value)) if key.same(&args[0]) => Ok(value.clone()),
         _ => Err(Thrown::Leave(pair)),
@@ -55,26 +54,15 @@ pub const LAND: RustFn = RustFn(|cx, args| match cx.take_pending() {
 });
 
 /// Holds what was thrown while a `finally` runs. An exception is never a pair.
-pub const SUSPEND: RustFn = RustFn(|cx, _| match cx.take_pending() {
+pub const SUSPEND: RustFn = RustFn::new(|cx, _| match cx.take_pending() {
     Thrown::Exception(held) | Thrown::Leave(held) => Ok(*held),
     other => Err(other),
 });
 
-pub const RESUME: RustFn = RustFn(|_, args| match args[0].as_pair() {
+pub const RESUME: RustFn = RustFn::new(|_, args| match args[0].as_pair() {
     Some(_) => Err(Thrown::Leave(args[0].clone().into())),
     None => Err(Thrown::Exception(args[0].clone().into())),
 });
-
-pub unsafe extern "C" fn call_rust(cx: &mut Context, body: *const (), args: *const Value, len: usize) -> Raw {
-    // SAFETY: the emitter passes the function of a `RustFn`.
-    let (body, args) = unsafe {
-        (
-            RustFn(mem::transmute::<*const (), fn(&mut Context, &[Value]) -> Result<Value>>(body)),
-            slice::from_raw_parts(args, len),
-        )
-    };
-    guarded(cx, |cx| body.0(cx, args))
-}
 
 /// One call by name, with the methods that it has found so far.
 pub struct Dispatch {
@@ -125,18 +113,6 @@ pub extern "C" fn allocate(fields: usize) -> *mut u8 {
     crate::runtime::instance::allocate(fields)
 }
 
-pub extern "C" fn new_instance(class: &'static Class) -> Raw {
-    Value::instance(class, []).into_raw()
-}
-
-/// An element of an array if it is a primitive, and null otherwise.
-pub unsafe extern "C" fn packed_element(tag: u64, bits: u64, index: usize) -> Raw {
-    // SAFETY: see the module's note.
-    let array = unsafe { Raw { tag, bits }.borrowed() };
-    let element = array.as_array().filter(|array| array.kind().is_primitive()).and_then(|array| array.get(index));
-    element.filter(|element| element.kind().is_primitive()).unwrap_or_default().raw()
-}
-
 pub unsafe extern "C" fn get_field(tag: u64, bits: u64, index: usize) -> Raw {
     // SAFETY: see the module's note.
     unsafe { Raw { tag, bits }.borrowed() }
@@ -182,66 +158,12 @@ pub extern "C" fn remainder(dividend: u64, divisor: u64) -> u64 {
 
 // For loops and kernels. The end of some records is `UNSET`.
 
-fn or_end(record: Result<Option<Value>>) -> Result<Value> {
+pub(super) fn or_end(record: Result<Option<Value>>) -> Result<Value> {
     record.map(|record| record.unwrap_or(Value::plain(tag::UNSET)))
 }
 
 pub extern "C" fn next_record(cx: &mut Context, run: &mut Run) -> Raw {
     guarded(cx, |cx| or_end(run.pull.as_mut().map_or(Ok(None), |pull| pull.next(cx))))
-}
-
-/// A place in a collection. It lies in the frame of the loop that reads it, which also keeps the collection alive.
-#[repr(C)]
-pub struct Cursor {
-    /// The elements that can be read in place.
-    pub start: *const Value,
-    pub end: *const Value,
-    /// Where the others come from, borrowed: `()` if there are none, an iterator, or the next position to look up.
-    pub rest: Raw,
-    /// The content of a `Some`, borrowed.
-    only: Raw,
-}
-
-/// Fills in the cursor, and gives the count on its `rest`.
-pub unsafe extern "C" fn open(cx: &mut Context, tag: u64, bits: u64, cursor: *mut Cursor) -> Raw {
-    // SAFETY: see the module's note, and the cursor's.
-    unsafe {
-        let collection = Raw { tag, bits }.borrowed();
-        let elements = if let Some(content) = collection.some_value() {
-            (*cursor).only = content.raw();
-            Some(slice::from_raw_parts((&raw const (*cursor).only).cast(), 1))
-        } else if let Some(array) = collection.as_array() {
-            array.inline_values()
-        } else {
-            collection.as_dyn().and_then(Native::as_slice).or(collection.is_none().then_some(&[]))
-        };
-        let range = elements.unwrap_or_default().as_ptr_range();
-        ((*cursor).start, (*cursor).end) = (range.start, range.end);
-        let is_indexed = || {
-            collection.as_array().is_some()
-                || collection.is_ascii()
-                || Range::of(&collection).is_some_and(|range| i32::try_from(range.len()).is_ok())
-        };
-        (*cursor).rest = guarded(cx, |cx| match elements {
-            Some(_) => Ok(Value::UNIT),
-            None if is_indexed() => Ok(0.into()),
-            None if collection.as_native::<Iter>().is_some() => Ok(Value::clone(&collection)),
-            None => Ok(Iter::new(collection.iterate(cx)?).into()),
-        });
-        (*cursor).rest
-    }
-}
-
-pub unsafe extern "C" fn advance(cx: &mut Context, tag: u64, bits: u64, cursor: &mut Cursor) -> Raw {
-    // SAFETY: see the module's note, and the cursor's.
-    let (collection, rest) = unsafe { (Raw { tag, bits }.borrowed(), cursor.rest.borrowed()) };
-    guarded(cx, |cx| match rest.as_native::<Iter>() {
-        Some(iterator) => or_end(iterator.next(cx)),
-        None => {
-            cursor.rest.bits += 1;
-            or_end(lookup(cx, &collection, rest.bits as i32))
-        }
-    })
 }
 
 pub extern "C" fn grow_rows(cx: &mut Context, run: &mut Run) -> Raw {

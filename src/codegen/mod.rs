@@ -3,6 +3,7 @@
 //! A function is compiled at its first call, and a stage when its first task runs. [`passes`] simplify the tree, and
 //! [`emit`] turns it into Cranelift's instructions.
 
+mod cursor;
 mod emit;
 mod helpers;
 mod machine;

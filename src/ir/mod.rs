@@ -86,6 +86,12 @@ pub enum Op {
     ArrayGet,
     /// Operands: the array, the index and the element. The kind is that of the array's static element type.
     ArraySet(Kind),
+    /// As `ArraySet`, for an element of a new array that has not been read or written yet.
+    ArrayInit,
+    /// Asks a collection, inline if it is an immutable sequence and else by the builtin.
+    Query(Query, RustFn),
+    /// Operands: a collection, which is ignored, a gathering, and the element to append to it.
+    Gather,
     TextLength,
     /// Operands: the string and the index.
     CharAt,
@@ -99,8 +105,8 @@ pub enum Op {
     Throw,
     /// Calls a function that is known here: a `def`, a constructor, a method that is not overridden.
     Call(&'static Function),
-    /// Calls the method of this name and number of operands on the first operand. `likely` is the class that the
-    /// receiver most probably has exactly, which spares the lookup and lets a small method be expanded in place.
+    /// Calls the method of this name and number of operands on the first operand. `likely` is the receiver's declared
+    /// class. If few classes are or extend it, the lookup is spared, and a small method is expanded in place.
     Invoke {
         name: &'static str,
         likely: Option<&'static Class>,
@@ -116,6 +122,16 @@ pub enum Op {
     IsExactly(&'static Class),
     /// Made by the generator: gives its second operand, or the value of a non-local `return` whose key is the first.
     Landing,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Query {
+    Size,
+    IsEmpty,
+    /// The sign of the size less the second operand.
+    SizeCompare,
+    /// At the second operand, or else the first.
+    Element,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

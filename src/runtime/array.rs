@@ -9,10 +9,10 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 use std::{alloc, mem, ptr};
 
 use super::exception::{ARRAY_INDEX, NEGATIVE_ARRAY_SIZE};
-use super::heap::{self, Header};
+use super::heap::Header;
 use super::lock::Lock;
 use super::value::tag;
-use super::{Context, Kind, Result, Thrown, Value};
+use super::{Context, Kind, Result, Thrown, Value, pool};
 
 /// The state of an array that has an overlay. Otherwise the state is the kind of the inline elements.
 const OVERLAID: u8 = 0xFF;
@@ -31,12 +31,32 @@ pub struct Array<'a> {
 }
 
 impl Value {
-    pub fn array(elements: Vec<Value>) -> Value {
+    pub fn array(mut elements: Vec<Value>) -> Value {
         let first = elements.first().map_or(Kind::Any, Value::kind);
         let packed = first.is_primitive() && elements.iter().all(|element| element.tag == first as u64);
         let kind = if packed { first } else { Kind::Any };
         let array = allocate(kind, elements.len()).unwrap_or_else(|layout| alloc::handle_alloc_error(layout));
-        array.initialise(elements.into_iter())
+        let array = array.initialise(elements.drain(..));
+        pool::retire(elements);
+        array
+    }
+
+    /// An array that is not packed, of what a function gives for each index.
+    #[inline(always)]
+    pub fn array_of_values(len: usize, mut element_at: impl FnMut(usize) -> Value) -> Value {
+        let object = pool::take(size(Kind::Any, len));
+        // SAFETY: the block has room for the head and the elements. A panic among them leaks it.
+        unsafe {
+            let elements = object.add(Array::ELEMENTS_OFFSET).cast::<Value>();
+            (0..len).for_each(|index| elements.add(index).write(element_at(index)));
+            finished(object, Kind::Any, len)
+        }
+    }
+
+    /// An array of zeros or nulls, of the kind that suits an element.
+    #[inline]
+    pub fn blank_array(cx: &Context, element: &Value, len: usize) -> Result<Value> {
+        allocate_for(cx, element, len).map(|(array, _)| array)
     }
 
     /// `new Array(len)`, filled with one value.
@@ -75,6 +95,7 @@ impl Value {
         Ok(result)
     }
 
+    #[inline]
     fn initialise(self, elements: impl Iterator<Item = Value>) -> Value {
         if let Some(array) = self.as_array() {
             for (index, element) in (0..array.len()).zip(elements) {
@@ -92,6 +113,7 @@ impl Value {
     }
 }
 
+#[inline]
 fn size(kind: Kind, len: usize) -> usize {
     size_of::<Head>() + len * Array::element_size(kind)
 }
@@ -107,16 +129,28 @@ fn allocate_for(cx: &Context, element: &Value, len: usize) -> Result<(Value, Kin
 
 #[inline]
 fn allocate(kind: Kind, len: usize) -> Result<Value, alloc::Layout> {
-    let layout = heap::layout(size(kind, len));
+    let size = size(kind, len);
     // SAFETY: the block is checked before it is written, and zeros are valid elements of every kind.
     unsafe {
-        let head = alloc::alloc_zeroed(layout).cast::<Head>();
-        if head.is_null() {
-            return Err(layout);
-        }
-        head.write(Head { header: Header::new(kind as u8, kind as u16), len, overlay: OnceLock::new() });
-        Ok(Value { tag: (tag::ARRAY | tag::COUNTED).into(), bits: head as u64 })
+        let object = if pool::shelf_for(size).is_some() {
+            let object = pool::take(size);
+            object.add(Array::ELEMENTS_OFFSET).write_bytes(0, size - Array::ELEMENTS_OFFSET);
+            object
+        } else {
+            alloc::alloc_zeroed(pool::layout(size))
+        };
+        if object.is_null() { Err(pool::layout(size)) } else { Ok(finished(object, kind, len)) }
     }
+}
+
+/// # Safety
+/// The block must have the size of such an array, and hold its elements.
+#[inline(always)]
+unsafe fn finished(object: *mut u8, kind: Kind, len: usize) -> Value {
+    let head = Head { header: Header::new(kind as u8, kind as u16), len, overlay: OnceLock::new() };
+    // SAFETY: the caller's promise.
+    unsafe { object.cast::<Head>().write(head) };
+    Value { tag: (tag::ARRAY | tag::COUNTED).into(), bits: object as u64 }
 }
 
 /// # Safety
@@ -130,7 +164,7 @@ pub(super) unsafe fn destroy(object: u64) {
             ptr::drop_in_place(ptr::slice_from_raw_parts_mut(array.elements.cast::<Value>(), len));
         }
         ptr::drop_in_place(object as *mut Head);
-        alloc::dealloc(object as *mut u8, heap::layout(size(kind, len)));
+        pool::give(object as *mut u8, size(kind, len));
     }
 }
 
@@ -177,6 +211,10 @@ impl<'a> Array<'a> {
         (self.head.header.state.load(Acquire) == OVERLAID).then(|| &**self.head.overlay.wait())
     }
 
+    pub fn is_overlaid(self) -> bool {
+        self.overlay().is_some()
+    }
+
     #[inline]
     pub fn get(self, index: usize) -> Option<Value> {
         match self.overlay() {
@@ -220,6 +258,12 @@ impl<'a> Array<'a> {
 
     /// A new array of some of the elements. The range must be in bounds.
     pub fn copy(self, cx: &mut Context, range: std::ops::Range<usize>) -> Result<Value> {
+        if let Some(values) = self.inline_values() {
+            return Ok(Value::array_of_values(range.len(), |index| values[range.start + index].clone()));
+        }
+        if self.is_packed() && !range.is_empty() {
+            return Ok(self.packed_copy(range));
+        }
         Value::tabulated_array(cx, range.len(), |_, index| Ok(self.get(range.start + index).unwrap_or_default()))
     }
 
@@ -230,15 +274,18 @@ impl<'a> Array<'a> {
 
     /// A new array of the same elements.
     pub fn duplicate(self) -> Value {
-        let (kind, len) = (self.kind(), self.len());
-        if !self.is_packed() {
-            return Value::array(self.to_vec());
-        }
-        let copy = allocate(kind, len).unwrap_or_else(|layout| alloc::handle_alloc_error(layout));
+        if self.is_packed() { self.packed_copy(0..self.len()) } else { Value::array(self.to_vec()) }
+    }
+
+    fn packed_copy(self, range: std::ops::Range<usize>) -> Value {
+        let (kind, width) = (self.kind(), Array::element_size(self.kind()));
+        assert!(kind.is_primitive() && range.end <= self.len());
+        let copy = allocate(kind, range.len()).unwrap_or_else(|layout| alloc::handle_alloc_error(layout));
         // SAFETY: both have this many primitives of this kind, and nobody else has the copy yet.
         unsafe {
-            Array::at(copy.bits).elements.copy_from_nonoverlapping(self.elements, len * Array::element_size(kind))
-        };
+            let first = self.elements.add(range.start * width);
+            Array::at(copy.bits).elements.copy_from_nonoverlapping(first, range.len() * width);
+        }
         copy
     }
 

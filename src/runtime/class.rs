@@ -32,6 +32,8 @@ pub struct Class {
     /// An `object`. A case object prints without brackets.
     pub singleton: bool,
     pub shipping: Shipping,
+    /// It has no instances but those of its descendants.
+    pub is_abstract: bool,
     /// The address of itself and of each ancestor, at that one's `seat`, so that a type test is one load.
     pub(crate) ancestors: [usize; SEATS],
     pub(crate) seat: usize,
@@ -40,6 +42,7 @@ pub struct Class {
     fields: OnceLock<Fields>,
     methods: OnceLock<&'static Method>,
     defines_equality: AtomicBool,
+    children: Mutex<Vec<&'static Class>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -113,6 +116,8 @@ impl Class {
             case_arity: None,
             singleton: false,
             shipping: Shipping::Copied,
+            is_abstract: false,
+            children: Mutex::default(),
             ancestors: [0; SEATS],
             seat: 0,
             tuple: false,
@@ -136,7 +141,22 @@ impl Class {
             }
         }
         class.ancestors = ancestors;
+        let class = &*class;
+        class.supers().for_each(|parent| parent.children.lock().push(class));
         class
+    }
+
+    /// The classes so far whose instances are instances of this one, unless there are more than `most`.
+    pub fn concrete_classes(&'static self, most: usize) -> Option<Vec<&'static Class>> {
+        let mut all = Vec::from_iter((!self.is_abstract).then_some(self));
+        for child in self.children.lock().iter() {
+            let more: Vec<_> = child.concrete_classes(most)?.into_iter().filter(|it| !all.contains(it)).collect();
+            all.extend(more);
+            if all.len() > most {
+                return None;
+            }
+        }
+        Some(all)
     }
 
     /// Gives the class its own fields, which follow its parent's. Call it once, after the parent's, before any code runs.

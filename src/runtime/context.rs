@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use super::exception::STACK_OVERFLOW;
 use super::kernel::Fuser;
 use super::memory::Memory;
+use super::pool::{self, Shelf};
 use super::value::tag;
 use super::{Result, Thrown, Value, intern, text};
 use crate::source::Span;
@@ -151,6 +152,7 @@ pub struct Context {
     pub(crate) globals_start: *const Value,
     pub(crate) globals_len: usize,
     pub(crate) site: &'static Site,
+    pub(crate) shelves: *const Shelf,
     /// The id of the [`Pass`](super::pipeline::Pass) whose function is running, kept only while `tracks_passes` is set.
     pub pass: u64,
 
@@ -161,6 +163,7 @@ pub struct Context {
     /// The engine's record of the running task.
     pub task: Option<Arc<dyn Any + Send + Sync>>,
     pub(crate) pending: Option<Thrown>,
+    pub(super) spare_text: String,
     shared: Arc<Shared>,
     globals: Globals,
     /// What immutable globals held before they were set again. Compiled code may still be borrowing it.
@@ -193,12 +196,14 @@ impl Context {
             globals_start: ptr::null(),
             globals_len: 0,
             site: &Site::BUILTIN,
+            shelves: pool::open(),
             pass: 0,
             tracks_passes: false,
             pass_sums: Vec::new(),
             console,
             task: None,
             pending: None,
+            spare_text: String::new(),
             shared,
             globals,
             retired: Vec::new(),

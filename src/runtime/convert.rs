@@ -132,7 +132,7 @@ impl<'a, T: Native> FromValue<'a> for &'a T {
 #[macro_export]
 macro_rules! rust_fn {
     (|$cx:tt $(, $name:tt : $type:ty)* $(,)?| $body:expr) => {
-        $crate::runtime::RustFn(|context, args| {
+        $crate::runtime::RustFn::new(|context, args| {
             let mut _args = args.iter();
             $(let $name: $type = _args.next().expect("an argument for each parameter").get(context)?;)*
             #[allow(unused_variables)]

@@ -17,7 +17,34 @@ pub struct Digits {
 }
 
 pub fn write_double(out: &mut String, number: f64) {
-    write(out, number, f64::MANTISSA_DIGITS, f64::MIN_EXP);
+    // Most numbers in data have few decimals. Any that reads back as the same number is what the search would find.
+    let millionths = (number.abs() * 1e6 + 0.5) as u64;
+    if !(1e-3..1e7).contains(&number.abs()) || millionths as f64 / 1e6 != number.abs() {
+        return write(out, number, f64::MANTISSA_DIGITS, f64::MIN_EXP);
+    }
+    out.extend((number < 0.0).then_some('-'));
+    write_scaled(out, millionths, 6);
+    out.truncate(out.len() - out.bytes().rev().take(5).take_while(|digit| *digit == b'0').count());
+}
+
+/// The magnitude in units of its last decimal, rounded, unless that is so near a tie that only its digits can tell.
+pub fn scaled(number: f64, decimals: usize) -> Option<u64> {
+    let exact = number.abs() * 10u64.checked_pow(decimals as u32).filter(|_| decimals < 12)? as f64;
+    let rounded = (exact + 0.5) as u64;
+    (exact < 1e12 && (exact - rounded as f64).abs() < 0.499).then_some(rounded)
+}
+
+/// Writes `units × 10^-decimals`.
+pub fn write_scaled(out: &mut String, units: u64, decimals: usize) {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(units);
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+    out.push_str(if whole.is_empty() { "0" } else { whole });
+    if decimals > 0 {
+        out.push('.');
+        out.extend(std::iter::repeat_n('0', decimals - fraction.len()));
+        out.push_str(fraction);
+    }
 }
 
 pub fn write_float(out: &mut String, number: f32) {
@@ -227,6 +254,24 @@ impl Binary {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_short_cuts_agree_with_the_search() {
+        let numbers =
+            (1..60_000u64).map(|n| (n * n * 7919 % 10u64.pow(1 + n as u32 % 13)) as f64 / 10f64.powi(n as i32 % 7));
+        for number in numbers.flat_map(|number| [number, -number / 7.0, number + 0.005]) {
+            let [mut quick, mut searched] = [String::new(), String::new()];
+            write_double(&mut quick, number);
+            write(&mut searched, number, f64::MANTISSA_DIGITS, f64::MIN_EXP);
+            if let Some(hundredths) = scaled(number, 2) {
+                write_scaled(&mut quick, hundredths, 2);
+                let mut digits = digits_to_format(number);
+                digits.round(i64::from(digits.point) + 2);
+                digits.write(&mut searched, 2);
+            }
+            assert_eq!(quick, searched);
+        }
+    }
 
     #[test]
     fn doubles_print_as_on_java_17() {

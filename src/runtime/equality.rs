@@ -173,6 +173,9 @@ impl Value {
         if self.tag == other.tag && matches!(self.tag as u8, tag::UNIT..=tag::LONG) {
             return Ok((self.bits as i64).cmp(&(other.bits as i64)));
         }
+        if self.kind() == Kind::Double && other.kind() == Kind::Double {
+            return Ok(ordered_bits(Kind::Double, self.bits).cmp(&ordered_bits(Kind::Double, other.bits)));
+        }
         match (self.short_rank(), other.short_rank()) {
             (Some(ours), Some(theirs)) => Ok(ours.cmp(&theirs)),
             _ => self.compare_in_general(cx, other),

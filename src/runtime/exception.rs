@@ -114,7 +114,7 @@ pub fn class_cast(cx: &Context, value: &Value, expected: &str) -> Thrown {
 }
 
 /// Throws for the value that no case matched.
-pub const MATCH_ERROR: RustFn = RustFn(|cx, args| {
+pub const MATCH_ERROR: RustFn = RustFn::new(|cx, args| {
     let message = unmatched(cx, &args[0])?;
     Err(MATCH.throw(cx, message))
 });

@@ -14,9 +14,41 @@ use super::{Class, Context, Global, Iter, Result, Thrown, Value, View, intern};
 /// or else [`Raw::THROWN`].
 pub(crate) type Entry = unsafe extern "C" fn(&mut Context, &'static Function, closure: u64, args: *const Value) -> Raw;
 
-/// The body of a builtin.
+/// The body of a builtin, in the form that compiled code calls: with the address and the number of its arguments.
 #[derive(Clone, Copy, Debug)]
-pub struct RustFn(pub fn(&mut Context, &[Value]) -> Result<Value>);
+pub struct RustFn(pub(crate) unsafe extern "C" fn(&mut Context, *const Value, usize) -> Raw);
+
+impl RustFn {
+    /// From a closure that captures nothing.
+    pub const fn new<F: Fn(&mut Context, &[Value]) -> Result<Value> + Copy>(_: F) -> RustFn {
+        unsafe extern "C" fn entry<F: Fn(&mut Context, &[Value]) -> Result<Value>>(
+            cx: &mut Context,
+            args: *const Value,
+            len: usize,
+        ) -> Raw {
+            // SAFETY: the closure has no bytes, and one was given to `new`. The caller lends that many arguments.
+            let (body, args) = unsafe { (ptr::NonNull::<F>::dangling().as_ref(), slice::from_raw_parts(args, len)) };
+            guarded(cx, |cx| body(cx, args))
+        }
+        const { assert!(size_of::<F>() == 0) };
+        RustFn(entry::<F>)
+    }
+
+    pub fn call(self, cx: &mut Context, args: &[Value]) -> Result<Value> {
+        // SAFETY: the arguments outlive the call, whose result is owned.
+        unsafe { self.0(cx, args.as_ptr(), args.len()).outcome(cx) }
+    }
+}
+
+impl Raw {
+    /// # Safety
+    /// The words must be what an [`Entry`] or a [`RustFn`] gave.
+    #[inline]
+    unsafe fn outcome(self, cx: &mut Context) -> Result<Value> {
+        // SAFETY: the caller's promise.
+        if self.tag == u64::from(tag::THROWN) { Err(cx.take_pending()) } else { Ok(unsafe { self.owned() }) }
+    }
+}
 
 /// What a function does, in a form that the runtime need not know.
 pub trait Body: Any + Send + Sync {
@@ -97,8 +129,7 @@ impl Function {
         // SAFETY: the entry is always an `Entry`, which reads `arity` arguments and returns an owned value.
         unsafe {
             let entry: Entry = mem::transmute(self.entry.load(Ordering::Acquire));
-            let result = entry(cx, self, closure, args.as_ptr());
-            if result.tag == u64::from(tag::THROWN) { Err(cx.take_pending()) } else { Ok(result.owned()) }
+            entry(cx, self, closure, args.as_ptr()).outcome(cx)
         }
     }
 }
@@ -124,23 +155,25 @@ impl Body for RustFn {
     fn compile(&self, _: &'static Function) -> Code {
         unsafe extern "C" fn entry(cx: &mut Context, function: &'static Function, _: u64, args: *const Value) -> Raw {
             // SAFETY: an entry is given `arity` arguments.
-            let args = unsafe { slice::from_raw_parts(args, function.arity) };
-            guarded(cx, |cx| function.body::<RustFn>().expect("a Rust body").0(cx, args))
+            unsafe { function.body::<RustFn>().expect("a Rust body").0(cx, args, function.arity) }
         }
         Code(entry)
     }
 }
 
 /// Runs Rust on behalf of compiled code, through which a panic cannot unwind: it becomes an `InternalError`.
-#[inline]
+#[inline(always)]
 pub(crate) fn guarded(cx: &mut Context, work: impl FnOnce(&mut Context) -> Result<Value>) -> Raw {
-    let thrown = match catch_unwind(AssertUnwindSafe(|| work(cx))) {
-        Ok(Ok(value)) => return value.into_raw(),
-        Ok(Err(thrown)) => thrown,
-        Err(panic) => bug(cx, panic),
-    };
-    cx.pending = Some(thrown);
-    Raw::THROWN
+    #[cold]
+    fn throw(cx: &mut Context, thrown: Thrown) -> Raw {
+        cx.pending = Some(thrown);
+        Raw::THROWN
+    }
+    let attempt = catch_unwind(AssertUnwindSafe(|| work(cx).map_or_else(|thrown| throw(cx, thrown), Value::into_raw)));
+    attempt.unwrap_or_else(|panic| {
+        let thrown = bug(cx, panic);
+        throw(cx, thrown)
+    })
 }
 
 #[cold]

@@ -1,11 +1,10 @@
 //! Counted objects: their header, and their end.
 
-use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, AtomicU32, Ordering, fence};
 
 use super::value::{Raw, tag};
-use super::{array, instance, native, text};
+use super::{array, instance, native, pool, text};
 
 #[repr(C, align(8))]
 pub(crate) struct Header {
@@ -20,6 +19,7 @@ pub(crate) struct Header {
 
 pub(crate) const HEADER_SIZE: usize = size_of::<Header>();
 pub(crate) const STATE_OFFSET: usize = std::mem::offset_of!(Header, state);
+const EXTRA_OFFSET: usize = std::mem::offset_of!(Header, extra);
 
 static LIVE: AtomicIsize = AtomicIsize::new(0);
 
@@ -29,7 +29,7 @@ pub fn live_objects() -> Option<isize> {
 }
 
 #[inline]
-pub(crate) fn note_live(change: isize) {
+pub(crate) extern "C" fn note_live(change: isize) {
     if cfg!(debug_assertions) {
         LIVE.fetch_add(change, Ordering::Relaxed);
     }
@@ -42,14 +42,15 @@ impl Header {
         Header { count: AtomicU32::new(1), locked: AtomicBool::new(false), state: AtomicU8::new(state), extra }
     }
 
+    /// The header of a new instance, as the word that compiled code writes.
+    pub fn of_instance(fields: usize) -> u64 {
+        1 | (fields as u64) << (8 * EXTRA_OFFSET)
+    }
+
     #[inline]
     pub fn retain(&self) {
         let before = self.count.fetch_add(1, Ordering::Relaxed);
         debug_assert!(before != 0, "an object was used after it was freed");
-    }
-
-    pub fn is_sole(&self) -> bool {
-        self.count.load(Ordering::Acquire) == 1
     }
 
     #[inline]
@@ -69,51 +70,79 @@ impl Header {
     }
 }
 
-#[inline]
-pub(crate) fn layout(size: usize) -> Layout {
-    // SAFETY: sizes come from objects that fit in memory, far below `isize::MAX`.
-    unsafe { Layout::from_size_align_unchecked(size, 8) }
+/// An object of `size` bytes, of which only the header is written.
+#[inline(always)]
+pub(crate) fn allocate(size: usize, header: Header) -> *mut u8 {
+    let object = pool::take(size);
+    // SAFETY: every size includes the header.
+    unsafe { object.cast::<Header>().write(header) };
+    object
 }
 
-/// An object of `size` bytes, of which only the header is written.
-#[inline]
-pub(crate) fn allocate(size: usize, header: Header) -> *mut u8 {
-    // SAFETY: the size is not zero, as it includes the header, and the block is checked before it is written.
-    unsafe {
-        let object = alloc::alloc(layout(size));
-        if object.is_null() {
-            alloc::handle_alloc_error(layout(size));
-        }
-        object.cast::<Header>().write(header);
-        object
+/// Gives up a count, and tells whether it was the last.
+///
+/// # Safety
+/// The caller must hold a count on the object.
+#[inline(always)]
+unsafe fn was_last(object: u64) -> bool {
+    // SAFETY: the caller's count keeps the object alive until here.
+    let count = unsafe { &(*(object as *const Header)).count };
+    debug_assert!(count.load(Ordering::Relaxed) != 0, "an object was freed twice");
+    // The only owner needs no atomic write: nobody else can raise the count.
+    if count.load(Ordering::Relaxed) != 1 && count.fetch_sub(1, Ordering::Release) != 1 {
+        return false;
     }
+    fence(Ordering::Acquire);
+    if cfg!(debug_assertions) {
+        count.store(0, Ordering::Relaxed);
+    }
+    note_live(-1);
+    true
 }
 
 /// # Safety
 /// The words must be a counted value whose count the caller gives up.
 pub(crate) unsafe extern "C" fn release(tag: u64, bits: u64) {
-    // SAFETY: the caller's count keeps the object alive until here.
-    let count = unsafe { &(*(bits as *const Header)).count };
-    debug_assert!(count.load(Ordering::Relaxed) != 0, "an object was freed twice");
-    // The only owner needs no atomic write: nobody else can raise the count.
-    if count.load(Ordering::Relaxed) == 1 || count.fetch_sub(1, Ordering::Release) == 1 {
-        fence(Ordering::Acquire);
-        if cfg!(debug_assertions) {
-            count.store(0, Ordering::Relaxed);
-        }
-        note_live(-1);
-        // SAFETY: that was the last count.
-        unsafe {
-            match tag as u8 & !(tag::COUNTED | tag::SOME) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if was_last(bits) {
+            match form(tag) {
                 tag::STR => text::destroy(bits),
+                tag::INSTANCE | tag::NESTED => destroy_instance(bits, 0),
                 _ => destroy_with_parts(Raw { tag, bits }),
             }
         }
     }
 }
 
+#[inline(always)]
+fn form(tag: u64) -> u8 {
+    tag as u8 & !(tag::COUNTED | tag::SOME)
+}
+
+/// Instances inside instances are the commonest chain, so their depth is passed along and not kept for the thread.
+///
+/// # Safety
+/// No count on the instance may remain.
+#[inline(never)]
+unsafe fn destroy_instance(object: u64, depth: u32) {
+    // SAFETY: each field is given up once, and then the block that holds them.
+    unsafe {
+        let fields = instance::raw_fields(object);
+        for &field in fields {
+            if field.tag as u8 & tag::COUNTED != 0 && was_last(field.bits) {
+                match form(field.tag) {
+                    tag::INSTANCE if depth < MAX_DEPTH => destroy_instance(field.bits, depth + 1),
+                    _ => destroy_with_parts(field),
+                }
+            }
+        }
+        pool::give(object as *mut u8, instance::size(fields.len()));
+    }
+}
+
 /// Objects nested deeper than this wait in a list, so that dropping a long chain cannot overflow the stack.
-const MAX_DEPTH: u32 = 64;
+const MAX_DEPTH: u32 = 24;
 
 thread_local! {
     static DEPTH: Cell<u32> = const { Cell::new(0) };
@@ -123,7 +152,7 @@ thread_local! {
 
 /// # Safety
 /// No count on the object may remain.
-#[inline]
+#[inline(never)]
 unsafe fn destroy_with_parts(object: Raw) {
     let depth = DEPTH.get();
     if depth == MAX_DEPTH {
@@ -150,10 +179,11 @@ unsafe fn destroy_with_parts(object: Raw) {
 unsafe fn destroy(object: Raw) {
     // SAFETY: the tag says which module made the object.
     unsafe {
-        match object.tag as u8 & !(tag::COUNTED | tag::SOME) {
-            tag::ARRAY => array::destroy(object.bits),
+        match form(object.tag) {
             tag::NATIVE => native::destroy(object),
-            _ => instance::destroy(object.bits),
+            tag::ARRAY => array::destroy(object.bits),
+            tag::STR => text::destroy(object.bits),
+            _ => destroy_instance(object.bits, 0),
         }
     }
 }

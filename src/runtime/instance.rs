@@ -1,9 +1,9 @@
 //! Objects with a [`Class`]: a header, then one value for each field.
 
-use std::{alloc, mem, ptr};
+use std::mem;
 
 use super::heap::{self, HEADER_SIZE, Header};
-use super::value::tag;
+use super::value::{Raw, tag};
 use super::{Class, Value, tuple_class};
 
 #[derive(Clone, Copy)]
@@ -11,10 +11,15 @@ pub struct Instance<'a> {
     value: &'a Value,
 }
 
+#[inline]
+pub(crate) fn size(fields: usize) -> usize {
+    HEADER_SIZE + fields * size_of::<Value>()
+}
+
 /// An object whose fields are still to be written.
 #[inline]
 pub(crate) fn allocate(fields: usize) -> *mut u8 {
-    heap::allocate(HEADER_SIZE + fields * size_of::<Value>(), Header::new(0, fields as u16))
+    heap::allocate(size(fields), Header::new(0, fields as u16))
 }
 
 #[inline]
@@ -23,15 +28,11 @@ fn slot(object: u64, index: usize) -> *mut Value {
 }
 
 /// # Safety
-/// The object must come from [`allocate`], and no count on it may remain.
+/// The object must come from [`allocate`], and nothing may change it while the result is used.
 #[inline]
-pub(super) unsafe fn destroy(object: u64) {
+pub(super) unsafe fn raw_fields<'a>(object: u64) -> &'a [Raw] {
     // SAFETY: the header gives the number of fields, each of which is a value.
-    unsafe {
-        let fields = usize::from((*(object as *const Header)).extra);
-        ptr::drop_in_place(ptr::slice_from_raw_parts_mut(slot(object, 0), fields));
-        alloc::dealloc(object as *mut u8, heap::layout(HEADER_SIZE + fields * size_of::<Value>()));
-    }
+    unsafe { std::slice::from_raw_parts(slot(object, 0).cast(), (*(object as *const Header)).extra.into()) }
 }
 
 pub(super) fn nested(content: Value) -> Value {
@@ -76,7 +77,7 @@ impl Value {
     /// Pairs are made so often that they skip the general case's zeroing and checks.
     #[inline]
     pub fn pair(first: Value, second: Value) -> Value {
-        let object = heap::allocate(HEADER_SIZE + 2 * size_of::<Value>(), Header::new(0, 2)) as u64;
+        let object = allocate(2) as u64;
         // SAFETY: the object is new, and has room for both fields, which may hold anything.
         unsafe {
             slot(object, 0).write(first);
@@ -149,7 +150,7 @@ impl<'a> Instance<'a> {
 
     /// Whether no other value refers to it.
     pub fn is_unshared(self) -> bool {
-        self.value.is_counted() && self.header().is_sole()
+        self.value.is_unique()
     }
 
     pub fn fields(self) -> impl ExactSizeIterator<Item = Value> + 'a {

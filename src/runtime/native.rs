@@ -2,11 +2,12 @@
 
 use std::any::{Any, TypeId};
 use std::cmp::Ordering;
+use std::marker::PhantomData;
 use std::ptr;
 
 use super::heap::Header;
 use super::value::{Raw, tag};
-use super::{Container, Context, Pull, Result, Shipping, Value};
+use super::{Container, Context, Pull, Result, Shipping, Value, pool};
 
 /// Make one with `Value::from`, and get it back with [`Value::as_native`]. One that can change keeps its content behind a
 /// lock, which it must not hold while the program's code runs.
@@ -83,38 +84,70 @@ struct Object<T> {
     content: T,
 }
 
-/// What a native value's tag points to.
-struct Descriptor {
+/// What a native value's tag points to. A type that compiled code knows by its tag has one in a `static`.
+#[repr(C)]
+pub(crate) struct Descriptor<T> {
     type_id: TypeId,
     content: fn(u64) -> *const dyn Native,
     destroy: unsafe fn(u64),
+    of: PhantomData<fn(T)>,
 }
 
 fn content<T>(object: u64) -> *const T {
     (object as usize + std::mem::offset_of!(Object<T>, content)) as *const T
 }
 
-fn descriptor(tag: u64) -> &'static Descriptor {
-    // SAFETY: callers pass the tag of a native value, which `From` below made from a static descriptor.
-    unsafe { &*((tag >> 8) as *const Descriptor) }
+#[inline]
+fn descriptor(tag: u64) -> &'static Descriptor<()> {
+    // SAFETY: callers pass the tag of a native value, which was made from a static descriptor.
+    unsafe { &*((tag >> 8) as *const Descriptor<()>) }
+}
+
+impl<T: Native> Descriptor<T> {
+    pub const CONTENT_OFFSET: usize = std::mem::offset_of!(Object<T>, content);
+    const IS_POOLED: bool = align_of::<Object<T>>() == 8;
+
+    pub const fn new() -> Descriptor<T> {
+        let destroy = |object: u64| {
+            let object = object as *mut Object<T>;
+            // SAFETY: `make` made the object.
+            unsafe {
+                if Self::IS_POOLED {
+                    object.drop_in_place();
+                    pool::give(object.cast(), size_of::<Object<T>>());
+                } else {
+                    drop(Box::from_raw(object));
+                }
+            }
+        };
+        Descriptor { type_id: TypeId::of::<T>(), content: |object| content::<T>(object), destroy, of: PhantomData }
+    }
+
+    /// That of a value that is not counted.
+    #[inline]
+    pub fn tag(&'static self) -> u64 {
+        (ptr::from_ref(self) as u64) << 8 | u64::from(tag::NATIVE)
+    }
+
+    #[inline(always)]
+    pub fn make(&'static self, content: T) -> Value {
+        let header = Header::new(0, 0);
+        let object = if Self::IS_POOLED {
+            let object = pool::take(size_of::<Object<T>>()).cast::<Object<T>>();
+            // SAFETY: the block has the object's size and alignment.
+            unsafe { object.write(Object { header, content }) };
+            object
+        } else {
+            Box::into_raw(Box::new(Object { header, content }))
+        };
+        Value { tag: self.tag() | u64::from(tag::COUNTED), bits: object as u64 }
+    }
 }
 
 impl<T: Native> From<T> for Value {
     #[inline]
     fn from(native: T) -> Value {
-        let descriptor: &'static Descriptor = &const {
-            Descriptor {
-                type_id: TypeId::of::<T>(),
-                content: |object| content::<T>(object),
-                // SAFETY: the object is the box made below.
-                destroy: |object| drop(unsafe { Box::from_raw(object as *mut Object<T>) }),
-            }
-        };
-        let object = Box::into_raw(Box::new(Object { header: Header::new(0, 0), content: native }));
-        Value {
-            tag: (ptr::from_ref(descriptor) as u64) << 8 | u64::from(tag::NATIVE | tag::COUNTED),
-            bits: object as u64,
-        }
+        Descriptor::make(&const { Descriptor::new() }, native)
     }
 }
 

@@ -1,9 +1,7 @@
 //! Arithmetic on numbers whose type only the running program knows. A `Numeric[T]` is the zero of `T`.
-//!
-//! Big numbers answer to the name of each operation through [`Native::invoke`](super::Native::invoke).
 
 use super::exception::ARITHMETIC;
-use super::{Context, Kind, Result, Value, View};
+use super::{Context, Kind, Result, Value, View, big};
 
 macro_rules! operations {
     ($($name:ident, $symbol:literal, $wrapping:ident, $operator:tt;)*) => {$(
@@ -12,7 +10,10 @@ macro_rules! operations {
             Ok(match a.view() {
                 View::Double(a) => (a $operator b.get::<f64>(cx)?).into(),
                 View::Float(a) => (a $operator b.get::<f32>(cx)?).into(),
-                _ if !is_whole(a) || !is_whole(b) => a.invoke(cx, $symbol, [b])?,
+                _ if !is_whole(a) || !is_whole(b) => match big::operate(cx, $symbol, a, b)? {
+                    Some(result) => result,
+                    None => a.invoke(cx, $symbol, [b])?,
+                },
                 _ if matches!($symbol, "/" | "%") && b.bits == 0 => return Err(ARITHMETIC.throw(cx, "/ by zero")),
                 _ => narrowed(a.kind(), (a.bits as i64).$wrapping(b.bits as i64)),
             })

@@ -83,7 +83,7 @@ impl Native for Partial {
 
     fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
         Ok(Some(match (name, args) {
-            ("apply", [argument]) => lifted(cx, this, argument)?.map_or_else(|| MATCH_ERROR.0(cx, args), Ok)?,
+            ("apply", [argument]) => lifted(cx, this, argument)?.map_or_else(|| MATCH_ERROR.call(cx, args), Ok)?,
             ("isDefinedAt", [argument]) => attempt(cx, this, argument, false)?.is_some().into(),
             _ => return Ok(None),
         }))

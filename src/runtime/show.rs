@@ -5,13 +5,26 @@ use std::fmt::Write;
 use super::{Context, Instance, Kind, Result, RustFn, Value, View, decimal, text};
 
 /// Joins the `toString` of each operand.
-pub const CONCAT: RustFn = RustFn(|cx, parts| {
-    let mut out = String::with_capacity(parts.iter().map(|part| part.as_str().map_or(16, str::len)).sum());
-    parts.iter().try_for_each(|part| part.show(cx, &mut out))?;
-    Ok(out.into())
-});
+pub const CONCAT: RustFn =
+    RustFn::new(|cx, parts| Value::written(cx, |cx, out| parts.iter().try_for_each(|part| part.show(cx, out))));
+
+/// A longer buffer is not kept for the next string.
+const KEPT_TEXT: usize = 1 << 12;
 
 impl Value {
+    /// The string that a function writes. Its buffer serves again, so only the string itself may need an allocation.
+    #[inline]
+    pub fn written(cx: &mut Context, write: impl FnOnce(&mut Context, &mut String) -> Result<()>) -> Result<Value> {
+        let mut out = std::mem::take(&mut cx.spare_text);
+        write(cx, &mut out)?;
+        let text = out.as_str().into();
+        if out.capacity() <= KEPT_TEXT {
+            out.clear();
+            cx.spare_text = out;
+        }
+        Ok(text)
+    }
+
     /// `String.valueOf`.
     pub fn to_text(&self, cx: &mut Context) -> Result<String> {
         let mut out = String::new();
@@ -23,23 +36,33 @@ impl Value {
     #[inline]
     pub fn to_string_value(&self, cx: &mut Context) -> Result<Value> {
         Ok(match self.view() {
+            View::Int(small @ 0..100_000_000) => digits_of(small as u32),
             View::Int(_) | View::Long(_) => itoa::Buffer::new().format(self.bits as i64).into(),
             View::Char(unit) => (&*text::char_of(unit).encode_utf8(&mut [0; 4])).into(),
-            _ => self.to_text(cx)?.into(),
+            _ => Value::written(cx, |cx, out| self.show(cx, out))?,
         })
     }
 
     /// Appends `String.valueOf`.
+    #[inline]
     pub fn show(&self, cx: &mut Context, out: &mut String) -> Result<()> {
+        if !self.push_short(out) {
+            self.show_any(cx, out)?;
+        }
+        Ok(())
+    }
+
+    fn show_any(&self, cx: &mut Context, out: &mut String) -> Result<()> {
         match self.view() {
             View::Null => out.push_str("null"),
             View::Unit => out.push_str("()"),
             View::None => out.push_str("None"),
             View::Bool(truth) => out.push_str(if truth { "true" } else { "false" }),
             View::Char(unit) => out.push(text::char_of(unit)),
-            View::Byte(_) | View::Short(_) | View::Int(_) | View::Long(_) => {
-                out.push_str(itoa::Buffer::new().format(self.bits as i64));
-            }
+            View::Byte(_) | View::Short(_) | View::Int(_) | View::Long(_) => match u32::try_from(self.bits) {
+                Ok(small @ ..100_000_000) => drop(digits_of(small).push_short(out)),
+                _ => out.push_str(itoa::Buffer::new().format(self.bits as i64)),
+            },
             View::Float(number) => decimal::write_float(out, number),
             View::Double(number) => decimal::write_double(out, number),
             View::Str(text) => out.push_str(text),
@@ -112,6 +135,18 @@ impl Value {
     }
 }
 
+/// A number of up to eight digits as a string. They are worked out side by side, without a branch on their count.
+#[inline(always)]
+fn digits_of(number: u32) -> Value {
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
+    let pairs = hundreds | (fours - hundreds * 100) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000F_000F_000F_000F;
+    let digits = tens | (pairs - tens * 10) << 8;
+    let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+    Value::of_short_ascii(((digits | 0x3030_3030_3030_3030) >> (8 * zeros)).into(), 8 - zeros)
+}
+
 fn show_product(cx: &mut Context, out: &mut String, name: &str, fields: impl Iterator<Item = Value>) -> Result<()> {
     cx.poll()?;
     out.push_str(name);
@@ -124,4 +159,14 @@ fn show_product(cx: &mut Context, out: &mut String, name: &str, fields: impl Ite
     }
     out.push(')');
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn small_numbers_have_their_digits() {
+        for number in (0..100_000_000).step_by(1_009).chain(0..20_000).chain([99_999_999]) {
+            assert_eq!(super::digits_of(number).as_str(), Some(&*number.to_string()));
+        }
+    }
 }

@@ -4,11 +4,11 @@
 //! points of the private plane 16.
 
 use std::sync::atomic::Ordering;
-use std::{alloc, ptr, slice, str};
+use std::{ptr, slice, str};
 
-use super::Value;
 use super::heap::{self, HEADER_SIZE, Header};
 use super::value::tag;
+use super::{Value, pool};
 
 const MAX_SHORT: usize = 15;
 pub(crate) const BYTES_OFFSET: usize = HEADER_SIZE + 8;
@@ -18,7 +18,7 @@ const FIRST_SURROGATE: u32 = 0xD800;
 const FIRST_STAND_IN: u32 = 0x10_F800;
 
 impl From<&str> for Value {
-    #[inline]
+    #[inline(always)]
     fn from(text: &str) -> Value {
         let value = store(text);
         if value.is_ascii() || !has_stand_ins(text) { value } else { rejoined(text) }
@@ -31,13 +31,20 @@ fn rejoined(text: &str) -> Value {
     store(&from_units(units(text)))
 }
 
-#[inline]
+#[inline(always)]
 fn store(text: &str) -> Value {
-    let bytes = text.as_bytes();
-    if bytes.len() <= MAX_SHORT {
-        let words = (load_short(bytes) << 8) | u128::from(tag::SHORT_STR + bytes.len() as u8);
-        return Value { tag: words as u64, bits: (words >> 64) as u64 };
-    }
+    if text.len() <= MAX_SHORT { short(load_short(text.as_bytes()), text.len()) } else { long(text.as_bytes()) }
+}
+
+/// The bytes must be UTF-8, with zeros after them.
+#[inline(always)]
+fn short(bytes: u128, len: usize) -> Value {
+    let words = bytes << 8 | u128::from(tag::SHORT_STR + len as u8);
+    Value { tag: words as u64, bits: (words >> 64) as u64 }
+}
+
+/// The bytes must be UTF-8.
+fn long(bytes: &[u8]) -> Value {
     let object = heap::allocate(BYTES_OFFSET + bytes.len(), Header::new(bytes.is_ascii().into(), 0));
     // SAFETY: the object has room for the length and the bytes.
     unsafe {
@@ -63,6 +70,59 @@ fn load_short(bytes: &[u8]) -> u128 {
     }
 }
 
+/// Short ASCII strings are worked on as numbers, whose lowest byte is the first. That needs no branch on their length.
+impl Value {
+    /// The high bit of each byte is ignored, and so are the bytes past the length.
+    #[inline(always)]
+    pub(super) fn of_short_ascii(bytes: u128, len: usize) -> Value {
+        static MASKS: [u128; MAX_SHORT + 1] = {
+            let (mut masks, mut len) = ([0; _], 1);
+            while len <= MAX_SHORT {
+                (masks[len], len) = (masks[len - 1] << 8 | 0x7F, len + 1);
+            }
+            masks
+        };
+        short(bytes & MASKS[len], len)
+    }
+
+    /// Empty unless the bytes are ASCII.
+    #[inline]
+    pub(super) fn of_ascii(bytes: &[u8]) -> Value {
+        match bytes.len() {
+            len @ ..=MAX_SHORT => Value::of_short_ascii(load_short(bytes), len),
+            _ if bytes.is_ascii() => long(bytes),
+            _ => "".into(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn short_ascii(&self) -> Option<u128> {
+        let is = self.tag & (HIGH_BITS | 0xF0) | self.bits & HIGH_BITS == u64::from(tag::SHORT_STR);
+        is.then_some((u128::from(self.bits) << 64 | u128::from(self.tag)) >> 8)
+    }
+
+    #[inline(always)]
+    pub(super) fn with_short_bytes(&self, change: impl Fn(u8) -> u8) -> Option<Value> {
+        let bytes = self.short_ascii()?.to_le_bytes().map(change);
+        Some(Value::of_short_ascii(u128::from_le_bytes(bytes), self.tag as usize & MAX_SHORT))
+    }
+
+    /// If this is an ASCII string and the part is short. The part must lie within it.
+    #[inline(always)]
+    pub(super) fn short_part(&self, part: std::ops::Range<usize>) -> Option<Value> {
+        let len = Some(part.end.wrapping_sub(part.start)).filter(|len| *len <= MAX_SHORT)?;
+        let (bytes, skipped) = match self.short_ascii() {
+            Some(bytes) => (bytes, part.start),
+            None => {
+                let all = self.as_str().filter(|_| self.is_ascii())?.as_bytes();
+                let from = part.start.min(all.len().checked_sub(16)?);
+                (u128::from_le_bytes(*all[from..].first_chunk()?), part.start - from)
+            }
+        };
+        Some(Value::of_short_ascii(bytes.wrapping_shr(8 * skipped as u32), len))
+    }
+}
+
 impl Value {
     #[inline]
     pub fn as_str(&self) -> Option<&str> {
@@ -75,6 +135,23 @@ impl Value {
             };
             Some(str::from_utf8_unchecked(slice::from_raw_parts(start, len)))
         }
+    }
+
+    /// Appends this if it is a short string. Copying both words whatever the length is quicker than a call of `memcpy`.
+    #[inline(always)]
+    pub(super) fn push_short(&self, out: &mut String) -> bool {
+        let is_short = matches!(self.tag as u8, tag::SHORT_STR..tag::STR);
+        if is_short {
+            out.reserve(16);
+            // SAFETY: there is room for the words, which start with that many bytes of UTF-8.
+            unsafe {
+                let (bytes, len) = (out.as_mut_vec(), self.tag as usize & MAX_SHORT);
+                let words = (u128::from(self.bits) << 64 | u128::from(self.tag)) >> 8;
+                bytes.as_mut_ptr().add(bytes.len()).cast::<u128>().write_unaligned(words);
+                bytes.set_len(bytes.len() + len);
+            }
+        }
+        is_short
     }
 
     /// Whether this is a string in which bytes and UTF-16 units coincide. It takes constant time.
@@ -131,7 +208,7 @@ unsafe fn heap_len(object: u64) -> usize {
 #[inline]
 pub(super) unsafe fn destroy(object: u64) {
     // SAFETY: this is the size that `store` asked for.
-    unsafe { alloc::dealloc(object as *mut u8, heap::layout(BYTES_OFFSET + heap_len(object))) }
+    unsafe { pool::give(object as *mut u8, BYTES_OFFSET + heap_len(object)) }
 }
 
 fn has_stand_ins(text: &str) -> bool {

@@ -149,7 +149,7 @@ impl Value {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn view(&self) -> View<'_> {
         let bits = self.bits;
         match self.code() {

@@ -38,7 +38,7 @@ const RUN_TEST: RustFn = rust_fn!(|cx, test: &Test, value: &Value| {
     }
 });
 
-const CAST_ERROR: RustFn = RustFn(|cx, args| Err(class_cast(cx, &args[0], args[1].as_str().unwrap_or_default())));
+const CAST_ERROR: RustFn = RustFn::new(|cx, args| Err(class_cast(cx, &args[0], args[1].as_str().unwrap_or_default())));
 
 impl Checker {
     pub(super) fn instance_operator(&mut self, mut value: Typed, name: &str, ty: Type, span: Span) -> Outcome<Typed> {

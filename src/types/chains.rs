@@ -1,5 +1,8 @@
-//! Runs two calls in a row as one. Where the library declares a private `` `map.sum` ``, `xs.map(f).sum` calls that
-//! with the operands of both, and the collection in between is never built.
+//! Quicker ways to run a call, which the library declares as private members.
+//!
+//! - `` `map.sum` ``: `xs.map(f).sum` calls that with the operands of both, and the collection in between is never built.
+//! - `` `map.expanded` ``: called instead of `map` when the function is written in place.
+//! - `` `apply.spread` ``: takes the repeated arguments of `apply` as its operands.
 
 use foldhash::HashSet;
 
@@ -9,15 +12,57 @@ use super::ty::Type;
 use super::{Checker, Outcome};
 use crate::ir::{Body, Expr, Op};
 use crate::library::{self, Member};
+use crate::runtime::collections::VARARGS;
 use crate::runtime::{Function, Kind, RustFn, intern};
 
 /// The methods with which a chain can start.
 const STARTS: [&str; 4] = ["map", "withFilter", "zip", "zipWithIndex"];
 
+const EXPANDED: &str = ".expanded";
+
 impl Checker {
-    /// The method that stands for a call of `name` and the call that makes its receiver, if there is one. The
-    /// operands are then changed to its own.
-    pub(super) fn chained(
+    /// What to run instead of a member of `owner`, if there is a quicker way. The operands are then changed to its own.
+    pub(super) fn shortcut(
+        &mut self,
+        member: &Member,
+        owner: Type,
+        receiver: Type,
+        operands: &mut Vec<Expr>,
+        result: Kind,
+    ) -> Outcome<Option<Op>> {
+        let (name, is_static) = (member.name(), matches!(owner, Type::Module(_)));
+        let mut found = if is_static { None } else { self.chained(name, receiver, operands, result)? };
+        let is_shared = is_static || self.is_library(owner, "IterableOnce") || self.is_library(owner, "Iterable");
+        if found.is_none() && is_shared && matches!(member.body, library::Body::Rust(_)) {
+            match &mut operands[..] {
+                [Expr::Op(Op::Rust(body), elements, _)] if is_static && std::ptr::fn_addr_eq(body.0, VARARGS.0) => {
+                    found = self.variants(receiver, name, ".spread")?.pop();
+                    if found.is_some() {
+                        *operands = std::mem::take(elements);
+                    }
+                }
+                [_, Expr::Lambda(_)] if !self.in_library() => {
+                    found = self.variants(receiver, name, EXPANDED)?.first().copied();
+                }
+                _ => {}
+            }
+        }
+        let Some((method, Target::Library(member, _))) = found.map(|method| (method, self[method].target)) else {
+            return Ok(None);
+        };
+        self.library_op(method, member, receiver).map(Some)
+    }
+
+    /// The library's methods whose name has these two parts.
+    fn variants(&mut self, receiver: Type, start: &str, end: &str) -> Outcome<Vec<MethodId>> {
+        let all = self.definitions(receiver, intern(&[start, end].concat()))?;
+        let methods =
+            all.into_iter().filter_map(|found| if let Found::Method(it) = found { Some(it.method) } else { None });
+        Ok(methods.filter(|method| self[*method].span.is_builtin()).collect())
+    }
+
+    /// The method that stands for a call of `name` and the call that makes its receiver, if there is one.
+    fn chained(
         &mut self,
         name: &str,
         receiver: Type,
@@ -29,7 +74,7 @@ impl Checker {
             Op::Rust(body) if STARTS.contains(&site.method) && self.has_body(receiver, site.method, body)? => {
                 site.method
             }
-            Op::Call(chain) if is_library(chain) && chain.name.contains('.') => chain.name,
+            Op::Call(chain) if is_library(chain) && chain.name.contains('.') => chain.name.trim_end_matches(EXPANDED),
             _ => return Ok(None),
         };
         // The later operands would now come before the first call, so they must do nothing. `zip` would have read
@@ -41,14 +86,11 @@ impl Checker {
         if !later.iter().all(can_come_first) {
             return Ok(None);
         }
-        for found in self.definitions(receiver, intern(&format!("{start}.{name}")))? {
-            if let Found::Method(chain) = found
-                && self[chain.method].span.is_builtin()
-                && self.signature(chain.method)?.result.is_some_and(|ty| ty.kind() == result)
-            {
+        for chain in self.variants(receiver, start, &format!(".{name}"))? {
+            if self.signature(chain)?.result.is_some_and(|ty| ty.kind() == result) {
                 let earlier = std::mem::take(earlier);
                 operands.splice(..1, earlier);
-                return Ok(Some(chain.method));
+                return Ok(Some(chain));
             }
         }
         Ok(None)

@@ -63,18 +63,16 @@ impl Checker {
         if takes_receiver {
             operands.insert(0, receiver.ok_or(Fault::REPORTED)?.code);
         }
-        if let (Target::Library(member, _), Mode::Normal, true) = (self[method].target, mode, takes_receiver)
-            && let Some(chain) = self.chained(member.name(), receiver_type, &mut operands, ty.kind())?
-        {
-            self.check_method(chain)?;
-            op = Op::Call(self[chain].function.ok_or(Fault::REPORTED)?);
+        if let (Target::Library(member, owner), Mode::Normal) = (self[method].target, mode) {
+            let receiver = if takes_receiver { receiver_type } else { owner };
+            op = self.shortcut(member, owner, receiver, &mut operands, ty.kind())?.unwrap_or(op);
         }
         let ty = if mode == Mode::Initialize { Type::UNIT } else { ty.without_wildcard() };
         let value = Typed::new(Expr::Op(op, operands, site).with_kind(ty.kind(), site), ty);
         Ok(if self.may_give_null(method) { value.perhaps_null() } else { value })
     }
 
-    fn library_op(&mut self, method: MethodId, member: &'static Member, receiver: Type) -> Outcome<Op> {
+    pub(super) fn library_op(&mut self, method: MethodId, member: &'static Member, receiver: Type) -> Outcome<Op> {
         Ok(match member.body {
             library::Body::Rust(body) => Op::Rust(body),
             library::Body::Op(op) => match op() {
@@ -111,8 +109,7 @@ impl Checker {
     }
 
     pub(super) fn likely_class(&mut self, receiver: Type) -> Option<&'static Class> {
-        let class =
-            receiver.class().filter(|class| self[*class].user.as_ref().is_some_and(|user| !user.is_abstract()))?;
+        let class = receiver.class().filter(|class| self[*class].user.is_some())?;
         self.runtime_class(class)
     }
 

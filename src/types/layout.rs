@@ -51,6 +51,7 @@ impl Checker {
             return layout;
         }
         let mut runtime = Class::new(&self.jvm_class_name(class));
+        runtime.is_abstract = self.user(class).is_abstract();
         let (mut first_field, mut fields, mut is_plain) = (0, Vec::new(), !self.has_initializer(class));
         // A class lists all its traits, in the order of Scala's linearization, so a trait lists nothing.
         if !self.user(class).is_trait() {
@@ -181,7 +182,7 @@ impl Checker {
             for replaced in
                 self.overridden_fields(*id).unwrap_or_default().into_iter().filter(|it| self.may_be_replaced(*it))
             {
-                let ignore = Function::rust(name, 2, RustFn(|_, _| Ok(Value::UNIT)));
+                let ignore = Function::rust(name, 2, RustFn::new(|_, _| Ok(Value::UNIT)));
                 layout.class.add_method(setter_name(self.slot_name(replaced)), ignore);
             }
             if owner != Some(class) || self.may_be_replaced(*id) {

@@ -1,6 +1,5 @@
 //! Arrays. The usual case is inline; the runtime does the rest, and throws.
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, Block, InstBuilder, types};
 
 use super::operand::register_type;
@@ -19,19 +18,27 @@ fn element_type(kind: Kind) -> ir::Type {
 }
 
 impl Emitter<'_> {
-    fn length_or(&mut self, array: Ref, otherwise: Block) -> Register {
-        let plain = self.plain_tag(array);
-        let is_array = self.is(plain, tag::ARRAY.into());
-        self.require(is_array, otherwise);
-        self.load(WORD, array.bits, Array::LEN_OFFSET)
+    /// Zero for what is not an array. It needs no branch, so a loop works it out once.
+    fn known_length(&mut self, array: Ref) -> Register {
+        let object = self.object_or_zeros(array, tag::ARRAY);
+        self.load_fixed(WORD, object, Array::LEN_OFFSET)
+    }
+
+    /// The index as a word, and how the array holds its elements now.
+    fn place_or(&mut self, array: Ref, index: Register, otherwise: Block) -> (Register, Register) {
+        let (len, index) = (self.known_length(array), self.b.ins().uextend(WORD, index));
+        self.require_below(index, len, otherwise);
+        (index, self.load(types::I8, array.bits, STATE_OFFSET))
     }
 
     /// The address of an inline element of this kind, less the offset of the first.
-    fn element_or(&mut self, array: Ref, index: Register, kind: Kind, otherwise: Block) -> Register {
-        let (len, index) = (self.length_or(array, otherwise), self.b.ins().uextend(WORD, index));
-        let within = self.b.ins().icmp(IntCC::UnsignedLessThan, index, len);
-        self.require(within, otherwise);
-        let state = self.load(types::I8, array.bits, STATE_OFFSET);
+    fn element_or(
+        &mut self,
+        array: Ref,
+        (index, state): (Register, Register),
+        kind: Kind,
+        otherwise: Block,
+    ) -> Register {
         let inline = self.is(state, kind as u64);
         self.require(inline, otherwise);
         let distance = self.b.ins().imul_imm_u(index, Array::element_size(kind) as i64);
@@ -40,8 +47,12 @@ impl Emitter<'_> {
 
     pub(super) fn array_length(&mut self, array: &Operand) -> Operand {
         let array = self.boxed(array);
-        let slow = |e: &mut Self| [e.call_rust(helpers::ARRAY_LENGTH, &[Operand::Ref(array)]).bits];
-        let [len] = self.fast_or_slow(|e, otherwise| [e.length_or(array, otherwise)], slow);
+        let inline = |e: &mut Self, otherwise| {
+            let len = e.known_length(array);
+            e.require(len, otherwise);
+            [len]
+        };
+        let [len] = self.fast_or_slow(inline, |e| [e.call_rust(helpers::ARRAY_LENGTH, &[Operand::Ref(array)]).bits]);
         Operand::Scalar(Kind::Int, self.primitive_in(Kind::Int, len))
     }
 
@@ -54,55 +65,66 @@ impl Emitter<'_> {
         };
         if kind.is_primitive() {
             let inline = |e: &mut Self, otherwise| {
-                let address = e.element_or(array, index, kind, otherwise);
+                let place = e.place_or(array, index, otherwise);
+                let address = e.element_or(array, place, kind, otherwise);
                 let element = e.load(element_type(kind), address, Array::ELEMENTS_OFFSET);
                 [e.widen(kind, element)]
             };
             let [element] = self.fast_or_slow(inline, |e| [slow(e)].map(|element| e.scalar(&element, kind)));
             return Operand::Scalar(kind, element);
         }
-        let wide_index = self.b.ins().uextend(WORD, index);
+        // Generic code meets arrays of every kind. The commonest need no call.
         let inline = |e: &mut Self, otherwise| {
-            let address = e.element_or(array, index, kind, otherwise);
-            e.load_ref(address, Array::ELEMENTS_OFFSET).registers()
+            let (place, done) = (e.place_or(array, index, otherwise), e.b.create_block());
+            for kind in [Kind::Any, Kind::Double, Kind::Int, Kind::Long] {
+                let next = e.b.create_block();
+                let address = e.element_or(array, place, kind, next);
+                let element = match kind {
+                    Kind::Any => e.load_ref(address, Array::ELEMENTS_OFFSET),
+                    Kind::Int => [e.load_scalar(kind, address, Array::ELEMENTS_OFFSET)].map(|it| e.boxed(&it))[0],
+                    _ => Ref::borrowed(e.word(kind as u64), e.load(WORD, address, Array::ELEMENTS_OFFSET)),
+                };
+                e.jump(done, &element.registers());
+                e.b.switch_to_block(next);
+            }
+            e.jump(otherwise, &[]);
+            e.b.switch_to_block(done);
+            [WORD; 2].map(|ty| e.b.append_block_param(done, ty))
         };
-        let [tag, bits] = self.fast_or_slow(inline, |e| {
-            let packed = |e: &mut Self, otherwise| {
-                let element = e.call(helpers::packed_element as _, &[array.tag, array.bits, wide_index]);
-                e.require(element.tag, otherwise);
-                element.registers()
-            };
-            // Generic loops over vectors of numbers are common enough to spare them the call.
-            let double = |e: &mut Self, otherwise| {
-                let address = e.element_or(array, index, Kind::Double, otherwise);
-                [e.word(tag::DOUBLE.into()), e.load(WORD, address, Array::ELEMENTS_OFFSET)]
-            };
-            e.fast_or_slow(double, |e| {
-                e.fast_or_slow(packed, |e| [slow(e)].map(|element| e.boxed(&element))[0].registers())
-            })
-        });
+        let [tag, bits] = self.fast_or_slow(inline, |e| [slow(e)].map(|element| e.boxed(&element))[0].registers());
         Operand::Ref(Ref::borrowed(tag, bits))
     }
 
     pub(super) fn array_set(&mut self, operands: &[Operand]) -> Operand {
+        if let Operand::Scalar(..) = operands[2] {
+            return self.array_init(operands);
+        }
+        self.call_rust(helpers::ARRAY_SET, operands);
+        Operand::Unit
+    }
+
+    /// A reference is stored over whatever is there, which must be null.
+    pub(super) fn array_init(&mut self, operands: &[Operand]) -> Operand {
         let (array, index) = (self.boxed(&operands[0]), self.scalar(&operands[1], Kind::Int));
-        let slow = |e: &mut Self| {
+        let inline = |e: &mut Self, otherwise| {
+            let place = e.place_or(array, index, otherwise);
+            if let Operand::Scalar(kind, mut element) = operands[2] {
+                let address = e.element_or(array, place, kind, otherwise);
+                if element_type(kind) != register_type(kind) {
+                    element = e.b.ins().ireduce(element_type(kind), element);
+                }
+                e.store(element, address, Array::ELEMENTS_OFFSET);
+            } else {
+                let address = e.element_or(array, place, Kind::Any, otherwise);
+                let owned = e.take(&operands[2]);
+                e.store_ref(owned, address, Array::ELEMENTS_OFFSET);
+            }
+            []
+        };
+        self.fast_or_slow(inline, |e| {
             e.call_rust(helpers::ARRAY_SET, &[Operand::Ref(array), operands[1].clone(), operands[2].clone()]);
             []
-        };
-        let Operand::Scalar(kind, mut element) = operands[2] else {
-            slow(self);
-            return Operand::Unit;
-        };
-        let inline = |e: &mut Self, otherwise| {
-            let address = e.element_or(array, index, kind, otherwise);
-            if element_type(kind) != register_type(kind) {
-                element = e.b.ins().ireduce(element_type(kind), element);
-            }
-            e.store(element, address, Array::ELEMENTS_OFFSET);
-            []
-        };
-        self.fast_or_slow(inline, slow);
+        });
         Operand::Unit
     }
 }

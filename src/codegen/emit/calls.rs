@@ -26,9 +26,8 @@ impl<'a> Emitter<'a> {
             self.store_ref(value, address, index * VALUE_SIZE);
         }
         self.site = site;
-        let (body, len) = (self.word(body.0 as usize as u64), self.word(operands.len() as u64));
-        let arguments = self.b.ins().stack_addr(WORD, room, 0);
-        let owned = self.try_call(helpers::call_rust as _, &[body, arguments, len]);
+        let arguments = [self.b.ins().stack_addr(WORD, room, 0), self.word(operands.len() as u64)];
+        let owned = self.try_call(body.0 as _, &arguments);
         Some(self.accept(owned, want))
     }
 

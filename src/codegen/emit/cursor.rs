@@ -7,7 +7,8 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, StackSlotData, StackSlotKind};
 
 use super::{Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
-use crate::codegen::helpers::{self, Cursor};
+use crate::codegen::cursor::{self, Cursor};
+use crate::runtime::collections::Sequence;
 use crate::runtime::value::tag;
 
 impl Emitter<'_> {
@@ -16,8 +17,23 @@ impl Emitter<'_> {
         let room = StackSlotData::new(StackSlotKind::ExplicitSlot, size_of::<Cursor>() as u32, 3);
         let room = self.b.create_sized_stack_slot(room);
         let cursor = self.b.ins().stack_addr(WORD, room, 0);
-        let rest = self.try_call(helpers::open as _, &[collection.tag, collection.bits, cursor]);
-        self.keep(rest);
+        let flat = |e: &mut Self, otherwise| {
+            let (start, run) = e.first_run(collection, otherwise);
+            let len = e.load(WORD, collection.bits, Sequence::LEN_OFFSET);
+            let is_flat = e.b.ins().icmp(IntCC::Equal, run, len);
+            e.require(is_flat, otherwise);
+            let bytes = e.b.ins().imul_imm_u(len, VALUE_SIZE as i64);
+            let (end, unit) = (e.b.ins().iadd(start, bytes), e.word(tag::UNIT.into()));
+            e.store(start, cursor, offset_of!(Cursor, start));
+            e.store(end, cursor, offset_of!(Cursor, end));
+            e.store(unit, cursor, offset_of!(Cursor, rest));
+            []
+        };
+        self.fast_or_slow(flat, |e| {
+            let held = e.try_call(cursor::open as _, &[collection.tag, collection.bits, cursor]);
+            e.keep(held);
+            []
+        });
         cursor
     }
 
@@ -42,7 +58,7 @@ impl Emitter<'_> {
             let finished = e.is(rest, tag::UNIT.into());
             e.divert(finished, done);
             before_fetching(e);
-            let owned = e.try_call(helpers::advance as _, &[collection.tag, collection.bits, cursor]);
+            let owned = e.try_call(cursor::advance as _, &[collection.tag, collection.bits, cursor]);
             e.record_or(owned, done).registers()
         });
         Ref::borrowed(tag, bits)

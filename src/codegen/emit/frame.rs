@@ -6,8 +6,8 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
     self, AtomicRmwOp, Block, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind, types,
 };
-use cranelift_frontend::FunctionBuilder;
-use hashbrown::HashSet;
+use cranelift_frontend::{FunctionBuilder, Variable};
+use hashbrown::{HashMap, HashSet};
 
 use super::{Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::{helpers, machine};
@@ -24,6 +24,8 @@ pub struct Frame {
     slots: StackSlot,
     slot_count: usize,
     abandoned: Option<Slot>,
+    /// The slot of a `var` is read from registers, so that a loop can tell when it stays the same.
+    mirrors: HashMap<usize, [Variable; 2]>,
     /// The arguments of the next call.
     scratch: StackSlot,
     /// Filled last, when the number of slots is known.
@@ -48,7 +50,8 @@ impl Frame {
         b.set_cold_block(thrown);
         b.append_block_params_for_function_returns(exit);
         b.switch_to_block(start);
-        Frame { slots, slot_count: 0, abandoned: None, scratch, prologue, start, exit, thrown, interrupt }
+        let mirrors = HashMap::new();
+        Frame { slots, slot_count: 0, abandoned: None, mirrors, scratch, prologue, start, exit, thrown, interrupt }
     }
 }
 
@@ -61,6 +64,7 @@ impl Emitter<'_> {
     /// `at_exit` emits what is done on every way out.
     pub(super) fn finish(mut self, at_exit: impl FnOnce(&mut Self)) {
         let count = self.frame.slot_count;
+        self.frame.mirrors.clear();
         self.b.func.sized_stack_slots[self.frame.slots].size = (count * VALUE_SIZE) as u32;
 
         self.b.switch_to_block(self.frame.thrown);
@@ -110,6 +114,9 @@ impl Emitter<'_> {
 
     /// Borrows what a slot holds.
     pub(super) fn peek(&mut self, slot: Slot) -> Ref {
+        if let Some(&[tag, bits]) = self.frame.mirrors.get(&slot.0) {
+            return Ref::borrowed(self.b.use_var(tag), self.b.use_var(bits));
+        }
         let address = self.slot_address(slot);
         self.load_ref(address, 0)
     }
@@ -123,6 +130,10 @@ impl Emitter<'_> {
     pub(super) fn put(&mut self, slot: Slot, owned: Ref) {
         let address = self.slot_address(slot);
         self.replace(address, 0, owned);
+        if let Some(&[tag, bits]) = self.frame.mirrors.get(&slot.0) {
+            self.b.def_var(tag, owned.tag);
+            self.b.def_var(bits, owned.bits);
+        }
     }
 
     /// Stores an owned value over another.
@@ -134,6 +145,13 @@ impl Emitter<'_> {
 
     pub(super) fn keep(&mut self, owned: Ref) -> Slot {
         let slot = self.new_slot();
+        self.put(slot, owned);
+        slot
+    }
+
+    pub(super) fn keep_variable(&mut self, owned: Ref) -> Slot {
+        let slot = self.new_slot();
+        self.frame.mirrors.insert(slot.0, [WORD; 2].map(|ty| self.b.declare_var(ty)));
         self.put(slot, owned);
         slot
     }
@@ -214,8 +232,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn call_rust(&mut self, body: RustFn, operands: &[Operand]) -> Ref {
-        let arguments = [self.word(body.0 as usize as u64), self.arguments(operands), self.word(operands.len() as u64)];
-        self.try_call(helpers::call_rust as _, &arguments)
+        let arguments = [self.arguments(operands), self.word(operands.len() as u64)];
+        self.try_call(body.0 as _, &arguments)
     }
 
     /// Calls a builtin that always throws.

@@ -15,6 +15,7 @@ mod kernel;
 mod objects;
 mod operand;
 mod operations;
+mod sequences;
 mod sinks;
 mod text;
 
@@ -148,7 +149,7 @@ impl<'a> Emitter<'a> {
             }
             _ if local.mutable => {
                 let owned = self.take(&value);
-                Binding::Reference(self.keep(owned))
+                Binding::Reference(self.keep_variable(owned))
             }
             Operand::Record(class, _) if !class.is_tuple() && self.shared.contains(&local.id) => {
                 Binding::Val(Operand::Ref(self.boxed(&value)).lent())
@@ -177,6 +178,19 @@ impl<'a> Emitter<'a> {
 
     fn load(&mut self, ty: ir::Type, base: Register, offset: usize) -> Register {
         self.b.ins().load(ty, ir::MemFlagsData::trusted(), base, offset as i32)
+    }
+
+    /// Loads what never changes, from an address that is valid wherever it is known. The load can leave a loop.
+    fn load_fixed(&mut self, ty: ir::Type, base: Register, offset: usize) -> Register {
+        self.b.ins().load(ty, ir::MemFlagsData::trusted().with_readonly().with_can_move(), base, offset as i32)
+    }
+
+    /// The address of the value's object if it has this tag, and else of zeros.
+    fn object_or_zeros(&mut self, value: Ref, tag: u8) -> Register {
+        static ZEROS: [u64; 2] = [0; 2];
+        let (plain, zeros) = (self.plain_tag(value), self.address(&ZEROS));
+        let matches = self.is(plain, tag.into());
+        self.b.ins().select(matches, value.bits, zeros)
     }
 
     fn store(&mut self, register: Register, base: Register, offset: usize) {
@@ -212,6 +226,11 @@ impl<'a> Emitter<'a> {
         let next = self.b.create_block();
         self.b.ins().brif(condition, next, &[], otherwise, &[]);
         self.b.switch_to_block(next);
+    }
+
+    fn require_below(&mut self, index: Register, len: Register, otherwise: Block) {
+        let within = self.b.ins().icmp(ir::condcodes::IntCC::UnsignedLessThan, index, len);
+        self.require(within, otherwise);
     }
 
     /// Goes to `target` if the condition is not zero, and on if it is.

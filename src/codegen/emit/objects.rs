@@ -9,9 +9,10 @@ use cranelift_codegen::ir::{Block, InstBuilder};
 use super::{Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers;
 use crate::ir::Binary;
-use crate::runtime::heap::HEADER_SIZE;
+use crate::runtime::heap::{self, HEADER_SIZE, Header};
+use crate::runtime::pool::{self, Shelf};
 use crate::runtime::value::tag;
-use crate::runtime::{CONTESTED, Class, Kind, Shape};
+use crate::runtime::{CONTESTED, Class, Context, Kind, Shape, instance};
 
 /// Of a record or an option that is kept in registers. Without a limit, nesting could double the size at each step.
 const MAX_PARTS: usize = 32;
@@ -37,13 +38,36 @@ impl Emitter<'_> {
 
     /// The result is owned.
     pub(super) fn allocate(&mut self, class: &'static Class, fields: &[Operand]) -> Ref {
-        let count = self.word(fields.len() as u64);
-        let object = self.call(helpers::allocate as _, &[count]).tag;
+        let object = self.new_object(fields.len());
         for (index, field) in fields.iter().enumerate() {
             let owned = self.take(field);
             self.store_ref(owned, object, field_offset(index));
         }
         Ref::borrowed(self.word(class.tag() | u64::from(tag::COUNTED)), object)
+    }
+
+    /// An instance of which only the header is written.
+    fn new_object(&mut self, fields: usize) -> Register {
+        let afresh = |e: &mut Self| [e.word(fields as u64)].map(|count| e.call(helpers::allocate as _, &[count]).tag);
+        let Some(shelf) = pool::shelf_for(instance::size(fields)) else { return afresh(self)[0] };
+        let [first, room] =
+            [offset_of!(Shelf, first), offset_of!(Shelf, room)].map(|at| shelf * size_of::<Shelf>() + at);
+        let kept = |e: &mut Self, empty| {
+            let shelves = e.load(WORD, e.cx, offset_of!(Context, shelves));
+            let object = e.load(WORD, shelves, first);
+            e.require(object, empty);
+            let (next, spare) = (e.load(WORD, object, pool::LINK_OFFSET), e.load(WORD, shelves, room));
+            let (spare, header) = (e.b.ins().iadd_imm_u(spare, 1), e.word(Header::of_instance(fields)));
+            e.store(next, shelves, first);
+            e.store(spare, shelves, room);
+            e.store(header, object, 0);
+            if cfg!(debug_assertions) {
+                let one = e.word(1);
+                e.call(heap::note_live as _, &[one]);
+            }
+            [object]
+        };
+        self.fast_or_slow(kept, afresh)[0]
     }
 
     /// The tag without the bit that says whether the value is counted.

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{Block, InstBuilder};
 
 use super::{Binding, Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers;
-use crate::ir::{Binary, Expr, Local, Op};
+use crate::ir::{Binary, Expr, Local, Op, Query};
 use crate::runtime::value::tag;
 use crate::runtime::{Context, Global, Kind, Site};
 
@@ -17,7 +17,7 @@ const MANY_OPERANDS: usize = 32;
 fn operand_kind(op: Op, position: usize) -> Kind {
     match (op, position) {
         (Op::Binary(Binary::Shl | Binary::Shr | Binary::UnsignedShr, _), 1)
-        | (Op::ArrayGet | Op::ArraySet(_) | Op::CharAt, 1) => Kind::Int,
+        | (Op::ArrayGet | Op::ArraySet(_) | Op::ArrayInit | Op::CharAt | Op::Query(..), 1) => Kind::Int,
         (Op::Binary(_, kind) | Op::Unary(_, kind) | Op::Convert(kind, _) | Op::Unbox(kind), _)
         | (Op::ArraySet(kind), 2) => kind,
         (Op::Make(class), index) => class.fields()[index].kind,
@@ -29,6 +29,7 @@ fn operand_kind(op: Op, position: usize) -> Kind {
 /// Whether the result may point into an operand.
 fn lends(op: Op) -> bool {
     matches!(op, Op::Make(_) | Op::Some | Op::SomeValue | Op::Field(..) | Op::ArrayGet | Op::Unbox(_))
+        || matches!(op, Op::Query(Query::Element, _))
 }
 
 /// Whether the expressions assign to the local, or are too large to look through within the budget of nodes.
@@ -88,8 +89,8 @@ impl<'a> Emitter<'a> {
             Op::MayTrack => truth(self.truth(self.may_track)),
             Op::Make(class) => self.make(class, all),
             Op::New(class) => {
-                let class = self.address(class);
-                let owned = self.call(helpers::new_instance as _, &[class]);
+                let zeros: Vec<Operand> = class.fields().iter().map(|field| self.literal(&field.kind.zero())).collect();
+                let owned = self.allocate(class, &zeros);
                 self.accept(owned, want)
             }
             Op::Field(class, index) => self.field(&all[0], class, index, want),
@@ -100,6 +101,9 @@ impl<'a> Emitter<'a> {
             Op::ArrayLength => self.array_length(&all[0]),
             Op::ArrayGet => self.array_get(&all, want),
             Op::ArraySet(_) => self.array_set(&all),
+            Op::ArrayInit => self.array_init(&all),
+            Op::Query(query, in_general) => self.query(query, in_general, &all),
+            Op::Gather => self.gather(&all[1], &all[2]),
             Op::TextLength => self.text_length(&all[0]),
             Op::CharAt => self.char_at(&all),
             Op::Open => {

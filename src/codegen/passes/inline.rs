@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::{close, take, then};
+use super::{close, constructors, take, then};
 use crate::ir::{Body, Expr, Label, Local, Op};
 use crate::runtime::{Class, Function, Kind, RustFn, Site};
 
@@ -14,6 +14,7 @@ use crate::runtime::{Class, Function, Kind, RustFn, Site};
 const SMALL: usize = 80;
 const SMALL_EXPANDED: usize = 240;
 const SMALL_LAMBDA: usize = 40;
+const FEW_CLASSES: usize = 4;
 /// Of calls expanded inside one another.
 const MAX_DEPTH: usize = 64;
 
@@ -55,15 +56,13 @@ impl Inliner {
 
     fn visit(&mut self, expr: &mut Expr) {
         expr.children_mut().iter_mut().for_each(|child| self.visit(child));
-        let Expr::Op(op, operands, site) = expr else { return };
+        let Expr::Op(op, operands, site) = expr else { return constructors::simplify(expr) };
         *expr = match *op {
             Op::Call(function) if let Some(body) = function.body::<RustFn>() => return *op = Op::Rust(*body),
             Op::Call(function) if let Some(template) = self.template(function) => {
                 instantiate(&template, std::mem::take(operands), *site)
             }
-            Op::Invoke { name, likely: Some(class) } if let Some(method) = class.method(name, operands.len()) => {
-                self.guess(name, class, method, std::mem::take(operands), *site)
-            }
+            Op::Invoke { name, likely: Some(class) } => self.guess(name, class, std::mem::take(operands), *site),
             Op::Apply if matches!(&operands[0], Expr::Lambda(body) if body.params.len() == operands.len() - 1) => {
                 let Expr::Lambda(body) = operands.remove(0) else { return };
                 apply(*body, std::mem::take(operands))
@@ -72,22 +71,19 @@ impl Inliner {
         };
     }
 
-    /// Calls the method directly if the receiver is of the likely class.
-    fn guess(
-        &mut self,
-        name: &'static str,
-        class: &'static Class,
-        method: &'static Function,
-        operands: Vec<Expr>,
-        site: Site,
-    ) -> Expr {
+    /// Calls the method directly for each class that the receiver can have so far, if those are few.
+    fn guess(&mut self, name: &'static str, declared: &'static Class, operands: Vec<Expr>, site: Site) -> Expr {
         let mut start = Vec::new();
         let operands: Vec<Expr> =
             operands.into_iter().map(|operand| bind(Local::new("", Kind::Any, false), operand, &mut start)).collect();
-        let test = Expr::Op(Op::IsExactly(class), operands[..1].to_vec(), site);
-        let mut direct = Expr::Op(Op::Call(method), operands.clone(), site);
-        self.visit(&mut direct);
-        then(start, Expr::branch(test, direct, Expr::Op(Op::Invoke { name, likely: None }, operands, site)))
+        let mut call = Expr::Op(Op::Invoke { name, likely: None }, operands.clone(), site);
+        for class in declared.concrete_classes(FEW_CLASSES).unwrap_or_else(|| vec![declared]).into_iter().rev() {
+            let Some(method) = class.method(name, operands.len()) else { continue };
+            let mut direct = Expr::Op(Op::Call(method), operands.clone(), site);
+            self.visit(&mut direct);
+            call = Expr::branch(Expr::Op(Op::IsExactly(class), operands[..1].to_vec(), site), direct, call);
+        }
+        then(start, call)
     }
 }
 

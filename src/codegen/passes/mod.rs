@@ -6,6 +6,7 @@
 
 mod cells;
 mod close;
+mod constructors;
 mod inline;
 mod lambdas;
 

@@ -5,8 +5,10 @@ use super::count;
 use super::iterator::iterated;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, elements, stages};
-use crate::runtime::{Context, Iter, Result, Value, pull_fn, pull_values};
+use crate::runtime::collections::{
+    Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, copy_of, elements, stages,
+};
+use crate::runtime::{Context, Iter, Result, RustFn, Value, pull_fn, pull_values};
 use crate::{members, rust};
 
 /// `$name` is the type as the library's signatures spell it, and `$path` as a program can without an import.
@@ -15,6 +17,7 @@ macro_rules! sequence {
         pub const $table: Members = table(concat!("object ", $name), members! {
             concat!("def apply[A](elems: A*): ", $name, "[A]") => rust!(|cx, all: &Value| $family.convert(cx, all)?),
                 "Of these elements.", concat!($path, "(1, 2).toList") => "List(1, 2)";
+            "private def `apply.spread`: Any" => Body::Rust(RustFn::new(|cx, all| $family.build(cx, copy_of(all))));
             concat!("def empty[A]: ", $name, "[A]") => rust!(|cx| $family.build(cx, Vec::new())?),
                 "Without elements.", concat!($path, ".empty[Int].size") => "0";
             concat!("def from[A](source: IterableOnce[A]): ", $name, "[A]") =>

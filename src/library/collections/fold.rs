@@ -2,20 +2,21 @@
 
 use std::cmp::Ordering;
 
+use crate::ir::{Op, Query};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{End, LazyView, Range, advertised_len, each, elements, is_empty, is_map, len, scan};
 use crate::runtime::exception::UNSUPPORTED;
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, FromValue, Kind, Result, Thrown, Value, numeric, order, partial};
-use crate::{members, rust};
+use crate::{members, rust, rust_fn};
 
 pub const FOREACH: Body = rust!(|cx, this: &Value, f: &Value| match Pipeline::borrowed(cx, this, &[f]) {
     Some(records) => records.for_each(cx, f)?,
     None => each(cx, this, |cx, x| f.apply(cx, [x]).map(drop))?,
 });
-pub const SIZE: Body = rust!(|cx, this: &Value| len(cx, this)? as i32);
-pub const IS_EMPTY: Body = rust!(|cx, this: &Value| is_empty(cx, this)?);
+pub const SIZE: Body = Body::Op(|| Op::Query(Query::Size, rust_fn!(|cx, this: &Value| len(cx, this)? as i32)));
+pub const IS_EMPTY: Body = Body::Op(|| Op::Query(Query::IsEmpty, rust_fn!(|cx, this: &Value| is_empty(cx, this)?)));
 pub const CONTAINS: Body = rust!(|cx, this: &Value, wanted: &Value| contains(cx, this, wanted)?);
 
 pub const QUERIES: Members = table(
@@ -27,7 +28,7 @@ pub const QUERIES: Members = table(
         "def knownSize: Int" => rust!(|cx, this: &Value| advertised_len(this).map_or(-1, |len| len as i32)),
             "The size if it is known without counting, or else -1.", "Vector(1, 2).knownSize" => "2";
         "def isEmpty: Boolean" => IS_EMPTY, "Whether there are no elements.", "List(1).isEmpty" => "false";
-        "def nonEmpty: Boolean" => rust!(|cx, this: &Value| !is_empty(cx, this)?),
+        "def nonEmpty: Boolean = !isEmpty" => Scala,
             "Whether there is an element.", "List(1).nonEmpty" => "true";
         "def exists(p: A => Boolean): Boolean" =>
             rust!(|cx, this: &Value, p: &Value| !scan(cx, this, |cx, x| Ok(!p.test(cx, [x])?))?),
@@ -232,17 +233,21 @@ pub fn corresponds(
     Ok(all && theirs.next(cx)?.is_none())
 }
 
-pub fn join(cx: &mut Context, collection: &Value, [start, separator, end]: [&str; 3]) -> Result<String> {
-    let (mut out, mut before) = (start.to_owned(), "");
+pub fn join(cx: &mut Context, collection: &Value, [start, separator, end]: [&str; 3]) -> Result<Value> {
     let is_map = is_map(collection) || collection.as_native().is_some_and(LazyView::is_of_map);
-    each(cx, collection, |cx, element| {
-        out.push_str(std::mem::replace(&mut before, separator));
-        let Some((key, value)) = element.as_pair().filter(|_| is_map) else { return element.show(cx, &mut out) };
-        key.show(cx, &mut out)?;
-        out.push_str(" -> ");
-        value.show(cx, &mut out)
-    })?;
-    Ok(out + end)
+    let (mut before, separator) = (None, Value::from(separator));
+    Value::written(cx, |cx, out| {
+        out.extend((!start.is_empty()).then_some(start));
+        each(cx, collection, |cx, element| {
+            before.replace(&separator).map_or(Ok(()), |separator| separator.show(cx, out))?;
+            let Some((key, value)) = element.as_pair().filter(|_| is_map) else { return element.show(cx, out) };
+            key.show(cx, out)?;
+            out.push_str(" -> ");
+            value.show(cx, out)
+        })?;
+        out.extend((!end.is_empty()).then_some(end));
+        Ok(())
+    })
 }
 
 fn reduce_left(cx: &mut Context, collection: &Value, op: &Value) -> Result<Option<Value>> {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::count;
 use super::transform::{CONCAT, after_passed, keeping_type, passed, passing};
+use crate::ir::{Op, Query};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
@@ -13,7 +14,7 @@ use crate::runtime::collections::{
     is_iterable, known_len, last, len, lookup, rebuild, scan, slice, stages, tail, wrapped_string,
 };
 use crate::runtime::{Array, Context, Result, Value};
-use crate::{members, rust};
+use crate::{members, rust, rust_fn};
 
 pub const ITERATOR: Body = rust!(|cx, this: &Value| Family::Iterator.convert(cx, this)?);
 pub const TO_LIST: Body = rust!(|cx, this: &Value| Family::LIST.convert(cx, this)?);
@@ -64,14 +65,16 @@ pub const CONVERSIONS: Members = table(
 
 pub const TAIL: Body = rust!(|cx, this: &Value| tail(cx, this)?);
 pub const INIT: Body = rust!(|cx, this: &Value| init(cx, this)?);
-pub const HEAD: Body = rust!(|cx, this: &Value| head(cx, this)?);
+pub const HEAD: Body = Body::Op(|| Op::Query(Query::Element, rust_fn!(|cx, this: &Value| head(cx, this)?)));
 pub const LAST: Body = rust!(|cx, this: &Value| last(cx, this)?.ok_or_else(|| End::Last.missing(cx, this))?);
 const TAKE_RIGHT: Body = rust!(|cx, this: &Value, n: i32| {
     let from = len(cx, this)?.saturating_sub(count(n));
     slice(cx, this, from, usize::MAX)?
 });
 pub const DROP_RIGHT: Body = rust!(|cx, this: &Value, n: i32| drop_right(cx, this, count(n))?);
-pub const SIZE_COMPARE: Body = rust!(|cx, this: &Value, size: i32| compare_size(cx, this, size)? as i32);
+pub const SIZE_COMPARE: Body = Body::Op(|| {
+    Op::Query(Query::SizeCompare, rust_fn!(|cx, this: &Value, size: i32| compare_size(cx, this, size)? as i32))
+});
 
 pub const PARTS: Members = table(
     "Iterable[A]",

@@ -26,7 +26,7 @@ pub const ARRAY: Members = table("Array[A]", LOOPS);
 // `scanned` visits elements for as long as the function gives `true`, and tells whether it always did.
 
 pub const BY_CURSOR: Members = table(
-    "Iterable[A]",
+    "IterableOnce[A]",
     members! {
         "private def opened: Long" => Body::Op(|| Op::Open);
         "private def following(cursor: Long): Option[A]" => Body::Op(|| Op::Next);

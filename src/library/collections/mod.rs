@@ -7,6 +7,7 @@ mod array;
 mod buffer;
 mod chains;
 mod convert;
+mod expansions;
 mod factories;
 mod fold;
 mod group;
@@ -39,6 +40,13 @@ pub static SHARED: Topic = Topic {
         loops::BY_CURSOR,
         loops::ARRAY,
         loops::BY_INDEX,
+        expansions::ITERABLE,
+        expansions::GATHERING,
+        expansions::LIST,
+        expansions::INDEXED,
+        expansions::SIZED,
+        expansions::ARRAY,
+        expansions::ARRAY_COMPANION,
         fold::QUERIES,
         fold::FOLDS,
         iterable::CONVERSIONS,

@@ -4,6 +4,7 @@ use super::fold::SIZE;
 use super::iterable::{SIZE_COMPARE, VIEW};
 use super::transform::{general, keeping_type};
 use super::{arrangements, count};
+use crate::ir::{Op, Query};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
@@ -15,9 +16,10 @@ use crate::runtime::collections::{
 };
 use crate::runtime::order::{self, Direction};
 use crate::runtime::{Context, Iter, Result, Value, pull_values};
-use crate::{members, rust};
+use crate::{members, rust, rust_fn};
 
-pub const APPLY: Body = rust!(|cx, this: &Value, index: i32| element_at(cx, this, index)?);
+pub const APPLY: Body =
+    Body::Op(|| Op::Query(Query::Element, rust_fn!(|cx, this: &Value, index: i32| element_at(cx, this, index)?)));
 pub const REVERSE: Body = rust!(|cx, this: &Value| match Range::of(this) {
     Some(range) => range.reverse().into(),
     None => reordered(cx, this, |_, all| Ok(all.into_iter().rev().collect()))?,

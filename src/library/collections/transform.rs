@@ -93,7 +93,7 @@ pub const TRANSFORMS: Members = table(
     },
 );
 
-#[inline]
+#[inline(always)]
 pub fn general(collection: &Value) -> Family {
     Family::of(collection).general()
 }

@@ -37,7 +37,7 @@ fn class() -> &'static Class {
 fn show(cx: &mut Context, this: Instance) -> Result<String> {
     let variance = this.get(SQUARES).get::<f64>(cx)? / this.get(COUNT).get::<i64>(cx)? as f64;
     let figures = [this.get(COUNT), this.get(MEAN), variance.sqrt().into(), this.get(MAX), this.get(MIN)];
-    format(cx, "(count: %d, mean: %f, stdev: %f, max: %f, min: %f)", &figures)
+    format(cx, "(count: %d, mean: %f, stdev: %f, max: %f, min: %f)", &figures)?.to_text(cx)
 }
 
 macro_rules! of_four {

@@ -28,7 +28,7 @@ pub static TOPIC: Topic = Topic {
         table(
             "A => Option[B]",
             members! {
-                "def unlift: PartialFunction[A, B]" => Rust(RustFn(|_, parts| Ok(Rule::Unlifted.of(parts)))),
+                "def unlift: PartialFunction[A, B]" => Rust(RustFn::new(|_, parts| Ok(Rule::Unlifted.of(parts)))),
                     "A partial function that is defined where this gives `Some`.",
                     r#"List("1", "x").collect(((s: String) => s.toIntOption).unlift)"# => "List(1)";
             },
@@ -91,7 +91,7 @@ pub static TOPIC: Topic = Topic {
             "object PartialFunction",
             members! {
                 "private def fromCases[A, B](cases: (A, Boolean) => Option[B]): PartialFunction[A, B]" =>
-                    Rust(RustFn(|_, parts| Ok(Rule::Cases.of(parts))));
+                    Rust(RustFn::new(|_, parts| Ok(Rule::Cases.of(parts))));
                 "def empty[A, B]: PartialFunction[A, B]" => rust!(|cx| Rule::OrElse.of(&[])),
                     "One that is defined nowhere.", "PartialFunction.empty[Int, Int].isDefinedAt(1)" => "false";
                 "def cond[A](x: A)(pf: PartialFunction[A, Boolean]): Boolean = pf.lifted(x).contains(true)" => Scala,
@@ -123,9 +123,9 @@ const PARTIAL: Members = Members {
         "def applyOrElse[C >: B](x: A, default: A => C): C = lifted(x).getOrElse[C](default(x))" => Scala,
             "The result, or that of another function.", half!("half.applyOrElse(3, (n: Int) => -n)") => "-3";
         "def orElse[A1 <: A, B1 >: B](that: PartialFunction[A1, B1]): PartialFunction[A1, B1]" =>
-            Rust(RustFn(|_, parts| Ok(Rule::OrElse.of(parts)))),
+            Rust(RustFn::new(|_, parts| Ok(Rule::OrElse.of(parts)))),
             "Falls back on another.", half!("half.orElse[Int, Int] { case n => 0 }(3)") => "0";
-        "def andThen[C](k: B => C): PartialFunction[A, C]" => Rust(RustFn(|_, parts| Ok(Rule::AndThen.of(parts)))),
+        "def andThen[C](k: B => C): PartialFunction[A, C]" => Rust(RustFn::new(|_, parts| Ok(Rule::AndThen.of(parts)))),
             "This function, then another.", half!("half.andThen(_ + 1).lift(4)") => "Some(3)";
     },
     lacking: "runWith elementWise",

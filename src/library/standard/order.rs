@@ -86,7 +86,7 @@ fn is_comparable(value: &Value) -> bool {
 /// The ordering whose parts are the arguments.
 macro_rules! made {
     ($rule:ident) => {
-        Body::Rust(RustFn(|_, parts| Ok(Rule::$rule.of(parts))))
+        Body::Rust(RustFn::new(|_, parts| Ok(Rule::$rule.of(parts))))
     };
 }
 

@@ -83,6 +83,7 @@ const JAVA: Members = Members {
             "Encodes as UTF-8.", r#""hi".getBytes"# => "Array(104, 105)";
         "def toString(): String" => rust!(|cx, this: Text| this.value), "Itself.", r#""a".toString"# => "a";
         "def intern(): String = this" => Scala, "Itself.", r#""a".intern"# => "a";
+        "def length(): Int" => Body::Op(|| Op::TextLength), "The number of units.", r#""naïve".length"# => "5";
         "def isEmpty(): Boolean" => rust!(|cx, this: &str| this.is_empty()),
             "Whether its length is 0.", r#""".isEmpty"# => "true";
         "def isBlank(): Boolean" => rust!(|cx, this: &str| this.chars().all(is_whitespace)),
@@ -97,7 +98,9 @@ const JAVA: Members = Members {
             }),
             "The number of code points in a part.", r#""😀".codePointCount(0, 2)"# => "1";
         "def toCharArray(): Array[Char]" =>
-            rust!(|cx, this: &str| Value::array(units(this).map(Value::from).collect())),
+            rust!(|cx, this: Text| {
+                Value::tabulated_array(cx, this.length() as usize, |cx, at| Ok(this.char_at(cx, at as i32)?.into()))?
+            }),
             "The units.", r#""ab".toCharArray"# => "Array(a, b)";
         "def substring(begin: Int, end: Int): String" =>
             rust!(|cx, this: Text, begin: i32, end: i32| this.substring(cx, begin, end)?),
@@ -145,7 +148,7 @@ const JAVA: Members = Members {
 const SEARCHING: Members = table(
     "String",
     members! {
-        "def contains(part: CharSequence): Boolean" => rust!(|cx, this: &str, part: &str| this.contains(part)),
+        "def contains(part: CharSequence): Boolean" => rust!(|cx, this: &str, part: &str| strings::contains(this, part)),
             "Whether a string occurs in it.", r#""spark".contains("par")"# => "true";
         "def contains(c: Char): Boolean" => rust!(|cx, this: Text, c: u16| this.index_of_code(c.into(), 0) >= 0),
             "Whether a character occurs in it.", r#""spark".contains('z')"# => "false";
@@ -201,7 +204,7 @@ const SEARCHING: Members = table(
             "At most `limit` fields. A negative limit keeps all, even empty ones at the end.",
             r#""a=b=c".split("=", 2)"# => "Array(a, b=c)";
         "def split(separator: Char): Array[String]" =>
-            rust!(|cx, this: Text, c: u16| regex::split_literally(this, char_of(c).encode_utf8(&mut [0; 4]), 0)?),
+            rust!(|cx, this: Text, c: u16| strings::split::literally(this, char_of(c).encode_utf8(&mut [0; 4]), 0)?),
             "The fields between the occurrences of a character.", r#""1.2".split('.')"# => "Array(1, 2)";
         r#"def split(separators: Array[Char]): Array[String] =
             split(separators.map(c => "\\x{" + c.toInt.toHexString + "}").mkString("[", "", "]"))"# => Scala,
@@ -226,13 +229,13 @@ const PARSING: Members = table(
             "The number.", r#"".5".toFloat"# => "0.5";
         "def toBoolean: Boolean" => rust!(|cx, this: &Value| parse::boolean_or_throw(cx, this)?),
             "`true` or `false`, in any case.", r#""True".toBoolean"# => "true";
-        "def toIntOption: Option[Int]" => rust!(|cx, this: &str| parse::whole::<i32>(this, 10)),
+        "def toIntOption: Option[Int]" => rust!(|cx, this: Text| parse::decimal::<i32>(this)),
             "The number, if it is one.", r#""1x".toIntOption"# => "None";
-        "def toLongOption: Option[Long]" => rust!(|cx, this: &str| parse::whole::<i64>(this, 10)),
+        "def toLongOption: Option[Long]" => rust!(|cx, this: Text| parse::decimal::<i64>(this)),
             "The number, if it is one.", r#""1".toLongOption"# => "Some(1)";
-        "def toShortOption: Option[Short]" => rust!(|cx, this: &str| parse::whole::<i16>(this, 10)),
+        "def toShortOption: Option[Short]" => rust!(|cx, this: Text| parse::decimal::<i16>(this)),
             "The number, if it is one.", r#""1".toShortOption"# => "Some(1)";
-        "def toByteOption: Option[Byte]" => rust!(|cx, this: &str| parse::whole::<i8>(this, 10)),
+        "def toByteOption: Option[Byte]" => rust!(|cx, this: Text| parse::decimal::<i8>(this)),
             "The number, if it is one.", r#""200".toByteOption"# => "None";
         "def toDoubleOption: Option[Double]" => rust!(|cx, this: &str| parse::fraction::<f64>(this)),
             "The number, if it is one.", r#""2.5".toDoubleOption"# => "Some(2.5)";

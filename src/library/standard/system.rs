@@ -72,7 +72,7 @@ use primitive;
 /// A `PrintStream` is whether it is standard error.
 const OUT: Body = rust!(|cx| false);
 const ERR: Body = rust!(|cx| true);
-const EXIT: Body = Body::Rust(RustFn(|cx, args| Err(Thrown::Exit(args[0].get::<i32>(cx)?.into()))));
+const EXIT: Body = Body::Rust(RustFn::new(|cx, args| Err(Thrown::Exit(args[0].get::<i32>(cx)?.into()))));
 
 const SYSTEM: Members = Members {
     of: "object java.lang.System",

@@ -84,7 +84,8 @@ impl Rounding {
 fn shifted(number: &IBig, power: i64) -> Exact<IBig> {
     match power {
         _ if power <= 0 || number.is_zero() => Ok(number.clone()),
-        ..39 => Ok(number * 10u128.pow(power as u32)),
+        ..20 => Ok(number * 10u64.pow(power as u32)),
+        20..39 => Ok(number * 10u128.pow(power as u32)),
         _ if power as usize * 3 > MAX_BITS => Err(TOO_LARGE),
         _ => Ok(number * IBig::from(10).pow(power as usize)),
     }
@@ -191,7 +192,13 @@ impl Decimal {
         Ok(Decimal { unscaled: rounding.divide(&self.unscaled, &shifted(&1.into(), dropped)?)?, scale })
     }
 
+    #[inline]
     pub fn rounded(self, precision: Precision) -> Exact<Decimal> {
+        // A digit is worth more than three bits.
+        if self.unscaled.bit_len() <= 3 * precision.digits as usize { Ok(self) } else { self.shortened(precision) }
+    }
+
+    fn shortened(self, precision: Precision) -> Exact<Decimal> {
         let excess = i64::from(self.precision()) - i64::from(precision.digits);
         if precision.digits == 0 || excess <= 0 {
             return Ok(self);
@@ -204,6 +211,12 @@ impl Decimal {
     pub fn stripped_to(mut self, least: i32) -> Decimal {
         if self.unscaled.is_zero() {
             return Decimal { scale: self.scale.min(least), ..self };
+        }
+        if let Some(mut small) = self.unscaled.to_i64() {
+            while self.scale > least && small % 10 == 0 {
+                (small, self.scale) = (small / 10, self.scale - 1);
+            }
+            return Decimal { unscaled: small.into(), ..self };
         }
         // Ten to a power divides only what has as many zero bits.
         let mut zeros =

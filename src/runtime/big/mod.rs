@@ -50,6 +50,7 @@ impl BigInteger {
     }
 
     /// Applies one of Scala's operators.
+    #[inline(always)]
     fn operate(&self, cx: &Context, operator: &str, other: &BigInteger) -> Result<Option<Value>> {
         let (a, b) = (&self.number, &other.number);
         let result = match operator {
@@ -66,6 +67,16 @@ impl BigInteger {
         };
         Ok(Some(self.with(result).into()))
     }
+}
+
+/// Applies one of Scala's operators, if the first operand is a big number.
+#[inline(always)]
+pub(super) fn operate(cx: &Context, operator: &str, a: &Value, b: &Value) -> Result<Option<Value>> {
+    if let Some(a) = a.as_native::<BigInteger>() {
+        return a.operate(cx, operator, b.get(cx)?);
+    }
+    let Some(a) = a.as_native::<BigDecimal>() else { return Ok(None) };
+    a.operate(operator, b.get(cx)?).map(|result| a.with(cx, result)).transpose()
 }
 
 pub fn parse_integer(cx: &Context, text: &str, radix: i32) -> Result<IBig> {
@@ -217,7 +228,6 @@ impl Native for BigInteger {
             ("toLong", []) => low_bits(&self.number).into(),
             ("toDouble", []) => IBig::to_f64(&self.number).value().into(),
             ("compare" | "compareTo", [other]) => (this.compare(cx, other)? as i32).into(),
-            ("+" | "-" | "*" | "/" | "%", [other]) => return self.operate(cx, name, other.get(cx)?),
             _ => return Ok(None),
         }))
     }
@@ -256,6 +266,7 @@ impl BigDecimal {
     }
 
     /// Applies one of Scala's operators, and rounds to this number's precision.
+    #[inline(always)]
     fn operate(&self, operator: &str, other: &BigDecimal) -> Option<Exact<Decimal>> {
         let (a, b) = (&self.number, &other.number);
         let precision = self.precision.unwrap_or(Precision::UNLIMITED);
@@ -317,9 +328,6 @@ impl Native for BigDecimal {
             ("toLong", []) => low_bits(&checked(cx, self.number.to_integer())?).into(),
             ("toDouble", []) => self.number.to_double().into(),
             ("compare" | "compareTo", [other]) => (this.compare(cx, other)? as i32).into(),
-            ("+" | "-" | "*" | "/" | "%", [other]) => {
-                return self.operate(name, other.get(cx)?).map(|result| self.with(cx, result)).transpose();
-            }
             _ => return Ok(None),
         }))
     }

@@ -27,7 +27,7 @@ impl Family {
     pub const VECTOR: Family = Family::Seq(SeqKind::Vector);
 
     /// The family of what `filter` gives.
-    #[inline]
+    #[inline(always)]
     pub fn of(collection: &Value) -> Family {
         if let Some(sequence) = collection.as_native::<Sequence>() {
             Family::Seq(sequence.kind.rebuilt())
@@ -86,7 +86,12 @@ impl Family {
         matches!(self, Family::Iterator | Family::View | Family::LazyList)
     }
 
+    #[inline(always)]
     pub fn build(&self, cx: &mut Context, elements: Vec<Value>) -> Result<Value> {
+        if let Family::Seq(kind) = self { Ok(kind.of(elements)) } else { self.build_any(cx, elements) }
+    }
+
+    fn build_any(&self, cx: &mut Context, elements: Vec<Value>) -> Result<Value> {
         Ok(match self {
             Family::Seq(kind) => kind.of(elements),
             Family::Buffer(kind) => kind.of(elements),
@@ -180,6 +185,7 @@ pub fn rebuild(cx: &mut Context, like: &Value, elements: Vec<Value>) -> Result<V
 }
 
 /// A map's default survives every method that keeps its type.
+#[inline]
 pub fn with_default_of(original: &Value, built: Value) -> Value {
     match (original.as_native::<Keyed>().and_then(|map| map.default.clone()), built.as_native::<Keyed>()) {
         (Some(default), Some(map)) => map.with_default(Some(default)).into(),

@@ -7,6 +7,7 @@ mod chains;
 mod contract;
 mod decimal_range;
 mod family;
+mod gathering;
 mod heap;
 mod index;
 mod keyed;
@@ -28,6 +29,7 @@ pub use builder::Builder;
 pub use contract::{same_elements, show};
 pub use decimal_range::DecimalRange;
 pub use family::{Family, rebuild, with_default_of};
+pub use gathering::Gathering;
 pub use heap::Heap;
 pub use keyed::{Entry, Face, Keyed, Layout, Role};
 pub use keyed_native::{Blueprint, JavaEntry, LiveValues, key_not_found};
@@ -43,7 +45,7 @@ use super::{Context, Result, RustFn, Value, text};
 
 /// Gathers repeated arguments into the `Seq` that their method sees.
 pub const VARARGS: RustFn =
-    RustFn(|_, elements| Ok(if elements.is_empty() { list(Vec::new()) } else { array_seq(elements.to_vec()) }));
+    RustFn::new(|_, elements| Ok(if elements.is_empty() { list(Vec::new()) } else { array_seq(copy_of(elements)) }));
 
 /// Also what `Seq(…)` and `Iterable(…)` make.
 pub fn list(elements: Vec<Value>) -> Value {

@@ -3,7 +3,7 @@
 use super::{Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, LiveValues, Range, Role, SeqKind, Sequence};
 use crate::runtime::exception::{INDEX, STRING_INDEX};
 use crate::runtime::pipeline::Pipeline;
-use crate::runtime::{Array, Context, Iter, Result, Thrown, Value, text};
+use crate::runtime::{Array, Context, Iter, Result, Thrown, Value, pool, text};
 
 /// Visits elements for as long as the visitor gives `true`, and tells whether it always did.
 #[inline]
@@ -97,12 +97,28 @@ pub fn out_of_memory(cx: &Context) -> Thrown {
     cx.out_of_memory("a collection")
 }
 
-#[inline]
+#[inline(always)]
 pub fn reserve(cx: &Context, len: usize) -> Result<Vec<Value>> {
-    cx.require_memory(len.saturating_mul(size_of::<Value>()), || format!("a collection of {len} elements"))?;
-    let mut room = Vec::new();
-    room.try_reserve_exact(len).map_err(|_| out_of_memory(cx))?;
-    Ok(room)
+    fn afresh(cx: &Context, len: usize) -> Result<Vec<Value>> {
+        cx.require_memory(len.saturating_mul(size_of::<Value>()), || format!("a collection of {len} elements"))?;
+        let mut room = Vec::new();
+        room.try_reserve_exact(len).map_err(|_| out_of_memory(cx))?;
+        Ok(room)
+    }
+    pool::spare_values(len).map_or_else(|| afresh(cx, len), Ok)
+}
+
+/// For as many elements as are in memory already.
+#[inline(always)]
+pub fn room_for(len: usize) -> Vec<Value> {
+    pool::spare_values(len).unwrap_or_else(|| Vec::with_capacity(len))
+}
+
+#[inline]
+pub fn copy_of(elements: &[Value]) -> Vec<Value> {
+    let mut copy = room_for(elements.len());
+    copy.extend_from_slice(elements);
+    copy
 }
 
 #[inline]

@@ -1,12 +1,13 @@
 //! The immutable sequences. One that is built in bulk is a flat run of values, whatever its kind. A list grows by cells
 //! in front of such a run, and a vector turns into a tree when it is first changed.
 
-use std::ops::Range;
+use std::mem::offset_of;
 use std::sync::{LazyLock, OnceLock};
 
 use super::contract;
 use super::tree::Tree;
-use crate::runtime::{Container, Context, Native, Pull, Result, Structure, Value, pull_fn};
+use crate::runtime::native::Descriptor;
+use crate::runtime::{Container, Context, Native, Pull, Result, Structure, Value, pool, pull_fn};
 
 /// Up to this length, copying is cheaper than sharing.
 const SHORT: usize = 16;
@@ -25,41 +26,71 @@ pub enum SeqKind {
     WrappedString,
 }
 
+#[repr(C)]
 pub struct Sequence {
+    /// The first elements that lie side by side: all of a flat sequence, a cell's head, or none of a tree. Compiled code
+    /// reads them.
+    start: *const Value,
+    run: usize,
+    len: usize,
     pub kind: SeqKind,
     shape: Shape,
 }
 
+// SAFETY: `start` points into what the shape owns, and never changes.
+unsafe impl Send for Sequence {}
+// SAFETY: the same.
+unsafe impl Sync for Sequence {}
+
+static DESCRIPTOR: Descriptor<Sequence> = Descriptor::new();
+
 enum Shape {
     Flat(Vec<Value>, AsTree),
     /// Part of a flat sequence.
-    Part(Value, Range<usize>, AsTree),
+    Part(Value, AsTree),
     Cell {
         head: Value,
         tail: Value,
-        len: usize,
     },
     /// The last few elements wait beside the tree, so that most appends do not touch it.
     Tree(Tree<Value>, Vec<Value>),
 }
 
 /// Kept, so that many changes to one flat vector pay for one conversion.
-type AsTree = OnceLock<Tree<Value>>;
+type AsTree = OnceLock<Box<Tree<Value>>>;
+
+impl Drop for Sequence {
+    #[inline]
+    fn drop(&mut self) {
+        if let Shape::Flat(elements, _) = &mut self.shape {
+            pool::retire(std::mem::take(elements));
+        }
+    }
+}
 
 impl SeqKind {
     #[inline]
     pub fn of(self, elements: Vec<Value>) -> Value {
-        static NIL: LazyLock<Value> =
-            LazyLock::new(|| SeqKind::List.shaped(Shape::Flat(Vec::new(), AsTree::new())).immortal());
-        if self == SeqKind::List && elements.is_empty() {
-            return NIL.clone();
-        }
-        self.shaped(Shape::Flat(elements, AsTree::new()))
+        static NIL: LazyLock<Value> = LazyLock::new(|| SeqKind::List.flat(Vec::new()).immortal());
+        if self == SeqKind::List && elements.is_empty() { NIL.clone() } else { self.flat(elements) }
     }
 
     #[inline]
-    fn shaped(self, shape: Shape) -> Value {
-        Sequence { kind: self, shape }.into()
+    fn flat(self, elements: Vec<Value>) -> Value {
+        let (start, len) = (elements.as_ptr(), elements.len());
+        DESCRIPTOR.make(Sequence { start, run: len, len, kind: self, shape: Shape::Flat(elements, AsTree::new()) })
+    }
+
+    /// The elements must be among those of `whole`, a flat sequence.
+    #[inline]
+    fn part(self, whole: &Value, elements: &[Value]) -> Value {
+        let (start, len, shape) = (elements.as_ptr(), elements.len(), Shape::Part(whole.clone(), AsTree::new()));
+        DESCRIPTOR.make(Sequence { start, run: len, len, kind: self, shape })
+    }
+
+    fn tree(self, tree: Tree<Value>, last: Vec<Value>) -> Value {
+        let (start, len) = (std::ptr::dangling(), tree.len() + last.len());
+        DESCRIPTOR.make(Sequence { start, run: 0, len, kind: self, shape: Shape::Tree(tree, last) })
     }
 
     /// The kind of what `filter` or `take` gives.
@@ -69,30 +100,32 @@ impl SeqKind {
 }
 
 impl Sequence {
+    pub(crate) const START_OFFSET: usize = Descriptor::<Sequence>::CONTENT_OFFSET + offset_of!(Sequence, start);
+    pub(crate) const RUN_OFFSET: usize = Descriptor::<Sequence>::CONTENT_OFFSET + offset_of!(Sequence, run);
+    pub(crate) const LEN_OFFSET: usize = Descriptor::<Sequence>::CONTENT_OFFSET + offset_of!(Sequence, len);
+
+    pub(crate) fn tag() -> u64 {
+        DESCRIPTOR.tag()
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
-        match &self.shape {
-            Shape::Flat(elements, _) => elements.len(),
-            Shape::Part(_, range, _) => range.len(),
-            Shape::Cell { len, .. } => *len,
-            Shape::Tree(tree, last) => tree.len() + last.len(),
-        }
+        self.len
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.len == 0
+    }
+
+    #[inline]
+    pub fn first_run(&self) -> &[Value] {
+        // SAFETY: the shape keeps these elements alive and in place.
+        unsafe { std::slice::from_raw_parts(self.start, self.run) }
     }
 
     #[inline]
     pub fn flat(&self) -> Option<&[Value]> {
-        match &self.shape {
-            Shape::Flat(elements, _) => Some(elements),
-            Shape::Part(whole, range, _) => match &whole.as_native::<Sequence>()?.shape {
-                Shape::Flat(elements, _) => elements.get(range.clone()),
-                _ => None,
-            },
-            _ => None,
-        }
+        (self.run == self.len).then(|| self.first_run())
     }
 
     /// Skips up to `count` list cells, and gives what follows them with the rest of the count.
@@ -107,7 +140,7 @@ impl Sequence {
     }
 
     #[inline]
-    fn tail_of_cell(&self) -> Option<(&Value, &Sequence)> {
+    pub fn tail_of_cell(&self) -> Option<(&Value, &Sequence)> {
         let Shape::Cell { tail, .. } = &self.shape else { return None };
         Some((tail, tail.as_native()?))
     }
@@ -116,10 +149,9 @@ impl Sequence {
     #[inline]
     fn run(&self, index: usize) -> &[Value] {
         let (elements, index) = match &self.shape {
-            Shape::Cell { head, .. } => (std::slice::from_ref(head), index),
             Shape::Tree(tree, _) if index < tree.len() => return tree.run(index),
             Shape::Tree(tree, last) => (&last[..], index - tree.len()),
-            _ => (self.flat().unwrap_or_default(), index),
+            _ => (self.first_run(), index),
         };
         elements.get(index..).unwrap_or_default()
     }
@@ -144,10 +176,7 @@ impl Sequence {
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
-        if let Some(flat) = self.flat() {
-            return flat.to_vec();
-        }
-        let mut all = Vec::with_capacity(self.len());
+        let mut all = super::room_for(self.len);
         self.runs().for_each(|run| all.extend_from_slice(run));
         all
     }
@@ -166,20 +195,20 @@ impl Sequence {
     }
 
     /// `this` is the value that holds the sequence. Long results share its elements.
+    #[inline]
     pub fn slice(&self, this: &Value, from: usize, until: usize) -> Value {
         let kind = self.kind.rebuilt();
         let count = until.min(self.len()).saturating_sub(from);
         let (rest, this, from) = self.after_cells(this, from);
-        let part = |whole: &Value, from| kind.shaped(Shape::Part(whole.clone(), from..from + count, AsTree::new()));
         match &rest.shape {
             _ if count == 0 => kind.of(Vec::new()),
             _ if count == rest.len() && kind == rest.kind => this.clone(),
             Shape::Cell { .. } => kind.of(rest.runs().flatten().take(count).cloned().collect()),
-            Shape::Tree(..) => kind.shaped(Shape::Tree(rest.tree().slice(from, from + count), Vec::new())),
+            Shape::Tree(..) => kind.tree(rest.tree().slice(from, from + count), Vec::new()),
             // A few elements must not keep many alive.
             _ if count < rest.len() / SHORT => kind.of(rest.run(from)[..count].to_vec()),
-            Shape::Flat(..) => part(this, from),
-            Shape::Part(whole, range, _) => part(whole, range.start + from),
+            Shape::Flat(..) => kind.part(this, &rest.first_run()[from..][..count]),
+            Shape::Part(whole, _) => kind.part(whole, &rest.first_run()[from..][..count]),
         }
     }
 
@@ -187,16 +216,16 @@ impl Sequence {
     pub fn seen_as(&self, this: &Value, kind: SeqKind) -> Value {
         match &self.shape {
             _ if self.kind == kind => this.clone(),
-            Shape::Flat(elements, _) if !elements.is_empty() => {
-                kind.shaped(Shape::Part(this.clone(), 0..elements.len(), AsTree::new()))
-            }
+            Shape::Flat(elements, _) if !elements.is_empty() => kind.part(this, elements),
             _ => kind.of(self.to_vec()),
         }
     }
 
     fn tree(&self) -> Tree<Value> {
         match &self.shape {
-            Shape::Flat(_, tree) | Shape::Part(_, _, tree) => tree.get_or_init(|| Tree::new(self.run(0))).clone(),
+            Shape::Flat(_, tree) | Shape::Part(_, tree) => {
+                Tree::clone(tree.get_or_init(|| Box::new(Tree::new(self.run(0)))))
+            }
             Shape::Cell { .. } => Tree::new(&self.to_vec()),
             Shape::Tree(tree, last) => {
                 let mut tree = tree.clone();
@@ -214,7 +243,16 @@ impl Sequence {
     /// `head :: this`
     #[inline]
     pub fn cons(&self, this: &Value, head: Value) -> Value {
-        SeqKind::List.shaped(Shape::Cell { head, tail: this.clone(), len: self.len() + 1 })
+        let (start, shape) = (std::ptr::dangling(), Shape::Cell { head, tail: this.clone() });
+        let cell = DESCRIPTOR.make(Sequence { start, run: 1, len: self.len + 1, kind: SeqKind::List, shape });
+        // SAFETY: nobody else has the cell yet, and its head stays where it now is.
+        unsafe {
+            let made = (cell.bits as usize + Descriptor::<Sequence>::CONTENT_OFFSET) as *mut Sequence;
+            if let Shape::Cell { head, .. } = &(*made).shape {
+                (*made).start = head;
+            }
+        }
+        cell
     }
 
     /// `None` if nothing can be shared with the result, as for the next two.
@@ -226,23 +264,21 @@ impl Sequence {
         Ok(self.changes_in_tree(elements.len()).then(|| {
             let mut tree = self.tree();
             elements.iter().rev().for_each(|element| tree.insert(0, element.clone()));
-            self.kind.shaped(Shape::Tree(tree, Vec::new()))
+            self.kind.tree(tree, Vec::new())
         }))
     }
 
     pub fn appended(&self, elements: &[Value]) -> Option<Value> {
-        self.changes_in_tree(elements.len()).then(|| {
-            self.kind.shaped(match &self.shape {
-                Shape::Tree(tree, last) if last.len() < SHORT => Shape::Tree(tree.clone(), [last, elements].concat()),
-                _ => Shape::Tree(self.tree(), elements.to_vec()),
-            })
+        self.changes_in_tree(elements.len()).then(|| match &self.shape {
+            Shape::Tree(tree, last) if last.len() < SHORT => self.kind.tree(tree.clone(), [last, elements].concat()),
+            _ => self.kind.tree(self.tree(), elements.to_vec()),
         })
     }
 
     pub fn updated(&self, index: usize, element: &Value) -> Option<Value> {
         let mut tree = self.changes_in_tree(1).then(|| self.tree())?;
         *tree.get_mut(index)? = element.clone();
-        Some(self.kind.shaped(Shape::Tree(tree, Vec::new())))
+        Some(self.kind.tree(tree, Vec::new()))
     }
 }
 

@@ -15,7 +15,7 @@ pub use matcher::{Match, Matcher, Regex, replace};
 
 use self::simple::{Program, Slots, UNSET};
 use super::exception::{PATTERN_SYNTAX, STACK_OVERFLOW, UNSUPPORTED};
-use super::strings::{Text, find};
+use super::strings::{Text, split};
 use super::{Context, Result, Value};
 
 /// Past this many patterns, a thread forgets those that it has.
@@ -148,52 +148,17 @@ pub fn matches(cx: &Context, pattern: &str, text: &str, extent: Extent) -> Resul
     }
 }
 
-/// `String.split`. A limit of 0 drops empty fields from the end, and a negative one keeps them.
+/// `String.split`.
 #[inline]
 pub fn split(cx: &Context, pattern: &str, text: Text, limit: i32) -> Result<Value> {
     if let Some(separator) = as_literal(pattern) {
-        return split_literally(text, separator, limit);
+        return split::literally(text, separator, limit);
     }
     let (compiled, mut from) = (compiled(cx, pattern)?, 0);
-    fields(text, limit, |_| {
+    split::fields(text, limit, |_| {
         let found = compiled.find(cx, text.text, from)?;
         from = found.as_ref().map_or(from, |found| after(text.text, found));
         Ok(found)
-    })
-}
-
-#[inline]
-pub fn split_literally(text: Text, separator: &str, limit: i32) -> Result<Value> {
-    match *separator.as_bytes() {
-        [byte] => {
-            let mut places = places_of(byte, text.text.as_bytes());
-            fields(text, limit, |_| Ok(places.next().map(|at| at..at + 1)))
-        }
-        _ => fields(text, limit, |from| {
-            Ok(find(&text.text[from..], separator).map(|at| from + at..from + at + separator.len()))
-        }),
-    }
-}
-
-/// Eight bytes at a time. Fields are so short that starting `memchr` for each would cost more than the search.
-#[inline]
-fn places_of(byte: u8, text: &[u8]) -> impl Iterator<Item = usize> {
-    const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-    let (mut next, mut hits) = (0, 0u64);
-    std::iter::from_fn(move || {
-        while hits == 0 {
-            let rest = text.get(next..).filter(|rest| !rest.is_empty())?;
-            let word = match rest.first_chunk() {
-                Some(chunk) => u64::from_le_bytes(*chunk),
-                None => rest.iter().rfold(u64::from_le_bytes([!byte; 8]), |word, byte| word << 8 | u64::from(*byte)),
-            };
-            let differences = word ^ u64::from_le_bytes([byte; 8]);
-            hits = !(((differences & LOW) + LOW) | differences | LOW);
-            next += 8;
-        }
-        let place = next - 8 + hits.trailing_zeros() as usize / 8;
-        hits &= hits - 1;
-        Some(place)
     })
 }
 
@@ -207,25 +172,6 @@ fn as_literal(pattern: &str) -> Option<&str> {
         [b'\\', escaped] if !escaped.is_ascii_alphanumeric() => Some(&pattern[1..]),
         bytes => (!bytes.is_empty() && bytes.iter().all(is_plain)).then_some(pattern),
     }
-}
-
-/// `separator` is given the start of a field, and finds its end.
-#[inline]
-fn fields(text: Text, limit: i32, mut separator: impl FnMut(usize) -> Result<Option<Range<usize>>>) -> Result<Value> {
-    let (mut fields, mut start) = (Vec::with_capacity(16), 0);
-    while fields.len() as i64 + 1 != i64::from(limit)
-        && let Some(found) = separator(start)?
-    {
-        if found.end > 0 {
-            fields.push(Value::from(&text.text[start..found.start]));
-            start = found.end;
-        }
-    }
-    fields.push(text.part(start..text.text.len()));
-    while limit == 0 && start > 0 && fields.last().is_some_and(|last| last.as_str() == Some("")) {
-        fields.pop();
-    }
-    Ok(Value::array(fields))
 }
 
 /// `Pattern.quote`.

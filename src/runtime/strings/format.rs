@@ -7,7 +7,7 @@ use dashu_int::ops::UnsignedAbs;
 use num_traits::{Signed, ToPrimitive};
 
 use crate::runtime::big::{BigDecimal, BigInteger};
-use crate::runtime::decimal::{Digits, digits_to_format};
+use crate::runtime::decimal::{Digits, digits_to_format, scaled, write_scaled};
 use crate::runtime::exception::{Exception, ILLEGAL_FORMAT, UNSUPPORTED};
 use crate::runtime::text::{char_of, from_units, units};
 use crate::runtime::{Context, Kind, Result, Thrown, Value, View, numeric};
@@ -48,26 +48,25 @@ struct Specifier<'a> {
 }
 
 /// `String.format`.
-pub fn format(cx: &mut Context, template: &str, args: &[Value]) -> Result<String> {
-    expand(cx, template, args, false)
+pub fn format(cx: &mut Context, template: &str, args: &[Value]) -> Result<Value> {
+    Value::written(cx, |cx, out| expand(cx, out, template, args, false))
 }
 
 /// `f"…"`, which widens a number to what its specifier takes.
-pub fn interpolate(cx: &mut Context, template: &str, args: &[Value]) -> Result<String> {
-    expand(cx, template, args, true)
+pub fn interpolate(cx: &mut Context, template: &str, args: &[Value]) -> Result<Value> {
+    Value::written(cx, |cx, out| expand(cx, out, template, args, true))
 }
 
-fn expand(cx: &mut Context, mut template: &str, args: &[Value], widens: bool) -> Result<String> {
-    let mut out = String::with_capacity(template.len() + 16);
+fn expand(cx: &mut Context, out: &mut String, mut template: &str, args: &[Value], widens: bool) -> Result<()> {
     let (mut next, mut last) = (0, usize::MAX);
-    while let Some(start) = template.find('%') {
-        out.push_str(&template[..start]);
-        let specifier = Specifier::parse(cx, &template[start..])?;
-        template = &template[start + specifier.source.len()..];
+    while let Some(at) = template.bytes().position(|byte| byte == b'%') {
+        out.extend((at > 0).then(|| &template[..at]));
+        let (specifier, start) = (Specifier::parse(cx, &template[at..])?, out.len());
+        template = &template[at + specifier.source.len()..];
         cx.require_memory(specifier.width.unwrap_or(0), || format!("`{}`", specifier.source))?;
-        let text = match specifier.conversion {
-            'n' => "\n".to_string(),
-            '%' => "%".to_string(),
+        match specifier.conversion {
+            'n' => out.push('\n'),
+            '%' => out.push('%'),
             _ => {
                 match specifier.index {
                     _ if specifier.has('<') => {}
@@ -77,29 +76,41 @@ fn expand(cx: &mut Context, mut template: &str, args: &[Value], widens: bool) ->
                 let missing = || MISSING_ARGUMENT.throw(cx, format!("Format specifier '{}'", specifier.source));
                 let arg = args.get(last).ok_or_else(missing)?;
                 let arg = if widens { specifier.widened(cx, arg)? } else { arg.clone() };
-                specifier.convert(cx, &arg)?
+                specifier.convert(cx, out, &arg)?;
             }
-        };
-        specifier.justify(&mut out, &if specifier.is_upper { text.to_uppercase() } else { text });
+        }
+        if specifier.is_upper {
+            let upper = out.split_off(start).to_uppercase();
+            out.push_str(&upper);
+        }
+        specifier.justify(out, start);
     }
-    Ok(out + template)
+    out.extend((!template.is_empty()).then_some(template));
+    Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn is_among(c: char, choices: &str) -> bool {
     choices.bytes().any(|choice| char::from(choice) == c)
 }
 
-/// With room for a sign, commas and padding.
-fn roomy(text: &str) -> String {
-    String::with_capacity(32) + text
-}
-
 /// Takes the digits from the start of the text.
+#[inline(always)]
 fn number(text: &mut &str) -> Option<usize> {
     let digits;
     (digits, *text) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    (!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX))
+    let append = |number: usize, digit: u8| number.saturating_mul(10).saturating_add((digit - b'0').into());
+    (!digits.is_empty()).then(|| digits.bytes().fold(0, append))
+}
+
+/// Inserts several of an ASCII character.
+fn pad(out: &mut String, at: usize, filler: char, count: usize) {
+    let run = if filler == '0' { "0000000000000000" } else { "                " };
+    match run.get(..count) {
+        Some("") => {}
+        Some(few) => out.insert_str(at, few),
+        None => out.insert_str(at, &String::from_iter(repeat_n(filler, count))),
+    }
 }
 
 impl<'a> Specifier<'a> {
@@ -140,8 +151,8 @@ impl<'a> Specifier<'a> {
         if self.index == Some(0) {
             return Err(BAD_INDEX.throw(cx, "Illegal format argument index = 0"));
         }
-        if let Some(flag) = self.flags.chars().find(|flag| self.flags.chars().filter(|other| other == flag).count() > 1)
-        {
+        let is_repeated = |flag: &char| self.flags.chars().filter(|other| other == flag).count() > 1;
+        if let Some(flag) = self.flags.chars().skip(1).find(is_repeated) {
             return Err(DUPLICATE_FLAGS.throw(cx, format!("Flags = '{flag}'")));
         }
         for (fault, size) in [(&BAD_WIDTH, self.width), (&BAD_PRECISION, self.precision)] {
@@ -171,7 +182,11 @@ impl<'a> Specifier<'a> {
         )
     }
 
+    #[inline]
     fn forbid(&self, cx: &Context, flags: &str) -> Result<()> {
+        if self.flags.is_empty() {
+            return Ok(());
+        }
         let Some(flag) = flags.chars().find(|flag| self.has(*flag)) else { return Ok(()) };
         Err(MISMATCHED_FLAGS.throw(cx, format!("Conversion = {}, Flags = {flag}", self.conversion)))
     }
@@ -186,24 +201,26 @@ impl<'a> Specifier<'a> {
         })
     }
 
-    fn convert(&self, cx: &mut Context, arg: &Value) -> Result<String> {
-        let text = match (self.conversion, arg.view()) {
-            ('b', view) => (!matches!(view, View::Null | View::Bool(false))).to_string(),
-            ('s', _) | (_, View::Null) => arg.to_text(cx)?,
-            ('h', _) => format!("{:x}", arg.hash_code(cx)?),
-            ('c', View::Char(unit)) => char_of(unit).into(),
+    fn convert(&self, cx: &mut Context, out: &mut String, arg: &Value) -> Result<()> {
+        let start = out.len();
+        match (self.conversion, arg.view()) {
+            ('b', view) => Value::from(!matches!(view, View::Null | View::Bool(false))).show(cx, out)?,
+            ('s', _) | (_, View::Null) => arg.show(cx, out)?,
+            ('h', _) => out.push_str(&format!("{:x}", arg.hash_code(cx)?)),
+            ('c', View::Char(unit)) => out.push(char_of(unit)),
             ('c', View::Byte(_) | View::Short(_) | View::Int(_)) => match numeric::to_int(cx, arg)? {
-                code @ 0..=0x10_FFFF => super::of_code_point(code),
+                code @ 0..=0x10_FFFF => out.push_str(&super::of_code_point(code)),
                 code => return Err(BAD_CODE_POINT.throw(cx, format!("Code point = {code:#x}"))),
             },
-            ('d' | 'o' | 'x', _) => return self.whole(cx, arg),
-            ('e' | 'f' | 'g', _) => return self.fraction(cx, arg),
+            ('d' | 'o' | 'x', _) => return self.whole(cx, out, arg),
+            ('e' | 'f' | 'g', _) => return self.fraction(cx, out, arg),
             _ => return Err(self.wrong_type(cx, arg)),
-        };
-        Ok(match self.precision {
-            Some(precision) => from_units(units(&text).take(precision)),
-            None => text,
-        })
+        }
+        if let Some(precision) = self.precision {
+            let kept = from_units(units(&out.split_off(start)).take(precision));
+            out.push_str(&kept);
+        }
+        Ok(())
     }
 
     fn wrong_type(&self, cx: &Context, arg: &Value) -> Thrown {
@@ -216,7 +233,7 @@ impl<'a> Specifier<'a> {
         WRONG_TYPE.throw(cx, format!("{} != {class}", self.conversion))
     }
 
-    fn whole(&self, cx: &Context, arg: &Value) -> Result<String> {
+    fn whole(&self, cx: &Context, out: &mut String, arg: &Value) -> Result<()> {
         let (signed, unsigned): (i64, u64) = match arg.view() {
             View::Byte(n) => (n.into(), (n as u8).into()),
             View::Short(n) => (n.into(), (n as u16).into()),
@@ -224,29 +241,28 @@ impl<'a> Specifier<'a> {
             View::Long(n) => (n, n as u64),
             _ => {
                 let big = arg.as_native::<BigInteger>().ok_or_else(|| self.wrong_type(cx, arg))?;
-                return Ok(self.in_radix(&big.number));
+                self.in_radix(out, &big.number);
+                return Ok(());
             }
         };
         if self.conversion == 'd' {
-            return Ok(self.signed(signed < 0, "", roomy(itoa::Buffer::new().format(signed.unsigned_abs()))));
+            self.signed(out, signed < 0, "", |out| write_scaled(out, signed.unsigned_abs(), 0));
+            return Ok(());
         }
-        self.forbid(cx, "( +").map(|()| self.in_radix(&unsigned.into()))
+        self.forbid(cx, "( +").map(|()| self.in_radix(out, &unsigned.into()))
     }
 
-    fn in_radix(&self, number: &IBig) -> String {
+    fn in_radix(&self, out: &mut String, number: &IBig) {
         let (radix, prefix) = match self.conversion {
             'o' => (8, "0"),
             'x' => (16, "0x"),
             _ => (10, ""),
         };
-        self.signed(
-            number.is_negative(),
-            if self.has('#') { prefix } else { "" },
-            number.unsigned_abs().in_radix(radix).to_string(),
-        )
+        let digits = number.unsigned_abs().in_radix(radix).to_string();
+        self.signed(out, number.is_negative(), if self.has('#') { prefix } else { "" }, |out| out.push_str(&digits));
     }
 
-    fn fraction(&self, cx: &mut Context, arg: &Value) -> Result<String> {
+    fn fraction(&self, cx: &mut Context, out: &mut String, arg: &Value) -> Result<()> {
         if let Some(BigDecimal { number, .. }) = arg.as_native() {
             // A zero shows its scale as its exponent, also for `%g`.
             let is_zero = number.unscaled.is_zero();
@@ -255,19 +271,25 @@ impl<'a> Specifier<'a> {
                 digits: (&number.unscaled).unsigned_abs().to_string().bytes().map(|digit| digit - b'0').collect(),
                 point,
             };
-            return Ok(self.signed(number.unscaled.is_negative(), "", self.magnitude(digits)));
+            self.signed(out, number.unscaled.is_negative(), "", |out| self.magnitude(out, digits));
+            return Ok(());
         }
         if !matches!(arg.kind(), Kind::Double | Kind::Float) {
             return Err(self.wrong_type(cx, arg));
         }
-        Ok(match numeric::to_double(cx, arg)? {
-            number if number.is_nan() => "NaN".to_string(),
-            number if number.is_infinite() => self.sign(number < 0.0).join("Infinity"),
-            number => self.signed(number.is_sign_negative(), "", self.magnitude(digits_to_format(number))),
-        })
+        let (number, decimals) = (numeric::to_double(cx, arg)?, self.precision.unwrap_or(6));
+        match scaled(number, decimals).filter(|_| self.conversion == 'f' && !self.has('#')) {
+            Some(units) => self.signed(out, number.is_sign_negative(), "", |out| write_scaled(out, units, decimals)),
+            None if number.is_nan() => out.push_str("NaN"),
+            None if number.is_infinite() => out.push_str(&self.sign(number < 0.0).join("Infinity")),
+            None => {
+                self.signed(out, number.is_sign_negative(), "", |out| self.magnitude(out, digits_to_format(number)))
+            }
+        }
+        Ok(())
     }
 
-    fn magnitude(&self, mut digits: Digits) -> String {
+    fn magnitude(&self, out: &mut String, mut digits: Digits) {
         let mut decimals = self.precision.unwrap_or(6) as i64;
         let mut is_scientific = self.conversion == 'e';
         if self.conversion == 'g' {
@@ -279,10 +301,9 @@ impl<'a> Specifier<'a> {
         }
         digits.round(decimals + if is_scientific { 1 } else { digits.point.into() });
         let exponent = is_scientific.then(|| std::mem::replace(&mut digits.point, 1) - 1);
-        let mut out = roomy("");
-        digits.write(&mut out, decimals as usize);
+        digits.write(out, decimals as usize);
         out.extend((decimals == 0 && self.has('#')).then_some('.'));
-        out + &exponent.map(|exponent| format!("e{exponent:+03}")).unwrap_or_default()
+        out.extend(exponent.map(|exponent| format!("e{exponent:+03}")));
     }
 
     /// What goes before and after a magnitude.
@@ -296,27 +317,26 @@ impl<'a> Specifier<'a> {
         }
     }
 
-    /// Adds commas, the sign and leading zeros.
-    fn signed(&self, is_negative: bool, prefix: &str, mut magnitude: String) -> String {
+    /// Writes a magnitude with commas, the sign and leading zeros.
+    fn signed(&self, out: &mut String, is_negative: bool, prefix: &str, magnitude: impl FnOnce(&mut String)) {
+        let ([before, after], start) = (self.sign(is_negative), out.len());
+        out.extend(before.chars().chain(prefix.chars()));
+        let first = out.len();
+        magnitude(out);
         if self.has(',') {
-            let whole = magnitude.bytes().take_while(u8::is_ascii_digit).count();
-            (1..=(whole - 1) / 3).for_each(|group| magnitude.insert(whole - 3 * group, ','));
+            let whole = out[first..].bytes().take_while(u8::is_ascii_digit).count();
+            (1..=(whole - 1) / 3).for_each(|group| out.insert(first + whole - 3 * group, ','));
         }
-        let [before, after] = self.sign(is_negative);
-        let length = before.len() + prefix.len() + magnitude.len() + after.len();
-        let zeros = self.width.filter(|_| self.has('0')).map_or(0, |width| width.saturating_sub(length));
-        if zeros > 0 || length > magnitude.len() {
-            return roomy(before) + prefix + &"0".repeat(zeros) + &magnitude + after;
-        }
-        magnitude
+        out.extend(after.chars());
+        let zeros = self.width.filter(|_| self.has('0')).map_or(0, |width| width.saturating_sub(out.len() - start));
+        pad(out, first, '0', zeros);
     }
 
-    fn justify(&self, out: &mut String, text: &str) {
-        let length = || if text.is_ascii() { text.len() } else { units(text).count() };
-        let spaces = self.width.map_or(0, |width| width.saturating_sub(length()));
-        let (before, after) = if self.has('-') { (0, spaces) } else { (spaces, 0) };
-        out.extend(repeat_n(' ', before));
-        out.push_str(text);
-        out.extend(repeat_n(' ', after));
+    /// Pads what was written from `start` on.
+    fn justify(&self, out: &mut String, start: usize) {
+        let Some(width) = self.width else { return };
+        let text = &out[start..];
+        let spaces = width.saturating_sub(if text.is_ascii() { text.len() } else { units(text).count() });
+        pad(out, if self.has('-') { out.len() } else { start }, ' ', spaces);
     }
 }

@@ -4,6 +4,7 @@ pub mod builder;
 pub mod chars;
 pub mod format;
 pub mod parse;
+pub mod split;
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -77,9 +78,9 @@ impl<'a> Text<'a> {
     }
 
     /// The string of these bytes.
-    #[inline]
+    #[inline(always)]
     pub fn part(self, bytes: Range<usize>) -> Value {
-        self.shortened(&self.text[bytes])
+        self.value.short_part(bytes.clone()).unwrap_or_else(|| self.shortened(&self.text[bytes]))
     }
 
     /// The string for a part of this one.
@@ -127,17 +128,20 @@ impl<'a> Text<'a> {
 
     #[inline]
     pub fn to_lower(self) -> Value {
-        self.recased(u8::is_ascii_uppercase, str::to_lowercase)
+        self.recased(b'A', str::to_lowercase)
     }
 
     #[inline]
     pub fn to_upper(self) -> Value {
-        self.recased(u8::is_ascii_lowercase, str::to_uppercase)
+        self.recased(b'a', str::to_uppercase)
     }
 
+    /// `first` is the first of the ASCII letters that change.
     #[inline]
-    fn recased(self, changes: impl Fn(&u8) -> bool, in_general: impl Fn(&str) -> String) -> Value {
+    fn recased(self, first: u8, in_general: impl Fn(&str) -> String) -> Value {
+        let changes = |byte: &u8| byte.wrapping_sub(first) < 26;
         match self.is_ascii {
+            true if let Some(short) = self.value.with_short_bytes(|byte| byte ^ u8::from(changes(&byte)) << 5) => short,
             true if !self.text.as_bytes().iter().any(&changes) => self.value.clone(),
             true => self.edited(|bytes| bytes.iter_mut().for_each(|byte| *byte ^= u8::from(changes(byte)) << 5)),
             false => in_general(self.text).into(),
@@ -146,7 +150,14 @@ impl<'a> Text<'a> {
 
     /// The halves of a surrogate pair keep their order.
     pub fn reversed(self) -> Value {
-        if self.is_ascii { self.edited(<[u8]>::reverse) } else { self.text.chars().rev().collect::<String>().into() }
+        match self.is_ascii {
+            true if let Some(bytes) = self.value.short_ascii() => {
+                let len = self.text.len();
+                Value::of_short_ascii(bytes.swap_bytes() >> 8 >> (8 * (15 - len)), len)
+            }
+            true => self.edited(<[u8]>::reverse),
+            false => self.text.chars().rev().collect::<String>().into(),
+        }
     }
 
     pub fn sorted(self) -> Value {
@@ -161,7 +172,9 @@ impl<'a> Text<'a> {
     pub fn replace_unit(self, old: u16, new: u16) -> Value {
         let replaced = |unit| if unit == old { new } else { unit };
         if self.is_ascii && new < 0x80 {
-            return self.edited(|bytes| bytes.iter_mut().for_each(|byte| *byte = replaced((*byte).into()) as u8));
+            let replaced = |byte: u8| replaced(byte.into()) as u8;
+            let in_place = |bytes: &mut [u8]| bytes.iter_mut().for_each(|byte| *byte = replaced(*byte));
+            return self.value.with_short_bytes(replaced).unwrap_or_else(|| self.edited(in_place));
         }
         text::from_units(units(self.text).map(replaced)).into()
     }
@@ -194,20 +207,32 @@ fn ascii(length: usize, fill: impl FnOnce(&mut [u8])) -> Value {
         &mut long
     });
     fill(bytes);
-    str::from_utf8(bytes).unwrap_or_default().into()
+    Value::of_ascii(bytes)
 }
 
 /// The string of the first elements of an `Array[Char]`.
 pub fn from_chars(chars: Array, count: usize) -> Value {
-    from_units(&chars.iter().take(count).map(|unit| unit.bits as u16).collect::<Vec<_>>())
+    let mut all = 0;
+    let narrow = ascii(count.min(chars.len()), |bytes| {
+        for (byte, unit) in bytes.iter_mut().zip(chars.iter()) {
+            (*byte, all) = (unit.bits as u8 & 0x7F, all | unit.bits);
+        }
+    });
+    if all < 0x80 { narrow } else { text::from_units(chars.iter().take(count).map(|unit| unit.bits as u16)).into() }
 }
 
 #[inline]
 pub fn find(text: &str, sought: &str) -> Option<usize> {
     match sought.as_bytes() {
+        [byte] if text.len() < 16 => text.bytes().position(|own| own == *byte),
         [byte] => memchr::memchr(*byte, text.as_bytes()),
         bytes => memchr::memmem::find(text.as_bytes(), bytes),
     }
+}
+
+#[inline]
+pub fn contains(text: &str, sought: &str) -> bool {
+    if sought.len() == 1 { find(text, sought).is_some() } else { text.contains(sought) }
 }
 
 pub fn from_units(units: &[u16]) -> Value {
@@ -226,7 +251,8 @@ pub fn of_code_point(code: i32) -> String {
 /// `trim` takes control characters too, and no space beyond ASCII.
 #[inline]
 pub fn trim(text: &str) -> &str {
-    text.trim_matches(|c| c <= ' ')
+    let start = text.bytes().take_while(|byte| *byte <= b' ').count();
+    &text[start..text.len() - text[start..].bytes().rev().take_while(|byte| *byte <= b' ').count()]
 }
 
 pub fn repeat(cx: &Context, text: &str, count: i32) -> Result<String> {

@@ -2,11 +2,31 @@
 
 use std::str::FromStr;
 
+use super::Text;
 use super::chars::digit;
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, NULL_POINTER, NUMBER_FORMAT};
 use crate::runtime::{Context, Result, Thrown, Value, text};
 
-#[inline]
+/// In base ten.
+#[inline(always)]
+pub fn decimal<T: TryFrom<i64>>(text: Text) -> Option<T> {
+    few_digits(text.value).map_or_else(|| whole(text.text, 10), |number| number.try_into().ok())
+}
+
+/// A string of one to eight digits, all read at once.
+#[inline(always)]
+fn few_digits(text: &Value) -> Option<i64> {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    let (bytes, len) = (text.short_ascii()? as u64, text.as_str()?.len());
+    let digits = (bytes ^ (ONES * 0x30)).wrapping_shl(8 * (8 - len as i32) as u32);
+    if !(1..=8).contains(&len) || (digits + ONES * 0x76) & (ONES * 0x80) != 0 {
+        return None;
+    }
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+    Some((fours.wrapping_mul(10_000) + (fours >> 32)) as u32 as i64)
+}
+
 pub fn whole<T: TryFrom<i64>>(text: &str, radix: i32) -> Option<T> {
     let number = match i64::from_str_radix(text, radix as u32) {
         Ok(number) => number,
@@ -23,8 +43,13 @@ fn in_any_script(text: &str, radix: i32) -> Option<i64> {
 }
 
 /// `Integer.parseInt` and `Long.parseLong`.
-#[inline]
+#[inline(always)]
 pub fn whole_or_throw<T: TryFrom<i64>>(cx: &Context, text: &Value, radix: i32) -> Result<T> {
+    let quickly = few_digits(text).filter(|_| radix == 10).and_then(|number| number.try_into().ok());
+    quickly.map_or_else(|| any_whole_or_throw(cx, text, radix), Ok)
+}
+
+fn any_whole_or_throw<T: TryFrom<i64>>(cx: &Context, text: &Value, radix: i32) -> Result<T> {
     let Some(text) = text.as_str() else { return Err(NUMBER_FORMAT.throw(cx, "Cannot parse null string")) };
     let fault = match radix {
         2..=36 => return whole(text, radix).ok_or_else(|| bad_number(cx, text, radix)),
