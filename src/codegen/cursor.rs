@@ -6,7 +6,7 @@
 use std::slice;
 
 use super::helpers::or_end;
-use crate::runtime::collections::{Keyed, Range, Sequence, lookup, vector};
+use crate::runtime::collections::{Buffer, Keyed, Range, Sequence, lookup, vector};
 use crate::runtime::value::Raw;
 use crate::runtime::{Context, Iter, Native, Result, Value, guarded};
 
@@ -19,6 +19,8 @@ pub struct Cursor {
     pub end: *const Value,
     /// Where the others come from, borrowed: `()` if there are none, an iterator, a list, or the next position.
     pub rest: Raw,
+    /// Of a buffer, at the start.
+    len: usize,
     /// Elements that lie nowhere else, borrowed: the content of a `Some`, or the next few of a range or a string.
     chunk: [Raw; CHUNK],
 }
@@ -74,6 +76,9 @@ impl Cursor {
             self.enter(list);
         } else if collection.is_none() {
             self.point_at(&[], &Value::UNIT);
+        } else if let Some(buffer) = collection.as_native::<Buffer>() {
+            self.point_at(&[], &0i64.into());
+            self.len = buffer.lock().len();
         } else if let Some(keyed) = collection.as_native::<Keyed>().filter(|keyed| keyed.len() <= 4 * CHUNK) {
             let elements = vector(keyed.elements());
             self.point_at(elements.as_dyn().and_then(Native::as_slice).unwrap_or_default(), &Value::UNIT);
@@ -103,6 +108,9 @@ pub unsafe extern "C" fn advance(cx: &mut Context, tag: u64, bits: u64, cursor: 
             cursor.enter(list);
         } else if let Some(iterator) = rest.as_native::<Iter>() {
             return or_end(iterator.next(cx));
+        } else if let Some(buffer) = collection.as_native::<Buffer>() {
+            cursor.rest.bits += 1;
+            return or_end(buffer.step(cx, rest.bits as usize, cursor.len));
         } else if !cursor.compute(&collection, rest.bits as usize) {
             cursor.rest.bits += 1;
             return or_end(lookup(cx, &collection, rest.bits as i32));

@@ -102,10 +102,10 @@ pub unsafe extern "C" fn is_instance(tag: u64, bits: u64, class: &Class) -> u64 
 }
 
 /// Throws for a value that is not an instance of the class.
-pub unsafe extern "C" fn bad_cast(cx: &mut Context, tag: u64, bits: u64, class: &Class) -> Raw {
+pub unsafe extern "C" fn cast(cx: &mut Context, tag: u64, bits: u64, class: &Class) -> Raw {
     // SAFETY: see the module's note.
     let value = unsafe { Raw { tag, bits }.borrowed() };
-    guarded(cx, |cx| Err(class_cast(cx, &value, class.name)))
+    guarded(cx, |cx| if value.is_instance_of(class) { Ok(Value::UNIT) } else { Err(class_cast(cx, &value, class.name)) })
 }
 
 /// The caller writes every field before anything can throw.

@@ -215,12 +215,12 @@ impl<'a> Array<'a> {
         self.overlay().is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, index: usize) -> Option<Value> {
         match self.overlay() {
             Some(overlay) => overlay.lock().get(index).cloned(),
             // SAFETY: the index is in bounds.
-            None => (index < self.len()).then(|| unsafe { self.read(index) }),
+            None => (index < self.len()).then(|| unsafe { self.read(self.kind(), index) }),
         }
     }
 
@@ -243,6 +243,14 @@ impl<'a> Array<'a> {
     #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + 'a {
         (0..self.len()).map(move |index| self.get(index).unwrap_or_default())
+    }
+
+    /// The elements, if they are packed and of this kind. Nothing may change the array meanwhile.
+    #[inline(always)]
+    pub fn packed(self, kind: Kind) -> Option<impl Iterator<Item = Value> + 'a> {
+        // SAFETY: each index is in bounds, and the kind is the array's.
+        let elements = (0..self.len()).map(move |index| unsafe { self.read(kind, index) });
+        (self.is_packed() && self.kind() == kind).then_some(elements)
     }
 
     /// The elements, if they are inline values. Later writes do not show in the slice.
@@ -294,10 +302,9 @@ impl<'a> Array<'a> {
     }
 
     /// # Safety
-    /// The index must be in bounds.
-    #[inline]
-    unsafe fn read(self, index: usize) -> Value {
-        let kind = self.kind();
+    /// The index must be in bounds, and the kind must be the array's.
+    #[inline(always)]
+    unsafe fn read(self, kind: Kind, index: usize) -> Value {
         // SAFETY: the elements have the array's kind. Primitives may change meanwhile, so they are read atomically.
         unsafe {
             let bits = match kind {

@@ -37,6 +37,8 @@ pub struct Class {
     /// The address of itself and of each ancestor, at that one's `seat`, so that a type test is one load.
     pub(crate) ancestors: [usize; SEATS],
     pub(crate) seat: usize,
+    /// Until it is set, a type test is a comparison of tags.
+    pub(crate) is_extended: AtomicBool,
     tuple: bool,
     pub(super) name_hash: i32,
     fields: OnceLock<Fields>,
@@ -120,6 +122,7 @@ impl Class {
             children: Mutex::default(),
             ancestors: [0; SEATS],
             seat: 0,
+            is_extended: AtomicBool::new(false),
             tuple: false,
             name_hash: 0,
             fields: OnceLock::new(),
@@ -142,7 +145,10 @@ impl Class {
         }
         class.ancestors = ancestors;
         let class = &*class;
-        class.supers().for_each(|parent| parent.children.lock().push(class));
+        for parent in class.supers() {
+            parent.is_extended.store(true, Ordering::Relaxed);
+            parent.children.lock().push(class);
+        }
         class
     }
 

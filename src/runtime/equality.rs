@@ -72,6 +72,9 @@ impl Value {
         if self.tag == other.tag && matches!(self.tag as u8, 0..=tag::LONG | tag::SHORT_STR..tag::STR) {
             return Ok(self.bits == other.bits);
         }
+        if matches!(self.tag as u8, tag::SHORT_STR..tag::STR) {
+            return Ok(false);
+        }
         self.equals_in_general(cx, other)
     }
 

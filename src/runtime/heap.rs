@@ -125,7 +125,7 @@ fn form(tag: u64) -> u8 {
 /// # Safety
 /// No count on the instance may remain.
 #[inline(never)]
-unsafe fn destroy_instance(object: u64, depth: u32) {
+unsafe extern "C" fn destroy_instance(object: u64, depth: u32) {
     // SAFETY: each field is given up once, and then the block that holds them.
     unsafe {
         let fields = instance::raw_fields(object);
@@ -133,6 +133,7 @@ unsafe fn destroy_instance(object: u64, depth: u32) {
             if field.tag as u8 & tag::COUNTED != 0 && was_last(field.bits) {
                 match form(field.tag) {
                     tag::INSTANCE if depth < MAX_DEPTH => destroy_instance(field.bits, depth + 1),
+                    tag::STR => text::destroy(field.bits),
                     _ => destroy_with_parts(field),
                 }
             }
@@ -153,7 +154,7 @@ thread_local! {
 /// # Safety
 /// No count on the object may remain.
 #[inline(never)]
-unsafe fn destroy_with_parts(object: Raw) {
+unsafe extern "C" fn destroy_with_parts(object: Raw) {
     let depth = DEPTH.get();
     if depth == MAX_DEPTH {
         ANY_WAITING.set(true);

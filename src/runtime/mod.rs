@@ -34,6 +34,7 @@ pub mod random;
 pub mod regex;
 mod rows;
 mod shape;
+mod short;
 mod show;
 pub mod strings;
 pub(crate) mod table;

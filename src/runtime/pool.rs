@@ -81,8 +81,9 @@ fn pop(size: usize) -> Option<*mut u8> {
 /// A block that is aligned for words. The size must not be zero.
 #[inline(always)]
 pub(super) fn take(size: usize) -> *mut u8 {
+    // If it could unwind, the object would be put together on the stack first, and copying it from there stalls.
     #[inline(never)]
-    fn fresh(size: usize) -> *mut u8 {
+    extern "C" fn fresh(size: usize) -> *mut u8 {
         assert!(size > 0);
         // SAFETY: the size is not zero.
         let block = unsafe { alloc::alloc(layout(size)) };

@@ -7,10 +7,10 @@ use std::sync::atomic::Ordering;
 use std::{ptr, slice, str};
 
 use super::heap::{self, HEADER_SIZE, Header};
+use super::short::{MAX_SHORT, short};
 use super::value::tag;
 use super::{Value, pool};
 
-const MAX_SHORT: usize = 15;
 pub(crate) const BYTES_OFFSET: usize = HEADER_SIZE + 8;
 /// The bits of a word that no ASCII byte has.
 pub(crate) const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
@@ -34,13 +34,6 @@ fn rejoined(text: &str) -> Value {
 #[inline(always)]
 fn store(text: &str) -> Value {
     if text.len() <= MAX_SHORT { short(load_short(text.as_bytes()), text.len()) } else { long(text.as_bytes()) }
-}
-
-/// The bytes must be UTF-8, with zeros after them.
-#[inline(always)]
-fn short(bytes: u128, len: usize) -> Value {
-    let words = bytes << 8 | u128::from(tag::SHORT_STR + len as u8);
-    Value { tag: words as u64, bits: (words >> 64) as u64 }
 }
 
 /// The bytes must be UTF-8.
@@ -70,21 +63,7 @@ fn load_short(bytes: &[u8]) -> u128 {
     }
 }
 
-/// Short ASCII strings are worked on as numbers, whose lowest byte is the first. That needs no branch on their length.
 impl Value {
-    /// The high bit of each byte is ignored, and so are the bytes past the length.
-    #[inline(always)]
-    pub(super) fn of_short_ascii(bytes: u128, len: usize) -> Value {
-        static MASKS: [u128; MAX_SHORT + 1] = {
-            let (mut masks, mut len) = ([0; _], 1);
-            while len <= MAX_SHORT {
-                (masks[len], len) = (masks[len - 1] << 8 | 0x7F, len + 1);
-            }
-            masks
-        };
-        short(bytes & MASKS[len], len)
-    }
-
     /// Empty unless the bytes are ASCII.
     #[inline]
     pub(super) fn of_ascii(bytes: &[u8]) -> Value {
@@ -95,35 +74,6 @@ impl Value {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn short_ascii(&self) -> Option<u128> {
-        let is = self.tag & (HIGH_BITS | 0xF0) | self.bits & HIGH_BITS == u64::from(tag::SHORT_STR);
-        is.then_some((u128::from(self.bits) << 64 | u128::from(self.tag)) >> 8)
-    }
-
-    #[inline(always)]
-    pub(super) fn with_short_bytes(&self, change: impl Fn(u8) -> u8) -> Option<Value> {
-        let bytes = self.short_ascii()?.to_le_bytes().map(change);
-        Some(Value::of_short_ascii(u128::from_le_bytes(bytes), self.tag as usize & MAX_SHORT))
-    }
-
-    /// If this is an ASCII string and the part is short. The part must lie within it.
-    #[inline(always)]
-    pub(super) fn short_part(&self, part: std::ops::Range<usize>) -> Option<Value> {
-        let len = Some(part.end.wrapping_sub(part.start)).filter(|len| *len <= MAX_SHORT)?;
-        let (bytes, skipped) = match self.short_ascii() {
-            Some(bytes) => (bytes, part.start),
-            None => {
-                let all = self.as_str().filter(|_| self.is_ascii())?.as_bytes();
-                let from = part.start.min(all.len().checked_sub(16)?);
-                (u128::from_le_bytes(*all[from..].first_chunk()?), part.start - from)
-            }
-        };
-        Some(Value::of_short_ascii(bytes.wrapping_shr(8 * skipped as u32), len))
-    }
-}
-
-impl Value {
     #[inline]
     pub fn as_str(&self) -> Option<&str> {
         // SAFETY: both forms were copied from a `str`, and the bytes live as long as this value.
@@ -135,23 +85,6 @@ impl Value {
             };
             Some(str::from_utf8_unchecked(slice::from_raw_parts(start, len)))
         }
-    }
-
-    /// Appends this if it is a short string. Copying both words whatever the length is quicker than a call of `memcpy`.
-    #[inline(always)]
-    pub(super) fn push_short(&self, out: &mut String) -> bool {
-        let is_short = matches!(self.tag as u8, tag::SHORT_STR..tag::STR);
-        if is_short {
-            out.reserve(16);
-            // SAFETY: there is room for the words, which start with that many bytes of UTF-8.
-            unsafe {
-                let (bytes, len) = (out.as_mut_vec(), self.tag as usize & MAX_SHORT);
-                let words = (u128::from(self.bits) << 64 | u128::from(self.tag)) >> 8;
-                bytes.as_mut_ptr().add(bytes.len()).cast::<u128>().write_unaligned(words);
-                bytes.set_len(bytes.len() + len);
-            }
-        }
-        is_short
     }
 
     /// Whether this is a string in which bytes and UTF-16 units coincide. It takes constant time.
@@ -166,35 +99,6 @@ impl Value {
     }
 }
 
-impl Value {
-    /// The characters of a short ASCII string, the first in the lowest byte, and their number.
-    #[inline]
-    fn short_ascii(&self) -> Option<(u128, u32)> {
-        let is = matches!(self.tag as u8, tag::SHORT_STR..tag::STR) && (self.tag | self.bits) & HIGH_BITS == 0;
-        is.then(|| ((u128::from(self.bits) << 64 | u128::from(self.tag)) >> 8, self.tag as u32 & 15))
-    }
-
-    /// The `hashCode` of a short ASCII string, without a loop whose end the processor would mispredict.
-    #[inline]
-    pub(super) fn short_hash(&self) -> Option<i32> {
-        let (bytes, len) = self.short_ascii()?;
-        // Leading zeros add nothing to the hash.
-        let aligned = bytes << 8 << (8 * (MAX_SHORT as u32 - len));
-        let [first, second] = [aligned as u64, (aligned >> 64) as u64].map(|eight| {
-            let pairs = (eight & 0x00FF_00FF_00FF_00FF) * 31 + (eight >> 8 & 0x00FF_00FF_00FF_00FF);
-            let fours = (pairs & 0x0000_FFFF_0000_FFFF) * (31 * 31) + (pairs >> 16 & 0x0000_FFFF_0000_FFFF);
-            (fours as i32).wrapping_mul(31_i32.pow(4)).wrapping_add((fours >> 32) as i32)
-        });
-        Some(first.wrapping_mul(31_i32.wrapping_pow(8)).wrapping_add(second))
-    }
-
-    /// For a short ASCII string, a number that sorts as it does.
-    #[inline]
-    pub(super) fn short_rank(&self) -> Option<u128> {
-        self.short_ascii().map(|(bytes, len)| bytes.swap_bytes() | u128::from(len))
-    }
-}
-
 /// # Safety
 /// The object must be a string.
 #[inline]
@@ -205,8 +109,8 @@ unsafe fn heap_len(object: u64) -> usize {
 
 /// # Safety
 /// The object must be a string on which no count remains.
-#[inline]
-pub(super) unsafe fn destroy(object: u64) {
+#[inline(never)]
+pub(super) unsafe extern "C" fn destroy(object: u64) {
     // SAFETY: this is the size that `store` asked for.
     unsafe { pool::give(object as *mut u8, BYTES_OFFSET + heap_len(object)) }
 }
@@ -252,7 +156,15 @@ pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
 /// `String.hashCode`.
 pub fn hash(text: &str) -> i32 {
     let step = |hash: i32, unit: u16| hash.wrapping_mul(31).wrapping_add(unit.into());
-    if text.is_ascii() { text.bytes().map(u16::from).fold(0, step) } else { units(text).fold(0, step) }
+    if !text.is_ascii() {
+        return units(text).fold(0, step);
+    }
+    // Eight steps at once do not wait for one another.
+    let (words, rest) = text.as_bytes().as_chunks::<8>();
+    let hash = words.iter().fold(0i32, |hash, word| {
+        hash.wrapping_mul(31i32.wrapping_pow(8)).wrapping_add(word.iter().map(|byte| u16::from(*byte)).fold(0, step))
+    });
+    rest.iter().map(|byte| u16::from(*byte)).fold(hash, step)
 }
 
 /// The order of `String.compareTo`, which is that of UTF-16 units.

@@ -41,7 +41,8 @@ impl Checker {
                         *operands = std::mem::take(elements);
                     }
                 }
-                [_, Expr::Lambda(_)] if !self.in_library() => {
+                // An expansion calls the method itself for a lazy collection.
+                [_, Expr::Lambda(_)] if is_static || !self.in_library() => {
                     found = self.variants(receiver, name, EXPANDED)?.first().copied();
                 }
                 _ => {}

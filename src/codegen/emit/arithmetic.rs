@@ -54,6 +54,10 @@ pub fn cheap(expr: &Expr) -> Option<Kind> {
 
 impl Emitter<'_> {
     pub(super) fn binary(&mut self, operator: Binary, kind: Kind, a: Register, b: Register) -> Operand {
+        if let (Binary::Lt, Kind::Int, Some(a), Some(b)) = (operator, kind, self.constant(a), self.constant(b)) {
+            // The direction of a range is nearly always known, and decides what its loop looks like.
+            return Operand::Scalar(Kind::Bool, self.truth((a as i32) < b as i32));
+        }
         if let Some((integers, floats)) = comparison(operator) {
             let truth =
                 if is_float(kind) { self.b.ins().fcmp(floats, a, b) } else { self.b.ins().icmp(integers, a, b) };

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{Block, InstBuilder};
 use super::join::Join;
 use super::{Binding, Emitter, Operand, arithmetic};
 use crate::codegen::helpers;
-use crate::ir::{Expr, Label, Local, Op};
+use crate::ir::{Expr, Label, Local, Op, Unary};
 use crate::runtime::Kind;
 
 /// What a `Break` may have to pass.
@@ -52,7 +52,10 @@ impl<'a> Emitter<'a> {
                 let head = self.b.create_block();
                 self.jump(head, &[]);
                 self.b.switch_to_block(head);
-                self.expr(body, Kind::Unit)?;
+                let outer = mem::replace(&mut self.may_repeat, true);
+                let result = self.expr(body, Kind::Unit);
+                self.may_repeat = outer;
+                result?;
                 self.poll();
                 self.jump(head, &[]);
                 return None;
@@ -103,27 +106,70 @@ impl<'a> Emitter<'a> {
     }
 
     fn branch(&mut self, [condition, then, otherwise]: &'a [Expr; 3], want: Kind) -> Option<Operand> {
-        let condition = self.expr(condition, Kind::Bool)?;
-        let condition = self.scalar(&condition, Kind::Bool);
-        if let Some(known) = self.constant(condition) {
-            return self.expr(if known != 0 { then } else { otherwise }, want);
-        }
         // Cranelift never turns a branch into a conditional move, and data-dependent branches mispredict.
         if let Some(kind) =
             arithmetic::cheap(then).filter(|kind| *kind != Kind::Bool && arithmetic::cheap(otherwise) == Some(*kind))
         {
+            let condition = self.expr(condition, Kind::Bool)?;
+            let condition = self.scalar(&condition, Kind::Bool);
+            if let Some(known) = self.constant(condition) {
+                return self.expr(if known != 0 { then } else { otherwise }, want);
+            }
             let (then, otherwise) = (self.expr(then, kind)?, self.expr(otherwise, kind)?);
             let (then, otherwise) = (self.scalar(&then, kind), self.scalar(&otherwise, kind));
             return Some(Operand::Scalar(kind, self.b.ins().select(condition, then, otherwise)));
         }
-        let (mut join, other) = (Join::default(), self.b.create_block());
-        self.require(condition, other);
-        let result = self.expr(then, want);
-        self.arrive(&mut join, result);
-        self.b.switch_to_block(other);
-        let result = self.expr(otherwise, want);
-        self.arrive(&mut join, result);
+        let (mut join, mut targets) = (Join::default(), [None; 2]);
+        self.decide(condition, &mut targets);
+        for (target, arm) in targets.into_iter().zip([then, otherwise]) {
+            let Some(block) = target else { continue };
+            self.b.switch_to_block(block);
+            let result = self.expr(arm, want);
+            self.arrive(&mut join, result);
+        }
         self.meet(join)
+    }
+
+    /// Goes to the first target if the condition holds, and else to the second. Each is made when something goes there.
+    /// `&&`, `||` and `!` thus become jumps, and never values.
+    fn decide(&mut self, condition: &'a Expr, targets: &mut [Option<Block>; 2]) {
+        match condition {
+            Expr::Op(Op::Unbox(Kind::Bool), inner, _) if matches!(inner[0], Expr::If(_) | Expr::Block(_)) => {
+                self.decide(&inner[0], targets);
+            }
+            Expr::Op(Op::Unary(Unary::Not, Kind::Bool), inner, _) => {
+                targets.reverse();
+                self.decide(&inner[0], targets);
+                targets.reverse();
+            }
+            Expr::Block(all) if let [first @ .., last] = &all[..] => {
+                if first.iter().all(|statement| self.expr(statement, Kind::Unit).is_some()) {
+                    self.decide(last, targets);
+                }
+            }
+            Expr::If(parts) => {
+                let mut arms = [None; 2];
+                self.decide(&parts[0], &mut arms);
+                for (block, arm) in arms.into_iter().zip(&parts[1..]) {
+                    let Some(block) = block else { continue };
+                    self.b.switch_to_block(block);
+                    self.decide(arm, targets);
+                }
+            }
+            _ => {
+                let Some(truth) = self.expr(condition, Kind::Bool) else { return };
+                let truth = self.scalar(&truth, Kind::Bool);
+                let known = self.constant(truth);
+                let mut target = |index: usize| *targets[index].get_or_insert_with(|| self.b.create_block());
+                match known {
+                    Some(known) => [target(usize::from(known == 0))].map(|block| self.jump(block, &[]))[0],
+                    None => {
+                        let [yes, no] = [0, 1].map(target);
+                        self.b.ins().brif(truth, yes, &[], no, &[]);
+                    }
+                }
+            }
+        }
     }
 
     fn label(&mut self, label: Label, body: &'a Expr, want: Kind) -> Option<Operand> {

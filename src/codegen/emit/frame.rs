@@ -143,9 +143,15 @@ impl Emitter<'_> {
         self.release(old);
     }
 
+    /// As `put`, for a slot that is filled at most once on any way through the code.
+    pub(super) fn fill(&mut self, slot: Slot, owned: Ref) {
+        let address = self.slot_address(slot);
+        if self.may_repeat { self.replace(address, 0, owned) } else { self.store_ref(owned, address, 0) }
+    }
+
     pub(super) fn keep(&mut self, owned: Ref) -> Slot {
         let slot = self.new_slot();
-        self.put(slot, owned);
+        self.fill(slot, owned);
         slot
     }
 

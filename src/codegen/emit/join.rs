@@ -109,7 +109,7 @@ impl Emitter<'_> {
             }
             (Form::Ref(Some(slot)), Some(operand)) => {
                 let owned = self.take(operand);
-                self.put(*slot, owned);
+                self.fill(*slot, owned);
                 registers.extend(owned.registers());
             }
             (Form::Ref(None), Some(operand)) => registers.extend(self.boxed(operand).registers()),

@@ -53,6 +53,8 @@ struct Emitter<'a> {
     shared: HashSet<u32>,
     scopes: Vec<Scope<'a>>,
     may_track: bool,
+    /// Whether the code being emitted can run twice in one frame.
+    may_repeat: bool,
     /// Those that a stage has loaded ahead of its loop.
     known_globals: HashMap<Global, Ref>,
 }
@@ -68,6 +70,7 @@ pub fn function(name: &str, flat: &Flat, effort: Effort) -> Code {
     let mut unit = Unit::new(4);
     let (mut e, params) = unit.start();
     let (closure, args) = (params[2], params[3]);
+    e.may_repeat = false;
     e.check_stack();
     e.bind_captures(flat, closure);
     let arguments = (0..flat.params.len()).map(|index| Operand::Ref(e.load_ref(args, index * VALUE_SIZE))).collect();
@@ -116,6 +119,7 @@ impl Unit {
             shared: HashSet::new(),
             scopes: Vec::new(),
             may_track: true,
+            may_repeat: true,
             known_globals: HashMap::new(),
             frame,
             b,

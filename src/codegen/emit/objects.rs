@@ -2,13 +2,15 @@
 
 use std::mem::offset_of;
 use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder};
+use cranelift_codegen::ir::{Block, InstBuilder, types};
 
 use super::{Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers;
 use crate::ir::Binary;
+use crate::runtime::collections::Range;
 use crate::runtime::heap::{self, HEADER_SIZE, Header};
 use crate::runtime::pool::{self, Shelf};
 use crate::runtime::value::tag;
@@ -24,7 +26,7 @@ fn field_offset(index: usize) -> usize {
 impl Emitter<'_> {
     pub(super) fn make(&mut self, class: &'static Class, mut fields: Vec<Operand>) -> Operand {
         fields.extend(class.fields()[fields.len()..].iter().map(|field| self.literal(&field.kind.zero())));
-        self.in_registers_if(Shape::flattens(class), Operand::Record(class, fields.into()))
+        self.in_registers_if(Shape::flattens(class) || class == Range::class(), Operand::Record(class, fields.into()))
     }
 
     pub(super) fn some(&mut self, content: Operand) -> Operand {
@@ -111,7 +113,13 @@ impl Emitter<'_> {
 
     fn descends_from(&mut self, value: Ref, class: &'static Class) -> Register {
         let address = self.address(class);
+        let is_leaf = !class.is_extended.load(Relaxed);
         let seated = |e: &mut Self, otherwise| {
+            if is_leaf {
+                let is_extended = e.load(types::I8, address, offset_of!(Class, is_extended));
+                e.divert(is_extended, otherwise);
+                return [e.has_class(value, class)];
+            }
             let own = e.class_of(value, otherwise);
             let seated = e.load(WORD, own, offset_of!(Class, ancestors) + class.seat * size_of::<usize>());
             let contested = e.is(seated, CONTESTED as u64);
@@ -132,13 +140,13 @@ impl Emitter<'_> {
             let (otherwise, done) = (self.cold_block(), self.b.create_block());
             self.b.ins().brif(exact, done, &[], otherwise, &[]);
             self.b.switch_to_block(otherwise);
-            if !class.is_tuple() {
+            if class.is_extended.load(Relaxed) {
                 let descends = self.descends_from(value, class);
                 self.divert(descends, done);
             }
             let address = self.address(class);
-            self.try_call(helpers::bad_cast as _, &[value.tag, value.bits, address]);
-            self.jump(self.handler, &[]);
+            self.try_call(helpers::cast as _, &[value.tag, value.bits, address]);
+            self.jump(if class.is_tuple() { self.handler } else { done }, &[]);
             self.b.switch_to_block(done);
         }
         value

@@ -14,7 +14,7 @@ pub enum Operand {
     Unit,
     Scalar(Kind, Register),
     Ref(Ref),
-    /// A tuple or a case class that has not been allocated, and may never be.
+    /// A tuple, a case class or a range that has not been allocated, and may never be.
     Record(&'static Class, Rc<[Operand]>),
     /// An `Option` in registers: whether it is a `Some`, and then its content.
     Maybe(Register, Rc<Operand>),
@@ -51,8 +51,10 @@ impl Operand {
         match self {
             Operand::Unit => Shape::Scalar(Kind::Unit),
             Operand::Scalar(kind, _) => Shape::Scalar(*kind),
-            Operand::Record(class, fields) => Shape::Record(class, fields.iter().map(Operand::shape).collect()),
-            Operand::Ref(_) | Operand::Maybe(..) => Shape::Value,
+            Operand::Record(class, fields) if Shape::flattens(class) => {
+                Shape::Record(class, fields.iter().map(Operand::shape).collect())
+            }
+            _ => Shape::Value,
         }
     }
 

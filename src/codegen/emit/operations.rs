@@ -9,7 +9,7 @@ use super::{Binding, Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers;
 use crate::ir::{Binary, Expr, Local, Op, Query};
 use crate::runtime::value::tag;
-use crate::runtime::{Context, Global, Kind, Site};
+use crate::runtime::{Context, Global, Kind, MATCH_ERROR, Site};
 
 const MANY_OPERANDS: usize = 32;
 
@@ -123,6 +123,13 @@ impl<'a> Emitter<'a> {
             Op::Call(function) => self.call_function(function, &all, want),
             Op::Invoke { name, .. } => self.invoke(name, &all, want),
             Op::Apply => self.apply(&all, want),
+            Op::Rust(body) if std::ptr::fn_addr_eq(body.0, MATCH_ERROR.0) => {
+                let cold = self.cold_block();
+                self.jump(cold, &[]);
+                self.b.switch_to_block(cold);
+                self.throw(body, &all);
+                return None;
+            }
             Op::Rust(body) => {
                 let owned = self.call_rust(body, &all);
                 self.accept(owned, want)

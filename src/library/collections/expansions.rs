@@ -2,11 +2,10 @@
 //!
 //! A member's name is that of the method with `.expanded`, and it has the same parameters. The checker does the replacing.
 
-use super::transform::general;
 use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{Member, Members, table};
-use crate::runtime::collections::{Family, Gathering, known_len, with_default_of};
+use crate::runtime::collections::{Family, Gathering, known_len, rebuild, rebuild_general};
 use crate::runtime::{Array, Value};
 use crate::{members, rust};
 
@@ -58,6 +57,23 @@ pub const LIST: Members = table("List[A]", STRICT);
 pub const INDEXED: Members = table("collection.IndexedSeq[A]", STRICT);
 pub const ARRAY: Members = table("Array[A]", STRICT);
 
+/// A `for` with a guard and a `yield`.
+const GUARDED: &[Member] = members! {
+    "private def `withFilter.map`[B](p: A => Boolean, f: A => B): Any = {
+        val all = fewGathering
+        foreach(x => if (p(x)) gather(all, f(x)))
+        transformed(all)
+    }" => Scala;
+    "private def `withFilter.flatMap`[B](p: A => Boolean, f: A => IterableOnce[B]): Any = {
+        val all = fewGathering
+        foreach(x => if (p(x)) f(x).scanned { y => gather(all, y); true })
+        transformed(all)
+    }" => Scala;
+};
+
+pub const GUARDED_LIST: Members = table("List[A]", GUARDED);
+pub const GUARDED_INDEXED: Members = table("collection.IndexedSeq[A]", GUARDED);
+
 /// More room than this is made only when it is needed.
 const FEW: usize = 16;
 
@@ -70,9 +86,9 @@ pub const GATHERING: Members = table(
         "private def fewGathering: AnyRef" => rust!(|cx, _this: &Value| Gathering::with_room(cx, FEW / 2)?);
         "private def gather(into: AnyRef, element: Any): Unit" => Body::Op(|| Op::Gather);
         "private def transformed(all: AnyRef): Any" =>
-            rust!(|cx, this: &Value, all: &Gathering| general(this).build(cx, all.take())?);
+            rust!(|cx, this: &Value, all: &Gathering| rebuild_general(cx, this, all.take())?);
         "private def selected(kept: AnyRef): Any" =>
-            rust!(|cx, this: &Value, kept: &Gathering| with_default_of(this, Family::of(this).build(cx, kept.take())?));
+            rust!(|cx, this: &Value, kept: &Gathering| rebuild(cx, this, kept.take())?);
     },
 );
 

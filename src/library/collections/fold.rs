@@ -166,7 +166,11 @@ fn sum(cx: &mut Context, collection: &Value, zero: Value) -> Result<Value> {
         start: T,
         add: impl Fn(T, T) -> T,
     ) -> Result<Value> {
-        fold(cx, all, start, |cx, total, x| Ok(add(total, x.get(cx)?))).map(T::into)
+        match all.as_array().and_then(|array| array.packed(T::default().into().kind())) {
+            Some(mut packed) => packed.try_fold(start, |total, x| Ok(add(total, x.get(cx)?))),
+            None => fold(cx, all, start, |cx, total, x| Ok(add(total, x.get(cx)?))),
+        }
+        .map(T::into)
     }
     if !zero.kind().is_primitive() {
         // Adding zero would change the scale and the precision of a `BigDecimal`.

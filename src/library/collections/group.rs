@@ -5,7 +5,7 @@ use super::transform::general;
 use crate::library::Body::Scala;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Family, Keyed, Layout, Range, Role, SeqKind, Sequence, drop_right, each, len, map, push, slice, stages,
+    Family, Keyed, Layout, Range, Role, SeqKind, Sequence, drop_right, each, known_len, len, map, push, slice, stages,
     with_default_of,
 };
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
@@ -139,13 +139,16 @@ pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<I
         return Err(ILLEGAL_ARGUMENT.throw(cx, message));
     }
     let (size, step) = (size as usize, step as usize);
-    if let Some(len) = Range::of(this).map(Range::len) {
+    let is_sliced = |sequence: &Sequence| sequence.flat().is_some() && sequence.kind == sequence.kind.rebuilt();
+    let slices_quickly = Range::of(this).is_some() || this.is_ascii() || this.as_native().is_some_and(is_sliced);
+    if let Some(len) = known_len(this).filter(|_| slices_quickly) {
         // A window must hold something that the one before did not.
-        let (range, mut starts) = (this.clone(), (0..len).step_by(step));
+        let (whole, mut starts) = (this.clone(), (0..len).step_by(step));
         let is_new = move |from: &usize| *from == 0 || from - step + size < len;
-        return Ok(Iter::new(pull_fn(move |cx| {
-            starts.next().filter(is_new).map(|from| slice(cx, &range, from, from + size)).transpose()
-        })));
+        let windows = pull_fn(move |cx| {
+            starts.next().filter(is_new).map(|from| slice(cx, &whole, from, from + size)).transpose()
+        });
+        return Ok(Iter::of_groups(windows, size));
     }
     let family = match Family::of(this) {
         Family::Iterator => Family::Seq(SeqKind::ArraySeq),

@@ -20,8 +20,10 @@ pub const VALUES: Body = rust!(|cx, this: &Keyed| match this.is_mutable() || thi
     true => LiveValues(this.clone()).into(),
     false => SeqKind::Values.of(this.values()),
 });
-pub const WITH_ONE: Body =
-    rust!(|cx, this: &Keyed, element: &Value| changed(cx, this, |cx, copy| copy.insert(cx, this.entry(cx, element)?))?);
+pub const WITH_ONE: Body = rust!(|cx, this: &Keyed, element: &Value| {
+    let (key, value) = this.entry(cx, element)?;
+    this.with(cx, &key, &value)?
+});
 pub const WITH_ALL: Body =
     rust!(|cx, this: &Keyed, more: &Value| changed(cx, this, |cx, copy| copy.insert_all(cx, more))?);
 pub const WITHOUT_ONE: Body =
@@ -78,8 +80,7 @@ pub const MAP: Members = table(
         "def concat[V1 >: V](suffix: IterableOnce[(K, V1)]): CC[K, V1]" => WITH_ALL,
             "The same as `++`.", "Map(1 -> 5).concat(List(2 -> 6))" => "Map(1 -> 5, 2 -> 6)";
         "def updated[V1 >: V](key: K, value: V1): CC[K, V1]" =>
-            rust!(|cx, this: &Keyed, key: Value, value: Value| changed(cx, this, |cx, copy| copy
-                .insert(cx, (key, value)))?),
+            rust!(|cx, this: &Keyed, key: &Value, value: &Value| this.with(cx, key, value)?),
             "With this value for a key.", "Map(1 -> 5).updated(1, 6)" => "Map(1 -> 6)";
         "def -(key: K): This" => WITHOUT_ONE, "Without a key.", "Map(1 -> 5, 2 -> 6) - 1" => "Map(2 -> 6)";
         "def -(key1: K, key2: K, keys: K*): This = this - key1 - key2 -- keys" => Scala,

@@ -44,6 +44,8 @@ pub static SHARED: Topic = Topic {
         expansions::GATHERING,
         expansions::LIST,
         expansions::INDEXED,
+        expansions::GUARDED_LIST,
+        expansions::GUARDED_INDEXED,
         expansions::SIZED,
         expansions::ARRAY,
         expansions::ARRAY_COMPANION,

@@ -8,7 +8,7 @@ use crate::ir::{Op, Query};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, is_indexed, len,
+    Direct, Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, is_indexed, known_len, len,
     list, lookup,
 };
 use crate::runtime::collections::{
@@ -22,7 +22,10 @@ pub const APPLY: Body =
     Body::Op(|| Op::Query(Query::Element, rust_fn!(|cx, this: &Value, index: i32| element_at(cx, this, index)?)));
 pub const REVERSE: Body = rust!(|cx, this: &Value| match Range::of(this) {
     Some(range) => range.reverse().into(),
-    None => reordered(cx, this, |_, all| Ok(all.into_iter().rev().collect()))?,
+    None => reordered(cx, this, |_, mut all| {
+        all.reverse();
+        Ok(all)
+    })?,
 });
 pub const DISTINCT: Body = rust!(|cx, this: &Value| distinct(cx, this)?);
 pub const DISTINCT_BY: Body = rust!(|cx, this: &Value, f: &Value| keeping_type(cx, this, stages::distinct_by, f)?);
@@ -157,6 +160,7 @@ fn sorted(cx: &mut Context, this: &Value, ordering: &Value) -> Result<Value> {
     }
 }
 
+#[inline(always)]
 fn reordered(
     cx: &mut Context,
     this: &Value,
@@ -173,17 +177,18 @@ fn distinct(cx: &mut Context, this: &Value) -> Result<Value> {
     match Direct::of(this) {
         Some(Direct::Range(_)) => Ok(this.clone()),
         Some(all) if all.count() <= FEW => {
-            let mut kept: Vec<(i32, Value)> = Vec::with_capacity(all.count());
+            let (mut kept, mut hashes) = (reserve(cx, all.count())?, [0; FEW]);
             'elements: for element in (0..all.count()).map(|index| all.at(index)) {
                 let hash = element.hash(cx)?;
-                for (_, earlier) in kept.iter().filter(|(theirs, _)| *theirs == hash) {
+                for (earlier, _) in kept.iter().zip(hashes).filter(|(_, theirs)| *theirs == hash) {
                     if element.equals(cx, earlier)? {
                         continue 'elements;
                     }
                 }
-                kept.push((hash, element));
+                hashes[kept.len()] = hash;
+                kept.push(element);
             }
-            rebuild(cx, this, kept.into_iter().map(|(_, element)| element).collect())
+            rebuild(cx, this, kept)
         }
         _ => keeping_type(cx, this, stages::distinct_by, &Value::NULL),
     }
@@ -209,8 +214,8 @@ pub fn appended(cx: &mut Context, this: &Value, suffix: &[Value]) -> Result<Valu
     match general(this) {
         family if family.is_lazy() => family.staged(cx, this, stages::concat, &vector(suffix.to_vec())),
         family => {
-            let mut all = elements(cx, this)?;
-            all.reserve_exact(suffix.len());
+            let mut all = reserve(cx, known_len(this).unwrap_or(0) + suffix.len())?;
+            each(cx, this, |cx, element| push(cx, &mut all, element.clone()))?;
             all.extend_from_slice(suffix);
             family.build(cx, all)
         }
@@ -226,6 +231,7 @@ fn appended_all(cx: &mut Context, this: &Value, suffix: &Value) -> Result<Value>
         Some(longer) if is_same_kind(longer.kind) && longer.len() > len(cx, this)? => {
             elements(cx, this).and_then(|prefix| prepended(cx, suffix, &prefix))
         }
+        Some(suffix) if let Some(flat) = suffix.flat() => appended(cx, this, flat),
         _ => elements(cx, suffix).and_then(|suffix| appended(cx, this, &suffix)),
     }
 }

@@ -7,6 +7,8 @@ use crate::runtime::collections::{
     Direct, Family, LazyView, Range, Stage, Step, each, elements, known_len, push, reserve, slice, stages, vector,
     with_default_of,
 };
+use crate::runtime::collections::{rebuild_general, room_for};
+use crate::runtime::partial::lifted;
 use crate::runtime::{Context, Kind, Result, Value};
 use crate::{members, rust};
 
@@ -48,7 +50,7 @@ pub const TRANSFORMS: Members = table(
             "The guard of a `for`: tests each element just before it is used.",
             "for (n <- List(1, 2, 3) if n > 1) yield n" => "List(2, 3)";
         "def collect[B](pf: PartialFunction[A, B]): CC[B]" =>
-            rust!(|cx, this: &Value, pf: &Value| general(this).staged(cx, this, stages::collect, pf)?),
+            rust!(|cx, this: &Value, pf: &Value| collect(cx, this, pf)?),
             "The result for each element that a case matches.",
             "List(1, \"a\").collect { case s: String => s + s }" => "List(aa)";
         "def tapEach[U](f: A => U): This" =>
@@ -127,6 +129,15 @@ pub fn flat_map(cx: &mut Context, this: &Value, into: &Family, f: &Value) -> Res
         each(cx, &more, |cx, result| push(cx, &mut results, result.clone()))
     })?;
     into.build(cx, results)
+}
+
+fn collect(cx: &mut Context, this: &Value, pf: &Value) -> Result<Value> {
+    if Family::of(this).is_lazy() {
+        return general(this).staged(cx, this, stages::collect, pf);
+    }
+    let mut results = room_for(8);
+    each(cx, this, |cx, element| lifted(cx, pf, element)?.map_or(Ok(()), |result| push(cx, &mut results, result)))?;
+    rebuild_general(cx, this, results)
 }
 
 fn filter(cx: &mut Context, this: &Value, p: &Value, wanted: bool) -> Result<Value> {

@@ -83,8 +83,8 @@ const JAVA: Members = Members {
             "Encodes as UTF-8.", r#""hi".getBytes"# => "Array(104, 105)";
         "def toString(): String" => rust!(|cx, this: Text| this.value), "Itself.", r#""a".toString"# => "a";
         "def intern(): String = this" => Scala, "Itself.", r#""a".intern"# => "a";
-        "def length(): Int" => Body::Op(|| Op::TextLength), "The number of units.", r#""naïve".length"# => "5";
-        "def isEmpty(): Boolean" => rust!(|cx, this: &str| this.is_empty()),
+        "def length: Int" => Body::Op(|| Op::TextLength), "The number of units.", r#""naïve".length"# => "5";
+        "def isEmpty: Boolean" => rust!(|cx, this: &str| this.is_empty()),
             "Whether its length is 0.", r#""".isEmpty"# => "true";
         "def isBlank(): Boolean" => rust!(|cx, this: &str| this.chars().all(is_whitespace)),
             "Whether it holds only whitespace.", r#"" ".isBlank"# => "true";

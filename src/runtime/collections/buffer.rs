@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{contract, out_of_memory};
+use super::{contract, out_of_memory, room_for};
 use crate::runtime::exception::{Exception, INDEX, RUNTIME, UNSUPPORTED};
 use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::{Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
 
 pub static CONCURRENT_MODIFICATION: Exception = Exception::new("java.util.ConcurrentModificationException", &RUNTIME);
+
+const FIRST_ROOM: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BufferKind {
@@ -92,13 +94,33 @@ impl Buffer {
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
-        self.lock().iter().cloned().collect()
+        let items = self.lock();
+        let mut all = room_for(items.len());
+        <[_; 2]>::from(items.as_slices()).into_iter().for_each(|part| all.extend_from_slice(part));
+        all
+    }
+
+    /// The next element of a loop that started when there were `len`.
+    #[inline(always)]
+    pub fn step(&self, cx: &Context, index: usize, len: usize) -> Result<Option<Value>> {
+        let items = self.lock();
+        match self.kind {
+            _ if items.len() == len || index > len => {}
+            BufferKind::ArrayBuffer | BufferKind::ListBuffer => {
+                return Err(CONCURRENT_MODIFICATION.throw(cx, "mutation occurred during iteration"));
+            }
+            BufferKind::Java | BufferKind::Wrapper => return Err(CONCURRENT_MODIFICATION.throw(cx, Value::NULL)),
+            _ => {}
+        }
+        Ok(items.get(index).filter(|_| index < len).cloned())
     }
 
     #[inline]
     pub fn push(&self, cx: &Context, element: Value) -> Result<()> {
         let mut items = self.resize(cx)?;
-        items.try_reserve(1).map_err(|_| out_of_memory(cx))?;
+        if items.len() == items.capacity() {
+            items.try_reserve(FIRST_ROOM).map_err(|_| out_of_memory(cx))?;
+        }
         items.push_back(element);
         Ok(())
     }
@@ -211,18 +233,8 @@ impl Native for Buffer {
     fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
         let (buffer, len, mut index) = (self.seen_as(self.kind), self.lock().len(), 0);
         Ok(Some(pull_fn(move |cx| {
-            let items = buffer.lock();
-            let message = match buffer.kind {
-                _ if items.len() == len || index > len => None,
-                BufferKind::ArrayBuffer | BufferKind::ListBuffer => Some("mutation occurred during iteration".into()),
-                BufferKind::Java | BufferKind::Wrapper => Some(Value::NULL),
-                _ => None,
-            };
             index += 1;
-            match message {
-                Some(message) => Err(CONCURRENT_MODIFICATION.throw(cx, message)),
-                None => Ok(items.get(index - 1).filter(|_| index <= len).cloned()),
-            }
+            buffer.step(cx, index - 1, len)
         })))
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Entry;
 use crate::runtime::lock::{Guard, Lock};
-use crate::runtime::{Context, Result, Value};
+use crate::runtime::{Context, Instance, Result, Value};
 
 const END: u32 = u32::MAX;
 
@@ -89,36 +89,32 @@ impl Chains {
     fn find(&self, cx: &mut Context, key: &Value) -> Result<(Guard<'_, Table>, i32, Option<usize>)> {
         let hash = self.hash(cx, key)?;
         let simple = |value: &Value| value.identity().is_none() || value.as_str().is_some();
-        if !simple(key) && !key.as_tuple().is_some_and(|fields| fields.iter().all(simple)) {
-            return self.find_unlocked(cx, key, hash);
-        }
+        let is_plain = |it: Instance| it.class().is_plain() && it.frozen_fields().is_some_and(|all| all.iter().all(simple));
+        let stored = match simple(key) || key.as_instance().is_some_and(is_plain) {
+            true => None,
+            false => Some(self.stored_as(cx, key, hash)?),
+        };
         let table = self.table.lock();
-        let found = table.find(cx, key, hash)?;
+        let found = match stored {
+            Some(stored) => table.candidates(hash).find(|(_, theirs)| theirs.same(&stored)).map(|(index, _)| index),
+            None => table.find(cx, key, hash)?,
+        };
         Ok((table, hash, found))
     }
 
-    /// For a key whose `equals` may be the program's, which must not run under the lock.
-    fn find_unlocked(
-        &self,
-        cx: &mut Context,
-        key: &Value,
-        hash: i32,
-    ) -> Result<(Guard<'_, Table>, i32, Option<usize>)> {
+    /// The equal key in the table, or else the key itself. Its `equals` may be the program's, which must not run under the lock.
+    fn stored_as(&self, cx: &mut Context, key: &Value, hash: i32) -> Result<Value> {
         let mut tried = 0;
-        let stored = loop {
+        loop {
             let candidate = self.table.lock().candidates(hash).nth(tried).map(|(_, theirs)| theirs.clone());
             match candidate {
                 Some(theirs) if !key.equals(cx, &theirs)? => tried += 1,
-                stored => break stored,
+                stored => return Ok(stored.unwrap_or_else(|| key.clone())),
             }
-        };
-        let table = self.table.lock();
-        let stored = stored.as_ref().unwrap_or(key);
-        let found = table.candidates(hash).find(|(_, theirs)| theirs.same(stored)).map(|(index, _)| index);
-        Ok((table, hash, found))
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
         if let Some(table) = self.is_shared.load(Ordering::Acquire).then(|| self.shared.get()).flatten() {
             let hash = self.hash(cx, key)?;
@@ -142,13 +138,16 @@ impl Chains {
     }
 
     /// Gives the value that the key had.
+    #[inline(always)]
     pub fn put(&self, cx: &mut Context, (key, value): Entry) -> Result<Option<Value>> {
         let (mut table, hash, found) = self.find(cx, &key)?;
         self.is_shared.store(false, Ordering::Release);
         let old = match found.and_then(|index| table.nodes[index].entry.as_mut()) {
             Some(entry) => Some(std::mem::replace(&mut entry.1, value)),
             None => {
-                table.nodes.try_reserve(1).map_err(|_| super::out_of_memory(cx))?;
+                if table.nodes.len() == table.nodes.capacity() {
+                    table.nodes.try_reserve(8).map_err(|_| super::out_of_memory(cx))?;
+                }
                 table.nodes.push(Node { hash, next: END, entry: Some((key, value)) });
                 table.len += 1;
                 let index = table.nodes.len() - 1;
@@ -233,7 +232,7 @@ impl Table {
         indices.filter_map(|index| Some((index, &self.nodes[index].entry.as_ref()?.0)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, cx: &mut Context, key: &Value, hash: i32) -> Result<Option<usize>> {
         for (index, theirs) in self.candidates(hash) {
             if key.equals(cx, theirs)? {

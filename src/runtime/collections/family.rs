@@ -63,7 +63,7 @@ impl Family {
     }
 
     /// The family of what `map` gives, whose elements may be anything.
-    #[inline]
+    #[inline(always)]
     pub fn general(self) -> Family {
         match self {
             Family::String | Family::Seq(SeqKind::WrappedString) => Family::VECTOR,
@@ -180,8 +180,21 @@ impl Layout {
 }
 
 /// A collection of the same type as another.
+#[inline(always)]
 pub fn rebuild(cx: &mut Context, like: &Value, elements: Vec<Value>) -> Result<Value> {
-    Family::of(like).build(cx, elements).map(|built| with_default_of(like, built))
+    match like.as_native::<Sequence>() {
+        Some(sequence) => Ok(sequence.kind.rebuilt().of(elements)),
+        None => Family::of(like).build_any(cx, elements).map(|built| with_default_of(like, built)),
+    }
+}
+
+/// What `map` gives on a collection, with these elements.
+#[inline(always)]
+pub fn rebuild_general(cx: &mut Context, like: &Value, elements: Vec<Value>) -> Result<Value> {
+    match like.as_native::<Sequence>() {
+        Some(sequence) if sequence.kind != SeqKind::WrappedString => Ok(sequence.kind.rebuilt().of(elements)),
+        _ => Family::of(like).general().build_any(cx, elements),
+    }
 }
 
 /// A map's default survives every method that keeps its type.

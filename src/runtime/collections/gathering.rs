@@ -34,7 +34,7 @@ impl Gathering {
         DESCRIPTOR.tag()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn with_room(cx: &Context, len: usize) -> Result<Value> {
         Ok(DESCRIPTOR.make(Gathering(Room::of(reserve(cx, len)?).into())))
     }
@@ -48,7 +48,7 @@ impl Gathering {
     }
 
     /// Leaves it empty.
-    #[inline]
+    #[inline(always)]
     pub fn take(&self) -> Vec<Value> {
         // SAFETY: as in `push`. Compiled code has written every element before the cursor.
         unsafe {

@@ -37,7 +37,7 @@ impl Clone for Index {
 }
 
 impl Index {
-    #[inline]
+    #[inline(always)]
     pub fn get<'a>(&'a self, cx: &mut Context, trie: &'a Trie, key: &Value) -> Result<Option<&'a Value>> {
         match self.flat.get().map(|flat| &**flat) {
             Some(Flat::Dense { first, places, values }) if key.kind() == Kind::Int => {

@@ -140,18 +140,20 @@ impl Keyed {
         self.len() == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
         match &self.store {
             Store::Trie(trie, index) => Ok(index.get(cx, trie, key)?.cloned()),
             Store::Chains(chains) => chains.get(cx, key),
             Store::Few(entries) => Ok(position(cx, entries, key)?.map(|index| entries[index].1.clone())),
-            Store::Sorted(sorted) => Ok(sorted.search(cx, key)?.1),
             _ => self.get_uncommon(cx, key),
         }
     }
 
     fn get_uncommon(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        if let Store::Sorted(sorted) = &self.store {
+            return Ok(sorted.search(cx, key)?.1);
+        }
         Ok(match (&self.store, self.sorted()) {
             (_, Some(sorted)) => sorted.search(cx, key)?.1,
             (Store::Listed(places, entries), _) => place(cx, places, key)?.map(|index| entries[index].1.clone()),
@@ -252,6 +254,24 @@ impl Keyed {
         Ok(Keyed { store, changes: Changes::All, default: self.default.clone(), ..*self })
     }
 
+    /// A copy with one more entry, or with a key's value replaced.
+    #[inline(always)]
+    pub fn with(&self, cx: &mut Context, key: &Value, value: &Value) -> Result<Value> {
+        if let (Store::Few(entries), Role::Map | Role::Set) = (&self.store, self.role) {
+            let place = position(cx, entries, key)?;
+            if place.is_some() || entries.len() < FEW {
+                let mut copy = Vec::with_capacity(entries.len() + usize::from(place.is_none()));
+                let value_at = |index, own: &Value| if Some(index) == place { value.clone() } else { own.clone() };
+                copy.extend(entries.iter().enumerate().map(|(index, (key, own))| (key.clone(), value_at(index, own))));
+                copy.extend(place.is_none().then(|| (key.clone(), value.clone())));
+                return Ok(Keyed { store: Store::Few(copy), default: self.default.clone(), ..*self }.into());
+            }
+        }
+        let mut copy = self.duplicate(cx)?;
+        copy.insert(cx, (key.clone(), value.clone()))?;
+        Ok(copy.into())
+    }
+
     pub fn insert(&mut self, cx: &mut Context, entry: Entry) -> Result<()> {
         match &mut self.store {
             Store::Few(entries) => match position(cx, entries, &entry.0)? {
@@ -329,7 +349,7 @@ impl Keyed {
     }
 
     /// Changes a mutable one in place, and gives the value that the key had. So does `remove`.
-    #[inline]
+    #[inline(always)]
     pub fn put(&self, cx: &mut Context, entry: Entry) -> Result<Option<Value>> {
         self.changes.require(cx, Changes::All)?;
         if let Store::Chains(chains) = &self.store {
@@ -379,7 +399,7 @@ impl Keyed {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn position(cx: &mut Context, entries: &[Entry], key: &Value) -> Result<Option<usize>> {
     for (index, entry) in entries.iter().enumerate() {
         if key.equals(cx, &entry.0)? {

@@ -28,7 +28,7 @@ pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, Changes, java_hash
 pub use builder::Builder;
 pub use contract::{same_elements, show};
 pub use decimal_range::DecimalRange;
-pub use family::{Family, rebuild, with_default_of};
+pub use family::{Family, rebuild, rebuild_general, with_default_of};
 pub use gathering::Gathering;
 pub use heap::Heap;
 pub use keyed::{Entry, Face, Keyed, Layout, Role};

@@ -38,7 +38,9 @@ pub fn last(cx: &mut Context, collection: &Value) -> Result<Option<Value>> {
 
 #[inline]
 pub fn tail(cx: &mut Context, collection: &Value) -> Result<Value> {
-    if is_empty(cx, collection)? {
+    if let Some(tail) = collection.as_native::<Sequence>().and_then(|sequence| sequence.shared_tail(collection)) {
+        Ok(tail)
+    } else if is_empty(cx, collection)? {
         Err(End::Tail.missing(cx, collection))
     } else {
         slice(cx, collection, 1, usize::MAX)

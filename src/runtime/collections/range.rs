@@ -77,10 +77,12 @@ impl Range {
         }
     }
 
+    #[inline]
     pub fn len(self) -> usize {
         let span = (i128::from(self.end) - i128::from(self.start)) * i128::from(self.step.signum());
         let span = u64::try_from(span - i128::from(!self.inclusive));
-        span.map_or(0, |span| (span / self.step.unsigned_abs()).saturating_add(1) as usize)
+        let steps = |span: u64| if self.step == 1 { span } else { span / self.step.unsigned_abs() };
+        span.map_or(0, |span| steps(span).saturating_add(1) as usize)
     }
 
     pub fn is_empty(self) -> bool {

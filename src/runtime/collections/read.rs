@@ -50,6 +50,12 @@ fn scan_any(
         for run in sequence.runs() {
             visit_each!(element in run);
         }
+    } else if let Some(buffer) = collection.as_native::<Buffer>() {
+        let (len, mut index) = (buffer.lock().len(), 0);
+        while let Some(element) = buffer.step(cx, index, len)? {
+            visit_each!(element in [element]);
+            index += 1;
+        }
     } else if let Some(keyed) = collection.as_native::<Keyed>().filter(|keyed| !keyed.is_mutable()) {
         visit_each!(element in keyed.fixed_entries().map(|entry| keyed.element(entry.clone())));
     } else if let Some(range) = Range::of(collection) {
@@ -76,7 +82,12 @@ pub fn each(
     scan(cx, collection, |cx, element| visit(cx, element).map(|()| true)).map(drop)
 }
 
+#[inline(always)]
 pub fn elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
+    collection.as_native().and_then(Sequence::flat).map_or_else(|| any_elements(cx, collection), |flat| Ok(copy_of(flat)))
+}
+
+fn any_elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
     if let Some(sequence) = collection.as_native::<Sequence>() {
         Ok(sequence.to_vec())
     } else if let Some(buffer) = collection.as_native::<Buffer>() {
@@ -114,7 +125,7 @@ pub fn room_for(len: usize) -> Vec<Value> {
     pool::spare_values(len).unwrap_or_else(|| Vec::with_capacity(len))
 }
 
-#[inline]
+#[inline(always)]
 pub fn copy_of(elements: &[Value]) -> Vec<Value> {
     let mut copy = room_for(elements.len());
     copy.extend_from_slice(elements);
@@ -131,11 +142,13 @@ pub fn push(cx: &Context, all: &mut Vec<Value>, element: Value) -> Result<()> {
 }
 
 /// The number of elements, unless they would have to be computed to count them.
-#[inline]
+#[inline(always)]
 pub fn known_len(collection: &Value) -> Option<usize> {
-    if let Some(sequence) = collection.as_native::<Sequence>() {
-        Some(sequence.len())
-    } else if let Some(array) = collection.as_array() {
+    collection.as_native().map(Sequence::len).or_else(|| any_known_len(collection))
+}
+
+fn any_known_len(collection: &Value) -> Option<usize> {
+    if let Some(array) = collection.as_array() {
         Some(array.len())
     } else if let Some(buffer) = collection.as_native::<Buffer>() {
         Some(buffer.lock().len())

@@ -69,20 +69,24 @@ impl Drop for Sequence {
 }
 
 impl SeqKind {
-    #[inline]
+    #[inline(always)]
     pub fn of(self, elements: Vec<Value>) -> Value {
         static NIL: LazyLock<Value> = LazyLock::new(|| SeqKind::List.flat(Vec::new()).immortal());
-        if self == SeqKind::List && elements.is_empty() { NIL.clone() } else { self.flat(elements) }
+        if self == SeqKind::List && elements.is_empty() {
+            pool::retire(elements);
+            return NIL.clone();
+        }
+        self.flat(elements)
     }
 
-    #[inline]
+    #[inline(always)]
     fn flat(self, elements: Vec<Value>) -> Value {
         let (start, len) = (elements.as_ptr(), elements.len());
         DESCRIPTOR.make(Sequence { start, run: len, len, kind: self, shape: Shape::Flat(elements, AsTree::new()) })
     }
 
     /// The elements must be among those of `whole`, a flat sequence.
-    #[inline]
+    #[inline(always)]
     fn part(self, whole: &Value, elements: &[Value]) -> Value {
         let (start, len, shape) = (elements.as_ptr(), elements.len(), Shape::Part(whole.clone(), AsTree::new()));
         DESCRIPTOR.make(Sequence { start, run: len, len, kind: self, shape })
@@ -238,6 +242,17 @@ impl Sequence {
     /// Whether a change of this many elements is best made in a tree.
     fn changes_in_tree(&self, changed: usize) -> bool {
         matches!(self.kind, SeqKind::Vector | SeqKind::Queue) && self.len() > SHORT && changed < self.len() / 4
+    }
+
+    /// All but the first element, if that takes no copying.
+    #[inline]
+    pub fn shared_tail(&self, this: &Value) -> Option<Value> {
+        match (&self.shape, self.first_run()) {
+            (Shape::Cell { tail, .. }, _) => Some(tail.clone()),
+            (Shape::Flat(..), [_, rest @ ..]) if !rest.is_empty() => Some(self.kind.rebuilt().part(this, rest)),
+            (Shape::Part(whole, _), [_, rest @ ..]) if !rest.is_empty() => Some(self.kind.rebuilt().part(whole, rest)),
+            _ => None,
+        }
     }
 
     /// `head :: this`

@@ -43,7 +43,7 @@ impl LazyView {
 }
 
 /// The value for a key in a map, or in a view of one.
-#[inline]
+#[inline(always)]
 pub fn value_for(cx: &mut Context, map: &Value, key: &Value) -> Result<Option<Value>> {
     match map.as_native::<Keyed>() {
         Some(map) => map.get(cx, key),

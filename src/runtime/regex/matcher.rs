@@ -3,6 +3,7 @@
 use parking_lot::Mutex;
 
 use super::{Extent, Groups, after, compiled};
+use crate::runtime::collections::room_for;
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, ILLEGAL_STATE, INDEX, NO_SUCH_ELEMENT};
 use crate::runtime::strings::Text;
 use crate::runtime::{Context, Native, Pull, Result, Shipping, Value};
@@ -52,7 +53,7 @@ impl Regex {
     pub fn extract(&self, cx: &Context, source: &Value) -> Result<Option<Vec<Value>>> {
         let Some(text) = source.as_str() else { return Ok(None) };
         let groups = compiled(cx, self.pattern.get(cx)?)?.captures(cx, text, 0, self.extent)?;
-        Ok(groups.map(|groups| subgroups(text, &groups)))
+        Ok(groups.map(|groups| subgroups(source, &groups)))
     }
 
     pub fn group_count(&self, cx: &Context) -> Result<i32> {
@@ -67,8 +68,12 @@ impl Regex {
     }
 }
 
-fn subgroups(text: &str, groups: &Groups) -> Vec<Value> {
-    groups[1..].iter().map(|bytes| bytes.clone().map_or(Value::NULL, |bytes| text[bytes].into())).collect()
+#[inline]
+fn subgroups(source: &Value, groups: &Groups) -> Vec<Value> {
+    let text = Text { value: source, text: source.as_str().unwrap_or_default(), is_ascii: source.is_ascii() };
+    let mut all = room_for(groups.len() - 1);
+    all.extend(groups[1..].iter().map(|bytes| bytes.clone().map_or(Value::NULL, |bytes| text.part(bytes))));
+    all
 }
 
 impl Match {
@@ -95,7 +100,7 @@ impl Match {
     }
 
     pub fn subgroups(&self) -> Vec<Value> {
-        subgroups(self.text(), &self.groups)
+        subgroups(&self.source, &self.groups)
     }
 
     /// The groups that a `case` of a regex binds in this match.

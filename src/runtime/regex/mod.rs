@@ -103,7 +103,13 @@ impl Compiled {
         regex.map(|regex| cell.get_or_init(|| regex)).map_err(refusal)
     }
 
+    #[inline(always)]
     fn find(&self, cx: &Context, text: &str, from: usize) -> Result<Option<Range<usize>>> {
+        let run = self.simple.as_ref().and_then(|program| program.find_run(text.as_bytes(), from));
+        run.map_or_else(|| self.find_any(cx, text, from), Ok)
+    }
+
+    fn find_any(&self, cx: &Context, text: &str, from: usize) -> Result<Option<Range<usize>>> {
         if from > text.len() {
             return Ok(None);
         }
@@ -136,6 +142,7 @@ fn searched<T>(cx: &Context, result: fancy_regex::Result<T>) -> Result<T> {
 }
 
 /// Where the search goes on. Unlike Rust, Java allows an empty match right after one that is not.
+#[inline]
 fn after(text: &str, found: &Range<usize>) -> usize {
     found.end + if found.is_empty() { text[found.end..].chars().next().map_or(1, char::len_utf8) } else { 0 }
 }

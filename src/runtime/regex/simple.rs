@@ -15,6 +15,8 @@ pub const UNSET: usize = usize::MAX;
 
 pub struct Program {
     steps: Vec<Step>,
+    /// Whether a group may take no part, so that what a failed try saved must be undone.
+    forks: bool,
 }
 
 enum Step {
@@ -25,6 +27,8 @@ enum Step {
         min: usize,
         max: usize,
         is_greedy: bool,
+        /// The byte that must come next, if that is known.
+        follower: Option<u8>,
     },
     Save(usize),
     /// Tries the first step, then the second.
@@ -39,6 +43,7 @@ pub struct GaveUp;
 
 struct Search<'a> {
     steps: &'a [Step],
+    forks: bool,
     text: &'a [u8],
     must_end: bool,
     slots: &'a mut Slots,
@@ -48,8 +53,18 @@ struct Search<'a> {
 impl Program {
     /// `None` for a pattern with lookaround, references, or a repeated part that can be empty.
     pub fn compile(pattern: &str) -> Option<Program> {
-        let mut program = Program { steps: Vec::new() };
+        let mut program = Program { steps: Vec::new(), forks: false };
         program.add(&regex_syntax::parse(pattern).ok()?)?;
+        program.forks = program.steps.iter().any(|step| matches!(step, Step::Fork(..)));
+        let mut next = None;
+        for step in program.steps.iter_mut().rev() {
+            match step {
+                Step::Save(_) => {}
+                Step::Literal(literal) => next = literal.first().copied(),
+                Step::Run { follower, .. } => *follower = next.take(),
+                _ => next = None,
+            }
+        }
         Some(program)
     }
 
@@ -58,7 +73,9 @@ impl Program {
             _ if self.steps.len() > MAX_STEPS => return None,
             HirKind::Empty => {}
             HirKind::Literal(literal) => self.steps.push(Step::Literal(literal.0.clone())),
-            HirKind::Class(_) => self.steps.push(Step::Run { class: class_of(hir)?, min: 1, max: 1, is_greedy: true }),
+            HirKind::Class(_) => {
+                self.steps.push(Step::Run { class: class_of(hir)?, min: 1, max: 1, is_greedy: true, follower: None })
+            }
             HirKind::Look(Look::Start) => self.steps.push(Step::Start),
             HirKind::Look(Look::End) => self.steps.push(Step::End),
             HirKind::Look(_) => return None,
@@ -99,7 +116,7 @@ impl Program {
     fn add_repetition(&mut self, &Repetition { min, max, greedy, ref sub }: &Repetition) -> Option<()> {
         if let Some(class) = class_of(sub) {
             let max = max.map_or(usize::MAX, |max| max as usize);
-            self.steps.push(Step::Run { class, min: min as usize, max, is_greedy: greedy });
+            self.steps.push(Step::Run { class, min: min as usize, max, is_greedy: greedy, follower: None });
             return Some(());
         }
         sub.properties().minimum_len().filter(|length| *length > 0)?;
@@ -117,6 +134,18 @@ impl Program {
         Some(())
     }
 
+    /// The first match from a byte on, for a pattern such as `\s+` that is one class of characters. `None` if it is another.
+    #[inline(always)]
+    pub fn find_run(&self, text: &[u8], from: usize) -> Option<Option<std::ops::Range<usize>>> {
+        let [Step::Run { class, min: 1, max, is_greedy: true, .. }] = &self.steps[..] else { return None };
+        let rest = text.get(from..)?;
+        let Some(skipped) = rest.iter().position(|byte| class[usize::from(*byte)] | (*byte >= 0x80)) else {
+            return Some(None);
+        };
+        let len = rest[skipped..].iter().take(*max).take_while(|byte| class[usize::from(**byte)]).count();
+        rest.get(skipped + len).is_none_or(u8::is_ascii).then_some(Some(from + skipped..from + skipped + len))
+    }
+
     /// Looks for a match that starts in `starts`, and with `must_end` reaches the end. Groups that take part are set.
     #[inline]
     pub fn search(
@@ -127,7 +156,7 @@ impl Program {
         slots: &mut Slots,
     ) -> Result<bool, GaveUp> {
         let fuel = 256 + 16 * (text.len() - starts.start());
-        let mut search = Search { steps: &self.steps, text: text.as_bytes(), must_end, slots, fuel };
+        let mut search = Search { steps: &self.steps, forks: self.forks, text: text.as_bytes(), must_end, slots, fuel };
         let first = self.steps.iter().find(|step| !matches!(step, Step::Save(_)));
         for start in *starts.start()..starts.end() + 1 {
             let can_start = match (first, search.text.get(start)) {
@@ -180,21 +209,28 @@ impl Search<'_> {
                 Step::Jump(target) => next = target,
                 Step::Fork(first, _) if self.run(first, at, depth + 1)? => return Ok(true),
                 Step::Fork(_, second) => next = second,
+                Step::Save(slot) if !self.forks => self.slots[slot] = at,
                 Step::Save(slot) => {
                     let old = std::mem::replace(&mut self.slots[slot], at);
                     let found = self.run(next, at, depth + 1)?;
                     self.slots[slot] = if found { self.slots[slot] } else { old };
                     return Ok(found);
                 }
-                Step::Run { ref class, min, max, is_greedy } => {
+                Step::Run { ref class, min, max, is_greedy, follower } => {
                     let rest = &rest[..max.min(rest.len())];
                     let longest = rest.iter().position(|byte| !class[usize::from(*byte)]).unwrap_or(rest.len());
                     self.spend(if matches!(rest.get(longest), Some(0x80..)) { usize::MAX } else { longest })?;
                     if longest < min {
                         return Ok(false);
                     }
+                    // Giving back is of no use if what must follow is not of the class.
+                    if follower.is_some_and(|byte| !class[usize::from(byte)]) {
+                        at += longest;
+                        continue;
+                    }
                     for tried in 0..longest - min {
-                        if self.run(next, at + if is_greedy { longest - tried } else { min + tried }, depth + 1)? {
+                        let end = at + if is_greedy { longest - tried } else { min + tried };
+                        if follower.is_none_or(|byte| self.text.get(end) == Some(&byte)) && self.run(next, end, depth + 1)? {
                             return Ok(true);
                         }
                     }
@@ -216,7 +252,7 @@ mod tests {
     fn it_agrees_with_the_general_engine() {
         let mut random = JavaRandom::new(1);
         let mut pick = |choices: &[&'static str]| choices[random.next_below(choices.len() as i32) as usize];
-        let atoms = ["a", "b", "[ab]", "[^a]", ".", "(a)", "(ab|a)", "(?:b|(c))", "([ab]+)", "(b*?c)", "é"];
+        let atoms = ["a", "b", "[ab]", "[^a]", ".", "(a)", "(ab|a)", "(?:b|(c))", "([ab]+)", "(b*?c)", "é", "(?:)"];
         let counts = ["", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}"];
         for _ in 0..300 {
             let pattern =
@@ -224,6 +260,9 @@ mod tests {
             let (program, general) = (Program::compile(&pattern).unwrap(), fancy_regex::Regex::new(&pattern).unwrap());
             for _ in 0..20 {
                 let text: String = (0..6).map(|_| pick(&["a", "a", "b", "b", "c", "", "", "é"])).collect();
+                if let Some(run) = program.find_run(text.as_bytes(), 0) {
+                    assert_eq!(run, general.find(&text).unwrap().map(|found| found.range()), "{pattern} in {text}");
+                }
                 let mut slots = [UNSET; 32];
                 let Ok(found) = program.search(&text, 0..=text.len(), false, &mut slots) else { continue };
                 let expected = general.captures(&text).unwrap();

@@ -2,28 +2,27 @@
 
 use std::ops::Range;
 
-use parking_lot::{Mutex, MutexGuard};
-
 use crate::runtime::collections::wrapped_string;
 use crate::runtime::exception::{OUT_OF_MEMORY, STRING_INDEX};
+use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::text::{from_units, units};
 use crate::runtime::{Context, Native, Pull, Result, Structure, Value, View, pull_values};
 
 pub struct Builder {
     class_name: &'static str,
-    units: Mutex<Vec<u16>>,
+    units: Lock<Vec<u16>>,
 }
 
 impl Builder {
     pub const SCALA: &str = "scala.collection.mutable.StringBuilder";
 
     pub fn new(class_name: &'static str, text: &str) -> Builder {
-        let mut own = Vec::with_capacity(text.len() + 16);
+        let mut own = Vec::with_capacity(text.len() + 32);
         own.extend(units(text));
-        Builder { class_name, units: Mutex::new(own) }
+        Builder { class_name, units: Lock::new(own) }
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Vec<u16>> {
+    pub fn lock(&self) -> Guard<'_, Vec<u16>> {
         self.units.lock()
     }
 
