@@ -81,7 +81,11 @@ pub extern "C" fn find_method(dispatch: &Dispatch, class: &'static Class) -> Opt
 pub unsafe extern "C" fn invoke(cx: &mut Context, dispatch: &Dispatch, args: *const Value) -> Raw {
     // SAFETY: see the module's note.
     let args = unsafe { slice::from_raw_parts(args, dispatch.arity) };
-    guarded(cx, |cx| args[0].invoke_slice(cx, dispatch.name, &args[1..]))
+    guarded(cx, |cx| match (args[0].as_native::<Iter>(), dispatch.name) {
+        (Some(iterator), "hasNext") => iterator.has_next(cx).map(Value::from),
+        (Some(iterator), "next") => iterator.next_or_throw(cx),
+        _ => args[0].invoke_slice(cx, dispatch.name, &args[1..]),
+    })
 }
 
 /// Throws for a value that is not of the kind.

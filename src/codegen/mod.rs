@@ -17,8 +17,8 @@ use hashbrown::HashMap;
 use parking_lot::Mutex;
 
 use crate::ir::{Body, Expr, Op};
-use crate::runtime::kernel::{Callee, Fuser, Kernel, Plan};
-use crate::runtime::{self, Code, Function, MATCH_ERROR, Uses};
+use crate::runtime::kernel::{Fuser, Kernel, Plan};
+use crate::runtime::{self, Code, Context, Function, MATCH_ERROR, Uses, Value};
 use machine::Effort;
 use passes::Flat;
 
@@ -32,22 +32,42 @@ impl Fuser for Jit {
         kernels.get(plan).copied().unwrap_or_else(|| *kernels.entry(plan.clone()).or_insert(emit::kernel(plan)))
     }
 
-    fn is_pure(&self, callee: Callee) -> bool {
-        let Some(flat) = callee.and_then(|class| class.code?.body::<Flat>()) else { return false };
-        let mut pure = true;
-        flat.expr.walk(&mut |expr| {
-            pure &= match expr {
-                Expr::Op(Op::Field(class, index), ..) => !class.fields()[*index].mutable,
-                Expr::Op(Op::Global(global), ..) => !global.mutable,
-                Expr::Op(Op::Rust(body), ..) => std::ptr::fn_addr_eq(body.0, MATCH_ERROR.0),
-                Expr::Op(Op::Binary(..) | Op::Unary(..) | Op::Convert(..) | Op::Unbox(_) | Op::Same, ..) => true,
-                Expr::Op(Op::IsInstance(_) | Op::Make(_) | Op::Some | Op::IsSome | Op::SomeValue, ..) => true,
-                Expr::Op(..) => false,
-                _ => true,
-            };
-        });
-        pure
+    fn is_pure(&self, cx: &Context, function: &Value) -> bool {
+        is_pure(cx, function, &mut { PURITY_REACH })
     }
+}
+
+/// The most lambdas that are looked into for one answer.
+const PURITY_REACH: usize = 16;
+
+fn is_pure(cx: &Context, function: &Value, reach: &mut usize) -> bool {
+    let (Some(flat), Some(lambda), 1..) =
+        (function.lambda().and_then(|it| it.body::<Flat>()), function.as_instance(), *reach)
+    else {
+        return false;
+    };
+    *reach -= 1;
+    let known = |callee: &Expr| match callee {
+        Expr::Const(value) => Some(value.clone()),
+        Expr::Local(local) => flat.captures.iter().position(|it| it == local).map(|at| lambda.get(at)),
+        Expr::Op(Op::Global(global), ..) => Some(cx.global(*global)),
+        _ => None,
+    };
+    let mut pure = true;
+    flat.expr.walk(&mut |expr| {
+        pure &= match expr {
+            Expr::Op(Op::Field(class, index), ..) => !class.fields()[*index].mutable,
+            Expr::Op(Op::Global(global), ..) => !global.mutable,
+            Expr::Op(Op::Rust(body), ..) => std::ptr::fn_addr_eq(body.0, MATCH_ERROR.0),
+            Expr::Op(Op::Apply, operands, _) => known(&operands[0]).is_some_and(|callee| is_pure(cx, &callee, reach)),
+            Expr::Op(Op::Binary(..) | Op::Unary(..) | Op::Convert(..) | Op::Unbox(_) | Op::Same, ..) => true,
+            Expr::Op(Op::IsInstance(_) | Op::Make(_) | Op::Some | Op::IsSome | Op::SomeValue, ..) => true,
+            Expr::Op(Op::TextLength | Op::CharAt, ..) => true,
+            Expr::Op(..) => false,
+            _ => true,
+        };
+    });
+    pure
 }
 
 impl runtime::Body for Body {

@@ -83,10 +83,14 @@ impl RangeBounds {
             && bounds.layout() == keys.layout()
         {
             let flip = if direction == Direction::Descending { u64::MAX } else { 0 };
-            let word = |all: Column, at| all.sort_word(at).unwrap_or(0) ^ flip;
-            let bounds: Vec<u64> = (0..bounds.len()).map(|at| word(bounds.column(), at)).collect();
-            let count = |key: u64| bounds.partition_point(|bound| (*bound < key) | (or_equal & (*bound == key))) as u32;
-            return Ok((0..keys.len()).map(|at| count(word(keys, at))).collect());
+            let [bounds, keys] = [bounds.column(), keys].map(|all| {
+                let mut words = Vec::new();
+                all.sort_words(0..all.len() as u32, flip, &mut words);
+                words
+            });
+            let count = |key: u64| bounds.partition_point(|bound| *bound < key);
+            let equal = |key: u64, below: usize| usize::from(or_equal && bounds.get(below) == Some(&key));
+            return Ok(keys.iter().map(|&key| (key, count(key))).map(|(key, n)| (n + equal(key, n)) as u32).collect());
         }
         let mut counts = Vec::with_capacity(keys.len());
         for at in 0..keys.len() {

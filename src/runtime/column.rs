@@ -1,10 +1,16 @@
 //! One field of some rows, read in place, and the ways to make new rows from such columns.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::equality::{ordered_bits, primitive_hash_code};
+use super::prefetch::prefetch;
 use super::shape::value_at;
+use super::value::{Raw, tag};
 use super::{Class, Context, Kind, Layout, Result, Rows, Shape, Value, murmur, tuple_class};
+
+/// The objects of so many records can be on their way from memory together.
+pub(super) const PREFETCHED: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
@@ -156,6 +162,31 @@ impl<'a> Column<'a> {
         self.words.chunks(most * self.stride).map(move |words| Column { words, ..self })
     }
 
+    /// Asks for the memory of the objects in the records. Gives whether there are any.
+    #[inline]
+    pub fn prefetch(&self) -> bool {
+        let mut tags = 0;
+        for &at in &self.layout.values {
+            for row in self.words.chunks_exact(self.stride) {
+                let (tag, bits) = (row[self.start + at], row[self.start + at + 1]);
+                prefetch(select_unpredictable(tag as u8 & tag::HEAP != 0, bits as *const u64, row.as_ptr()));
+                tags |= tag;
+            }
+        }
+        tags as u8 & tag::HEAP != 0
+    }
+
+    /// Visits the parts of the records that have a count. Their objects lie anywhere, so many are asked for at once.
+    #[inline]
+    pub(super) fn for_each_counted(self, mut visit: impl FnMut(Raw)) {
+        let rows = if self.layout.values.is_empty() { self.part(0..0) } else { self };
+        for record in rows.parts(PREFETCHED).filter(Column::prefetch).flat_map(|part| part.records(self.layout.width)) {
+            for &at in self.layout.values.iter().filter(|at| record[**at] as u8 & tag::COUNTED != 0) {
+                visit(Raw { tag: record[at], bits: record[at + 1] });
+            }
+        }
+    }
+
     /// The address of the first record, if they lie side by side as a kernel reads them.
     pub(super) fn address(&self) -> Option<i64> {
         (self.stride == self.layout.width).then_some(self.words.as_ptr() as i64)
@@ -194,11 +225,20 @@ impl<'a> Column<'a> {
         matches!(self.shape(), Shape::Value).then(|| unsafe { value_at(self.record(index, 2), 0) })
     }
 
-    /// If the records are primitives, a word that sorts as this one does.
+    /// Appends a word for each of these records that sorts as it does, with the bits of `flip` flipped.
+    ///
+    /// # Panics
+    /// Unless the records are primitives.
     #[inline]
-    pub fn sort_word(&self, index: usize) -> Option<u64> {
-        let Shape::Scalar(kind) = *self.shape() else { return None };
-        Some(ordered_bits(kind, self.record(index, 1)[0]))
+    pub fn sort_words(self, positions: impl Iterator<Item = u32>, flip: u64, words: &mut Vec<u64>) {
+        let all = positions.map(move |at| self.words[at as usize * self.stride + self.start]);
+        match *self.shape() {
+            Shape::Scalar(kind @ (Kind::Float | Kind::Double)) => {
+                words.extend(all.map(|it| ordered_bits(kind, it) ^ flip))
+            }
+            Shape::Scalar(_) => words.extend(all.map(|bits| ordered_bits(Kind::Long, bits) ^ flip)),
+            _ => panic!("only primitives sort as words"),
+        }
     }
 
     /// [`Value::compare`] of a record with a value. A flat tuple is not made for it.
@@ -241,16 +281,16 @@ impl<'a> Column<'a> {
 
     /// The same records in this layout, or in the flattest wider one that holds them all.
     pub fn fitted(self, mut layout: &'static Layout) -> Rows {
-        for (index, record) in self.records(self.layout.width).enumerate() {
+        loop {
+            let (mut words, mut made) = (Vec::with_capacity(self.len() * layout.width), Vec::new());
+            let mut records = self.records(self.layout.width);
             // SAFETY: every record has the layout's shape.
-            if !unsafe { layout.holds_record(self.layout, record) } {
-                layout = layout.shape.widen(&Shape::of(&self.get(index))).layout();
+            match records.position(|record| !unsafe { layout.copy(self.layout, record, &mut words, &mut made) }) {
+                Some(misfit) => layout = layout.shape.widen(&Shape::of(&self.get(misfit))).layout(),
+                // SAFETY: the words are parts of the records, or of what is in `made`.
+                None => return unsafe { Rows::copied(layout, words) },
             }
         }
-        let mut words = Vec::with_capacity(self.len() * layout.width);
-        // SAFETY: likewise, and the layout holds each.
-        self.records(self.layout.width).for_each(|it| unsafe { layout.write_record(self.layout, it, &mut words) });
-        Rows { layout, words }
     }
 
     /// A layout in which primitives, tuples and case classes that came boxed lie flat too, as far as the first record tells.

@@ -187,6 +187,7 @@ impl Value {
 
     fn compare_in_general(&self, cx: &mut Context, other: &Value) -> Result<Ordering> {
         let order = match (self.view(), other.view()) {
+            (View::Str(a), View::Str(b)) if self.is_ascii() || other.is_ascii() => Some(a.cmp(b)),
             (View::Str(a), View::Str(b)) => Some(text::compare(a, b)),
             (View::Double(_), View::Double(_)) | (View::Float(_), View::Float(_)) => {
                 Some(ordered_bits(self.kind(), self.bits).cmp(&ordered_bits(other.kind(), other.bits)))

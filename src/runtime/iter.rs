@@ -160,6 +160,12 @@ impl Iter {
         position.peeked.take().map_or_else(|| position.source.next(cx), |peeked| Ok(Some(peeked)))
     }
 
+    #[inline]
+    pub fn next_or_throw(&self, cx: &mut Context) -> Result<Value> {
+        self.next(cx)?.ok_or_else(|| NO_SUCH_ELEMENT.throw(cx, "next on empty iterator"))
+    }
+
+    #[inline]
     pub fn has_next(&self, cx: &mut Context) -> Result<bool> {
         let mut position = self.position(cx)?;
         if position.peeked.is_none() {
@@ -203,7 +209,7 @@ impl Native for Iter {
     fn invoke(&self, cx: &mut Context, _: &Value, name: &str, _: &[Value]) -> Result<Option<Value>> {
         Ok(match name {
             "hasNext" => Some(self.has_next(cx)?.into()),
-            "next" => Some(self.next(cx)?.ok_or_else(|| NO_SUCH_ELEMENT.throw(cx, "next on empty iterator"))?),
+            "next" => Some(self.next_or_throw(cx)?),
             _ => None,
         })
     }

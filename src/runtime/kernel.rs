@@ -14,7 +14,7 @@ pub trait Fuser: Send + Sync {
     fn fuse(&self, plan: &Plan) -> Kernel;
 
     /// Whether the function certainly neither reads nor changes anything mutable, so that it may run later than it is due.
-    fn is_pure(&self, callee: Callee) -> bool;
+    fn is_pure(&self, cx: &Context, function: &Value) -> bool;
 }
 
 /// The class of a lambda, whose body is then expanded in the loop; `None` for any other function value.

@@ -30,6 +30,7 @@ mod parcel;
 pub mod partial;
 pub mod pipeline;
 pub(crate) mod pool;
+mod prefetch;
 pub mod random;
 pub mod regex;
 mod rows;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Column, Context, Native, Result, Structure, Value};
+use super::{Column, Context, Kind, Native, Result, Structure, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -73,8 +73,7 @@ pub fn compare(cx: &mut Context, ordering: &Value, a: &Value, b: &Value) -> Resu
     match ordering.as_native::<Order>() {
         Some(Order { rule: Rule::Natural(Direction::Ascending), .. }) => a.compare(cx, b),
         Some(Order { rule: Rule::Natural(Direction::Descending), .. }) => b.compare(cx, a),
-        Some(order) => Ok(order.difference(cx, a, b)?.cmp(&0)),
-        None => Ok(difference(cx, ordering, a, b)?.cmp(&0)),
+        _ => Ok(difference(cx, ordering, a, b)?.cmp(&0)),
     }
 }
 
@@ -97,13 +96,11 @@ fn difference(cx: &mut Context, ordering: &Value, a: &Value, b: &Value) -> Resul
 }
 
 /// `compareTo`.
+#[inline]
 pub fn natural_difference(cx: &mut Context, a: &Value, b: &Value) -> Result<i32> {
-    use super::View::{Byte, Char, Short, Str};
-    Ok(match (a.view(), b.view()) {
-        (Str(a), Str(b)) => super::text::difference(a, b),
-        (Char(a), Char(b)) => i32::from(a) - i32::from(b),
-        (Byte(a), Byte(b)) => i32::from(a) - i32::from(b),
-        (Short(a), Short(b)) => i32::from(a) - i32::from(b),
+    Ok(match (a.kind(), a.as_str().zip(b.as_str())) {
+        (_, Some((a, b))) => super::text::difference(a, b),
+        (Kind::Char | Kind::Byte | Kind::Short, _) if a.tag == b.tag => a.bits as i32 - b.bits as i32,
         _ => a.compare(cx, b)? as i32,
     })
 }

@@ -1,8 +1,11 @@
 //! What serialising a closure means, without the bytes: each task gets its own copy of everything mutable that the closure
 //! can reach, aliases kept. What cannot change is shared.
 
+use std::ops::Range;
+
 use hashbrown::{HashMap, HashSet};
 
+use super::column::PREFETCHED;
 use super::exception::NOT_SERIALIZABLE;
 use super::glance::{Glance, flat_copy, glance, is_constant, is_private};
 use super::{Class, Context, Function, Global, Result, Rows, Shipping, Value, View};
@@ -122,8 +125,18 @@ impl Rows {
     /// Sees to it that nothing else can reach what is mutable in the records, and gives whether anything is. If it `ships`
     /// them, it throws for one that cannot be sent.
     pub fn detach(&mut self, cx: &mut Context, ships: bool) -> Result<bool> {
+        let (len, mut changes) = (if self.layout.values.is_empty() { 0 } else { self.len() }, false);
+        for rows in (0..len).step_by(PREFETCHED).map(|start| start..len.min(start + PREFETCHED)) {
+            if self.column().part(rows.clone()).prefetch() {
+                changes |= self.detach_part(cx, rows, ships)?;
+            }
+        }
+        Ok(changes)
+    }
+
+    fn detach_part(&mut self, cx: &mut Context, rows: Range<usize>, ships: bool) -> Result<bool> {
         let (mut changes, mut shared) = (false, Vec::new());
-        for values in self.values_mut() {
+        for values in self.values_mut(rows) {
             let mut is_flat = true;
             for value in values {
                 let seen = glance(value);

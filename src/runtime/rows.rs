@@ -27,15 +27,7 @@ impl Rows {
 
     /// As flat as all of the values allow.
     pub fn from_values(values: &[Value]) -> Rows {
-        let mut shape = values.first().map_or(Shape::Value, Shape::of);
-        for value in values {
-            if !shape.holds(value) {
-                shape = shape.widen(&Shape::of(value));
-            }
-        }
-        let mut rows = Rows::with_capacity(shape.layout(), values.len());
-        values.iter().for_each(|value| rows.push(value));
-        rows
+        Rows::of_leaves(Shape::Value.layout(), values.to_vec()).flattened()
     }
 
     /// Of a layout without primitives, from the values of its rows in turn.
@@ -50,10 +42,14 @@ impl Rows {
 
     /// Widens the layout if it cannot hold the value.
     pub fn push(&mut self, value: &Value) {
-        if !self.shape().holds(value) {
+        let start = self.words.len();
+        if !self.layout.copy_value(value, &mut self.words) {
+            self.words.truncate(start);
             *self = self.column().fitted(self.shape().widen(&Shape::of(value)).layout());
+            return self.push(value);
         }
-        self.layout.shape.write(value, &mut self.words);
+        // SAFETY: these are the words of the value's parts.
+        unsafe { self.layout.retain(&self.words[start..]) };
     }
 
     /// The same records, with the primitives, tuples and case classes that came boxed laid flat if they are all alike.
@@ -86,9 +82,10 @@ impl Rows {
     /// # Safety
     /// The words must be copies of live rows of this layout, without counts of their own.
     pub(super) unsafe fn copied(layout: &'static Layout, words: Vec<u64>) -> Rows {
+        let rows = Rows { layout, words };
         // SAFETY: the caller's promise.
-        unsafe { layout.retain(&words) };
-        Rows { layout, words }
+        rows.column().for_each_counted(|part| mem::forget(Value::clone(&*unsafe { part.borrowed() })));
+        rows
     }
 
     pub fn layout(&self) -> &'static Layout {
@@ -146,11 +143,10 @@ impl Rows {
         self.layout.values.iter().map(|&at| unsafe { value_at(row, at) }).filter(|value| value.identity().is_some())
     }
 
-    /// For each row, its parts that are not primitives.
-    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = impl Iterator<Item = &mut Value>> {
+    /// For each of these rows, its parts that are not primitives.
+    pub(super) fn values_mut(&mut self, rows: Range<usize>) -> impl Iterator<Item = impl Iterator<Item = &mut Value>> {
         let layout = self.layout;
-        let len = if layout.values.is_empty() { 0 } else { self.words.len() };
-        self.words[..len].chunks_exact_mut(layout.width).map(move |row| {
+        self.words[rows.start * layout.width..rows.end * layout.width].chunks_exact_mut(layout.width).map(move |row| {
             let row = row.as_mut_ptr();
             // SAFETY: the layout says where the values are, and no two overlap.
             layout.values.iter().map(move |&at| unsafe { &mut *row.add(at).cast::<Value>() })
@@ -245,14 +241,7 @@ impl Clone for Rows {
 
 impl Drop for Rows {
     fn drop(&mut self) {
-        if !self.layout.values.is_empty() {
-            for row in self.words.chunks_exact(self.layout.width) {
-                // SAFETY: the rows own these values, and are not used again.
-                self.layout
-                    .values
-                    .iter()
-                    .for_each(|&at| drop(unsafe { Raw { tag: row[at], bits: row[at + 1] }.owned() }));
-            }
-        }
+        // SAFETY: the rows own these values, and are not used again.
+        self.column().for_each_counted(|part| drop(unsafe { part.owned() }));
     }
 }

@@ -77,32 +77,6 @@ impl Shape {
         }
     }
 
-    pub fn holds(&self, value: &Value) -> bool {
-        match self {
-            Shape::Scalar(kind) => value.tag == *kind as u64,
-            Shape::Value => true,
-            Shape::Record(class, shapes) => {
-                let fields = value.as_instance().filter(|it| it.class() == *class).and_then(|it| it.frozen_fields());
-                fields.is_some_and(|fields| shapes.iter().zip(fields).all(|(shape, field)| shape.holds(field)))
-            }
-        }
-    }
-
-    /// Appends a value that the shape [holds](Shape::holds), with a count on each of its parts.
-    pub(super) fn write(&self, value: &Value, words: &mut Vec<u64>) {
-        match self {
-            Shape::Scalar(_) => words.push(value.bits),
-            Shape::Value => {
-                let Raw { tag, bits } = value.clone().into_raw();
-                words.extend([tag, bits]);
-            }
-            Shape::Record(_, shapes) => {
-                let fields = value.as_instance().and_then(|instance| instance.frozen_fields()).unwrap_or_default();
-                shapes.iter().zip(fields).for_each(|(shape, field)| shape.write(field, words));
-            }
-        }
-    }
-
     pub fn layout(&self) -> &'static Layout {
         static ALL: LazyLock<Mutex<HashMap<Shape, &'static Layout>>> = LazyLock::new(Mutex::default);
         let known = ALL.lock().get(self).copied();
@@ -148,6 +122,15 @@ impl Layout {
         Layout { shape: shape.clone(), width: shape.width(), leaves, values, fields, has_fractions }
     }
 
+    /// Whether it is a primitive, or nothing but tuples of them.
+    pub fn is_primitive(&self) -> bool {
+        match self.shape {
+            Shape::Scalar(_) => true,
+            Shape::Value => false,
+            Shape::Record(class, _) => class.is_tuple() && self.fields.iter().all(|field| field.is_primitive()),
+        }
+    }
+
     pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> {
         self.leaves.iter().map(|(_, kind)| *kind)
     }
@@ -184,55 +167,67 @@ impl Layout {
         Value::filled(class, fields.zip(class.fields()).map(|(value, field)| field.admit(value))).into_raw()
     }
 
-    /// Whether it holds a record of another layout.
+    /// Appends the words of a record of another layout, without counts. False, part of the way, if it does not fit. Parts
+    /// that must be boxed for it are kept alive in `made`.
     ///
     /// # Safety
     /// The words must start with a live record of that layout.
-    pub(super) unsafe fn holds_record(&self, from: &Layout, words: &[u64]) -> bool {
+    #[inline(always)]
+    pub(super) unsafe fn copy(&self, from: &Layout, words: &[u64], to: &mut Vec<u64>, made: &mut Vec<Value>) -> bool {
+        // SAFETY: the caller's promise.
+        match (&self.shape, &from.shape) {
+            (_, Shape::Value) => self.copy_value(unsafe { value_at(words, 0) }, to),
+            (Shape::Scalar(ours), Shape::Scalar(theirs)) => {
+                to.push(words[0]);
+                ours == theirs
+            }
+            _ => unsafe { self.copy_record(from, words, to, made) },
+        }
+    }
+
+    /// # Safety
+    /// As for [`Layout::copy`].
+    unsafe fn copy_record(&self, from: &Layout, words: &[u64], to: &mut Vec<u64>, made: &mut Vec<Value>) -> bool {
         // SAFETY: the caller's promise, and a record is its fields in order.
         match (&self.shape, &from.shape) {
-            _ if self == from => true,
-            (Shape::Value, _) => true,
-            (shape, Shape::Value) => shape.holds(unsafe { value_at(words, 0) }),
+            (Shape::Value, _) => self.copy_value(made.push_mut(unsafe { from.read(words) }), to),
             (Shape::Record(ours, _), Shape::Record(theirs, _)) if ours == theirs => {
                 let mut fields = self.fields.iter().zip(from.fields_of(words));
-                fields.all(|(ours, (theirs, words))| unsafe { ours.holds_record(theirs, words) })
+                fields.all(|(ours, (theirs, words))| unsafe { ours.copy(theirs, words, to, made) })
             }
             _ => false,
         }
     }
 
-    /// As [`Shape::write`], for a record of another layout.
-    ///
-    /// # Safety
-    /// As for [`Layout::holds_record`], which must hold.
-    pub(super) unsafe fn write_record(&self, from: &Layout, words: &[u64], to: &mut Vec<u64>) {
-        // SAFETY: the caller's promise, and a record is its fields in order.
-        unsafe {
-            match (&self.shape, &from.shape) {
-                (shape, Shape::Value) => shape.write(value_at(words, 0), to),
-                (Shape::Scalar(_), _) => to.push(words[0]),
-                (Shape::Value, _) => Shape::Value.write(&from.read(words), to),
-                (Shape::Record(..), _) => {
-                    let fields = self.fields.iter().zip(from.fields_of(words));
-                    fields.for_each(|(ours, (theirs, words))| ours.write_record(theirs, words, to));
-                }
+    /// As [`Layout::copy`], for a value.
+    #[inline(always)]
+    pub(super) fn copy_value(&self, value: &Value, to: &mut Vec<u64>) -> bool {
+        match self.shape {
+            Shape::Scalar(kind) => {
+                to.push(value.bits);
+                value.tag == kind as u64
             }
+            Shape::Value => {
+                to.extend([value.tag, value.bits]);
+                true
+            }
+            Shape::Record(class, _) => self.copy_fields(class, value, to),
         }
     }
 
-    /// Adds a count to every value of some rows, for a copy of their words.
+    fn copy_fields(&self, class: &Class, value: &Value, to: &mut Vec<u64>) -> bool {
+        let fields = value.as_instance().filter(|it| it.class() == class).and_then(|it| it.frozen_fields());
+        fields.is_some_and(|fields| self.fields.iter().zip(fields).all(|(ours, field)| ours.copy_value(field, to)))
+    }
+
+    /// Adds a count to every value of a record, for a copy of its words.
     ///
     /// # Safety
-    /// The words must be live rows of this layout.
+    /// The words must start with a live record of this layout.
     #[inline]
-    pub(super) unsafe fn retain(&self, rows: &[u64]) {
-        if !self.values.is_empty() {
-            for row in rows.chunks_exact(self.width) {
-                // SAFETY: the caller's promise.
-                self.values.iter().for_each(|&offset| std::mem::forget(unsafe { value_at(row, offset) }.clone()));
-            }
-        }
+    pub(super) unsafe fn retain(&self, words: &[u64]) {
+        // SAFETY: the caller's promise.
+        self.values.iter().for_each(|&offset| std::mem::forget(unsafe { value_at(words, offset) }.clone()));
     }
 }
 

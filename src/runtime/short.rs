@@ -2,7 +2,7 @@
 //! needs no branch on their length.
 
 use super::Value;
-use super::text::HIGH_BITS;
+use super::text::{HIGH_BITS, hash_eight};
 use super::value::tag;
 
 pub(super) const MAX_SHORT: usize = 15;
@@ -83,12 +83,7 @@ impl Value {
         let (bytes, len) = (self.short_ascii()?, self.short_len());
         // Leading zeros add nothing to the hash.
         let aligned = bytes << 8 << (8 * (MAX_SHORT - len));
-        let [first, second] = [aligned as u64, (aligned >> 64) as u64].map(|eight| {
-            let pairs = (eight & 0x00FF_00FF_00FF_00FF) * 31 + (eight >> 8 & 0x00FF_00FF_00FF_00FF);
-            let fours = (pairs & 0x0000_FFFF_0000_FFFF) * (31 * 31) + (pairs >> 16 & 0x0000_FFFF_0000_FFFF);
-            (fours as i32).wrapping_mul(31_i32.pow(4)).wrapping_add((fours >> 32) as i32)
-        });
-        Some(first.wrapping_mul(31_i32.wrapping_pow(8)).wrapping_add(second))
+        Some(hash_eight(hash_eight(0, aligned as u64), (aligned >> 64) as u64))
     }
 
     /// For a short ASCII string, a number that sorts as it does.

@@ -159,12 +159,18 @@ pub fn hash(text: &str) -> i32 {
     if !text.is_ascii() {
         return units(text).fold(0, step);
     }
-    // Eight steps at once do not wait for one another.
-    let (words, rest) = text.as_bytes().as_chunks::<8>();
-    let hash = words.iter().fold(0i32, |hash, word| {
-        hash.wrapping_mul(31i32.wrapping_pow(8)).wrapping_add(word.iter().map(|byte| u16::from(*byte)).fold(0, step))
-    });
-    rest.iter().map(|byte| u16::from(*byte)).fold(hash, step)
+    let (eights, rest) = text.as_bytes().as_chunks();
+    let start = eights.iter().fold(0, |hash, eight| hash_eight(hash, u64::from_le_bytes(*eight)));
+    rest.iter().copied().map(u16::from).fold(start, step)
+}
+
+/// Continues a hash with eight ASCII characters, the first in the lowest byte.
+#[inline]
+pub(super) fn hash_eight(hash: i32, eight: u64) -> i32 {
+    let pairs = (eight & 0x00FF_00FF_00FF_00FF) * 31 + (eight >> 8 & 0x00FF_00FF_00FF_00FF);
+    let fours = (pairs & 0x0000_FFFF_0000_FFFF) * (31 * 31) + (pairs >> 16 & 0x0000_FFFF_0000_FFFF);
+    let all = (fours as i32).wrapping_mul(31_i32.pow(4)).wrapping_add((fours >> 32) as i32);
+    hash.wrapping_mul(31_i32.wrapping_pow(8)).wrapping_add(all)
 }
 
 /// The order of `String.compareTo`, which is that of UTF-16 units.
@@ -196,7 +202,8 @@ mod tests {
             let value = Value::from(&text[..end]);
             assert_eq!(value.as_str(), Some(&text[..end]));
             assert_eq!(value.is_ascii(), text[..end].is_ascii());
-            assert_eq!(value.short_hash(), (end <= MAX_SHORT).then(|| hash(&text[..end])));
+            let wanted = units(&text[..end]).fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+            assert_eq!((hash(&text[..end]), value.short_hash()), (wanted, (end <= MAX_SHORT).then_some(wanted)));
         }
     }
 

@@ -6,8 +6,12 @@ use cranelift_codegen::ir::{InstBuilder, MemFlagsData, StackSlotData, StackSlotK
 
 use super::{Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers::{self, Dispatch};
+use crate::codegen::passes::Flat;
 use crate::ir::Expr;
 use crate::runtime::{Class, Function, Kind, RustFn, Site};
+
+/// Of lambdas expanded inside one another.
+const MAX_NESTING: usize = 3;
 
 impl<'a> Emitter<'a> {
     /// Stores each operand as soon as it is known. Holding those of a long literal in registers takes quadratic time.
@@ -53,8 +57,27 @@ impl<'a> Emitter<'a> {
         self.accept(Ref::borrowed(tag, bits), want)
     }
 
-    /// The first operand is the function.
-    pub(super) fn apply(&mut self, operands: &[Operand], want: Kind) -> Operand {
+    /// The first operand is the function. A small lambda whose class is known, as it is for those that a stage's functions
+    /// captured, is expanded in place.
+    pub(super) fn apply(&mut self, operands: &[Operand], want: Kind) -> Option<Operand> {
+        if let Operand::Ref(function) = operands[0]
+            && let Some(flat) = self.known_class(function).and_then(|class| class.code?.body::<Flat>())
+            && flat.params.len() == operands.len() - 1
+            && flat.is_small()
+            && self.active.len() < MAX_NESTING
+            && !self.active.iter().any(|outer| std::ptr::eq(*outer, flat))
+        {
+            // What it captured has the names that it had where the lambda was made, which may be here.
+            let outer = std::mem::take(&mut self.locals);
+            self.bind_captures(flat, function.bits);
+            let result = self.body(flat, operands[1..].to_vec(), want);
+            self.locals = outer;
+            return result;
+        }
+        Some(self.call_value(operands, want))
+    }
+
+    fn call_value(&mut self, operands: &[Operand], want: Kind) -> Operand {
         let boxed: Vec<Operand> = operands.iter().map(|operand| Operand::Ref(self.boxed(operand))).collect();
         let lambda = |e: &mut Self, otherwise| {
             let function = e.boxed(&boxed[0]);

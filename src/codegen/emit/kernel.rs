@@ -226,7 +226,7 @@ impl Emitter<'_> {
             return self.body(flat, arguments, want);
         }
         arguments.insert(0, Operand::Ref(step.function));
-        Some(self.apply(&arguments, want))
+        self.apply(&arguments, want)
     }
 
     /// Starts an inner loop, which goes to `next` at its end and is `next` from here on.

@@ -57,6 +57,8 @@ struct Emitter<'a> {
     may_repeat: bool,
     /// Those that a stage has loaded ahead of its loop.
     known_globals: HashMap<Global, Ref>,
+    /// The bodies being emitted, one inside another.
+    active: Vec<&'a Flat>,
 }
 
 #[derive(Clone)]
@@ -121,6 +123,7 @@ impl Unit {
             may_track: true,
             may_repeat: true,
             known_globals: HashMap::new(),
+            active: Vec::new(),
             frame,
             b,
         };
@@ -140,7 +143,10 @@ impl<'a> Emitter<'a> {
     fn body(&mut self, flat: &'a Flat, arguments: Vec<Operand>, want: Kind) -> Option<Operand> {
         self.shared.extend(&flat.shared);
         flat.params.iter().zip(arguments).for_each(|(param, argument)| self.bind(*param, argument));
-        self.expr(&flat.expr, want)
+        self.active.push(flat);
+        let result = self.expr(&flat.expr, want);
+        self.active.pop();
+        result
     }
 
     fn bind(&mut self, local: Local, value: Operand) {

@@ -77,7 +77,7 @@ impl Emitter<'_> {
         self.b.ins().band_imm_s(value.tag, !i64::from(tag::COUNTED))
     }
 
-    fn known_class(&mut self, value: Ref) -> Option<&'static Class> {
+    pub(super) fn known_class(&mut self, value: Ref) -> Option<&'static Class> {
         let known = self.constant(value.tag).filter(|known| *known as u8 & !tag::COUNTED == tag::INSTANCE)?;
         // SAFETY: the tag of an instance holds the address of its class, and classes are never freed.
         Some(unsafe { &*((known as u64 >> 8) as *const Class) })

@@ -122,7 +122,7 @@ impl<'a> Emitter<'a> {
             }
             Op::Call(function) => self.call_function(function, &all, want),
             Op::Invoke { name, .. } => self.invoke(name, &all, want),
-            Op::Apply => self.apply(&all, want),
+            Op::Apply => self.apply(&all, want)?,
             Op::Rust(body) if std::ptr::fn_addr_eq(body.0, MATCH_ERROR.0) => {
                 let cold = self.cold_block();
                 self.jump(cold, &[]);

@@ -12,7 +12,7 @@ use crate::runtime::{Class, Function, Kind, RustFn, Site};
 
 /// Sizes in nodes: of a program's function as written, of the same once expanded, and of a lambda that is copied.
 const SMALL: usize = 80;
-const SMALL_EXPANDED: usize = 240;
+pub(super) const SMALL_EXPANDED: usize = 240;
 const SMALL_LAMBDA: usize = 40;
 const FEW_CLASSES: usize = 4;
 /// Of calls expanded inside one another.
@@ -87,7 +87,7 @@ impl Inliner {
     }
 }
 
-fn fits(expr: &Expr, nodes: usize) -> bool {
+pub(super) fn fits(expr: &Expr, nodes: usize) -> bool {
     fn spend(expr: &Expr, budget: usize) -> Option<usize> {
         expr.children().iter().try_fold(budget.checked_sub(1)?, |budget, child| spend(child, budget))
     }

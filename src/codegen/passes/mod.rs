@@ -39,6 +39,11 @@ impl Flat {
         sharing.visit(&expr, 0);
         Flat { captures, params, expr, shared: sharing.shared }
     }
+
+    /// Whether it is worth copying into a caller.
+    pub fn is_small(&self) -> bool {
+        inline::fits(&self.expr, inline::SMALL_EXPANDED)
+    }
 }
 
 #[derive(Default)]

@@ -9,7 +9,7 @@ use crate::engine::{Engine, Operation, Partition, Rdd, Recipe};
 use crate::runtime::collections::Range;
 use crate::runtime::exception::{Exception, ILLEGAL_ARGUMENT};
 use crate::runtime::pipeline::{Input, Pipeline};
-use crate::runtime::{Context, Kind, Pull, Result, Rows, Site, Value, pull_fn};
+use crate::runtime::{Context, Kind, Pull, Result, Rows, Shape, Site, Value, pull_fn};
 
 const PARALLEL_COLLECTION: &str = "ParallelCollectionRDD";
 
@@ -77,12 +77,15 @@ pub fn parallelize(cx: &mut Context, site: Site, elements: &Value, slices: i32) 
             len: range.checked_len(cx)? as u64,
         },
         None => {
-            let all = Rows::from_values(&elements.to_vec(cx)?);
-            let shared =
-                all.objects().all(|it| it.check_serializable(cx).is_ok() && matches!(it.is_mutable(cx), Ok(false)));
-            let count = slices.max(0) as usize;
-            let bounds = (0..count).map(|index| slice(all.len() as u64, count, index));
-            let slices = bounds.map(|own| Arc::new(all.slice(own.start as usize..own.end as usize))).collect();
+            let (all, count) = (Rows::of_leaves(Shape::Value.layout(), elements.to_vec(cx)?), slices.max(0) as usize);
+            let (mut slices, mut layout) = (Vec::<Arc<Rows>>::new(), all.column().flattest());
+            for own in (0..count).map(|index| slice(all.len() as u64, count, index)) {
+                let rows = all.column().part(own.start as usize..own.end as usize).fitted(layout);
+                layout = slices.push_mut(Arc::new(rows)).layout();
+            }
+            let mut objects = slices.iter().flat_map(|rows| rows.objects());
+            let shared = objects.all(|it| it.check_serializable(cx).is_ok() && matches!(it.is_mutable(cx), Ok(false)));
+            drop(objects);
             Content::Rows { slices, shared }
         }
     };

@@ -18,15 +18,30 @@ const MAX_BANDS: usize = 1024;
 /// The bytes of a string in one word. Its last byte says how many are left, so that a shorter string comes first.
 const TEXT_BYTES: usize = 7;
 
-/// Keys, as the columns of their primitives and strings.
-pub struct Digits<'a> {
-    leaves: Vec<Column<'a>>,
+/// Flat pairs in bands, each of whose keys come before all of the next one's. A band is sorted when it is reached.
+pub struct Bands {
+    pub pairs: Rows,
+    ends: std::vec::IntoIter<u32>,
+    start: u32,
+    reading: Reading,
+}
+
+#[derive(Clone, Copy)]
+struct Reading {
+    /// After what all of the keys start with.
+    first: Level,
     /// All ones to descend.
     flip: u64,
 }
 
+/// Keys, as the columns of their primitives and strings.
+struct Digits<'a> {
+    leaves: Vec<Column<'a>>,
+    reading: Reading,
+}
+
 /// One word of a key: the leaf, and for a string where in it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Level {
     leaf: usize,
     offset: usize,
@@ -44,22 +59,55 @@ pub fn suits(keys: Column) -> bool {
     }
 }
 
-/// Puts flat pairs of one layout in bands, each of whose keys come before all of the next one's. Gives where each ends.
-pub fn in_bands(pairs: &[Column], descending: bool) -> (Rows, Vec<u32>) {
-    let len: usize = pairs.iter().map(Column::len).sum();
-    let mut words = Vec::new();
-    let mut for_first_words = |work: &mut dyn FnMut(&[u64])| {
-        for part in pairs.iter().flat_map(|pairs| pairs.parts(BAND)) {
-            Digits::of(part.field(0), descending).words(Level::default(), 0..part.len() as u32, &mut words);
-            work(&words);
-        }
-    };
-    let (mut low, mut high) = (u64::MAX, 0);
-    for_first_words(&mut |words| (low, high) = widened((low, high), words));
-    let bands = (len / BAND).next_power_of_two().clamp(2, MAX_BANDS);
-    let (lost, mut ids) = (bits_of(high.saturating_sub(low)).saturating_sub(bands.ilog2()), Vec::with_capacity(len));
-    for_first_words(&mut |words| ids.extend(words.iter().map(|word| ((word - low) >> lost) as u32)));
-    Rows::grouped(pairs.first().map_or_else(|| Shape::Value.layout(), Column::layout), pairs, &ids, bands)
+impl Bands {
+    /// Of pairs of one layout, whose keys it [`suits`].
+    pub fn of(pairs: &[Column], descending: bool) -> Bands {
+        let first = Level { leaf: 0, offset: shared_bytes(pairs.iter().map(|pairs| leaves(pairs.field(0))[0])) };
+        let (reading, mut words) = (Reading { first, flip: if descending { u64::MAX } else { 0 } }, Vec::new());
+        let mut for_first_words = |work: &mut dyn FnMut(&[u64])| {
+            for part in pairs.iter().flat_map(|pairs| pairs.parts(BAND)) {
+                Digits { leaves: leaves(part.field(0)), reading }.words(first, 0..part.len() as u32, &mut words);
+                work(&words);
+            }
+        };
+        let (len, mut low, mut high) = (pairs.iter().map(Column::len).sum::<usize>(), u64::MAX, 0);
+        for_first_words(&mut |words| (low, high) = widened((low, high), words));
+        let bands = (len / BAND).next_power_of_two().clamp(2, MAX_BANDS);
+        let (lost, mut ids) =
+            (bits_of(high.saturating_sub(low)).saturating_sub(bands.ilog2()), Vec::with_capacity(len));
+        for_first_words(&mut |words| ids.extend(words.iter().map(|word| ((word - low) >> lost) as u32)));
+        let layout = pairs.first().map_or_else(|| Shape::Value.layout(), Column::layout);
+        let (pairs, ends) = Rows::grouped(layout, pairs, &ids, bands);
+        Bands { pairs, ends: ends.into_iter(), start: 0, reading }
+    }
+
+    /// The positions of the next band's pairs, in order. None are left at the end.
+    pub fn next_band(&mut self) -> Vec<u32> {
+        let Some(end) = self.ends.find(|end| *end > self.start) else { return Vec::new() };
+        let digits = Digits { leaves: leaves(self.pairs.keys()), reading: self.reading };
+        digits.in_order(std::mem::replace(&mut self.start, end)..end)
+    }
+}
+
+fn leaves(keys: Column) -> Vec<Column> {
+    let Shape::Record(_, fields) = keys.shape() else { return vec![keys] };
+    (0..fields.len()).flat_map(|at| leaves(keys.field(at))).collect()
+}
+
+fn bytes_at<'a>(leaf: Column<'a>, index: usize) -> &'a [u8] {
+    leaf.boxed(index).and_then(Value::as_str).unwrap_or_default().as_bytes()
+}
+
+/// The length of what all the strings start with; 0 for primitives.
+fn shared_bytes<'a>(leaves: impl Iterator<Item = Column<'a>>) -> usize {
+    let mut all = leaves.flat_map(|leaf| (0..leaf.len()).map(move |at| bytes_at(leaf, at)));
+    let mut shared = all.next().unwrap_or_default();
+    while !shared.is_empty()
+        && let Some(other) = all.find(|other| !other.starts_with(shared))
+    {
+        shared = &shared[..shared.iter().zip(other).take_while(|(a, b)| a == b).count()];
+    }
+    shared.len()
 }
 
 fn widened(bounds: (u64, u64), words: &[u64]) -> (u64, u64) {
@@ -70,21 +118,12 @@ fn bits_of(number: u64) -> u32 {
     u64::BITS - number.leading_zeros()
 }
 
-impl<'a> Digits<'a> {
-    /// Of keys that it [`suits`].
-    pub fn of(keys: Column<'a>, descending: bool) -> Digits<'a> {
-        fn leaves(keys: Column) -> Vec<Column> {
-            let Shape::Record(_, fields) = keys.shape() else { return vec![keys] };
-            (0..fields.len()).flat_map(|at| leaves(keys.field(at))).collect()
-        }
-        Digits { leaves: leaves(keys), flip: if descending { u64::MAX } else { 0 } }
-    }
-
+impl Digits<'_> {
     /// These positions, in the order of their keys.
-    pub fn in_order(&self, positions: Range<u32>) -> Vec<u32> {
+    fn in_order(&self, positions: Range<u32>) -> Vec<u32> {
         let mut positions: Vec<u32> = positions.collect();
         let (mut words, mut items, mut spare) = (Vec::new(), Vec::new(), Vec::new());
-        let mut ties = vec![(0..positions.len(), Level::default())];
+        let mut ties = vec![(0..positions.len(), self.reading.first)];
         while let Some((range, level)) = ties.pop() {
             let own = &mut positions[range.clone()];
             self.words(level, own.iter().copied(), &mut words);
@@ -118,18 +157,17 @@ impl<'a> Digits<'a> {
     /// Sets `words` to one word of each of these keys.
     #[inline]
     fn words(&self, level: Level, positions: impl Iterator<Item = u32>, words: &mut Vec<u64>) {
-        let (leaf, flip) = (self.leaves[level.leaf], self.flip);
+        let (leaf, flip) = (self.leaves[level.leaf], self.reading.flip);
         words.clear();
         if let Shape::Scalar(_) = leaf.shape() {
-            return words.extend(positions.map(|at| leaf.sort_word(at as usize).unwrap_or(0) ^ flip));
+            return leaf.sort_words(positions, flip, words);
         }
-        let text = |at: u32| leaf.boxed(at as usize).and_then(Value::as_str).unwrap_or_default();
-        words.extend(positions.map(|at| text_word(&text(at).as_bytes()[level.offset..]) ^ flip));
+        words.extend(positions.map(|at| text_word(&bytes_at(leaf, at as usize)[level.offset..]) ^ flip));
     }
 
     /// The level that follows in keys with this word.
     fn after(&self, level: Level, word: u64) -> Option<Level> {
-        if *self.leaves[level.leaf].shape() == Shape::Value && (word ^ self.flip) as u8 as usize > TEXT_BYTES {
+        if *self.leaves[level.leaf].shape() == Shape::Value && (word ^ self.reading.flip) as u8 as usize > TEXT_BYTES {
             return Some(Level { offset: level.offset + TEXT_BYTES, ..level });
         }
         (level.leaf + 1 < self.leaves.len()).then_some(Level { leaf: level.leaf + 1, offset: 0 })
@@ -186,10 +224,12 @@ mod tests {
             let mut wanted: Vec<u64> = (0..models.len() as u64).collect();
             let compare = |a: &u64, b: &u64| models[*a as usize].cmp(&models[*b as usize]);
             wanted.sort_by(|a, b| if descending { compare(b, a) } else { compare(a, b) });
-            let (bands, ends) = in_bands(&pairs.column().parts(3000).collect::<Vec<_>>(), descending);
-            let (digits, starts) = (Digits::of(bands.keys(), descending), [0].into_iter().chain(ends.clone()));
-            let sorted = starts.zip(ends).flat_map(|(start, end)| digits.in_order(start..end));
-            assert_eq!(sorted.map(|at| bands.values().get(at as usize).bits).collect::<Vec<_>>(), wanted);
+            let (mut bands, mut sorted) =
+                (Bands::of(&pairs.column().parts(3000).collect::<Vec<_>>(), descending), vec![]);
+            while let band @ [_, ..] = &bands.next_band()[..] {
+                sorted.extend(bands.pairs.values().gather(band).iter().map(|at| at.bits));
+            }
+            assert_eq!(sorted, wanted);
         }
     }
 

@@ -13,6 +13,9 @@ use crate::runtime::{Column, Context, Groups, Layout, Result, Rows, Shape, Value
 /// Results are made this many at a time, so that they are still in the processor's cache when they are read.
 pub const PIECE: usize = 1024;
 
+/// The objects of so many values are asked for before they are needed.
+const FETCHED: usize = 64;
+
 /// The pairs of some sides, by key. Keys are in the order in which they first came, and so are the values of each.
 pub struct Grouped {
     pub keys: Rows,
@@ -68,12 +71,18 @@ impl Operation for Group {
 
 fn pieces(Grouped { keys, sides }: Grouped, groups: &'static Layout) -> Pieces {
     let (len, empty, mut next) = (keys.len(), compact_buffer(Vec::new()), 0);
+    let mut fetched = vec![0; sides.len()];
     Box::new(move |_| {
         let (start, mut buffers, mut values) = (next, Vec::<Value>::new(), 0);
         while next < len && values < PIECE {
-            for side in &sides {
+            for (side, fetched) in sides.iter().zip(&mut fetched) {
                 let own = side.of(next);
                 values += own.len();
+                if own.end > *fetched {
+                    let ahead = side.values.len().min(own.end + FETCHED);
+                    side.values.column().part(ahead.saturating_sub(2 * FETCHED).max(*fetched)..ahead).prefetch();
+                    *fetched = ahead;
+                }
                 let buffer = || compact_buffer(side.values.column().part(own.clone()).iter().collect());
                 buffers.push(if own.is_empty() { empty.clone() } else { buffer() });
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::buckets::{Scratch, one_by_one};
-use super::digits::{self, Digits};
+use super::digits::{self, Bands};
 use super::group::PIECE;
 use crate::engine::bounds::RangeBounds;
 use crate::engine::store::Chunk;
@@ -78,21 +78,16 @@ fn sorted(cx: &mut Context, chunks: &[Chunk], ordering: &Value) -> Result<(Optio
 }
 
 fn by_digits(mut all: Vec<Arc<Rows>>, descending: bool) -> Pieces {
-    let (mut bands, mut start, mut positions) = (None, 0, Vec::new().into_iter());
+    let (mut bands, mut positions) = (None, Vec::new().into_iter());
     Box::new(move |cx| {
         cx.poll()?;
-        let (pairs, ends) = bands.get_or_insert_with(|| {
-            let all = std::mem::take(&mut all);
-            let (pairs, ends) = digits::in_bands(&all.iter().map(|it| it.column()).collect::<Vec<_>>(), descending);
-            (pairs, ends.into_iter())
+        let bands = bands.get_or_insert_with(|| {
+            Bands::of(&std::mem::take(&mut all).iter().map(|it| it.column()).collect::<Vec<_>>(), descending)
         });
-        if positions.len() == 0
-            && let Some(end) = ends.find(|end| *end > start)
-        {
-            positions = Digits::of(pairs.keys(), descending).in_order(start..end).into_iter();
-            start = end;
+        if positions.len() == 0 {
+            positions = bands.next_band().into_iter();
         }
-        Ok(next_piece(pairs, &mut positions))
+        Ok(next_piece(&bands.pairs, &mut positions))
     })
 }
 

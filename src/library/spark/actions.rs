@@ -12,6 +12,7 @@ use crate::library::Body::Scala;
 use crate::library::Members;
 use crate::runtime::collections::sort;
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, SPARK};
+use crate::runtime::order::Direction;
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Column, Context, Iter, Result, Rows, Thrown, Value, order, pull_fn};
 use crate::{members, rust};
@@ -27,10 +28,10 @@ pub const MEMBERS: Members = Members {
     list: members! {
         "def count(): Long" => rust!(|cx, rdd: &Arc<Rdd>| count(cx, Job::new(cx.site(), rdd))? as i64),
             "The number of records.", of_six!("count()") => "6";
-        "def collect(): Array[T]" => rust!(|cx, rdd: &Arc<Rdd>| Value::array(collect(cx, Job::new(cx.site(), rdd))?)),
+        "def collect(): Array[T]" => rust!(|cx, rdd: &Arc<Rdd>| collect_array(cx, Job::new(cx.site(), rdd))?),
             "Brings all the records to the driver.", of_six!("collect()") => "Array(1, 2, 3, 4, 5, 6)";
         "private def collectUnasked(): Array[T]" =>
-            rust!(|cx, rdd: &Arc<Rdd>| Value::array(collect(cx, Job::new(cx.site(), rdd).hidden())?));
+            rust!(|cx, rdd: &Arc<Rdd>| collect_array(cx, Job::new(cx.site(), rdd).hidden())?);
         "def take(num: Int): Array[T]" => rust!(|cx, rdd: &Arc<Rdd>, wanted: i32| Value::array(take(cx, rdd, wanted)?)),
             "The first records. It computes only as many partitions, and as much of each, as it needs.",
             of_six!("take(2)") => "Array(1, 2)";
@@ -122,16 +123,24 @@ pub fn count(cx: &mut Context, job: Job) -> Result<u64> {
 }
 
 pub fn collect(cx: &mut Context, job: Job) -> Result<Vec<Value>> {
+    Ok(fetch(cx, job)?.iter().flat_map(Rows::iter).collect())
+}
+
+fn collect_array(cx: &mut Context, job: Job) -> Result<Value> {
+    let parts = fetch(cx, job)?;
+    let len = parts.iter().map(Rows::len).sum();
+    let mut records = parts.into_iter().flat_map(|rows| (0..rows.len()).map(move |at| rows.get(at)));
+    Value::tabulated_array(cx, len, |_, _| Ok(records.next().unwrap_or_default()))
+}
+
+fn fetch(cx: &mut Context, job: Job) -> Result<Vec<Rows>> {
     let total = AtomicUsize::new(0);
-    let parts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| {
+    Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| {
         let rows = records.store(cx, false)?;
         let weight = rows.weight() + rows.len() * size_of::<Value>();
         cx.require_memory(total.fetch_add(weight, Relaxed) + weight, || "the result of `collect`".into())?;
         rows.sent(cx)
-    })?;
-    let mut all = Vec::with_capacity(parts.iter().map(Rows::len).sum());
-    parts.into_iter().for_each(|rows| all.extend(rows.iter()));
-    Ok(all)
+    })
 }
 
 fn take(cx: &mut Context, rdd: &Arc<Rdd>, wanted: i32) -> Result<Vec<Value>> {
@@ -224,7 +233,12 @@ impl Least {
 
     fn of(cx: &mut Context, records: Pipeline, wanted: usize, ordering: &Value) -> Result<Value> {
         let mut least = Least { wanted, ordering: ordering.clone(), kept: Vec::new(), full: false };
-        records.in_batches(cx, |cx, batch| (0..batch.len()).try_for_each(|at| least.offer(cx, batch, at)))?;
+        records.in_batches(cx, |cx, batch| {
+            // Records often come in rising order. Those that tie in a natural order of primitives cannot be told apart.
+            let backwards = order::direction(ordering) == Some(Direction::Descending) && batch.layout().is_primitive();
+            let (len, mut offer) = (batch.len(), |at| least.offer(cx, batch, at));
+            if backwards { (0..len).rev().try_for_each(&mut offer) } else { (0..len).try_for_each(&mut offer) }
+        })?;
         least.trim(cx)?;
         Ok(Value::array(least.kept))
     }

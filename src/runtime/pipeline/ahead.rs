@@ -1,11 +1,12 @@
 //! Reading a partition a record at a time, while its first steps run ahead in a compiled loop. They must be pure, so that
 //! the program cannot tell.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::lazy::layered;
-use super::{Input, MIN_BATCHED, Pass, Pieces, Pipeline, Step, callee};
+use super::{Input, MIN_BATCHED, Pass, Pieces, Pipeline, Step};
 use crate::runtime::kernel::Operator;
 use crate::runtime::{Context, Pull, Result, Rows, Shape, Thrown, Value, pull_fn};
 
@@ -22,9 +23,9 @@ struct Ahead {
     steps: Vec<Step>,
     observers: Vec<(usize, Arc<Pass>)>,
     unhurried: usize,
-    /// The records that were computed ahead, and how many of them have been read.
+    /// The records that were computed ahead, and those of them that have not been read.
     ready: Rows,
-    read: usize,
+    unread: Range<usize>,
     /// Set while a batch is computed a record at a time instead.
     lazy: Option<Box<dyn Pull>>,
 }
@@ -63,7 +64,8 @@ impl Pipeline {
             let pairs = match left.fill(cx)?.min(right.fill(cx)?) {
                 0 => pair(cx, &mut left, &mut right)?.map(|pair| Rows::from_values(&[pair])),
                 count => {
-                    let parts = [&left, &right].map(|side| side.ready.column().part(side.read..side.read + count));
+                    let parts = [&left, &right]
+                        .map(|side| side.ready.column().part(side.unread.start..side.unread.start + count));
                     let pairs = Rows::zip(parts);
                     [&mut left, &mut right].into_iter().for_each(|side| side.advance(count));
                     Some(pairs)
@@ -75,7 +77,7 @@ impl Pipeline {
 
     /// How many steps may run ahead. `None` if the input cannot be read ahead, or is too short to repay it.
     fn steps_ahead(&self, cx: &Context) -> Option<usize> {
-        let is_pure = |step: &&Step| !step.operator.expands() && cx.shared().fuser.is_pure(callee(&step.function, 1));
+        let is_pure = |step: &&Step| !step.operator.expands() && cx.shared().fuser.is_pure(cx, &step.function);
         let suits = !matches!(self.input, Input::Pull(_) | Input::Chain(_));
         (suits && self.input.len().is_none_or(|len| len >= MIN_BATCHED))
             .then(|| self.steps.iter().take_while(is_pure).count())
@@ -89,15 +91,15 @@ impl Ahead {
             range @ Input::Range { .. } => Rest::Range(range),
             stored => Rest::Pieces(stored.into_pieces(), Arc::new(ready.clone()), 0),
         };
-        Ahead { rest, left, steps, observers, unhurried, ready, read: 0, lazy: None }
+        Ahead { rest, left, steps, observers, unhurried, ready, unread: 0..0, lazy: None }
     }
 
     /// Starts the next batch if the last is used up. Gives how many records are ready: none at the end, and none while
     /// `lazy` is set.
     #[inline]
     fn fill(&mut self, cx: &mut Context) -> Result<usize> {
-        while self.read == self.ready.len() && self.lazy.is_none() && self.start_batch(cx)? {}
-        Ok(self.ready.len() - self.read)
+        while self.unread.is_empty() && self.lazy.is_none() && self.start_batch(cx)? {}
+        Ok(self.unread.len())
     }
 
     #[inline(never)]
@@ -113,7 +115,7 @@ impl Ahead {
             match (Pipeline { input, steps: steps.clone(), observers: observers.clone() }).store(cx, false) {
                 Ok(ready) => {
                     observers.iter().for_each(|(_, pass)| pass.report(0, false));
-                    (self.ready, self.read) = (ready, 0);
+                    (self.unread, self.ready) = (0..ready.len(), ready);
                     return Ok(true);
                 }
                 // It must be thrown when its record is asked for, and no sooner.
@@ -131,8 +133,8 @@ impl Ahead {
     /// Counts some of the ready records as read.
     #[inline]
     fn advance(&mut self, count: usize) {
-        self.read += count;
-        if self.left == Some(0) && self.read == self.ready.len() {
+        self.unread.start += count;
+        if self.unread.is_empty() && self.left == Some(0) {
             let maps = self.steps.iter().take_while(|step| step.operator == Operator::Map).count();
             self.observers.iter().for_each(|(before, pass)| pass.report(0, *before <= maps));
         }
@@ -144,7 +146,7 @@ impl Pull for Ahead {
         loop {
             if self.fill(cx)? > 0 {
                 self.advance(1);
-                return Ok(Some(self.ready.get(self.read - 1)));
+                return Ok(Some(self.ready.get(self.unread.start - 1)));
             }
             let Some(lazy) = &mut self.lazy else { return Ok(None) };
             match lazy.next(cx)? {

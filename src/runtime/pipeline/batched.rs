@@ -3,7 +3,8 @@
 
 use super::{Drain, Pipeline, callee};
 use crate::runtime::kernel::{Known, Plan, Run, Sink, Source};
-use crate::runtime::table::{Table, prefetch};
+use crate::runtime::prefetch::prefetch;
+use crate::runtime::table::Table;
 use crate::runtime::value::{Raw, tag};
 use crate::runtime::{Column, Context, Layout, Result, Rows, Shape, Value, tuple_class};
 
@@ -40,10 +41,9 @@ impl Pipeline {
         let sink = Sink::Combine { create: create.map(|it| callee(it, 1)), merge: callee(merge, 2), located: true };
         let mut functions = vec![merge.clone(), create.unwrap_or(merge).clone()];
         let known = Known::of(cx, &mut functions);
-        let (layout, positions, located) = (self.input.layout().filter(|_| self.steps.is_empty()), vec![], vec![]);
+        let (layout, positions, located) = (self.input.layout().filter(|_| self.is_stored_pairs()), vec![], vec![]);
         let mut combiner = Combiner { sink, functions, known, layout, table: None, positions, located, drain };
-        if !self.is_stored_pairs() {
-            combiner.layout = None;
+        if layout.is_none() {
             let take = &mut |cx: &mut Context, pairs: Rows| combiner.add(cx, &pairs, &mut [0]);
             self.drain(cx, true, Drain { limit: BATCH_BYTES, take })?;
             return combiner.flush(cx);

@@ -173,17 +173,16 @@ impl Pipeline {
         merge: &Value,
         drain: Option<Drain>,
     ) -> Result<Rows> {
-        let (creates, merges) = (create.map(|create| callee(create, 1)), callee(merge, 2));
         let is_small = self.input.len().is_some_and(|len| len < MIN_BATCHED)
             && self.steps.iter().all(|step| step.operator != Operator::FlatMap);
-        let is_pure = || creates.into_iter().chain([merges]).all(|it| cx.shared().fuser.is_pure(it));
+        let is_pure = || create.into_iter().chain([merge]).all(|it| cx.shared().fuser.is_pure(cx, it));
         let drain = match drain {
             Some(drain) if self.is_stored_pairs() || (!is_small && is_pure()) => {
                 return self.combine_in_batches(cx, create, merge, drain).map(|()| Rows::new(Shape::Value.layout()));
             }
             drain => drain,
         };
-        let sink = Sink::Combine { create: creates, merge: merges, located: false };
+        let sink = Sink::Combine { create: create.map(|it| callee(it, 1)), merge: callee(merge, 2), located: false };
         self.run(cx, sink, &[merge, create.unwrap_or(merge)], Value::NULL, drain)?.0.finish(cx)
     }
 

@@ -1,6 +1,6 @@
 //! An index of rows by the hashes of their keys, with open addressing.
 
-use super::prefetch;
+use crate::runtime::prefetch::prefetch;
 
 const FIRST_BITS: u32 = 6;
 /// Fewer slots are kept a quarter full at most, since a collision costs more than the room does. More are half full.

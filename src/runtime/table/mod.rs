@@ -8,6 +8,7 @@ use dense::Dense;
 use hashed::Hashed;
 
 use super::column::unrolled;
+use super::prefetch::prefetch;
 use super::{Column, Context, Layout, Result, Rows, Shape};
 
 const BATCH: usize = 64;
@@ -27,20 +28,6 @@ enum Index {
     /// Only for keys that are one primitive.
     Dense(Dense),
     Hashed(Hashed),
-}
-
-/// Asks for memory that will soon be read. Any address will do.
-#[inline(always)]
-pub(super) fn prefetch<T>(address: *const T) {
-    // SAFETY: these instructions are hints, which never fault.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(target_arch = "aarch64")]
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
 }
 
 impl Table {
@@ -159,6 +146,7 @@ impl Table {
             if let Index::Dense(_) = self.index {
                 self.find_words(keys, found);
             } else {
+                keys.prefetch();
                 unrolled(
                     self.key.width,
                     #[inline(always)]
