@@ -13,7 +13,7 @@ use crate::runtime::exception::{ARITHMETIC, class_cast};
 use crate::runtime::kernel::Run;
 use crate::runtime::strings::Text;
 use crate::runtime::value::{Raw, tag};
-use crate::runtime::{Array, Class, Context, Function, Global, Kind, Result, RustFn, Thrown, Value, guarded};
+use crate::runtime::{Array, Class, Context, Function, Global, Iter, Kind, Result, RustFn, Thrown, Value, guarded};
 use crate::rust_fn;
 
 pub const APPLY: RustFn = RustFn::new(|cx, args| args[0].apply_slice(cx, &args[1..]));
@@ -109,7 +109,10 @@ pub unsafe extern "C" fn is_instance(tag: u64, bits: u64, class: &Class) -> u64 
 pub unsafe extern "C" fn cast(cx: &mut Context, tag: u64, bits: u64, class: &Class) -> Raw {
     // SAFETY: see the module's note.
     let value = unsafe { Raw { tag, bits }.borrowed() };
-    guarded(cx, |cx| if value.is_instance_of(class) { Ok(Value::UNIT) } else { Err(class_cast(cx, &value, class.name)) })
+    guarded(
+        cx,
+        |cx| if value.is_instance_of(class) { Ok(Value::UNIT) } else { Err(class_cast(cx, &value, class.name)) },
+    )
 }
 
 /// The caller writes every field before anything can throw.
