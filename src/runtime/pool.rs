@@ -13,7 +13,7 @@ const STEP: usize = 16;
 const LARGEST: usize = 256;
 
 /// Blocks of each size. With none, a memory checker sees every object end.
-const KEPT: usize = 256;
+const KEPT: usize = if option_env!("SPRK_MEMCHECK").is_some() { 0 } else { 256 };
 
 /// Where a free block has the address of the next. Its first word stays as it was, with a count of zero.
 pub(crate) const LINK_OFFSET: usize = 8;

@@ -3,17 +3,11 @@
 use std::io::{self, BufRead, IsTerminal};
 use std::sync::Arc;
 
-use super::cursor::{ends_in_text, open_brackets};
 use super::editor::{Advisor, Editor};
-use super::journal::{continues, is_clause};
+use super::entry::{depth_after, depth_at_end, is_clause, is_unfinished, lacks_a_clause, takes_a_clause};
 use super::link::{Link, Mark};
 use super::printer::Printer;
-use crate::syntax::{Token, TokenKind, inputs_only, is_complete, parse, tokens};
-
-/// What opens a construct, and a clause that it may end with.
-const ELSE: (&str, &str) = ("if", "else ()");
-const CATCH: (&str, &str) = ("try", "catch { case _ => }");
-const FINALLY: (&str, &str) = ("try", "finally ()");
+use crate::syntax::inputs_only;
 
 /// What is being read.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -130,78 +124,13 @@ fn read_line() -> io::Result<Option<String>> {
 
 /// Reads a line ahead only if the entry could go on, since whoever writes the pipe may be waiting for its result.
 fn clause_follows(entry: &str, ahead: &mut Option<String>) -> io::Result<bool> {
-    if takes(entry, ELSE) || takes(entry, FINALLY) {
+    if takes_a_clause(entry) {
         *ahead = read_line()?;
     }
     Ok(ahead.as_deref().is_some_and(is_clause))
 }
 
-/// Whether it is complete, but hardly meant so: a `try` alone, or a value that is an `if` without an `else`.
-fn lacks_a_clause(entry: &str) -> bool {
-    takes(entry, CATCH) || matches!(entry.split_whitespace().next(), Some("val" | "var")) && takes(entry, ELSE)
-}
-
-fn takes(entry: &str, (opener, clause): (&str, &str)) -> bool {
-    entry.contains(opener) && parse(&format!("{entry}\n{clause}"), 0).is_ok()
-}
-
 /// Whether it starts with a prompt such as `scala>`.
 fn is_prompted(text: &str) -> bool {
     text.lines().next().is_some_and(|line| inputs_only(line) != line)
-}
-
-/// The brackets that are open, or 0 inside a string or a comment.
-fn depth_at_end(entry: &str) -> usize {
-    if ends_in_text(entry) { 0 } else { open_brackets(&tokens(entry)).len() }
-}
-
-/// The brackets that are open after one more line, if it is plain that the outermost stays open.
-fn depth_after(depth: usize, line: &str) -> Option<usize> {
-    let step = |depth: usize, token: &Token| match token.kind {
-        TokenKind::Open => Some(depth + 1),
-        TokenKind::Close => Some(depth - 1).filter(|&depth| depth > 0),
-        TokenKind::UnclosedComment | TokenKind::UnclosedLongString | TokenKind::UnclosedString | TokenKind::Command => {
-            None
-        }
-        _ => Some(depth),
-    };
-    (depth > 0 && !line.contains("\"\"\"")).then(|| tokens(line).iter().try_fold(depth, step))?
-}
-
-/// Whether Enter should start another line. Two blank lines give up, as in Scala's own prompt.
-pub fn wants_more(entry: &str) -> bool {
-    let blank_lines = entry.rsplit('\n').take_while(|line| line.trim().is_empty()).count();
-    if is_unfinished(entry) {
-        blank_lines < 2 || ends_in_text(entry)
-    } else {
-        blank_lines == 0 && lacks_a_clause(entry)
-    }
-}
-
-fn is_unfinished(entry: &str) -> bool {
-    let start = match entry.trim_start() {
-        _ if continues(entry) => "last",
-        clause if is_clause(clause) && clause.starts_with("else") => "if (last) last ",
-        clause if is_clause(clause) => "try last ",
-        _ => "",
-    };
-    !is_complete(&format!("{start}{entry}"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_line_is_passed_over_only_while_it_is_inside_brackets() {
-        assert_eq!(depth_after(1, "f(\")\") {\n"), Some(2));
-        assert_eq!([depth_after(1, "} else {\n"), depth_after(1, "/* }\n"), depth_after(0, "f(\n")], [None; 3]);
-    }
-
-    #[test]
-    fn an_open_entry_wants_more_until_two_blank_lines() {
-        assert!(wants_more("f(") && wants_more("  .map { x =>") && wants_more("f(\n  "));
-        assert!(!wants_more("f(1)") && !wants_more(".count()") && !wants_more("f(\n\n  "));
-        assert!(wants_more("\"\"\"a\n\n\n"));
-    }
 }

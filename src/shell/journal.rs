@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::entry::{continues, is_clause};
 use crate::source::{Sources, Span};
 use crate::syntax::ast::{CallStyle, Expr, ExprKind, Initial, StmtKind};
 use crate::syntax::{self, TokenKind, tokens};
@@ -50,17 +51,6 @@ impl Named {
 /// `res0`, `res1` and so on.
 pub fn is_result_name(name: &str) -> bool {
     name.strip_prefix("res").is_some_and(|number| number.parse::<usize>().is_ok())
-}
-
-/// Whether the entry starts with a dot that is not part of a number.
-pub fn continues(entry: &str) -> bool {
-    entry.trim_start().strip_prefix('.').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
-}
-
-/// Whether the entry starts with `else`, `catch` or `finally`.
-pub fn is_clause(entry: &str) -> bool {
-    let word = entry.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next();
-    matches!(word, Some("else" | "catch" | "finally"))
 }
 
 impl Journal {

@@ -11,6 +11,7 @@ mod ansi;
 mod commands;
 mod cursor;
 mod editor;
+mod entry;
 mod excerpt;
 mod export;
 mod host;
@@ -133,7 +134,7 @@ impl Shell {
     fn enter(&mut self, entry: &str) -> Outcome {
         self.desk.history.push(entry.to_owned());
         let continued = self.desk.journal.continued(entry);
-        if continued.is_none() && journal::continues(entry) {
+        if continued.is_none() && entry::continues(entry) {
             self.desk.printer.remark(Severity::Error, "a leading dot continues the last result, and there is none yet");
             return Outcome::Rejected;
         }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::advisor::ShellAdvisor;
 use super::commands::Request;
+use super::entry::is_clause;
 use super::input::{Input, Reading, Reply};
-use super::journal::is_clause;
 use super::lesson::{self, Lesson};
 use super::remote::Remote;
 use super::{Desk, Script, Shell, replay, theme};

@@ -63,14 +63,6 @@ pub fn parse_builtin(text: &str) -> Result<Vec<ast::Stmt>, Diagnostic> {
     parse(text, Span::BUILTIN_BASE)
 }
 
-/// Parses a type that the builtin library names, such as `RDD[(K, V)]`.
-pub fn parse_builtin_type(text: &str) -> Result<ast::Type, Diagnostic> {
-    read(Rule::lone_type, text, Span::BUILTIN_BASE, |mut pairs| {
-        Builder::new(Span::BUILTIN_BASE, Origins::default()).ty(pairs.next().expect("the grammar requires a type"))
-    })
-    .map_err(|failure| failure.diagnostic)
-}
-
 /// False if `text` stops in the middle of something, so that the prompt should ask for another line.
 pub fn is_complete(text: &str) -> bool {
     !read(Rule::program, &inputs_only(text), 0, |_| Ok(())).is_err_and(|failure| failure.unfinished)

@@ -1,36 +1,16 @@
 //! The commands, options and exit statuses, and the shell behind a pipe.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Seek, Write};
-use std::path::Path;
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tempfile::tempdir;
 
+use crate::binary::{SPRK, sprk};
 use crate::support::entries;
 use crate::terminal::DEMO;
-
-pub struct Run {
-    pub status: i32,
-    pub out: String,
-    pub err: String,
-}
-
-impl Run {
-    pub fn of(command: &mut Command) -> Run {
-        let run = command.output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: run.status.code().unwrap(), out: text(run.stdout), err: text(run.stderr) }
-    }
-}
-
-pub fn sprk(folder: &Path, arguments: &[&str], input: &str) -> Run {
-    let mut stdin = tempfile::tempfile().unwrap();
-    stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
-    Run::of(Command::new(env!("CARGO_BIN_EXE_sprk")).args(arguments).current_dir(folder).stdin(stdin))
-}
 
 #[test]
 fn the_status_says_how_a_script_ended() {
@@ -99,7 +79,7 @@ fn a_signal_ends_a_script_and_leaves_no_temporary_files() {
     let code = "val r = sc.parallelize(1 to 9); r.checkpoint(); r.count(); println(\"ready\"); while (true) {}";
     for (signal, status) in [(Signal::SIGINT, 130), (Signal::SIGTERM, 143)] {
         let folder = tempdir().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sprk"));
+        let mut command = Command::new(SPRK);
         command.args(["run", "-e", code]).env("TMPDIR", folder.path()).stdin(Stdio::null());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
@@ -134,7 +114,7 @@ fn a_script_runs_however_it_was_saved() {
 
 #[test]
 fn a_closed_pipe_ends_a_script_quietly() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sprk"));
+    let mut command = Command::new(SPRK);
     command.args(["run", "-e", "while (true) println(1)"]).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     drop(child.stdout.take());

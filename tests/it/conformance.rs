@@ -1,11 +1,11 @@
 //! `sprk run` prints what Apache Spark printed. `tests/cases/README.md` describes the cases.
 
 use std::fs;
-use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use fancy_regex::{Captures, Regex};
 
+use crate::binary::sprk;
 use crate::support::{Case, cases, scratch};
 
 macro_rules! folders {
@@ -32,23 +32,22 @@ fn check(case: &Case) -> Result<(), String> {
     let failure = expected.pop_if(|line| line.starts_with("!! ")).map(|line| line[3..].to_owned());
 
     let folder = scratch();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sprk"));
-    command.args(["run", "--master", case.master()]).args(case.echoes().then_some("--echo")).arg(&case.path);
-    let run = command.current_dir(&folder).stdin(Stdio::null()).output().unwrap();
-    let errors = String::from_utf8_lossy(&run.stderr);
+    let mut arguments = vec!["run", "--master", case.master(), case.path.to_str().unwrap()];
+    arguments.extend(case.echoes().then_some("--echo"));
+    let run = sprk(folder.path(), &arguments, "");
 
     let (status, named) = match failure.as_deref() {
         None => (0, String::new()),
         Some("rejected") => (2, format!("{}:", case.path.display())),
         Some(exception) => (1, exception.to_owned()),
     };
-    if run.status.code() != Some(status) || !errors.contains(&named) {
+    if run.status != status || !run.err.contains(&named) {
         return Err(format!(
-            "expected status {status} and {named:?} on standard error, but got {}\n{errors}",
-            run.status
+            "expected status {status} and {named:?} on standard error, but got {}\n{}",
+            run.status, run.err
         ));
     }
-    let printed = masked(&String::from_utf8_lossy(&run.stdout), case.echoes());
+    let printed = masked(&run.out, case.echoes());
     match (0..expected.len().max(printed.len())).find(|&line| expected.get(line) != printed.get(line)) {
         Some(line) if status != 2 => {
             Err(format!("line {}\n  spark: {:?}\n  sprk:  {:?}", line + 1, expected.get(line), printed.get(line)))

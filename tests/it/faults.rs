@@ -1,20 +1,20 @@
 //! Disks that fill up, files that are damaged, and output that has nowhere to go.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use tempfile::tempdir;
 
-use crate::command_line::{Run, sprk};
+use crate::binary::{Run, SPRK, sprk};
 use crate::support::files_under;
 use crate::terminal::{CTRL_D, DEMO, Terminal, UP, WIDE};
 
 /// Runs a line of `sh`, in which `$0` is sprk and `$1` is `code`, where no file can grow past 512 bytes.
 fn on_a_full_disk(folder: &Path, line: &str, code: &str) -> Run {
     let mut command = Command::new("sh");
-    command.args(["-c", &format!("ulimit -f 1; {line}"), env!("CARGO_BIN_EXE_sprk"), code]);
+    command.args(["-c", &format!("ulimit -f 1; {line}"), SPRK, code]);
     Run::of(command.current_dir(folder).env("TMPDIR", folder))
 }
 
@@ -71,29 +71,48 @@ fn a_closed_pipe_ends_the_shell_even_if_only_commands_print() {
     assert!(run.out.starts_with(":help") && !run.err.contains("error"), "{}", run.err);
 }
 
+/// Enters `setup`, which prints a line with `at:`, and does the harm. Gives the errors of the `rows.count()` that follows.
+fn after_harm(setup: &str, harm: impl FnOnce(u32, &str) -> io::Result<()>) -> String {
+    let mut command = Command::new(SPRK);
+    let mut shell = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut input = shell.stdin.take().unwrap();
+    writeln!(input, "val rows = sc.range(0, 99)\n{setup}").unwrap();
+    let mut output = BufReader::new(shell.stdout.take().unwrap()).lines().map(Result::unwrap);
+    harm(shell.id(), &output.find_map(|line| line.strip_prefix("at:").map(str::to_owned)).unwrap()).unwrap();
+    writeln!(input, "rows.count()\nrows.id").unwrap();
+    drop(input);
+    assert!(output.last().unwrap().ends_with(": Int = 1"));
+    String::from_utf8(shell.wait_with_output().unwrap().stderr).unwrap()
+}
+
+fn overwrite(file: &Path) -> io::Result<()> {
+    fs::write(file, vec![1; fs::read(file)?.len()])
+}
+
 #[test]
 fn a_checkpoint_that_was_deleted_or_changed_is_named_and_the_shell_goes_on() {
-    type Harm = fn(&Path) -> std::io::Result<()>;
-    let harms: [(Harm, &str); 3] = [
-        (|file| fs::remove_file(file), "No such file"),
-        (|file| fs::write(file, "short"), "was changed after it was written"),
-        (|file| fs::write(file, vec![1; fs::read(file)?.len()]), "was changed after it was written"),
-    ];
-    for (harm, cause) in harms {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sprk"));
-        let mut shell = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut input = shell.stdin.take().unwrap();
-        writeln!(input, "val r = sc.range(0, 99); r.checkpoint(); r.count(); println(r.getCheckpointFile.get)")
-            .unwrap();
-        let mut output = BufReader::new(shell.stdout.take().unwrap()).lines().map(Result::unwrap);
-        let folder = output.find_map(|line| line.strip_prefix("file:").map(str::to_owned)).unwrap();
-        harm(&Path::new(&folder).join("part-00000")).unwrap();
-        writeln!(input, "r.count()\nr.id").unwrap();
-        drop(input);
-        assert!(output.last().unwrap().ends_with(": Int = 1"));
-        let errors = String::from_utf8(shell.wait_with_output().unwrap().stderr).unwrap();
-        assert!(errors.contains("part-00000") && errors.contains(cause), "{errors}");
-    }
+    let errors = |harm: fn(&Path) -> io::Result<()>| {
+        let setup = r#"rows.checkpoint(); rows.count(); println(rows.getCheckpointFile.get.replace("file:", "at:"))"#;
+        after_harm(setup, |_, folder| harm(&Path::new(folder).join("part-00000")))
+    };
+    assert!(errors(|file| fs::remove_file(file)).contains("part-00000 cannot be used: No such file"));
+    assert!(errors(|file| fs::write(file, "short")).contains("part-00000 was changed after it was written"));
+    assert!(errors(overwrite).contains("part-00000 was changed after it was written"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn so_is_a_temporary_file_that_was_changed() {
+    let setup = r#"rows.persist(org.apache.spark.storage.StorageLevel.DISK_ONLY).count(); println("at:")"#;
+    let errors = after_harm(setup, |shell, _| {
+        // It has no name, and can be reached only as a file that the shell has open.
+        let is_nameless =
+            |open: &std::path::PathBuf| open.read_link().is_ok_and(|it| it.to_string_lossy().ends_with("(deleted)"));
+        crate::support::entries(Path::new(&format!("/proc/{shell}/fd")))
+            .filter(is_nameless)
+            .try_for_each(|file| overwrite(&file))
+    });
+    assert!(errors.contains("a temporary file in") && errors.contains("was changed after"), "{errors}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use sprk::runtime::random::{Bits, JavaRandom};
 
-use crate::script::run_script;
+use crate::binary::run_script;
 
 /// The program's variables. `x` stands for the innermost parameter.
 #[derive(Clone, Default)]
@@ -206,8 +206,8 @@ fn programs_do_what_the_model_says() {
     let count = std::env::var("SPRK_SEEDS").map_or(100, |count| count.parse().unwrap());
     let (texts, expected): (Vec<_>, Vec<_>) = (0..count).map(program).unzip();
     let run = run_script(&texts.join("\n"), &[]);
-    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
-    let printed = String::from_utf8_lossy(&run.stdout);
+    assert!(run.status == 0, "{}", run.err);
+    let printed = &run.out;
     assert_eq!(printed.lines().count(), expected.len());
     for ((printed, expected), text) in printed.lines().zip(expected).zip(texts) {
         assert_eq!(printed, expected, "{text}");
@@ -239,6 +239,6 @@ fn any_number_of_threads_prints_the_same() {
     }
     let [one, three, eight] =
         ["local[1]", "local[3]", "local[8]"].map(|master| run_script(&script, &["--master", master]));
-    assert!(one.status.success() && one.stdout.len() > 1000, "{}", String::from_utf8_lossy(&one.stderr));
+    assert!(one.status == 0 && one.out.len() > 1000, "{}", one.err);
     assert!(one == three && one == eight);
 }

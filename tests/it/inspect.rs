@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::command_line::{Run, sprk};
+use crate::binary::{Run, sprk};
 use crate::support::root;
 
 pub const BASICS: [&str; 9] = [

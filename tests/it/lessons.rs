@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::tempdir;
 
-use crate::command_line::sprk;
+use crate::binary::sprk;
 use crate::support::{entries, root};
 use crate::terminal::{CTRL_D, PROJECTOR, Terminal};
 

@@ -2,24 +2,19 @@
 
 use std::fmt::Write;
 
-use crate::script::run_script;
+use crate::binary::run_script;
 
 #[track_caller]
 fn assert_prints(script: &str, expected: impl ToString) {
     let run = run_script(script, &[]);
-    assert_eq!(
-        String::from_utf8_lossy(&run.stdout).trim(),
-        expected.to_string(),
-        "{}",
-        String::from_utf8_lossy(&run.stderr)
-    );
+    assert_eq!(run.out.trim(), expected.to_string(), "{}", run.err);
 }
 
 #[track_caller]
 fn assert_fails(script: &str, status: i32, cause: &str) {
     let run = run_script(script, &[]);
-    let errors = String::from_utf8_lossy(&run.stderr);
-    assert_eq!(run.status.code(), Some(status));
+    let errors = &run.err;
+    assert_eq!(run.status, status);
     assert!(errors.lines().next().unwrap().contains(cause), "{errors}");
     assert!(errors.len() < 4000, "the message has {} bytes", errors.len());
 }

@@ -1,6 +1,7 @@
 //! Tests that use sprk from outside, as people do. They share one binary, which keeps linking short.
 
 mod architecture;
+mod binary;
 mod command_line;
 mod conformance;
 mod errors;
@@ -18,7 +19,6 @@ mod prompt;
 mod real_spark;
 mod reference;
 mod scheduler;
-mod script;
 mod submit;
 #[path = "../support/mod.rs"]
 mod support;

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use fancy_regex::Regex;
 use tempfile::tempdir;
 
-use crate::command_line::sprk;
+use crate::binary::sprk;
 use crate::support::{files_under, root};
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {

@@ -2,7 +2,7 @@
 
 use tempfile::tempdir;
 
-use crate::command_line::{Run, sprk};
+use crate::binary::{Run, sprk};
 
 fn within(budget: &str, script: &str) -> Run {
     sprk(tempdir().unwrap().path(), &["run", "--master", "local[2]", "--driver-memory", budget, "-e", script], "")

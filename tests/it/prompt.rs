@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use nix::sys::signal::Signal;
 use tempfile::{TempDir, tempdir};
 
-use crate::command_line::sprk;
+use crate::binary::sprk;
 use crate::terminal::{CTRL_C, CTRL_D, DEMO, PAGE_UP, RIGHT, Terminal, UP, WIDE};
 
 fn shell() -> (Terminal, TempDir) {

@@ -12,7 +12,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tempfile::{TempDir, tempdir};
 
-use crate::command_line::{Run, sprk};
+use crate::binary::{Run, SPRK, sprk};
 use crate::conformance::masked;
 use crate::inspect::{BASICS, log, rows};
 use crate::submit::await_end;
@@ -139,7 +139,7 @@ fn the_prompt_and_the_pane_follow_real_spark() {
 #[ignore = "needs Spark"]
 fn spark_ends_by_itself_when_sprk_is_killed() {
     let folder = tempdir().unwrap();
-    let mut sprk = Command::new(env!("CARGO_BIN_EXE_sprk"));
+    let mut sprk = Command::new(SPRK);
     sprk.args(["run", "--spark", "-e", "println(ProcessHandle.current.pid); while (true) {}"])
         .env("TMPDIR", folder.path());
     let mut sprk = sprk.stdout(Stdio::piped()).spawn().unwrap();

@@ -1,12 +1,10 @@
 //! The timing of threads changes nothing that a script can see.
 
-use tempfile::tempdir;
-
-use crate::command_line::sprk;
+use crate::binary::run_script;
 
 fn assert_prints_on_any_threads(script: &str, wanted: &str) {
     for master in ["local[1]", "local[2]", "local[8]"] {
-        let run = sprk(tempdir().unwrap().path(), &["run", "--quiet", "--master", master, "-e", script], "");
+        let run = run_script(script, &["--quiet", "--master", master]);
         assert_eq!((run.out.as_str(), run.err.as_str()), (wanted, ""), "on {master}");
     }
 }

@@ -12,7 +12,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tempfile::{TempDir, tempdir};
 
-use crate::command_line::Run;
+use crate::binary::{Run, SPRK};
 use crate::support::entries;
 
 const COMPILER: &str = r#"while [ "$1" != -d ]; do shift; done; echo jar >"$2"; echo compiled >>compilations"#;
@@ -53,7 +53,7 @@ impl Mock {
     }
 
     fn sprk(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sprk"));
+        let mut command = Command::new(SPRK);
         command.args(arguments).current_dir(&self.0).stdin(Stdio::null()).env_remove("PYSPARK_PYTHON");
         let places = [("SPARK_HOME", "spark"), ("XDG_CACHE_HOME", "cache"), ("TMPDIR", "tmp"), ("PATH", "path")];
         command.envs(places.map(|(variable, name)| (variable, self.path(name))));

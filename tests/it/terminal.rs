@@ -11,6 +11,8 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
+use crate::binary::SPRK;
+
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -49,7 +51,7 @@ impl Terminal {
     pub fn start(home: &Path, (columns, rows): (u16, u16), arguments: &[&str], variables: &[(&str, &str)]) -> Terminal {
         let pair = native_pty_system().openpty(PtySize { rows, cols: columns, ..PtySize::default() }).unwrap();
         let first_modes = format!("{:?}", pair.master.get_termios());
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_sprk"));
+        let mut command = CommandBuilder::new(SPRK);
         command.args(arguments);
         command.cwd(home);
         command.env("XDG_STATE_HOME", home);

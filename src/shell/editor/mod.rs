@@ -22,7 +22,8 @@ use rustyline::{
 };
 
 pub use self::highlight::highlight;
-use super::input::{Reading, Reply, wants_more};
+use super::entry::wants_more;
+use super::input::{Reading, Reply};
 use super::printer::Printer;
 use super::theme::{self, paint};
 use crate::diagnostic::Severity;

@@ -4,16 +4,16 @@ use super::{FIXABLE, Ledger, expectations, sprk};
 use crate::support::cases;
 
 /// The line and the message of each mistake, and the exit status.
-fn mistakes(source: &str) -> (Vec<(usize, String)>, Option<i32>) {
+fn mistakes(source: &str) -> (Vec<(usize, String)>, i32) {
     let (run, _) = sprk(&["check"], source, "");
-    let report = String::from_utf8(run.stderr).unwrap();
-    assert_ne!(run.status.code(), Some(2), "{report}");
+    let report = run.err;
+    assert_ne!(run.status, 2, "{report}");
     let lines: Vec<&str> = report.lines().collect();
     let found = lines.windows(2).filter_map(|pair| {
         let line = pair[1].split_once("case.sprk:")?.1.split(':').next()?.parse().ok()?;
         Some((line, pair[0].strip_prefix("warning: ")?.to_owned()))
     });
-    (found.collect(), run.status.code())
+    (found.collect(), run.status)
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn it_finds_the_marked_mistakes_and_no_others() {
         let agree =
             found.len() == expected.len() && found.iter().zip(&expected).all(|(a, b)| a.0 == b.0 && a.1.contains(b.1));
         assert!(agree, "{}\nexpected {expected:#?}\nfound {found:#?}", case.path.display());
-        assert_eq!(status, Some(if expected.is_empty() { 0 } else { 3 }));
+        assert_eq!(status, if expected.is_empty() { 0 } else { 3 });
     }
 }
 
@@ -34,7 +34,7 @@ fn it_is_silent_on_the_ledger_cases_that_have_no_cause() {
     let is_clean = |summary: &str| summary.split(' ').count() == 2;
     for case in cases("../ledger").iter().filter(|case| expectations(case).iter().all(|(_, summary)| is_clean(summary)))
     {
-        assert_eq!(mistakes(&case.source), (Vec::new(), Some(0)), "{}", case.path.display());
+        assert_eq!(mistakes(&case.source), (Vec::new(), 0), "{}", case.path.display());
     }
 }
 

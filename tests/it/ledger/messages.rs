@@ -2,7 +2,7 @@
 
 use tempfile::tempdir;
 
-use crate::command_line::{Run, sprk};
+use crate::binary::{Run, sprk};
 
 const ROWS: &str = "val seen = sc.longAccumulator(\"seen\")
 val rows = sc.parallelize(1 to 100, 2).map { x => seen.add(1); x }\n";

@@ -7,10 +7,10 @@ mod random;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::process::{Command, Output, Stdio};
 
 use serde::Deserialize;
 
+use crate::binary::{self, Run};
 use crate::support::{Case, cases, scratch};
 
 const FIXABLE: [&str; 4] = ["second-action", "checkpoint", "hidden-job", "shared-parent"];
@@ -45,7 +45,7 @@ pub struct Fix {
 impl Ledger {
     fn of(source: &str, master: &str) -> Ledger {
         let (run, json) = sprk(&["run", "--master", master, "--ledger", "ledger.json"], source, "ledger.json");
-        assert!(run.status.success(), "{source}\n{}", String::from_utf8_lossy(&run.stderr));
+        assert!(run.status == 0, "{source}\n{}", run.err);
         serde_json::from_str(&json).unwrap()
     }
 
@@ -64,11 +64,10 @@ impl Account {
 }
 
 /// Runs sprk on `case.sprk`, and then reads a file.
-fn sprk(arguments: &[&str], source: &str, file: &str) -> (Output, String) {
+fn sprk(arguments: &[&str], source: &str, file: &str) -> (Run, String) {
     let folder = scratch();
     fs::write(folder.path().join("case.sprk"), source).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sprk"));
-    let run = command.args(arguments).arg("case.sprk").current_dir(&folder).stdin(Stdio::null()).output().unwrap();
+    let run = binary::sprk(folder.path(), &[arguments, &["case.sprk"]].concat(), "");
     (run, fs::read_to_string(folder.path().join(file)).unwrap_or_default())
 }
 

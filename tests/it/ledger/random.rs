@@ -204,7 +204,7 @@ fn try_seed(seed: u64) -> BTreeSet<String> {
         }
         // A reset may have wiped out a double count that did happen, and `check` takes it that partitions have records.
         if !source.contains("reset") && !model.met_no_records {
-            let report = String::from_utf8(sprk(&["check"], &source, "").0.stderr).unwrap();
+            let report = sprk(&["check"], &source, "").0.err;
             for (n, account) in ledger.accumulators.iter().enumerate() {
                 let is_foreseen =
                     report.lines().any(|line| line.contains("counted twice") && line.contains(&format!("a{n} ")));
