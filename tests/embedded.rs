@@ -32,6 +32,40 @@ fn no_case_leaks() {
     assert!(leaks.is_empty(), "{}", leaks.join("\n"));
 }
 
+#[test]
+fn cycles_are_freed_while_the_program_runs() {
+    let _turn = TURN.lock();
+    let classes = "
+        import scala.collection.mutable
+        class Link(val n: Int) extends Serializable { var next: Link = null; var back: Option[Link] = None }
+        class Tree(val parent: Tree) { val children = mutable.ArrayBuffer.empty[Tree] }
+        class Town { val roads = mutable.Map.empty[String, Town]; var near = Vector.empty[Town] }
+        class Owner { object Inner { def owner = Owner.this }; lazy val again = () => this }
+        class Grid { val cells = new Array[Grid](2) }
+        def ring(n: Int) = { val a, b = new Link(n); a.next = b; b.back = Some(a); a }
+        val kept = (1 to 100).map(ring)";
+    let makers = [
+        "ring(i).n",
+        "{ val root = new Tree(null); root.children += new Tree(root); i }",
+        "{ val a, b = new Town; a.roads(\"b\") = b; for (_ <- 1 to 20) b.near :+= a; i }",
+        "{ val owner = new Owner; owner.Inner.owner.again(); i }",
+        "{ val grid = new Grid; grid.cells(1) = grid; i }",
+        "{ var f: Int => Int = null; f = n => if (n > i) f(n - 1) else n; f(i + 1) }",
+    ];
+    let on_driver = makers.map(|make| format!("(1 to 20000).map(i => {make}).sum"));
+    let in_tasks = makers.map(|make| format!("sc.parallelize(1 to 20000, 4).map(i => {make}).reduce(_ + _)"));
+    let shuffled = "(1 to 20000).grouped(1000).map(sc.parallelize(_).map(ring).repartition(3).map(_.n).reduce(_ + _)).sum";
+    for code in on_driver.iter().chain(&in_tasks).map(String::as_str).chain([shuffled]) {
+        in_session("local[2]", Arc::default(), |session| {
+            session.run("classes.sprk", classes, &Mode::default(), &mut Silent);
+            let before = live_objects().unwrap_or(0);
+            assert_eq!(result_of(session, code).as_deref(), Ok("200010000"), "{code}");
+            assert!(live_objects().unwrap_or(0) - before < 15_000, "{code}");
+            assert_eq!(result_of(session, "kept.map(_.next.back.get.n).sum").as_deref(), Ok("5050"), "{code}");
+        });
+    }
+}
+
 /// `EXAMPLES=String cargo test examples` runs only those of the owners or topics whose name holds that text.
 #[test]
 fn examples_of_builtins_give_what_they_say() {

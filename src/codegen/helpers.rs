@@ -13,7 +13,7 @@ use crate::runtime::exception::{ARITHMETIC, class_cast};
 use crate::runtime::kernel::Run;
 use crate::runtime::strings::Text;
 use crate::runtime::value::{Raw, tag};
-use crate::runtime::{Array, Class, Context, Function, Global, Iter, Kind, Result, RustFn, Thrown, Value, guarded};
+use crate::runtime::{Array, Class, Context, Function, Global, Iter, Kind, Result, RustFn, Thrown, Value, cycles, guarded};
 use crate::rust_fn;
 
 pub const APPLY: RustFn = RustFn::new(|cx, args| args[0].apply_slice(cx, &args[1..]));
@@ -118,6 +118,12 @@ pub unsafe extern "C" fn cast(cx: &mut Context, tag: u64, bits: u64, class: &Cla
 /// The caller writes every field before anything can throw.
 pub extern "C" fn allocate(fields: usize) -> *mut u8 {
     crate::runtime::instance::allocate(fields)
+}
+
+pub unsafe extern "C" fn watch(cx: &Context, tag: u64, bits: u64) {
+    // SAFETY: see the module's note.
+    cycles::watch(&*unsafe { Raw { tag, bits }.borrowed() });
+    cx.shared().cycles.collect_if_due();
 }
 
 pub unsafe extern "C" fn get_field(tag: u64, bits: u64, index: usize) -> Raw {

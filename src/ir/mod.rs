@@ -82,6 +82,8 @@ pub enum Op {
     IsSome,
     /// The content of an operand that is known to be a `Some`.
     SomeValue,
+    /// Of the last operand.
+    IsArray,
     ArrayLength,
     ArrayGet,
     /// Operands: the array, the index and the element. The kind is that of the array's static element type.

@@ -155,7 +155,8 @@ unsafe fn finished(object: *mut u8, kind: Kind, len: usize) -> Value {
 
 /// # Safety
 /// The object must be an array on which no count remains.
-pub(super) unsafe fn destroy(object: u64) {
+#[inline(never)]
+pub(super) unsafe extern "C" fn destroy(object: u64) {
     // SAFETY: the head gives the kind and number of the inline elements.
     unsafe {
         let array = Array::at(object);
@@ -163,7 +164,9 @@ pub(super) unsafe fn destroy(object: u64) {
         if kind == Kind::Any {
             ptr::drop_in_place(ptr::slice_from_raw_parts_mut(array.elements.cast::<Value>(), len));
         }
-        ptr::drop_in_place(object as *mut Head);
+        if array.is_overlaid() {
+            ptr::drop_in_place(object as *mut Head);
+        }
         pool::give(object as *mut u8, size(kind, len));
     }
 }
@@ -258,6 +261,14 @@ impl<'a> Array<'a> {
         // SAFETY: such elements are never overwritten.
         let values = || unsafe { std::slice::from_raw_parts(self.elements.cast(), self.len()) };
         (self.kind() == Kind::Any && self.overlay().is_none()).then(values)
+    }
+
+    pub(super) fn for_each_held(self, visit: &mut dyn FnMut(&Value)) {
+        if self.kind() == Kind::Any {
+            // SAFETY: the inline elements are values, which are never overwritten.
+            unsafe { std::slice::from_raw_parts(self.elements.cast(), self.len()) }.iter().for_each(&mut *visit);
+        }
+        self.overlay().and_then(Lock::try_lock).inspect(|all| all.iter().for_each(visit));
     }
 
     pub fn to_vec(self) -> Vec<Value> {

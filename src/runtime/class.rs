@@ -55,6 +55,8 @@ pub struct Field {
     pub mutable: bool,
     /// Arrives in a task as its zero.
     pub transient: bool,
+    /// What it holds may come to refer to the instance itself.
+    pub closes: bool,
 }
 
 /// What happens to an object that a task captures.
@@ -71,6 +73,7 @@ pub enum Shipping {
 struct Fields {
     all: Box<[Field]>,
     mutable: bool,
+    closes: bool,
 }
 
 /// A list that only grows, so that lookups take no lock.
@@ -82,7 +85,7 @@ struct Method {
 
 impl Field {
     pub const fn val(name: &'static str, kind: Kind) -> Field {
-        Field { name, kind, mutable: false, transient: false }
+        Field { name, kind, mutable: false, transient: false, closes: false }
     }
 
     pub const fn var(name: &'static str, kind: Kind) -> Field {
@@ -174,7 +177,7 @@ impl Class {
     fn with_inherited(&self, own: impl IntoIterator<Item = Field>) -> Fields {
         let all: Box<[Field]> = self.parent.map_or(&[][..], Class::fields).iter().copied().chain(own).collect();
         assert!(all.len() <= u16::MAX.into(), "{} has more than 65,535 fields", self.name);
-        Fields { mutable: all.iter().any(|field| field.mutable), all }
+        Fields { mutable: all.iter().any(|field| field.mutable), closes: all.iter().any(|field| field.closes), all }
     }
 
     #[inline]
@@ -191,6 +194,11 @@ impl Class {
     #[inline]
     pub fn is_mutable(&self) -> bool {
         self.fixed().mutable
+    }
+
+    #[inline]
+    pub fn may_cycle(&self) -> bool {
+        self.fixed().closes
     }
 
     /// A method is found by this name and the function's arity, which counts the receiver.

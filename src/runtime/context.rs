@@ -8,6 +8,7 @@ use std::{hash, mem, ptr};
 
 use parking_lot::Mutex;
 
+use super::cycles::Cycles;
 use super::exception::STACK_OVERFLOW;
 use super::kernel::Fuser;
 use super::memory::Memory;
@@ -115,6 +116,8 @@ pub struct Shared {
     pub(super) fuser: &'static dyn Fuser,
     host: OnceLock<Box<dyn Any + Send + Sync>>,
     driver_globals: Globals,
+    /// Dropped last, when nothing else holds a value.
+    pub cycles: Cycles,
 }
 
 impl Shared {
@@ -179,12 +182,14 @@ impl Context {
             fuser,
             host: OnceLock::new(),
             driver_globals: globals.clone(),
+            cycles: Cycles::default(),
         };
         Context::new(Arc::new(shared), console, globals)
     }
 
     /// A context with globals of its own, which a [`Parcel`](super::Parcel) fills. The driver must wait while it runs.
     pub fn for_task(shared: Arc<Shared>, console: Arc<dyn Console>) -> Context {
+        shared.cycles.start_task();
         Context::new(shared, console, Globals::default())
     }
 
@@ -273,7 +278,13 @@ impl Context {
 impl Drop for Context {
     /// The engine can be reached from globals and holds [`Shared`], so they must go explicitly.
     fn drop(&mut self) {
-        let _dropped_after_unlocking = mem::take(&mut *self.globals.lock());
+        let globals = mem::take(&mut *self.globals.lock());
+        drop(globals);
+        if Arc::ptr_eq(&self.globals, &self.shared.driver_globals) {
+            self.shared.cycles.leave_watched();
+        } else {
+            self.shared.cycles.end_task();
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use std::{fmt, hash, mem, ptr, slice};
 use super::exception::{INTERNAL, class_cast};
 use super::value::{Raw, tag};
 use super::{Class, Context, Global, Iter, Result, Thrown, Value, View, intern};
+use crate::rust_fn;
 
 /// Every function is called this way. `closure` is the object of a lambda. Arguments are borrowed; the result is owned,
 /// or else [`Raw::THROWN`].
@@ -32,6 +33,20 @@ impl RustFn {
         }
         const { assert!(size_of::<F>() == 0) };
         RustFn(entry::<F>)
+    }
+
+    /// A method that every value has. It runs a class's own, if there is one.
+    pub fn of_any(name: &str, arity: usize) -> Option<RustFn> {
+        #[inline]
+        fn present<'a>(cx: &Context, receiver: &'a Value) -> Result<&'a Value> {
+            if receiver.is_null() { Err(class_cast(cx, receiver, "")) } else { Ok(receiver) }
+        }
+        Some(match (name, arity) {
+            ("toString", 1) => rust_fn!(|cx, this: &Value| present(cx, this)?.to_string_value(cx)?),
+            ("hashCode", 1) => rust_fn!(|cx, this: &Value| present(cx, this)?.hash_code(cx)?),
+            ("equals", 2) => rust_fn!(|cx, this: &Value, that: &Value| present(cx, this)?.java_equals(cx, that)?),
+            _ => return None,
+        })
     }
 
     pub fn call(self, cx: &mut Context, args: &[Value]) -> Result<Value> {
@@ -250,9 +265,9 @@ impl Value {
     fn invoke_universal(&self, cx: &mut Context, name: &str, args: &[Value]) -> Result<Value> {
         Ok(match (name, args, self.view()) {
             (.., View::Null) => return Err(class_cast(cx, self, name)),
-            ("toString", [], _) => self.to_text(cx)?.into(),
-            ("hashCode", [], _) => self.hash_code(cx)?.into(),
-            ("equals", [other], _) => self.java_equals(cx, other)?.into(),
+            _ if let Some(method) = RustFn::of_any(name, args.len() + 1) => {
+                method.call(cx, &[slice::from_ref(self), args].concat())?
+            }
             ("iterator", [], View::Native(_) | View::Array(_) | View::Str(_)) => Iter::new(self.iterate(cx)?).into(),
             ("compareTo", [other], View::Str(own)) => super::text::difference(own, other.get(cx)?).into(),
             ("compareTo" | "compare", [other], view) if !matches!(view, View::Instance(_)) => {

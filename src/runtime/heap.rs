@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, AtomicU32, Ordering, fence};
 
 use super::value::{Raw, tag};
-use super::{array, instance, native, pool, text};
+use super::{Value, array, instance, native, pool, text};
 
 #[repr(C, align(8))]
 pub(crate) struct Header {
@@ -16,6 +16,11 @@ pub(crate) struct Header {
     /// An instance: its number of fields. An array: the kind of its inline elements.
     pub extra: u16,
 }
+
+/// In the count of an instance that is watched for [cycles](super::cycles). Its block stays until the watcher frees it.
+const WATCHED: u32 = 1 << 31;
+/// The state of a watched instance that is gone but for its block.
+const ENDED: u8 = 1;
 
 pub(crate) const HEADER_SIZE: usize = size_of::<Header>();
 pub(crate) const STATE_OFFSET: usize = std::mem::offset_of!(Header, state);
@@ -50,12 +55,12 @@ impl Header {
     #[inline]
     pub fn retain(&self) {
         let before = self.count.fetch_add(1, Ordering::Relaxed);
-        debug_assert!(before != 0, "an object was used after it was freed");
+        debug_assert!(before & !WATCHED != 0, "an object was used after it was freed");
     }
 
     #[inline]
     pub fn is_unique(&self) -> bool {
-        self.count.load(Ordering::Acquire) == 1
+        self.count.load(Ordering::Acquire) & !WATCHED == 1
     }
 
     /// Runs a few instructions that must not be interleaved. Threads meet here only in programs with a data race.
@@ -87,14 +92,14 @@ pub(crate) fn allocate(size: usize, header: Header) -> *mut u8 {
 unsafe fn was_last(object: u64) -> bool {
     // SAFETY: the caller's count keeps the object alive until here.
     let count = unsafe { &(*(object as *const Header)).count };
-    debug_assert!(count.load(Ordering::Relaxed) != 0, "an object was freed twice");
+    debug_assert!(count.load(Ordering::Relaxed) & !WATCHED != 0, "an object was freed twice");
     // The only owner needs no atomic write: nobody else can raise the count.
-    if count.load(Ordering::Relaxed) != 1 && count.fetch_sub(1, Ordering::Release) != 1 {
+    if count.load(Ordering::Relaxed) != 1 && count.fetch_sub(1, Ordering::Release) & !WATCHED != 1 {
         return false;
     }
     fence(Ordering::Acquire);
     if cfg!(debug_assertions) {
-        count.store(0, Ordering::Relaxed);
+        count.fetch_and(WATCHED, Ordering::Relaxed);
     }
     note_live(-1);
     true
@@ -111,6 +116,19 @@ pub(crate) unsafe extern "C" fn release(tag: u64, bits: u64) {
                 tag::INSTANCE | tag::NESTED => destroy_instance(bits, 0),
                 _ => destroy_with_parts(Raw { tag, bits }),
             }
+        }
+    }
+}
+
+/// As [`release`], for compiled code. No other object is being destroyed then, so the depth need not be counted yet.
+///
+/// # Safety
+/// The words must be a counted value whose count the caller gives up.
+pub(crate) unsafe extern "C" fn release_outermost(tag: u64, bits: u64) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if was_last(bits) {
+            destroy(Raw { tag, bits });
         }
     }
 }
@@ -138,7 +156,54 @@ unsafe extern "C" fn destroy_instance(object: u64, depth: u32) {
                 }
             }
         }
-        pool::give(object as *mut u8, instance::size(fields.len()));
+        let header = &*(object as *const Header);
+        if header.count.load(Ordering::Relaxed) == WATCHED {
+            header.state.store(ENDED, Ordering::Release);
+        } else {
+            pool::give(object as *mut u8, instance::size(fields.len()));
+        }
+    }
+}
+
+/// The number of references to a counted value's object.
+pub(super) fn count(value: &Value) -> u32 {
+    assert!(value.is_counted());
+    // SAFETY: only heap values are counted.
+    unsafe { value.header() }.count.load(Ordering::Acquire) & !WATCHED
+}
+
+pub(super) fn mark_watched(instance: &Value) {
+    assert!(instance.as_instance().is_some() && instance.is_unique());
+    // SAFETY: an instance is on the heap.
+    unsafe { instance.header() }.count.store(WATCHED | 1, Ordering::Relaxed);
+}
+
+/// Another reference to a watched instance, unless it is gone.
+///
+/// # Safety
+/// Its block must not have been freed.
+pub(super) unsafe fn revive(instance: Raw) -> Option<Value> {
+    // SAFETY: the caller's promise. The result takes the count that is added.
+    unsafe {
+        let count = &(*(instance.bits as *const Header)).count;
+        let raised = count.fetch_update(Ordering::Acquire, Ordering::Relaxed, |now| (now != WATCHED).then_some(now + 1));
+        raised.ok().map(|_| instance.owned())
+    }
+}
+
+/// Frees the block of a watched instance if that is all that is left of it.
+///
+/// # Safety
+/// Its block must not have been freed.
+pub(super) unsafe fn free_if_ended(instance: Raw) -> bool {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let header = &*(instance.bits as *const Header);
+        let has_ended = header.state.load(Ordering::Acquire) == ENDED;
+        if has_ended {
+            pool::give(instance.bits as *mut u8, instance::size(header.extra.into()));
+        }
+        has_ended
     }
 }
 
@@ -176,7 +241,7 @@ unsafe extern "C" fn destroy_with_parts(object: Raw) {
 
 /// # Safety
 /// No count on the object may remain.
-#[inline]
+#[inline(always)]
 unsafe fn destroy(object: Raw) {
     // SAFETY: the tag says which module made the object.
     unsafe {

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::heap::{self, HEADER_SIZE, Header};
 use super::value::{Raw, tag};
-use super::{Class, Value, tuple_class};
+use super::{Class, Value, cycles, tuple_class};
 
 #[derive(Clone, Copy)]
 pub struct Instance<'a> {
@@ -35,6 +35,15 @@ pub(super) unsafe fn raw_fields<'a>(object: u64) -> &'a [Raw] {
     unsafe { std::slice::from_raw_parts(slot(object, 0).cast(), (*(object as *const Header)).extra.into()) }
 }
 
+/// Drops what an instance that is no longer in use refers to.
+pub(super) fn empty(unused: &Value) {
+    let Some(instance) = unused.as_instance() else { return };
+    for (index, _) in instance.class().fields().iter().enumerate().filter(|(_, field)| !field.kind.is_primitive()) {
+        // SAFETY: the field exists, and no code can be borrowing from an instance that nothing uses.
+        drop(instance.header().locked(|| unsafe { slot(unused.bits, index).replace(Value::NULL) }));
+    }
+}
+
 pub(super) fn nested(content: Value) -> Value {
     let object = allocate(1) as u64;
     // SAFETY: the object is new, and has this field.
@@ -53,7 +62,11 @@ impl Value {
     #[inline]
     pub fn instance(class: &'static Class, values: impl IntoIterator<Item = Value>) -> Value {
         let mut values = values.into_iter();
-        Value::filled(class, class.fields().iter().map(|field| field.admit(values.next().unwrap_or_default())))
+        let made = Value::filled(class, class.fields().iter().map(|field| field.admit(values.next().unwrap_or_default())));
+        if class.may_cycle() {
+            cycles::watch(&made);
+        }
+        made
     }
 
     #[inline]

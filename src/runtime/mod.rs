@@ -9,6 +9,7 @@ pub mod collections;
 mod column;
 mod context;
 mod convert;
+pub(crate) mod cycles;
 pub mod decimal;
 mod equality;
 pub mod exception;

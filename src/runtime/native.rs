@@ -65,6 +65,10 @@ pub trait Native: Any + Send + Sync {
         None
     }
 
+    /// Visits values on which it alone holds a count, once for each count. Cycles through any that it leaves out are
+    /// never freed.
+    fn for_each_held(&self, _visit: &mut dyn FnMut(&Value)) {}
+
     /// Roughly the bytes that it holds, apart from its parts.
     fn size(&self) -> usize {
         size_of_val(self)
@@ -89,7 +93,7 @@ struct Object<T> {
 pub(crate) struct Descriptor<T> {
     type_id: TypeId,
     content: fn(u64) -> *const dyn Native,
-    destroy: unsafe fn(u64),
+    destroy: unsafe extern "C" fn(u64),
     of: PhantomData<fn(T)>,
 }
 
@@ -108,19 +112,22 @@ impl<T: Native> Descriptor<T> {
     const IS_POOLED: bool = align_of::<Object<T>>() == 8;
 
     pub const fn new() -> Descriptor<T> {
-        let destroy = |object: u64| {
-            let object = object as *mut Object<T>;
-            // SAFETY: `make` made the object.
-            unsafe {
-                if Self::IS_POOLED {
-                    object.drop_in_place();
-                    pool::give(object.cast(), size_of::<Object<T>>());
-                } else {
-                    drop(Box::from_raw(object));
-                }
+        Descriptor { type_id: TypeId::of::<T>(), content: |object| content::<T>(object), destroy: Self::destroy, of: PhantomData }
+    }
+
+    /// # Safety
+    /// [`Self::make`] must have made the object, and no count on it may remain.
+    unsafe extern "C" fn destroy(object: u64) {
+        let object = object as *mut Object<T>;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if Self::IS_POOLED {
+                object.drop_in_place();
+                pool::give(object.cast(), size_of::<Object<T>>());
+            } else {
+                drop(Box::from_raw(object));
             }
-        };
-        Descriptor { type_id: TypeId::of::<T>(), content: |object| content::<T>(object), destroy, of: PhantomData }
+        }
     }
 
     /// That of a value that is not counted.
@@ -153,6 +160,7 @@ impl<T: Native> From<T> for Value {
 
 /// # Safety
 /// The object must be a native one on which no count remains.
+#[inline]
 pub(super) unsafe fn destroy(object: Raw) {
     // SAFETY: the caller's promise.
     unsafe { (descriptor(object.tag).destroy)(object.bits) }

@@ -1,6 +1,7 @@
 //! `Ordering`s: those that the library builds, and a program's own, which have a `compare` method.
 
 use std::cmp::Ordering;
+use std::sync::LazyLock;
 
 use super::{Column, Context, Kind, Native, Result, Structure, Value};
 
@@ -43,7 +44,8 @@ impl Rule {
 }
 
 pub fn natural() -> Value {
-    Rule::Natural(Direction::Ascending).of(&[])
+    static NATURAL: LazyLock<Value> = LazyLock::new(|| Rule::Natural(Direction::Ascending).of(&[]).immortal());
+    NATURAL.clone()
 }
 
 pub fn reversed(ordering: &Value) -> Value {
@@ -159,6 +161,10 @@ impl Native for Order {
     fn invoke(&self, cx: &mut Context, _: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
         let ("compare", [a, b]) = (name, args) else { return Ok(None) };
         Ok(Some(self.difference(cx, a, b)?.into()))
+    }
+
+    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
+        self.parts.iter().for_each(visit);
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -89,6 +89,10 @@ impl Native for Partial {
         }))
     }
 
+    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
+        self.parts.iter().for_each(visit);
+    }
+
     fn structure(&self) -> Option<Structure> {
         Some(Structure {
             parts: self.parts.clone(),

@@ -117,7 +117,7 @@ pub(super) fn spare_values(capacity: usize) -> Option<Vec<Value>> {
 }
 
 /// Drops a vector, and keeps its block.
-#[inline]
+#[inline(always)]
 pub(super) fn retire(values: Vec<Value>) {
     let mut values = ManuallyDrop::new(values);
     values.clear();

@@ -6,6 +6,8 @@
 use std::sync::atomic::Ordering;
 use std::{ptr, slice, str};
 
+use wide::u8x16;
+
 use super::heap::{self, HEADER_SIZE, Header};
 use super::short::{MAX_SHORT, short};
 use super::value::tag;
@@ -33,18 +35,25 @@ fn rejoined(text: &str) -> Value {
 
 #[inline(always)]
 fn store(text: &str) -> Value {
-    if text.len() <= MAX_SHORT { short(load_short(text.as_bytes()), text.len()) } else { long(text.as_bytes()) }
+    if text.len() <= MAX_SHORT { short(load_short(text.as_bytes()), text.len()) } else { store_long(text) }
 }
 
-/// The bytes must be UTF-8.
-fn long(bytes: &[u8]) -> Value {
-    let object = heap::allocate(BYTES_OFFSET + bytes.len(), Header::new(bytes.is_ascii().into(), 0));
+fn store_long(text: &str) -> Value {
+    let (string, room) = long(text.len(), text.is_ascii());
+    // SAFETY: there is room for that many bytes.
+    unsafe { ptr::copy_nonoverlapping(text.as_ptr(), room, text.len()) };
+    string
+}
+
+/// A string on the heap, and the room that must be filled with UTF-8 before it is read.
+#[inline(always)]
+fn long(len: usize, is_ascii: bool) -> (Value, *mut u8) {
+    let object = heap::allocate(BYTES_OFFSET + len, Header::new(is_ascii.into(), 0));
     // SAFETY: the object has room for the length and the bytes.
     unsafe {
-        object.add(HEADER_SIZE).cast::<usize>().write(bytes.len());
-        ptr::copy_nonoverlapping(bytes.as_ptr(), object.add(BYTES_OFFSET), bytes.len());
+        object.add(HEADER_SIZE).cast::<usize>().write(len);
+        (Value { tag: (tag::STR | tag::COUNTED).into(), bits: object as u64 }, object.add(BYTES_OFFSET))
     }
-    Value { tag: (tag::STR | tag::COUNTED).into(), bits: object as u64 }
 }
 
 /// Up to 16 bytes as a little-endian number, by two overlapping loads: a `memcpy` call costs several times more.
@@ -64,14 +73,19 @@ fn load_short(bytes: &[u8]) -> u128 {
 }
 
 impl Value {
-    /// Empty unless the bytes are ASCII.
-    #[inline]
-    pub(super) fn of_ascii(bytes: &[u8]) -> Value {
-        match bytes.len() {
-            len @ ..=MAX_SHORT => Value::of_short_ascii(load_short(bytes), len),
-            _ if bytes.is_ascii() => long(bytes),
-            _ => "".into(),
+    /// The high bit of each byte is ignored.
+    #[inline(always)]
+    pub fn of_ascii(bytes: &[u8]) -> Value {
+        let len = bytes.len();
+        let Some(last) = bytes.last_chunk::<16>() else { return Value::of_short_ascii(load_short(bytes), len) };
+        let (string, room) = long(len, true);
+        // Lines are too short to repay a call of `memcpy`. The last chunk overlaps the one before.
+        for (at, chunk) in (0..).step_by(16).zip(bytes.as_chunks().0).chain([(len - 16, last)]) {
+            let ascii = u8x16::from_array(*chunk) & u8x16::splat(0x7F);
+            // SAFETY: the chunk lies within the length, and together they cover it.
+            unsafe { room.add(at).cast::<u8x16>().write_unaligned(ascii) };
         }
+        string
     }
 
     #[inline]

@@ -42,7 +42,7 @@ impl Checker {
                     }
                 }
                 // An expansion calls the method itself for a lazy collection.
-                [_, Expr::Lambda(_)] if is_static || !self.in_library() => {
+                [_, Expr::Lambda(_), ..] if is_static || !self.in_library() => {
                     found = self.variants(receiver, name, EXPANDED)?.first().copied();
                 }
                 _ => {}

@@ -7,7 +7,7 @@ use super::{Checker, Fault, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Local, Op};
 use crate::library::{self, Member, Runtime};
-use crate::runtime::{Class, Kind, Site, Value, intern, tuple_class};
+use crate::runtime::{Class, Kind, Site, Value, collections, intern, tuple_class};
 use crate::rust_fn;
 use crate::syntax::ast::Modifier;
 
@@ -32,6 +32,9 @@ impl Checker {
             }
             (Target::Library(_, Type::Module(_)), _) if self[method].name == "None" => {
                 return Ok(Typed::new(Expr::Const(Value::NONE), ty));
+            }
+            (Target::Library(_, Type::Module(_)), _) if self[method].name == "Nil" => {
+                return Ok(Typed::new(Expr::constant(collections::list(Vec::new())), ty));
             }
             (Target::Library(member, _), Mode::New(class)) if self.takes_receiver(method) => {
                 let op = self.library_op(method, member, receiver_type)?;

@@ -154,7 +154,7 @@ impl Checker {
             let variable = &self[*id];
             let is_deferred = variable.getter.is_some() || matches!(variable.source, Source::Given);
             let (name, mutable, transient) = (variable.name, variable.mutable || is_deferred, variable.is_transient());
-            Field { name, kind: self.field_kind(*id), mutable, transient }
+            Field { name, kind: self.field_kind(*id), mutable, transient, closes: self.closes_cycle(*id, mutable) }
         };
         let environment = layout.environment.map(|_| Field::val("$outer", Kind::Any));
         layout.class.define_fields(layout.fields.iter().map(field).chain(environment));

@@ -16,6 +16,7 @@ mod complete;
 mod constants;
 mod construct;
 mod control;
+mod cycles;
 mod definitions;
 mod emit;
 mod erasure;

@@ -45,6 +45,12 @@ impl Emitter<'_> {
         self.b.ins().iadd(array.bits, distance)
     }
 
+    pub(super) fn is_array(&mut self, operand: &Operand) -> Register {
+        let value = self.boxed(operand);
+        let plain = self.plain_tag(value);
+        self.is(plain, tag::ARRAY.into())
+    }
+
     pub(super) fn array_length(&mut self, array: &Operand) -> Operand {
         let array = self.boxed(array);
         let inline = |e: &mut Self, otherwise| {

@@ -52,8 +52,13 @@ impl<'a> Emitter<'a> {
             e.require(method, otherwise);
             e.enter(method, method, arguments).registers()
         };
-        let [tag, bits] =
-            self.fast_or_slow(compiled, |e| e.try_call(helpers::invoke as _, &[dispatch, arguments]).registers());
+        let [tag, bits] = self.fast_or_slow(compiled, |e| {
+            let count = e.word(operands.len() as u64);
+            match RustFn::of_any(name, operands.len()) {
+                Some(method) => e.try_call(method.0 as _, &[arguments, count]).registers(),
+                None => e.try_call(helpers::invoke as _, &[dispatch, arguments]).registers(),
+            }
+        });
         self.accept(Ref::borrowed(tag, bits), want)
     }
 

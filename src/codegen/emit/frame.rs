@@ -197,7 +197,7 @@ impl Emitter<'_> {
 
     pub(super) fn release(&mut self, owned: Ref) {
         self.if_counted(owned, |e| {
-            e.call(heap::release as _, &[owned.tag, owned.bits]);
+            e.call(heap::release_outermost as _, &[owned.tag, owned.bits]);
         });
     }
 

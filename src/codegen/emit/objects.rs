@@ -10,7 +10,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, types};
 use super::{Emitter, Operand, Ref, Register, VALUE_SIZE, WORD};
 use crate::codegen::helpers;
 use crate::ir::Binary;
-use crate::runtime::collections::Range;
+use crate::runtime::collections::{Range, Sequence, list};
 use crate::runtime::heap::{self, HEADER_SIZE, Header};
 use crate::runtime::pool::{self, Shelf};
 use crate::runtime::value::tag;
@@ -45,7 +45,11 @@ impl Emitter<'_> {
             let owned = self.take(field);
             self.store_ref(owned, object, field_offset(index));
         }
-        Ref::borrowed(self.word(class.tag() | u64::from(tag::COUNTED)), object)
+        let tag = self.word(class.tag() | u64::from(tag::COUNTED));
+        if class.may_cycle() {
+            self.call(helpers::watch as _, &[self.cx, tag, object]);
+        }
+        Ref::borrowed(tag, object)
     }
 
     /// An instance of which only the header is written.
@@ -255,6 +259,16 @@ impl Emitter<'_> {
             return self.scalar(&equal, Kind::Bool);
         }
         let (a, b) = (self.boxed(a), self.boxed(b));
+        let in_general = |e: &mut Self| {
+            let answer = e.call_rust(helpers::EQUALS, &[Operand::Ref(a), Operand::Ref(b)]);
+            [e.primitive_in(Kind::Bool, answer.bits)]
+        };
+        let nil = Some(list(Vec::new()).bits as i64);
+        if let Some(&(other, nil)) = [(a, b), (b, a)].iter().find(|(_, literal)| self.constant(literal.bits) == nil)
+            && self.constant(nil.tag) == Some(Sequence::tag() as i64)
+        {
+            return self.fast_or_slow(|e, otherwise| [e.is_nil(other, nil, otherwise)], in_general)[0];
+        }
         // Unless one is an object, or they may be numbers that are equal in different forms, the words decide.
         let by_words = |e: &mut Self, otherwise| {
             let either = e.b.ins().bor(a.tag, b.tag);
@@ -269,9 +283,6 @@ impl Emitter<'_> {
             e.require(decided, otherwise);
             [e.same_words(a, b)]
         };
-        self.fast_or_slow(by_words, |e| {
-            let answer = e.call_rust(helpers::EQUALS, &[Operand::Ref(a), Operand::Ref(b)]);
-            [e.primitive_in(Kind::Bool, answer.bits)]
-        })[0]
+        self.fast_or_slow(by_words, in_general)[0]
     }
 }

@@ -98,6 +98,7 @@ impl<'a> Emitter<'a> {
             Op::Some => self.some(all.swap_remove(0)),
             Op::IsSome => truth(self.is_some(&all[0])),
             Op::SomeValue => self.some_value(&all[0]),
+            Op::IsArray => truth(self.is_array(&all[all.len() - 1])),
             Op::ArrayLength => self.array_length(&all[0]),
             Op::ArrayGet => self.array_get(&all, want),
             Op::ArraySet(_) => self.array_set(&all),

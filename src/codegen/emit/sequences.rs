@@ -51,6 +51,16 @@ impl Emitter<'_> {
         Operand::Scalar(kind, self.fast_or_slow(inline, slow)[0])
     }
 
+    /// Another empty sequence may or may not equal `Nil`, and goes to `otherwise`.
+    pub(super) fn is_nil(&mut self, sequence: Ref, nil: Ref, otherwise: Block) -> Register {
+        self.require_tag(sequence, Sequence::tag(), otherwise);
+        let len = self.load(WORD, sequence.bits, Sequence::LEN_OFFSET);
+        let (is_nil, is_empty) = (self.b.ins().icmp(IntCC::Equal, sequence.bits, nil.bits), self.is(len, 0));
+        let is_other_empty = self.b.ins().bxor(is_nil, is_empty);
+        self.divert(is_other_empty, otherwise);
+        is_nil
+    }
+
     fn element_at(&mut self, sequence: Ref, index: Register, otherwise: Block) -> Ref {
         let (start, run) = self.first_run(sequence, otherwise);
         self.require_below(index, run, otherwise);

@@ -34,6 +34,6 @@ pub fn rewrite(expr: &mut Expr, ids: &HashSet<u32>) {
 
 fn class(kind: Kind) -> &'static Class {
     static CLASSES: [OnceLock<&Class>; Kind::Double as usize + 1] = [const { OnceLock::new() }; _];
-    CLASSES[kind as usize]
-        .get_or_init(|| Class::new("scala.runtime.ObjectRef").leak().define_fields([Field::var("", kind)]))
+    let field = Field { closes: kind == Kind::Any, ..Field::var("", kind) };
+    CLASSES[kind as usize].get_or_init(|| Class::new("scala.runtime.ObjectRef").leak().define_fields([field]))
 }

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use flate2::read::MultiGzDecoder;
-use memchr::{memchr2, memrchr2};
+use memchr::memrchr2;
 
 use super::{InputFile, Split, failure};
+use crate::runtime::strings::split::{BLOCK as WINDOW, places_of};
 use crate::runtime::{Context, Pull, Result, Stream, Thrown, Value};
 
 const BLOCK: u64 = 128 << 10;
@@ -20,7 +21,11 @@ pub struct Lines {
     reader: Box<dyn Read + Send>,
     /// Whole lines, checked as UTF-8 all at once.
     block: String,
+    is_ascii: bool,
     position: usize,
+    /// Where the search for line ends has got to, and a bit for each that it found in the window before there.
+    searched: usize,
+    ends: u64,
     /// The bytes read after the block's last line.
     rest: Vec<u8>,
     at_file_start: bool,
@@ -41,7 +46,27 @@ impl Lines {
         };
         let reader = open().map_err(|error| failure(cx, &file.path, error))?;
         let at_file_start = bytes.start == 0;
-        Ok(Lines { file: file.clone(), reader, block: String::new(), position: 0, rest: Vec::new(), at_file_start })
+        let (file, block, rest) = (file.clone(), String::new(), Vec::new());
+        Ok(Lines { file, reader, block, is_ascii: false, position: 0, searched: 0, ends: 0, rest, at_file_start })
+    }
+
+    /// Where the line at the position ends.
+    #[inline]
+    fn next_end(&mut self) -> usize {
+        loop {
+            while self.ends != 0 {
+                let end = self.searched - WINDOW + self.ends.trailing_zeros() as usize;
+                self.ends &= self.ends - 1;
+                if end >= self.position {
+                    return end;
+                }
+            }
+            if self.searched >= self.block.len() {
+                return self.block.len();
+            }
+            self.ends = places_of(*b"\n\r", self.block.as_bytes(), self.searched);
+            self.searched += WINDOW;
+        }
     }
 
     /// Whether there was another block.
@@ -65,6 +90,7 @@ impl Lines {
         };
         self.rest.extend(bytes.drain(end..));
         self.block = self.file.decode(cx, bytes)?;
+        (self.is_ascii, self.searched, self.ends) = (self.block.is_ascii(), 0, 0);
         let marked = mem::take(&mut self.at_file_start) && self.block.starts_with('\u{feff}');
         self.position = if marked { '\u{feff}'.len_utf8() } else { 0 };
         Ok(self.position < self.block.len())
@@ -76,10 +102,10 @@ impl Pull for Lines {
         if self.position >= self.block.len() && !self.refill(cx)? {
             return Ok(None);
         }
-        let rest = &self.block[self.position..];
-        let len = memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        self.position += len + ending_len(&rest.as_bytes()[len..]);
-        Ok(Some(rest[..len].into()))
+        let (start, end) = (self.position, self.next_end());
+        self.position = end + ending_len(&self.block.as_bytes()[end..]);
+        let line = &self.block[start..end];
+        Ok(Some(if self.is_ascii { Value::of_ascii(line.as_bytes()) } else { line.into() }))
     }
 }
 

@@ -104,6 +104,7 @@ impl Engine {
                 .and_then(|()| self.run_stage(cx, stage, work, &mut |_, result| results.push(result)))
         };
         self.accumulators.note_change();
+        cx.shared().cycles.adopt();
         self.emit(Event::JobEnded { job: running.id, outcome: outcome_of(&outcome) });
         outcome.map(|()| results)
     }

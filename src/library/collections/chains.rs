@@ -4,7 +4,8 @@
 
 use super::Pair;
 use super::transform::general;
-use crate::library::Body::Scala;
+use crate::ir::Op;
+use crate::library::Body::{self, Scala};
 use crate::library::{Member, Members, table};
 use crate::runtime::collections::{Direct, Family, stages};
 use crate::runtime::{Context, Result, Value};
@@ -39,7 +40,10 @@ macro_rules! chains {
             zipWith[B, R](that, (x, y) => f((x, y)))" => Scala;
         "private def `zipWithIndex.map`[R](f: ((A, Int)) => R): CC[R] =
             zipWith[Int, R](0 until Int.MaxValue, (x, i) => f((x, i)))" => Scala;
-        "private def beside[B](that: IterableOnce[B]): Array[B]" =>
+        "private def beside[B](that: IterableOnce[B]): Array[B] =
+            if (isArray(that)) that.asInstanceOf[Array[B]] else asArray(that)" => Scala;
+        "private def isArray(that: Any): Boolean" => Body::Op(|| Op::IsArray);
+        "private def asArray[B](that: IterableOnce[B]): Array[B]" =>
             rust!(|cx, this: &Value, that: &Value| beside(cx, this, that)?);
         "private def zipWith[B, R](that: IterableOnce[B], f: (A, B) => R): CC[R]" =>
             rust!(|cx, this: &Value, that: &Value, f: &Value| zip_with(cx, this, that, f)?);
@@ -61,9 +65,6 @@ pub const GUARDED: Members = table(
 
 /// An array that starts with the elements that `zip` would take from `that`.
 fn beside(cx: &mut Context, this: &Value, that: &Value) -> Result<Value> {
-    if that.as_array().is_some() {
-        return Ok(that.clone());
-    }
     if let Some((ours, theirs)) = Direct::of(this).zip(Direct::of(that)) {
         return Family::Array.tabulate(cx, ours.count().min(theirs.count()), |_, index| Ok(theirs.at(index)));
     }

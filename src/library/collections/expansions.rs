@@ -6,7 +6,7 @@ use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{Member, Members, table};
 use crate::runtime::collections::{Family, Gathering, known_len, rebuild, rebuild_general};
-use crate::runtime::{Array, Value};
+use crate::runtime::{Array, Value, order};
 use crate::{members, rust};
 
 /// `$guard` comes before each loop, and leaves the work of a lazy collection for later.
@@ -40,6 +40,19 @@ macro_rules! expansions {
         "private def `find.expanded`(p: A => Boolean): Option[A] = {
             foreach(x => if (p(x)) return Some(x))
             None
+        }" => Scala;
+        "private def `minBy.expanded`[B](f: A => B, ord: Ordering[B]): Any = extreme[B](x => f(x), ord, -1, \"minBy\")" => Scala;
+        "private def `maxBy.expanded`[B](f: A => B, ord: Ordering[B]): Any = extreme[B](x => f(x), ord, 1, \"maxBy\")" => Scala;
+        "private def extreme[B](f: A => B, ord: Ordering[B], side: Int, name: String): Any = {
+            var best: Any = null
+            var bestKey: Any = null
+            var started = false
+            foreach { x =>
+                val key = f(x)
+                if (!started || sideOf(ord, key, bestKey) == side) { best = x; bestKey = key }
+                started = true
+            }
+            if (started) best else throw new UnsupportedOperationException(\"empty.\" + name)
         }" => Scala;
         "private def `reduce.expanded`(op: (Any, A) => Any): Any = {
             var total: Any = null
@@ -85,6 +98,8 @@ pub const GATHERING: Members = table(
             rust!(|cx, this: &Value| Gathering::with_room(cx, known_len(this).unwrap_or(FEW))?);
         "private def fewGathering: AnyRef" => rust!(|cx, _this: &Value| Gathering::with_room(cx, FEW / 2)?);
         "private def gather(into: AnyRef, element: Any): Unit" => Body::Op(|| Op::Gather);
+        "private def sideOf(ord: AnyRef, a: Any, b: Any): Int" =>
+            rust!(|cx, _this: &Value, ord: &Value, a: &Value, b: &Value| order::compare(cx, ord, a, b)? as i32);
         "private def transformed(all: AnyRef): Any" =>
             rust!(|cx, this: &Value, all: &Gathering| rebuild_general(cx, this, all.take())?);
         "private def selected(kept: AnyRef): Any" =>

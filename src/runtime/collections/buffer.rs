@@ -246,6 +246,12 @@ impl Native for Buffer {
         Some(self)
     }
 
+    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
+        if let (1, Some(items)) = (Arc::strong_count(&self.items), self.items.try_lock()) {
+            items.iter().for_each(visit);
+        }
+    }
+
     fn structure(&self) -> Option<Structure> {
         let rebuild = |cx: &mut Context, like: &Value, parts| {
             like.get(cx).map(|like: &Buffer| like.kind.allowing(like.changes, parts))

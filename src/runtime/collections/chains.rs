@@ -195,6 +195,11 @@ impl Chains {
         self.table.lock().nodes.iter().filter_map(|node| node.entry.as_ref()).all(test)
     }
 
+    /// Visits every entry, unless the table is in use.
+    pub fn for_each_own(&self, visit: &mut dyn FnMut(&Entry)) {
+        self.table.try_lock().inspect(|table| table.nodes.iter().filter_map(|node| node.entry.as_ref()).for_each(visit));
+    }
+
     /// The first `limit` entries.
     pub fn entries<T>(&self, limit: usize, take: impl FnMut(&Entry) -> T) -> Vec<T> {
         let table = &mut *self.table.lock();

@@ -68,6 +68,7 @@ impl Room {
 }
 
 impl Drop for Gathering {
+    #[inline]
     fn drop(&mut self) {
         self.take();
     }

@@ -108,6 +108,11 @@ impl Native for Heap {
         Ok(Some(pull_values(self.to_vec())))
     }
 
+    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
+        visit(&self.ordering);
+        self.items.try_lock().inspect(|items| items.iter().for_each(visit));
+    }
+
     fn structure(&self) -> Option<Structure> {
         let mut parts = self.to_vec();
         parts.push(self.ordering.clone());

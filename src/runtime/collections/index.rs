@@ -8,6 +8,7 @@ use hashbrown::HashTable;
 
 use super::Entry;
 use super::trie::Trie;
+use crate::runtime::value::tag;
 use crate::runtime::{Context, Kind, Result, Value};
 
 #[derive(Default)]
@@ -17,17 +18,13 @@ pub struct Index {
 }
 
 enum Flat {
-    /// For `Int` keys that lie close together: for each key from `first` on, the place of its value.
-    Dense {
-        first: i32,
-        places: Vec<u32>,
-        values: Vec<Value>,
-    },
+    /// For `Int` keys that lie close together: the value for each key from `first` on, or `UNSET`.
+    Dense { first: i32, values: Vec<Value> },
     Hashed(HashTable<(i32, Entry)>),
 }
 
 /// How many places a dense index may spend on each key.
-const SPARSENESS: usize = 8;
+const SPARSENESS: usize = 4;
 
 /// A changed map starts without one.
 impl Clone for Index {
@@ -40,9 +37,8 @@ impl Index {
     #[inline(always)]
     pub fn get<'a>(&'a self, cx: &mut Context, trie: &'a Trie, key: &Value) -> Result<Option<&'a Value>> {
         match self.flat.get().map(|flat| &**flat) {
-            Some(Flat::Dense { first, places, values }) if key.kind() == Kind::Int => {
-                let place = places.get((key.bits as i64 - i64::from(*first)) as usize);
-                Ok(place.and_then(|&place| values.get(place as usize)))
+            Some(Flat::Dense { first, values }) if key.kind() == Kind::Int => {
+                Ok(values.get((key.bits as i64 - i64::from(*first)) as usize).filter(|value| value.code() != tag::UNSET))
             }
             Some(Flat::Hashed(table)) => find(cx, table, key),
             Some(Flat::Dense { .. }) => trie.get(cx, key),
@@ -80,11 +76,9 @@ fn dense(trie: &Trie) -> Option<Flat> {
     entries.sort_unstable_by_key(|(key, _)| *key);
     let first = entries.first()?.0;
     let span = Some(entries.last()?.0.abs_diff(first) as usize).filter(|span| *span < entries.len() * SPARSENESS)?;
-    let mut places = vec![u32::MAX; span + 1];
-    for (place, (key, _)) in entries.iter().enumerate() {
-        places[key.abs_diff(first) as usize] = place as u32;
-    }
-    Some(Flat::Dense { first, places, values: entries.into_iter().map(|(_, value)| value.clone()).collect() })
+    let mut values = vec![Value::plain(tag::UNSET); span + 1];
+    entries.into_iter().for_each(|(key, value)| values[key.abs_diff(first) as usize] = value.clone());
+    Some(Flat::Dense { first, values })
 }
 
 fn hashed(cx: &mut Context, trie: &Trie) -> Result<Flat> {

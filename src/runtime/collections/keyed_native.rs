@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Entry;
 use super::chains::{Chains, Order};
 use super::keyed::Store;
 use super::{Changes, Face, Keyed, Layout, Role, contract};
@@ -197,6 +198,21 @@ impl Native for Keyed {
     fn as_container(&self) -> Option<&dyn Container> {
         // The sorted ones hold an ordering too.
         (!matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_))).then_some(self)
+    }
+
+    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
+        self.default.iter().for_each(&mut *visit);
+        let visit = &mut |(key, value): &Entry| [key, value].into_iter().for_each(&mut *visit);
+        match &self.store {
+            Store::Few(entries) => entries.iter().for_each(visit),
+            Store::Trie(trie, _) => trie.for_each_own(visit),
+            Store::Sorted(sorted) => sorted.entries.for_each_own(visit),
+            Store::Chains(chains) if Arc::strong_count(chains) == 1 => chains.for_each_own(visit),
+            Store::MutableSorted(sorted) if Arc::strong_count(sorted) == 1 => {
+                sorted.try_lock().inspect(|sorted| sorted.entries.for_each_own(visit));
+            }
+            _ => {}
+        }
     }
 
     fn structure(&self) -> Option<Structure> {

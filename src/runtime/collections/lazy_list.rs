@@ -135,6 +135,15 @@ impl Native for LazyList {
         Ok(Some(LazyList::pull(this.clone())))
     }
 
+    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
+        self.cell.get().into_iter().flatten().flat_map(|(head, tail)| [head, tail]).for_each(&mut *visit);
+        if let Some(guard) = self.recipe.try_lock()
+            && let Ok(Some(Recipe::Call(held) | Recipe::Skip(held, _))) = guard.try_borrow().as_deref()
+        {
+            visit(held);
+        }
+    }
+
     fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
         contract::invoke_seq(cx, this, name, args)
     }

@@ -356,6 +356,18 @@ impl Native for Sequence {
         Some(self)
     }
 
+    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
+        match &self.shape {
+            Shape::Flat(elements, _) => elements.iter().for_each(visit),
+            Shape::Part(whole, _) => visit(whole),
+            Shape::Cell { head, tail } => [head, tail].into_iter().for_each(visit),
+            Shape::Tree(tree, last) => {
+                tree.for_each_own(visit);
+                last.iter().for_each(visit);
+            }
+        }
+    }
+
     fn structure(&self) -> Option<Structure> {
         let rebuild = |cx: &mut Context, like: &Value, parts| Ok(like.get::<&Sequence>(cx)?.kind.of(parts));
         Some(Structure { parts: self.to_vec(), mutable: false, rebuild })

@@ -39,6 +39,15 @@ impl<T: Clone> Tree<T> {
         self.len
     }
 
+    /// Visits the items in the nodes that no other tree shares.
+    pub fn for_each_own(&self, visit: &mut dyn FnMut(&T)) {
+        match &*self.node {
+            _ if Arc::strong_count(&self.node) > 1 => {}
+            Node::Leaf(items) => items.iter().for_each(visit),
+            Node::Branch(children) => children.iter().for_each(|child| child.for_each_own(visit)),
+        }
+    }
+
     /// The items from `index` to the end of its leaf; none past the end of the tree.
     pub fn run(&self, index: usize) -> &[T] {
         match &*self.node {

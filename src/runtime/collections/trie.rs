@@ -75,6 +75,17 @@ impl Trie {
         Ok(())
     }
 
+    /// Visits the entries in the nodes that no other trie shares.
+    pub fn for_each_own(&self, visit: &mut dyn FnMut(&Entry)) {
+        let mut waiting = vec![&self.root];
+        while let Some(node) = waiting.pop() {
+            if Arc::strong_count(node) == 1 {
+                node.entries.iter().for_each(|(_, entry)| visit(entry));
+                waiting.extend(&node.children);
+            }
+        }
+    }
+
     /// Each node's entries come before its children's.
     pub fn iter(&self) -> impl Iterator<Item = &Entry> {
         let (mut root, mut waiting) = (Some(&*self.root), Vec::new());

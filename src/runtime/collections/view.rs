@@ -108,6 +108,10 @@ impl Native for LazyView {
         }
     }
 
+    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
+        [&self.source, &self.argument].into_iter().for_each(visit);
+    }
+
     fn structure(&self) -> Option<Structure> {
         let rebuild = |cx: &mut Context, like: &Value, parts: Vec<Value>| {
             Ok(LazyView::new(&parts[0], like.get::<&LazyView>(cx)?.step, &parts[1]).into())

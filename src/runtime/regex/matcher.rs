@@ -2,8 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::{Extent, Groups, after, compiled};
-use crate::runtime::collections::room_for;
+use super::{Extent, Groups, after, compiled, parts};
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, ILLEGAL_STATE, INDEX, NO_SUCH_ELEMENT};
 use crate::runtime::strings::Text;
 use crate::runtime::{Context, Native, Pull, Result, Shipping, Value};
@@ -50,10 +49,10 @@ impl Regex {
     }
 
     /// The groups that a `case` binds.
+    #[inline]
     pub fn extract(&self, cx: &Context, source: &Value) -> Result<Option<Vec<Value>>> {
-        let Some(text) = source.as_str() else { return Ok(None) };
-        let groups = compiled(cx, self.pattern.get(cx)?)?.captures(cx, text, 0, self.extent)?;
-        Ok(groups.map(|groups| subgroups(source, &groups)))
+        let Some(text) = Text::of(source) else { return Ok(None) };
+        compiled(cx, self.pattern.get(cx)?)?.subgroups(cx, text, self.extent)
     }
 
     pub fn group_count(&self, cx: &Context) -> Result<i32> {
@@ -66,14 +65,6 @@ impl Regex {
         let inline = compiled.translation.names.iter().find(|(own, _)| own == name).map(|(_, group)| *group);
         Ok(given.or(inline).map(|group| group as i32))
     }
-}
-
-#[inline]
-fn subgroups(source: &Value, groups: &Groups) -> Vec<Value> {
-    let text = Text { value: source, text: source.as_str().unwrap_or_default(), is_ascii: source.is_ascii() };
-    let mut all = room_for(groups.len() - 1);
-    all.extend(groups[1..].iter().map(|bytes| bytes.clone().map_or(Value::NULL, |bytes| text.part(bytes))));
-    all
 }
 
 impl Match {
@@ -100,7 +91,7 @@ impl Match {
     }
 
     pub fn subgroups(&self) -> Vec<Value> {
-        subgroups(&self.source, &self.groups)
+        Text::of(&self.source).map(|text| parts(text, self.groups[1..].iter().cloned())).unwrap_or_default()
     }
 
     /// The groups that a `case` of a regex binds in this match.

@@ -14,6 +14,7 @@ use foldhash::HashMap;
 pub use matcher::{Match, Matcher, Regex, replace};
 
 use self::simple::{Program, Slots, UNSET};
+use super::collections::room_for;
 use super::exception::{PATTERN_SYNTAX, STACK_OVERFLOW, UNSUPPORTED};
 use super::strings::{Text, split};
 use super::{Context, Result, Value};
@@ -121,20 +122,40 @@ impl Compiled {
         Ok(searched(cx, found)?.map(|found| found.range()))
     }
 
+    /// The groups of a match, as strings.
+    #[inline]
+    fn subgroups(&self, cx: &Context, text: Text, extent: Extent) -> Result<Option<Vec<Value>>> {
+        let mut slots = [UNSET; _];
+        Ok(match self.search_simply(text.text, 0, extent, &mut slots) {
+            Some(found) => found.then(|| parts(text, (1..self.translation.groups + 1).map(|group| span(&slots, group)))),
+            None => self.captures(cx, text.text, 0, extent)?.map(|groups| parts(text, groups[1..].iter().cloned())),
+        })
+    }
+
     fn captures(&self, cx: &Context, text: &str, from: usize, extent: Extent) -> Result<Option<Groups>> {
         if self.translation.groups == 0 && extent == Extent::Anywhere || from > text.len() {
             return Ok(self.find(cx, text, from)?.map(|whole| vec![Some(whole)]));
         }
         let mut slots = [UNSET; _];
         if let Some(found) = self.search_simply(text, from, extent, &mut slots) {
-            let span = |group: usize| {
-                slots.get(2 * group).filter(|start| **start != UNSET).map(|start| *start..slots[2 * group + 1])
-            };
-            return Ok(found.then(|| (0..=self.translation.groups).map(span).collect()));
+            return Ok(found.then(|| (0..=self.translation.groups).map(|group| span(&slots, group)).collect()));
         }
         let found = searched(cx, self.variant(cx, text, extent)?.captures_from_pos(text, from))?;
         Ok(found.map(|groups| (0..=self.translation.groups).map(|index| Some(groups.get(index)?.range())).collect()))
     }
+}
+
+#[inline]
+fn span(slots: &Slots, group: usize) -> Option<Range<usize>> {
+    slots.get(2 * group).filter(|start| **start != UNSET).map(|start| *start..slots[2 * group + 1])
+}
+
+/// Null stands for a group that took no part.
+#[inline]
+fn parts(text: Text, groups: impl ExactSizeIterator<Item = Option<Range<usize>>>) -> Vec<Value> {
+    let mut all = room_for(groups.len());
+    all.extend(groups.map(|bytes| bytes.map_or(Value::NULL, |bytes| text.part(bytes))));
+    all
 }
 
 fn searched<T>(cx: &Context, result: fancy_regex::Result<T>) -> Result<T> {
@@ -172,8 +193,14 @@ pub fn split(cx: &Context, pattern: &str, text: Text, limit: i32) -> Result<Valu
 /// The text that a pattern stands for, if it has no operator.
 #[inline]
 fn as_literal(pattern: &str) -> Option<&str> {
-    let is_plain =
-        |byte: &u8| !matches!(byte, b'.' | b'$' | b'|' | b'(' | b')' | b'[' | b'{' | b'^' | b'?' | b'*' | b'+' | b'\\');
+    const OPERATORS: u128 = {
+        let (mut bits, mut rest) = (0, b".$|()[{^?*+\\".as_slice());
+        while let [operator, others @ ..] = rest {
+            (bits, rest) = (bits | 1 << *operator, others);
+        }
+        bits
+    };
+    let is_plain = |byte: &u8| OPERATORS.checked_shr((*byte).into()).unwrap_or(0) & 1 == 0;
     match pattern.as_bytes() {
         [b'\\', b't'] => Some("\t"),
         [b'\\', escaped] if !escaped.is_ascii_alphanumeric() => Some(&pattern[1..]),

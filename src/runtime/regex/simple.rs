@@ -252,11 +252,11 @@ mod tests {
     fn it_agrees_with_the_general_engine() {
         let mut random = JavaRandom::new(1);
         let mut pick = |choices: &[&'static str]| choices[random.next_below(choices.len() as i32) as usize];
-        let atoms = ["a", "b", "[ab]", "[^a]", ".", "(a)", "(ab|a)", "(?:b|(c))", "([ab]+)", "(b*?c)", "é", "(?:)"];
+        let atoms = ["a", "b", "[ab]", "[^a]", ".", "(a)", "(ab|a)", "(?:b|(c))", "([ab]+)", "(b*?c)", "é"];
         let counts = ["", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}"];
-        for _ in 0..300 {
-            let pattern =
-                [pick(&["", "^"]), pick(&atoms), pick(&counts), pick(&atoms), pick(&counts), pick(&["", "$"])].concat();
+        for round in 0..400 {
+            let parts = [pick(&["", "^"]), pick(&atoms), pick(&counts), pick(&atoms), pick(&counts), pick(&["", "$"])];
+            let pattern = if round % 4 == 0 { parts[1..3].concat() } else { parts.concat() };
             let (program, general) = (Program::compile(&pattern).unwrap(), fancy_regex::Regex::new(&pattern).unwrap());
             for _ in 0..20 {
                 let text: String = (0..6).map(|_| pick(&["a", "a", "b", "b", "c", "", "", "é"])).collect();

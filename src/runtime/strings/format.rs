@@ -40,6 +40,8 @@ struct Specifier<'a> {
     source: &'a str,
     index: Option<usize>,
     flags: &'a str,
+    /// A bit for the code of each.
+    flag_bits: u64,
     width: Option<usize>,
     precision: Option<usize>,
     /// In lower case.
@@ -91,7 +93,8 @@ fn expand(cx: &mut Context, out: &mut String, mut template: &str, args: &[Value]
 
 #[inline(always)]
 fn is_among(c: char, choices: &str) -> bool {
-    choices.bytes().any(|choice| char::from(choice) == c)
+    let bits = choices.bytes().fold(0u128, |bits, choice| bits | 1 << choice);
+    bits.checked_shr(c.into()).is_some_and(|bits| bits & 1 != 0)
 }
 
 /// Takes the digits from the start of the text.
@@ -114,13 +117,14 @@ fn pad(out: &mut String, at: usize, filler: char, count: usize) {
 }
 
 impl<'a> Specifier<'a> {
+    #[inline(always)]
     fn parse(cx: &Context, text: &'a str) -> Result<Specifier<'a>> {
         let unknown = |c: char| UNKNOWN_CONVERSION.throw(cx, format!("Conversion = '{c}'"));
         let mut rest = &text[1..];
         let index = number(&mut rest).filter(|_| rest.starts_with('$'));
         rest = if index.is_some() { &rest[1..] } else { &text[1..] };
         let flags;
-        (flags, rest) = rest.split_at(rest.chars().take_while(|c| is_among(*c, FLAGS)).count());
+        (flags, rest) = rest.split_at(rest.bytes().take_while(|c| is_among((*c).into(), FLAGS)).count());
         let (width, mut precision) = (number(&mut rest), None);
         if let Some(after) = rest.strip_prefix('.').filter(|after| after.starts_with(|c: char| c.is_ascii_digit())) {
             rest = after;
@@ -137,15 +141,17 @@ impl<'a> Specifier<'a> {
             return Err(unknown(letter));
         }
         let (conversion, is_upper) = (letter.to_ascii_lowercase(), letter.is_ascii_uppercase());
+        let flag_bits = flags.bytes().fold(0, |bits, flag| bits | 1 << flag);
         let source = &text[..=text.len() - rest.len()];
-        let specifier = Specifier { source, index, flags, width, precision, conversion, is_upper };
+        let specifier = Specifier { source, index, flags, flag_bits, width, precision, conversion, is_upper };
         specifier.check(cx).map(|()| specifier)
     }
 
     fn has(&self, flag: char) -> bool {
-        self.flags.bytes().any(|own| own == flag as u8)
+        self.flag_bits >> u32::from(flag) & 1 != 0
     }
 
+    #[inline(always)]
     fn check(&self, cx: &Context) -> Result<()> {
         let is_numeric = is_among(self.conversion, "doxefg");
         if self.index == Some(0) {
@@ -171,6 +177,9 @@ impl<'a> Specifier<'a> {
         if let Some(precision) = self.precision.filter(|_| is_among(self.conversion, "cdoxn%")) {
             return Err(BAD_PRECISION.throw(cx, precision.to_string()));
         }
+        if self.flags.is_empty() {
+            return Ok(());
+        }
         self.forbid(
             cx,
             match self.conversion {
@@ -184,10 +193,7 @@ impl<'a> Specifier<'a> {
 
     #[inline]
     fn forbid(&self, cx: &Context, flags: &str) -> Result<()> {
-        if self.flags.is_empty() {
-            return Ok(());
-        }
-        let Some(flag) = flags.chars().find(|flag| self.has(*flag)) else { return Ok(()) };
+        let Some(flag) = flags.bytes().map(char::from).find(|flag| self.has(*flag)) else { return Ok(()) };
         Err(MISMATCHED_FLAGS.throw(cx, format!("Conversion = {}, Flags = {flag}", self.conversion)))
     }
 

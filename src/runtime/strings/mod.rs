@@ -29,6 +29,11 @@ impl<'a> FromValue<'a> for Text<'a> {
 }
 
 impl<'a> Text<'a> {
+    #[inline]
+    pub fn of(value: &'a Value) -> Option<Text<'a>> {
+        Some(Text { value, text: value.as_str()?, is_ascii: value.is_ascii() })
+    }
+
     /// Lends the units. Those of the last string are kept, so that a loop over its indices takes linear time.
     fn with_units<T>(self, read: impl FnOnce(&[u16]) -> T) -> T {
         thread_local!(static LAST: RefCell<(Value, Vec<u16>)> = RefCell::default());
@@ -61,7 +66,7 @@ impl<'a> Text<'a> {
     }
 
     /// Positions outside the string are moved to its ends.
-    #[inline]
+    #[inline(always)]
     pub fn slice(self, from: i32, until: i32) -> Value {
         let until = until.clamp(0, self.length());
         let range = from.clamp(0, until) as usize..until as usize;
@@ -86,7 +91,11 @@ impl<'a> Text<'a> {
     /// The string for a part of this one.
     #[inline]
     pub fn shortened(self, part: &str) -> Value {
-        if part.len() == self.text.len() { self.value.clone() } else { part.into() }
+        match part.len() == self.text.len() {
+            true => self.value.clone(),
+            false if self.is_ascii => Value::of_ascii(part.as_bytes()),
+            false => part.into(),
+        }
     }
 
     /// The position of a byte.
@@ -109,7 +118,7 @@ impl<'a> Text<'a> {
     #[inline]
     pub fn index_of_code(self, code: i32, from: i32) -> i32 {
         match (u8::try_from(code), self.text.as_bytes().get(from as usize..)) {
-            (Ok(byte), Some(rest)) if self.is_ascii => memchr::memchr(byte, rest).map_or(-1, |at| from + at as i32),
+            (Ok(byte), Some(rest)) if self.is_ascii => find_byte(rest, byte).map_or(-1, |at| from + at as i32),
             _ => self.index_of(&of_code_point(code), from),
         }
     }
@@ -149,6 +158,7 @@ impl<'a> Text<'a> {
     }
 
     /// The halves of a surrogate pair keep their order.
+    #[inline]
     pub fn reversed(self) -> Value {
         match self.is_ascii {
             true if let Some(bytes) = self.value.short_ascii() => {
@@ -224,9 +234,16 @@ pub fn from_chars(chars: Array, count: usize) -> Value {
 #[inline]
 pub fn find(text: &str, sought: &str) -> Option<usize> {
     match sought.as_bytes() {
-        [byte] if text.len() < 16 => text.bytes().position(|own| own == *byte),
-        [byte] => memchr::memchr(*byte, text.as_bytes()),
+        [byte] => find_byte(text.as_bytes(), *byte),
         bytes => memchr::memmem::find(text.as_bytes(), bytes),
+    }
+}
+
+#[inline(always)]
+fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
+    match text.len() {
+        ..=split::BLOCK => Some(split::places_of([byte], text, 0).trailing_zeros() as usize).filter(|at| *at < text.len()),
+        _ => memchr::memchr(byte, text),
     }
 }
 

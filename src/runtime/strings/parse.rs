@@ -17,9 +17,9 @@ pub fn decimal<T: TryFrom<i64>>(text: Text) -> Option<T> {
 #[inline(always)]
 fn few_digits(text: &Value) -> Option<i64> {
     const ONES: u64 = 0x0101_0101_0101_0101;
-    let (bytes, len) = (text.short_ascii()? as u64, text.as_str()?.len());
-    let digits = (bytes ^ (ONES * 0x30)).wrapping_shl(8 * (8 - len as i32) as u32);
-    if !(1..=8).contains(&len) || (digits + ONES * 0x76) & (ONES * 0x80) != 0 {
+    let (bytes, spare) = (text.short_ascii()? as u64, 8usize.checked_sub(text.as_str()?.len())?);
+    let digits = (bytes ^ (ONES * 0x30)).checked_shl(8 * spare as u32)?;
+    if (digits + ONES * 0x76) & (ONES * 0x80) != 0 {
         return None;
     }
     let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;

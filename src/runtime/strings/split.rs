@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use super::{Text, find};
 use crate::runtime::collections::room_for;
 use crate::runtime::{Result, Value};
@@ -24,8 +26,8 @@ fn at_byte(text: Text, byte: u8, keeps_empty: bool) -> Value {
     if bytes.is_empty() && !all.is_empty() {
         return Value::array(Vec::new());
     }
-    let (mut places, mut block, mut start) = (places_of(byte, bytes, 0), 0, 0);
-    let later = (BLOCK..bytes.len()).step_by(BLOCK).map(|from| places_of(byte, bytes, from).count_ones());
+    let (mut places, mut block, mut start) = (places_of([byte], bytes, 0), 0, 0);
+    let later = (BLOCK..bytes.len()).step_by(BLOCK).map(|from| places_of([byte], bytes, from).count_ones());
     let count = (places.count_ones() + later.sum::<u32>()) as usize;
     Value::array_of_values(count + 1, |index| {
         let end = if index == count {
@@ -33,7 +35,7 @@ fn at_byte(text: Text, byte: u8, keeps_empty: bool) -> Value {
         } else {
             while places == 0 {
                 block += BLOCK;
-                places = places_of(byte, bytes, block);
+                places = places_of([byte], bytes, block);
             }
             block + places.trailing_zeros() as usize
         };
@@ -42,23 +44,23 @@ fn at_byte(text: Text, byte: u8, keeps_empty: bool) -> Value {
     })
 }
 
-const BLOCK: usize = 64;
+pub const BLOCK: usize = 64;
 
-/// A bit for each byte of a block. Fields are so short that starting `memchr` for each would cost more than the search.
+/// A bit for each byte of the block at `from`, set if it is among those sought. Lines and fields are so short that
+/// starting `memchr` for each would cost more than the search.
 #[inline(always)]
-fn places_of(byte: u8, text: &[u8], from: usize) -> u64 {
-    const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-    let in_word = |word: &[u8; 8]| {
-        let differences = u64::from_le_bytes(*word) ^ u64::from_le_bytes([byte; 8]);
-        // The product gathers the high bit of each byte.
-        (!(((differences & LOW) + LOW) | differences | LOW)).wrapping_mul(0x0002_0408_1020_4081) >> 56
+pub fn places_of<const N: usize>(sought: [u8; N], text: &[u8], from: usize) -> u64 {
+    let in_chunk = |chunk: &[u8; 16]| {
+        let found = sought.iter().fold(u8x16::ZERO, |found, byte| found | u8x16::from_array(*chunk).simd_eq(u8x16::splat(*byte)));
+        u64::from(found.to_bitmask())
     };
     let block = &text[from..text.len().min(from + BLOCK)];
-    let Some(last) = block.last_chunk() else {
-        return block.iter().rfold(0, |places, own| places << 1 | u64::from(*own == byte));
+    let Some(last) = block.len().checked_sub(16) else {
+        return block.iter().rfold(0, |places, own| places << 1 | u64::from(sought.contains(own)));
     };
-    let words = block.as_chunks().0.iter().enumerate();
-    words.fold(in_word(last) << (block.len() - 8), |places, (index, word)| places | in_word(word) << (8 * index))
+    // Chunks past the end overlap the last, which needs no branch on the length.
+    let starts = [0, 16, 32, 48].map(|start| last.min(start));
+    starts.iter().fold(0, |places, &start| places | block[start..].first_chunk().map_or(0, in_chunk) << start)
 }
 
 /// `separator` is given the start of a field, and finds its end.
