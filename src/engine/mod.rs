@@ -58,6 +58,8 @@ pub struct Engine {
     pub session_conf: Mutex<BTreeMap<String, String>>,
     /// The folders that `saveAsTextFile` has begun.
     pub saved: Mutex<Vec<(PathBuf, Site)>>,
+    /// The files that the program wants removed when it ends.
+    pub doomed: Mutex<Vec<PathBuf>>,
     shared: Weak<Shared>,
     sources: Arc<Mutex<Sources>>,
     listeners: Mutex<Vec<Listener>>,
@@ -102,6 +104,7 @@ impl Engine {
         let engine = Arc::new(Engine {
             store: store::Store::new(&settings, memory.budget()),
             settings,
+            doomed: Mutex::default(),
             saved: Mutex::default(),
             proposed_master: OnceLock::new(),
             session_conf: Mutex::default(),
@@ -205,6 +208,7 @@ impl Engine {
     pub fn shut_down(&self) {
         self.set_stopped(true);
         self.checkpoints.remove_temporary();
+        self.doomed.lock().drain(..).rev().for_each(|path| _ = files::remove(&path));
         self.persisted.lock().clear();
         self.listeners.lock().clear();
     }

@@ -72,7 +72,7 @@ impl<'a> Call<'a> {
             _ if self.name.text == "sortBy" => return Err(Obstacle::KeyFunction),
             CallStyle::Dotted => {}
             CallStyle::Operator => return Err(Obstacle::Infix),
-            CallStyle::Synthetic | CallStyle::PatternFilter | CallStyle::Handler => return Err(Obstacle::For),
+            CallStyle::Synthetic | CallStyle::PatternFilter | CallStyle::Private => return Err(Obstacle::For),
         }
         let end = self.end(sources);
         Ok(Fix { at: Span::new(end, end), insert: CACHE })

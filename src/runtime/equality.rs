@@ -55,7 +55,7 @@ impl Number {
 }
 
 #[inline]
-fn fold(bits: u64) -> i32 {
+pub(super) fn fold(bits: u64) -> i32 {
     (bits ^ bits >> 32) as i32
 }
 

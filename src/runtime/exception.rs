@@ -150,6 +150,7 @@ exceptions! {
     IO = "java.io.IOException": EXCEPTION;
     INTERRUPTED = "java.lang.InterruptedException": EXCEPTION;
     FILE_NOT_FOUND = "java.io.FileNotFoundException": IO;
+    NO_SUCH_FILE = "java.nio.file.NoSuchFileException": IO;
     NOT_SERIALIZABLE = "java.io.NotSerializableException": IO;
     SPARK = "org.apache.spark.SparkException": EXCEPTION;
     RUNTIME = "java.lang.RuntimeException": EXCEPTION;
@@ -166,6 +167,9 @@ exceptions! {
     MATCH = "scala.MatchError": RUNTIME;
     NEGATIVE_ARRAY_SIZE = "java.lang.NegativeArraySizeException": RUNTIME;
     NO_SUCH_ELEMENT = "java.util.NoSuchElementException": RUNTIME;
+    EMPTY_STACK = "java.util.EmptyStackException": RUNTIME;
+    DATE_TIME = "java.time.DateTimeException": RUNTIME;
+    DATE_PARSE = "java.time.format.DateTimeParseException": DATE_TIME;
     NULL_POINTER = "java.lang.NullPointerException": RUNTIME;
     UNSUPPORTED = "java.lang.UnsupportedOperationException": RUNTIME;
 }

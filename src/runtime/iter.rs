@@ -210,6 +210,8 @@ impl Native for Iter {
         Ok(match name {
             "hasNext" => Some(self.has_next(cx)?.into()),
             "next" => Some(self.next_or_throw(cx)?),
+            // A `Source` has read its file and closed it already.
+            "close" => Some(Value::UNIT),
             _ => None,
         })
     }

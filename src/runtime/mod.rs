@@ -41,6 +41,7 @@ mod show;
 pub mod strings;
 pub(crate) mod table;
 pub mod text;
+pub mod time;
 pub(crate) mod value;
 mod weight;
 

@@ -48,6 +48,11 @@ pub fn natural() -> Value {
     NATURAL.clone()
 }
 
+/// To Java, null means the natural order.
+pub fn of_comparator(comparator: &Value) -> Value {
+    if comparator.is_null() { natural() } else { comparator.clone() }
+}
+
 pub fn reversed(ordering: &Value) -> Value {
     match ordering.as_native::<Order>() {
         Some(Order { rule: Rule::Natural(Direction::Ascending), .. }) => Rule::Natural(Direction::Descending).of(&[]),
@@ -67,7 +72,7 @@ pub fn direction(ordering: &Value) -> Option<Direction> {
 }
 
 pub fn is_ordering(value: &Value) -> bool {
-    value.as_native::<Order>().is_some() || value.as_instance().is_some_and(|own| own.class().has_trait("Ordering"))
+    value.as_native::<Order>().is_some() || value.as_instance().is_some_and(|own| own.class().has_trait("Comparator"))
 }
 
 #[inline]

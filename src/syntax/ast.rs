@@ -144,8 +144,8 @@ pub enum CallStyle {
     Synthetic,
     /// The `withFilter { case p => true; case _ => false }` that a `for` puts before a pattern.
     PatternFilter,
-    /// The library's `thrown.handledBy(f)`, which stands for `catch f`.
-    Handler,
+    /// Of a private member of the library, which stands for `catch f` or `a #:: b`.
+    Private,
 }
 
 #[derive(Clone, Debug, PartialEq)]

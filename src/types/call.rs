@@ -82,9 +82,9 @@ impl Checker {
                 }
                 self.select(collection, &name.text, name.span)?
             }
-            ExprKind::Select { receiver, name, style: CallStyle::Handler } => {
-                let thrown = self.infer(receiver, Type::Unknown)?;
-                self.at(Place::LIBRARY, |checker| checker.select(thrown, &name.text, name.span))?
+            ExprKind::Select { receiver, name, style: CallStyle::Private } => {
+                let receiver = self.infer(receiver, Type::Unknown)?;
+                self.at(Place::LIBRARY, |checker| checker.select(receiver, &name.text, name.span))?
             }
             ExprKind::This(None) if !lists.is_empty() && self.is_in_auxiliary_constructor() => {
                 self.other_constructor(head.span)?

@@ -5,7 +5,9 @@ use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Op};
 use crate::library::Runtime;
+use crate::runtime::collections::{is_map, is_seq, is_set};
 use crate::runtime::exception::class_cast;
+use crate::runtime::partial::is_partial;
 use crate::runtime::{Kind, Native, RustFn, Value, tuple_class};
 use crate::rust_fn;
 use crate::source::Span;
@@ -27,10 +29,14 @@ impl Native for Test {
 }
 
 const RUN_TEST: RustFn = rust_fn!(|cx, test: &Test, value: &Value| {
-    let has_trait = |name| value.as_instance().is_some_and(|instance| instance.class().has_trait(name));
+    let has_trait = |name: &str| value.as_instance().is_some_and(|instance| instance.class().has_trait(name));
     match *test {
         Test::Kind(kind) => value.kind() == kind,
-        Test::Function(arity) => value.lambda().is_some_and(|code| code.arity == arity),
+        Test::Function(arity) => {
+            value.lambda().is_some_and(|code| code.arity == arity)
+                || arity == 1 && (is_seq(value) || is_map(value) || is_set(value) || is_partial(value))
+                || has_trait(&format!("Function{arity}"))
+        }
         Test::Array(kind) => {
             value.as_array().is_some_and(|array| array.get(0).is_none_or(|first| first.kind() == kind))
         }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::arguments::{Arg, ArgValue, Args};
 use super::call::{Call, Instance};
 use super::members::Candidate;
+use super::symbols::Signature;
 use super::ty::{MAX_ARITY, Type};
 use super::{Checker, Fault, Outcome, Typed};
 use crate::diagnostic::Diagnostic;
@@ -39,6 +40,12 @@ impl Checker {
         }
         let bare = all.iter().find(|(_, signature)| signature.explicit().is_empty()).map(|(candidate, _)| *candidate);
         let expected = if lists.len() > 1 { Type::Unknown } else { expected };
+        // Scala has one `#::` for each type of tail, so the expected type has to reach the head.
+        let gives_expected = |signature: &Signature| signature.result.and_then(Type::class) == expected.class();
+        if let Some((candidate, _)) = all.iter().find(|(_, signature)| call.name == "#::" && gives_expected(signature))
+        {
+            return Ok(*candidate);
+        }
 
         let mut probe;
         let (args, expected) = match (lists.front_mut(), expected.as_function()) {
@@ -48,7 +55,7 @@ impl Checker {
                 (&mut probe, result)
             }
             (None, _) => {
-                let takes_none = |(_, signature): &&(_, &super::symbols::Signature)| {
+                let takes_none = |(_, signature): &&(_, &Signature)| {
                     signature.lists.first().is_some_and(|list| list.params.is_empty() != as_function)
                 };
                 return Ok(bare.or(all.iter().find(takes_none).map(|(candidate, _)| *candidate)).unwrap_or(all[0].0));

@@ -36,7 +36,7 @@ const ABSENT: [(&str, &str); 5] = [
     ),
     ("threads and futures", "Runnable ThreadLocal InheritableThreadLocal Future Await"),
     ("reflection", "classOf manifest Manifest ClassLoader valueOf"),
-    ("", "Stream Symbol Proxy StringContext Runtime Process ProcessBuilder StrictMath"),
+    ("", "Symbol Proxy StringContext Runtime Process ProcessBuilder StrictMath"),
     ("", "Equiv PartialOrdering Cloneable"),
 ];
 
@@ -53,6 +53,11 @@ fn lacking_path(span: Span, path: &str) -> Diagnostic {
         Some((_, area)) => Diagnostic::unsupported(span, format!("{area} (`{path}`)")),
         None => Diagnostic::unsupported(span, format!("`{path}`")),
     }
+}
+
+/// Whether a name is so close to a known one that it is unlikely to be a real one that sprk lacks.
+fn is_slip(name: &str, known: &str) -> bool {
+    name.len() > 4 && strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) < 2
 }
 
 fn lacks(tables: &[&Members], name: &str) -> bool {
@@ -82,7 +87,8 @@ impl Checker {
                         if lacks(&module.get().statics, name) {
                             return lacking_path(span, &path).into();
                         }
-                        foreign = foreign.or((is_type && !module.is_type()).then_some(path));
+                        foreign =
+                            foreign.or((name.starts_with(char::is_uppercase) && !module.is_type()).then_some(path));
                     }
                     Progress::Done(None) if is_wildcard => foreign = Some(path),
                     _ => {}
@@ -103,13 +109,16 @@ impl Checker {
         let area = ABSENT.iter().find(|(_, names)| names.split(' ').any(|absent| absent == name));
         let is_lacking = [ModuleId::PREDEF, ModuleId::SCALA].iter().any(|module| lacks(&module.get().statics, name));
         let error = Diagnostic::error(span, format!("cannot find {}`{name}`", if is_type { "the type " } else { "" }));
+        let is_capital_import = foreign.is_some() && name.starts_with(char::is_uppercase);
         match (importable, area, suggestion, foreign) {
             (Some(module), ..) if CATALOG.in_scope(name).is_none() => {
                 error.with_hint(format!("add `import {}`", module.path()))
             }
             (_, Some((area, _)), ..) if !area.is_empty() => Diagnostic::unsupported(span, format!("{area} (`{name}`)")),
             _ if is_lacking || area.is_some() || is_root(name) => Diagnostic::unsupported(span, format!("`{name}`")),
-            (_, _, Some(suggestion), _) => error.with_hint(format!("did you mean `{suggestion}`?")),
+            (_, _, Some(suggestion), _) if !is_capital_import || is_slip(name, suggestion) => {
+                error.with_hint(format!("did you mean `{suggestion}`?"))
+            }
             (.., Some(path)) => lacking_path(span, &path).with_label(span, "not found here; an import may provide it"),
             _ => error,
         }
@@ -140,19 +149,14 @@ impl Checker {
         }
         let Type::Module(module) = prefix else { return Ok(name == "implicits" || self.is_lacking(prefix, name)) };
         let path = format!("{}.{name}", module.path());
-        let is_slip = || {
-            let close = did_you_mean(name, module.get().children.iter().map(|child| child.get().name));
-            close.is_some_and(|close| {
-                name.len() > 4 && strsim::osa_distance(&name.to_lowercase(), &close.to_lowercase()) < 2
-            })
-        };
+        let close = did_you_mean(name, module.get().children.iter().map(|child| child.get().name));
         let is_package = !module.is_type() && module.get().name.starts_with(char::is_lowercase);
         let is_open = is_package && (module.get().statics.is_empty() || name.starts_with(char::is_uppercase));
         let is_real = module == ModuleId::SCALA && SCALA_PACKAGES.split(' ').any(|package| package == name);
         Ok(is_real
             || self.is_lacking(prefix, name)
             || AREAS.iter().any(|(start, _)| path == *start)
-            || is_open && !is_slip())
+            || is_open && !close.is_some_and(|close| is_slip(name, close)))
     }
 
     /// For a name that an import spells out, and that was not found where it points.

@@ -25,3 +25,8 @@ pub static ALREADY_EXISTS: Exception = Exception::new("org.apache.hadoop.mapred.
 pub(super) fn failure(cx: &Context, path: &Path, error: io::Error) -> Thrown {
     IO.throw(cx, format!("{}: {error}", uri(path)))
 }
+
+/// Removes a file or an empty folder.
+pub fn remove(path: &std::path::Path) -> std::io::Result<()> {
+    if path.symlink_metadata()?.is_dir() { std::fs::remove_dir(path) } else { std::fs::remove_file(path) }
+}

@@ -22,7 +22,7 @@ const PREPEND_ALL: Body = rust!(|cx, this: &Value, more: &Value| edit(cx, this, 
 pub const INSERT: Body =
     rust!(|cx, this: &Buffer, index: i32, element: Value| this.splice(cx, index, 0, vec![element])?);
 pub const REMOVE: Body = rust!(|cx, this: &Buffer, index: i32| this.remove(cx, index)?);
-pub const CLEAR: Body = rust!(|cx, this: &Buffer| this.replace_all(cx, Vec::new())?);
+const CLEAR: Body = rust!(|cx, this: &Buffer| this.replace_all(cx, Vec::new())?);
 pub const SORT: Body =
     rust!(|cx, this: &Value, ord: &Value| rewrite(cx, this, |cx, mut all| sort(cx, &mut all, ord).map(|()| all))?);
 
@@ -109,6 +109,8 @@ pub const BUFFER: Members = table(
             "collection.mutable.Buffer(1, 2, 1) --= List(1, 2)" => "ArrayBuffer(1)";
         "def subtractAll(elems: IterableOnce[A]): this.type = become(diff(elems))" => Scala,
             "The same as `--=`.", "collection.mutable.Buffer(1, 2).subtractAll(List(1))" => "ArrayBuffer(2)";
+        "def sizeHint(size: Int): Unit = ()" => Scala,
+            "Has no effect.", "collection.mutable.ArrayBuffer(1).sizeHint(9)" => "()";
         "def clear(): Unit" => CLEAR,
             "Removes every element.", "val b = collection.mutable.Buffer(1); b.clear(); b" => "ArrayBuffer()";
         "def dropInPlace(n: Int): this.type = { remove(0, n.max(0).min(length)); this }" => Scala,
@@ -159,8 +161,6 @@ pub const ARRAY_BUFFER: Members = table(
     members! {
         "def this(initialSize: Int = 16): mutable.ArrayBuffer[A]" => rust!(|cx| BufferKind::ArrayBuffer.of(Vec::new())),
             "An empty buffer.", "new collection.mutable.ArrayBuffer[Int]" => "ArrayBuffer()";
-        "def sizeHint(size: Int): Unit = ()" => Scala,
-            "Has no effect.", "collection.mutable.ArrayBuffer(1).sizeHint(9)" => "()";
     },
 );
 

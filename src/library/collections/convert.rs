@@ -15,7 +15,7 @@ macro_rules! targets {
 }
 
 pub const ELEMENTS: Members = targets!("IterableOnce[A]", "[A]", "List(1)";
-    "List", "Seq", "Vector", "IndexedSeq", "Iterable", "Array", "LazyList", "Set",
+    "List", "Seq", "Vector", "IndexedSeq", "Iterable", "Array", "LazyList", "Stream", "Set",
     "collection.immutable.ArraySeq", "collection.immutable.Queue", "collection.immutable.HashSet",
     "collection.immutable.ListSet", "collection.mutable.Buffer", "collection.mutable.ArrayBuffer",
     "collection.mutable.ListBuffer", "collection.mutable.Queue", "collection.mutable.Stack",

@@ -69,7 +69,8 @@ sequence!(VECTOR, "Vector", "Vector", Family::VECTOR);
 sequence!(INDEXED_SEQ, "IndexedSeq", "IndexedSeq", Family::VECTOR);
 sequence!(ARRAY_SEQ, "immutable.ArraySeq", "collection.immutable.ArraySeq", Family::Seq(SeqKind::ArraySeq));
 sequence!(QUEUE, "immutable.Queue", "collection.immutable.Queue", Family::Seq(SeqKind::Queue));
-sequence!(LAZY_LIST, "LazyList", "LazyList", Family::LazyList);
+sequence!(LAZY_LIST, "LazyList", "LazyList", Family::LazyList(false));
+sequence!(STREAM, "Stream", "Stream", Family::LazyList(true));
 sequence!(ARRAY, "Array", "Array", Family::Array);
 sequence!(MUTABLE_SEQ, "mutable.Seq", "collection.mutable.Seq", Family::Buffer(BufferKind::ArrayBuffer));
 sequence!(
@@ -173,6 +174,27 @@ pub const BUILDER: Members = table(
     },
 )
 .lacking("mapResult");
+
+const NEW_ARRAY_BUILDER: Body = rust!(|cx| Builder::new(Family::Array));
+
+pub const ARRAY_BUILDER: Members = table(
+    "ArrayBuilder[A]",
+    members! {
+        "def this(): ArrayBuilder[A]" => NEW_ARRAY_BUILDER,
+            "An empty one.", "new collection.mutable.ArrayBuilder.ofInt().result()" => "Array()";
+        "def length: Int" => rust!(|cx, this: &Value| pending(cx, this)?.lock().len() as i32),
+            "How many elements it has.", "(collection.mutable.ArrayBuilder.make[Int] += 5).length" => "1";
+    },
+);
+
+pub const ARRAY_BUILDER_COMPANION: Members = table(
+    "object ArrayBuilder",
+    members! {
+        "def make[A: ClassTag]: ArrayBuilder[A]" => NEW_ARRAY_BUILDER,
+            "An empty one.", "(collection.mutable.ArrayBuilder.make[Int] += 5).result()" => "Array(5)";
+    },
+)
+.lacking("ofByte ofShort ofChar ofBoolean ofUnit");
 
 fn pending<'a>(cx: &Context, builder: &'a Value) -> Result<&'a Buffer> {
     builder.get::<&Builder>(cx)?.elements.get(cx)

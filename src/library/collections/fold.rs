@@ -66,7 +66,7 @@ pub const QUERIES: Members = table(
             "The same, between two strings.", "List(1).addString(new StringBuilder, \"<\", \"\", \">\")" => "<1>";
     },
 )
-.lacking("stepper");
+.lacking("stepper copyToBuffer hasDefiniteSize isTraversableAgain seq");
 
 const FOLD_LEFT: Body = rust!(|cx, this: &Value, z: Value, op: &Value| match Pipeline::borrowed(cx, this, &[op, &z]) {
     Some(records) => records.fold(cx, Some(z), op)?.unwrap_or_default(),

@@ -61,7 +61,7 @@ pub const CONVERSIONS: Members = table(
             "val a = Array(0, 0, 0); List(1, 2).copyToArray(a, 1); a" => "Array(0, 1, 2)";
     },
 )
-.lacking("toStream par");
+.lacking("par");
 
 pub const TAIL: Body = rust!(|cx, this: &Value| tail(cx, this)?);
 pub const INIT: Body = rust!(|cx, this: &Value| init(cx, this)?);
@@ -124,7 +124,9 @@ pub const PARTS: Members = table(
             "Compares the size with that of another collection.", "List(1).sizeCompare(List(1, 2))" => "-1";
     },
 )
-.lacking("iterableFactory");
+.lacking("iterableFactory canEqual companion repr toTraversable runWith elementWise mapResult result sizeHint sizeHintBounded \
+    clearAndShrink trimToSize transform default merged keyStepper valueStepper mapFactory keysIteratorFrom \
+    valuesIteratorFrom removeAllReverse removeLastWhile ++:");
 
 /// An array and a string are wrapped; anything else is copied to the given kind.
 fn to_seq(cx: &mut Context, source: &Value, otherwise: SeqKind) -> Result<Value> {

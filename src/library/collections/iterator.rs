@@ -58,7 +58,7 @@ pub const ITERATOR: Members = table(
             "An iterator that can show its next element.", "Iterator(1, 2).buffered.head" => "1";
         "def duplicate: (Iterator[A], Iterator[A])" =>
             rust!(|cx, this: &Value| {
-                let shared = Value::from(LazyList::new(this.iterate(cx)?));
+                let shared = Family::LazyList(false).convert(cx, this)?;
                 (Iter::new(LazyList::pull(shared.clone())), Iter::new(LazyList::pull(shared)))
             }),
             "Two iterators, each over all that is left.", "val (a, b) = Iterator(1, 2).duplicate; a.sum + b.sum" => "6";
@@ -133,45 +133,6 @@ pub const COMPANION: Members = table(
             rust!(|cx, start: Value, f: Value| Iter::new(iterated(start, f))),
             "`start`, then `f` of each element before, without end.",
             "Iterator.iterate(1)(_ * 2).take(4).toList" => "List(1, 2, 4, 8)";
-    },
-);
-
-pub const LAZY_LIST: Members = table(
-    "LazyList[A]",
-    members! {
-        "def force: LazyList[A] = { foreach(_ => ()); this }" => Scala,
-            "Computes every element.", "LazyList(1, 2).map(_ * 2).force" => "LazyList(2, 4)";
-        "def lazyAppendedAll[B >: A](suffix: => IterableOnce[B]): LazyList[B] = LazyList.from(iterator ++ suffix)"
-            => Scala,
-            "These elements, then those, which are not computed before they are needed.",
-            "LazyList(1).lazyAppendedAll(List(2)).toList" => "List(1, 2)";
-    },
-)
-.lacking("#:::");
-
-pub const LAZY_COMPANION: Members = table(
-    "object LazyList",
-    members! {
-        "def from(start: Int, step: Int = 1): LazyList[Int] = LazyList.from(Iterator.from(start, step))" => Scala,
-            "Counts without end.", "LazyList.from(5).take(2).toList" => "List(5, 6)";
-        "def continually[A](elem: => A): LazyList[A] = LazyList.from(Iterator.continually(elem))" => Scala,
-            "Computes the expression again for each element, without end.",
-            "LazyList.continually(7).take(2).toList" => "List(7, 7)";
-        "def iterate[A](start: A)(f: A => A): LazyList[A] = LazyList.from(Iterator.iterate(start)(f))" => Scala,
-            "`start`, then `f` of each element before, without end.", "LazyList.iterate(1)(_ * 2).apply(3)" => "8";
-        "def cons[A](head: A, tail: => LazyList[A]): LazyList[A]" =>
-            rust!(|cx, head: Value, tail: Value| LazyList::cons(head, tail)),
-            "What `head #:: tail` means. The tail is computed when it is first read.",
-            "def from(n: Int): LazyList[Int] = n #:: from(n + 1); from(1)(2)" => "3";
-    },
-);
-
-pub const LAZY_CELL: Members = table(
-    "object scala.#::",
-    members! {
-        "def unapply[A](list: LazyList[A]): Option[(A, LazyList[A])] =
-            if (list.isEmpty) None else Some((list.head, list.tail))" => Scala,
-            "Matches a lazy list by its head and its tail.", "LazyList.from(7) match { case h #:: _ => h }" => "7";
     },
 );
 

@@ -1,43 +1,52 @@
 //! Java's lists, and the conversions to and from Scala's.
 
-use super::fold::{FOREACH, IS_EMPTY, SIZE, join};
+use super::fold::{FOREACH, IS_EMPTY, SIZE};
 use super::iterable::{ITERATOR, TO_ARRAY};
-use super::{array, buffer, java_keyed, search};
+use super::{buffer, java_helpers, java_keyed, java_queues};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Buffer, BufferKind, Changes, Face, Keyed, LiveValues, Role, element_at, elements, java_hash, java_list, sort,
+    Buffer, BufferKind, Changes, Face, Heap, Keyed, LiveValues, Role, SeqKind, element_at, elements, java_list, scan,
 };
-use crate::runtime::{Array, Context, Result, Value};
+use crate::runtime::exception::{NULL_POINTER, UNSUPPORTED};
+use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
 
 pub const TABLES: &[Members] = &[
     ITERATORS,
     COLLECTION,
     LIST,
-    ARRAY_LIST,
+    java_queues::ARRAY_LIST,
+    java_queues::QUEUE,
+    java_queues::DEQUE,
+    java_queues::LINKED_LIST,
+    java_queues::ARRAY_DEQUE,
+    java_queues::PRIORITY,
+    java_queues::STACK,
     java_keyed::SET,
     java_keyed::HASH_SET,
     java_keyed::LINKED_SET,
     java_keyed::TREE_SET,
+    java_keyed::IN_TREE_SET,
     java_keyed::MAP,
     java_keyed::HASH_MAP,
     java_keyed::LINKED_MAP,
     java_keyed::TREE_MAP,
+    java_keyed::IN_TREE_MAP,
     java_keyed::ENTRY,
     FROM_SEQ,
     FROM_SET,
     FROM_MAP,
     LIST_COMPANION,
-    ARRAYS,
-    COLLECTIONS,
+    java_helpers::ARRAYS,
+    java_helpers::COLLECTIONS,
+    java_helpers::OBJECTS,
     CONVERTERS,
     OLDER_CONVERTERS,
 ];
 
 pub const SEEN_FROM_SCALA: Body = rust!(|cx, this: &Value| seen_as(cx, this, Face::Wrapper)?);
 const SEEN_FROM_JAVA: Body = rust!(|cx, this: &Value| seen_as(cx, this, Face::Java)?);
-const READ_ONLY: Body = rust!(|cx, this: &Keyed| this.allowing(Changes::None));
 
 const ITERATORS: Members = table(
     "java.util.Iterator[A]",
@@ -72,21 +81,36 @@ const COLLECTION: Members = table(
         "def toArray(): Array[AnyRef]" => TO_ARRAY,
             "The elements as a new array.", "java.util.List.of(1, 2).toArray()" => "Array(1, 2)";
         "def add(elem: A): Boolean" =>
-            rust!(|cx, this: &Value, element: Value| match this.as_native::<Keyed>() {
-                Some(set) => set.put(cx, (element, Value::UNIT))?.is_none(),
-                None if this.as_native::<LiveValues>().is_some() => Changes::None.require(cx, Changes::All).map(|()| false)?,
-                None => this.get::<&Buffer>(cx)?.push(cx, element).map(|()| true)?,
-            }),
+            rust!(|cx, this: &Value, element: Value| add(cx, this, element)?),
             "Adds an element, and tells whether that changed anything.",
             "new java.util.ArrayList[Int]().add(1)" => "true";
         "def addAll(that: java.util.Collection[_ <: A]): Boolean = that.asScala.toList.count(a => add(a)) > 0" => Scala,
             "Adds elements, and tells whether that changed anything.",
             "new java.util.ArrayList[Int]().addAll(java.util.List.of(1))" => "true";
+        "def remove(elem: Any): Boolean" => rust!(|cx, this: &Value, element: &Value| remove(cx, this, element)?),
+            "Removes the first equal element, and tells whether there was one.",
+            "new java.util.ArrayList[String]().remove(\"a\")" => "false";
+        "def removeIf(p: A => Boolean): Boolean" => rust!(|cx, this: &Value, p: &Value| remove_if(cx, this, p)?),
+            "Removes the elements that pass the test, and tells whether there was one.",
+            "new java.util.HashSet(java.util.List.of(1)).removeIf(_ > 0)" => "true";
+        "def clear(): Unit" => rust!(|cx, this: &Value| clear(cx, this)?),
+            "Removes every element.", "val l = new java.util.ArrayList[Int]; l.add(1); l.clear(); l" => "[]";
+        "def toArray[B](room: Array[B])(implicit tag: ClassTag[B]): Array[B] = {
+            val all = if (room.length < size()) Array.copyOf(room, size()) else room
+            asScala.iterator.zipWithIndex.foreach(p => all(p._2) = p._1.asInstanceOf[B])
+            all
+        }" => Scala,
+            "The elements in this array, or in a new one if it is too short.",
+            "java.util.List.of(\"a\").toArray(new Array[String](0))" => "Array(a)";
+        "def removeAll(that: java.util.Collection[_]): Boolean = removeIf(a => that.contains(a))" => Scala,
+            "Removes the elements that the other has.", "new java.util.HashSet(java.util.List.of(1)).removeAll(java.util.List.of(2))" => "false";
+        "def retainAll(that: java.util.Collection[_]): Boolean = removeIf(a => !that.contains(a))" => Scala,
+            "Removes those that it lacks.", "new java.util.HashSet(java.util.List.of(1)).retainAll(java.util.List.of(2))" => "true";
         "def asScala: Iterable[A]" => SEEN_FROM_SCALA,
             "The same elements, as a Scala collection.", "Map(1 -> 5).asJava.values().asScala.sum" => "5";
     },
 )
-.lacking("stream parallelStream");
+.lacking("stream parallelStream spliterator");
 
 const LIST: Members = table(
     "java.util.List[A]",
@@ -102,12 +126,6 @@ const LIST: Members = table(
         "def remove(index: Int): A" => buffer::REMOVE,
             "Removes the element at a position, and gives it.",
             "val l = new java.util.ArrayList[Int]; l.add(5); l.remove(0)" => "5";
-        "def remove(elem: Any): Boolean = { val i = indexOf(elem); if (i >= 0) remove(i); i >= 0 }" => Scala,
-            "Removes the first equal element, and tells whether there was one.",
-            "new java.util.ArrayList[String]().remove(\"a\")" => "false";
-        "def removeIf(p: A => Boolean): Boolean = size() != asScala.filterInPlace(a => !p(a)).length" => Scala,
-            "Removes the elements that pass the test.",
-            "val l = new java.util.ArrayList[Int]; l.add(5); l.removeIf(_ > 1); l" => "[]";
         "def indexOf(elem: Any): Int = asScala.indexOf(elem)" => Scala,
             "The position of the first equal element, or -1.", "java.util.List.of(5, 6).indexOf(6)" => "1";
         "def lastIndexOf(elem: Any): Int = asScala.lastIndexOf(elem)" => Scala,
@@ -117,26 +135,13 @@ const LIST: Members = table(
             "java.util.List.of(5, 6, 7).subList(1, 2)" => "[6]";
         "private def detached(elems: Seq[A]): java.util.List[A]" =>
             rust!(|cx, _this: &Value, all: &Value| java_list(Changes::Detached, elements(cx, all)?));
-        "def sort(ord: Ordering[A]): Unit = asScala.sortInPlace()(ord)" => Scala,
+        "def sort(comparator: Comparator[A]): Unit = asScala.sortInPlace()(Ordering.comparatorToOrdering(comparator))" => Scala,
             "Sorts the list itself.", "val l = java.util.Arrays.asList(2, 1); l.sort(Ordering[Int]); l" => "[1, 2]";
-        "def clear(): Unit" => buffer::CLEAR,
-            "Removes every element.", "val l = new java.util.ArrayList[Int]; l.add(1); l.clear(); l" => "[]";
         "def asScala: mutable.Buffer[A]" => SEEN_FROM_SCALA,
             "The same list, as a Scala buffer.", "java.util.List.of(1, 2).asScala" => "Buffer(1, 2)";
     },
 )
-.lacking("listIterator");
-
-const ARRAY_LIST: Members = table(
-    "java.util.ArrayList[A]",
-    members! {
-        "def this(initialCapacity: Int = 10): java.util.ArrayList[A]" => rust!(|cx| java_list(Changes::All, Vec::new())),
-            "An empty list.", "new java.util.ArrayList[Int]" => "[]";
-        "def this(elems: java.util.Collection[_ <: A]): java.util.ArrayList[A]" =>
-            rust!(|cx, all: &Value| java_list(Changes::All, elements(cx, all)?)),
-            "A list of those elements.", "new java.util.ArrayList[Int](java.util.List.of(1))" => "[1]";
-    },
-);
+.lacking("listIterator replaceAll");
 
 const FROM_SEQ: Members = table(
     "collection.Seq[A]",
@@ -170,87 +175,6 @@ const LIST_COMPANION: Members = table(
     },
 );
 
-const ARRAYS: Members = table(
-    "object java.util.Arrays",
-    members! {
-        "def asList[A](elems: A*): java.util.List[A]" =>
-            rust!(|cx, all: &Value| java_list(Changes::Elements, elements(cx, all)?)),
-            "A list of these elements that cannot grow or shrink.", "java.util.Arrays.asList(1, 2)" => "[1, 2]";
-        "def toString[A](a: Array[A]): String" =>
-            rust!(|cx, array: &Value| if array.is_null() { "null".into() } else { join(cx, array, ["[", ", ", "]"])? }),
-            "The elements as text.", "java.util.Arrays.toString(Array(1, 2))" => "[1, 2]";
-        "def equals[A](a: Array[A], b: Array[A]): Boolean" => search::SAME_ELEMENTS,
-            "Whether both have equal elements in the same order.",
-            "java.util.Arrays.equals(Array(1), Array(1))" => "true";
-        "def hashCode[A](a: Array[A]): Int" => rust!(|cx, array: Array| java_hash(cx, &array.to_vec())?),
-            "A hash of the elements.", "java.util.Arrays.hashCode(Array(1, 2))" => "994";
-        "def sort[A](a: Array[A])(implicit ord: Ordering[A]): Unit" =>
-            rust!(|cx, all: Array, ord: &Value| drop(array::rewrite(cx, all, |cx, mut all| sort(
-                cx, &mut all, ord
-            )
-            .map(|()| all))?)),
-            "Sorts the array itself.", "val a = Array(2, 1); java.util.Arrays.sort(a); a" => "Array(1, 2)";
-        "def fill[A](a: Array[A], value: A): Unit = for (i <- a.indices) a(i) = value" => Scala,
-            "Sets every element.", "val a = Array(1, 2); java.util.Arrays.fill(a, 0); a" => "Array(0, 0)";
-        "def copyOf[A](original: Array[A], newLength: Int)(implicit tag: ClassTag[A]): Array[A]" => array::COPY_OF,
-            "A copy that is cut or filled up to a length.", "java.util.Arrays.copyOf(Array(1, 2), 1)" => "Array(1)";
-        "def copyOfRange[A](original: Array[A], from: Int, to: Int)(implicit tag: ClassTag[A]): Array[A] =
-            Array.copyOf(original.slice(from, to), to - from)" => Scala,
-            "A copy from one position up to another.",
-            "java.util.Arrays.copyOfRange(Array(1, 2, 3), 1, 2)" => "Array(2)";
-        "def binarySearch[A](a: Array[A], key: A)(implicit ord: Ordering[A]): Int = {
-            var low = 0
-            var high = a.length - 1
-            var found = -1
-            while (found < 0 && low <= high) {
-              val middle = (low + high) >>> 1
-              val order = ord.compare(a(middle), key)
-              if (order < 0) low = middle + 1 else if (order > 0) high = middle - 1 else found = middle
-            }
-            if (found < 0) -low - 1 else found
-        }" => Scala,
-            "The position of a key in a sorted array, or else -1 less the place where it belongs.",
-            "java.util.Arrays.binarySearch(Array(1, 3), 2)" => "-2";
-    },
-)
-.lacking("stream deepToString deepEquals");
-
-const COLLECTIONS: Members = table(
-    "object java.util.Collections",
-    members! {
-        "def sort[A](list: java.util.List[A])(implicit ord: Ordering[A]): Unit = list.sort(ord)" => Scala,
-            "Sorts the list itself.",
-            "val l = java.util.Arrays.asList(2, 1); java.util.Collections.sort(l); l" => "[1, 2]";
-        "def reverse[A](list: java.util.List[A]): Unit = { val all = list.asScala; all.become(all.reverse) }" => Scala,
-            "Reverses the list itself.",
-            "val l = java.util.Arrays.asList(1, 2); java.util.Collections.reverse(l); l" => "[2, 1]";
-        "def max[A](all: java.util.Collection[A])(implicit ord: Ordering[A]): A = all.asScala.max(ord)" => Scala,
-            "The greatest element.", "java.util.Collections.max(java.util.List.of(1, 2))" => "2";
-        "def min[A](all: java.util.Collection[A])(implicit ord: Ordering[A]): A = all.asScala.min(ord)" => Scala,
-            "The least element.", "java.util.Collections.min(java.util.List.of(1, 2))" => "1";
-        "def emptyList[A](): java.util.List[A] = java.util.List.of[A]()" => Scala,
-            "An empty list.", "java.util.Collections.emptyList[Int]()" => "[]";
-        "def singletonList[A](elem: A): java.util.List[A] = java.util.List.of(elem)" => Scala,
-            "A list of one element.", "java.util.Collections.singletonList(1)" => "[1]";
-        "def synchronizedList[A](list: java.util.List[A]): java.util.List[A] = list" => Scala,
-            "The same list.", "java.util.Collections.synchronizedList(java.util.List.of(1))" => "[1]";
-        "def synchronizedSet[A](set: java.util.Set[A]): java.util.Set[A] = set" => Scala,
-            "The same set.", "java.util.Collections.synchronizedSet(Set(1).asJava)" => "[1]";
-        "def synchronizedMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V] = map" => Scala,
-            "The same map.", "java.util.Collections.synchronizedMap(Map(1 -> 5).asJava)" => "{1=5}";
-        "def unmodifiableList[A](list: java.util.List[A]): java.util.List[A]" => rust!(|cx, list: &Buffer| list.read_only()),
-            "The same list, through which it cannot be changed.",
-            "java.util.Collections.unmodifiableList(java.util.List.of(1))" => "[1]";
-        "def unmodifiableSet[A](set: java.util.Set[A]): java.util.Set[A]" => READ_ONLY,
-            "The same set, through which it cannot be changed.",
-            "java.util.Collections.unmodifiableSet(Set(1).asJava)" => "[1]";
-        "def unmodifiableMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V]" => READ_ONLY,
-            "The same map, through which it cannot be changed.",
-            "java.util.Collections.unmodifiableMap(Map(1 -> 5).asJava)" => "{1=5}";
-    },
-)
-.lacking("shuffle");
-
 // Programs import these for `asScala` and `asJava`, which sprk's collections have without them.
 const CONVERTERS: Members = table("object scala.jdk.CollectionConverters", &[]);
 const OLDER_CONVERTERS: Members = table("object scala.collection.JavaConverters", &[]);
@@ -260,8 +184,66 @@ fn seen_as(cx: &mut Context, this: &Value, face: Face) -> Result<Value> {
     let kind = if face == Face::Java { BufferKind::Java } else { BufferKind::Wrapper };
     Ok(match (this.as_native::<Keyed>(), this.as_native::<Buffer>()) {
         (Some(keyed), _) => keyed.seen_as(keyed.role, face).into(),
-        (_, Some(buffer)) => buffer.seen_as(kind).into(),
+        (_, Some(buffer)) if buffer.kind != BufferKind::JavaDeque => buffer.seen_as(kind).into(),
         _ if let Some(LiveValues(map)) = this.as_native() => LiveValues(map.seen_as(Role::Map, face)).into(),
+        _ if face == Face::Wrapper => SeqKind::Values.of(elements(cx, this)?),
         _ => kind.allowing(Changes::None, elements(cx, this)?),
     })
+}
+
+fn add(cx: &mut Context, this: &Value, element: Value) -> Result<bool> {
+    match (this.as_native::<Keyed>(), this.as_native::<Buffer>(), this.as_native::<Heap>()) {
+        (Some(set), ..) if set.role == Role::Set => return Ok(set.put(cx, (element, Value::UNIT))?.is_none()),
+        (_, Some(list), _) if list.kind != BufferKind::JavaDeque || !element.is_null() => list.push(cx, element)?,
+        (.., Some(heap)) if !element.is_null() => heap.add(cx, element)?,
+        (_, None, None) => return Err(UNSUPPORTED.throw(cx, Value::NULL)),
+        _ => return Err(NULL_POINTER.throw(cx, Value::NULL)),
+    }
+    Ok(true)
+}
+
+fn remove(cx: &mut Context, this: &Value, element: &Value) -> Result<bool> {
+    if let Some(set) = this.as_native::<Keyed>() {
+        return Ok(set.remove(cx, element)?.is_some());
+    }
+    let mut index = 0;
+    if scan(cx, this, |cx, own| {
+        element.java_equals(cx, own).map(|is_it| !is_it).inspect(|goes_on| index += usize::from(*goes_on))
+    })? {
+        return Ok(false);
+    }
+    match (this.as_native::<Heap>(), this.as_native()) {
+        (Some(heap), _) => drop(heap.remove(cx, index)?),
+        (_, Some(LiveValues(map))) => drop(map.remove(cx, &map.entries()[index].0)?),
+        _ => drop(this.get::<&Buffer>(cx)?.remove(cx, index as i32)?),
+    }
+    Ok(true)
+}
+
+fn remove_if(cx: &mut Context, this: &Value, p: &Value) -> Result<bool> {
+    let (mut kept, mut doomed) = (Vec::new(), Vec::new());
+    for element in elements(cx, this)? {
+        if p.test(cx, [&element])? { &mut doomed } else { &mut kept }.push(element);
+    }
+    match (this.as_native::<Buffer>(), this.as_native::<Heap>()) {
+        _ if doomed.is_empty() => return Ok(false),
+        (Some(list), _) => list.replace_all(cx, kept)?,
+        (_, Some(heap)) => {
+            heap.clear();
+            heap.add_all(cx, kept)?;
+        }
+        _ => doomed.iter().try_for_each(|element| remove(cx, this, element).map(drop))?,
+    }
+    Ok(true)
+}
+
+fn clear(cx: &mut Context, this: &Value) -> Result<()> {
+    match (this.as_native().map(|LiveValues(map)| map).or(this.as_native()), this.as_native::<Heap>()) {
+        (Some(keyed), _) => keyed.clear(cx),
+        (_, Some(heap)) => {
+            heap.clear();
+            Ok(())
+        }
+        _ => this.get::<&Buffer>(cx)?.replace_all(cx, Vec::new()),
+    }
 }

@@ -1,10 +1,9 @@
 //! Java's sets and maps.
 
 use super::fold::{IS_EMPTY, SIZE};
-use super::iterable::{HEAD, LAST};
 use super::java::SEEN_FROM_SCALA;
 use super::mutable_keyed;
-use crate::library::Body::Scala;
+use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{Changes, Face, JavaEntry, Keyed, Layout, Role, elements};
 use crate::runtime::{Context, Result, Value, order};
@@ -13,10 +12,6 @@ use crate::{members, rust};
 pub const SET: Members = table(
     "java.util.Set[A]",
     members! {
-        "def remove(elem: Any): Boolean" => mutable_keyed::REMOVE,
-            "Removes an element, and tells whether it was there.", "new java.util.HashSet[Int]().remove(1)" => "false";
-        "def clear(): Unit" => mutable_keyed::CLEAR,
-            "Removes every element.", "val s = new java.util.HashSet[Int]; s.add(1); s.clear(); s" => "[]";
         "def asScala: mutable.Set[A]" => SEEN_FROM_SCALA,
             "The same set, as a Scala one.", "val s = new java.util.HashSet[Int]; s.add(1); s.asScala" => "Set(1)";
     },
@@ -46,11 +41,16 @@ pub const MAP: Members = table(
         "def computeIfAbsent(key: K, f: K => V): V = asScala.getOrElseUpdate(key, f(key))" => Scala,
             "The value for a key, which is first computed if it is missing.",
             "new java.util.HashMap[Int, Int]().computeIfAbsent(2, k => k * k)" => "4";
-        "def merge(key: K, value: V, f: (V, V) => V): V = {
-            val next = if (containsKey(key)) f(get(key), value) else value
-            put(key, next)
+        "def compute(key: K, f: (K, V) => V): V = {
+            val next = f(key, get(key))
+            if (next == null) remove(key) else put(key, next)
             next
         }" => Scala,
+            "Sets the value from the old one, or from null. A result of null removes the key.",
+            "new java.util.HashMap[Int, Int]().compute(2, (k, v) => k + v)" => "2";
+        "def computeIfPresent(key: K, f: (K, V) => V): V = if (get(key) == null) get(key) else compute(key, f)" => Scala,
+            "The same, for a key that has a value.", "new java.util.HashMap[Int, String]().computeIfPresent(2, _ + _)" => "null";
+        "def merge(key: K, value: V, f: (V, V) => V): V = compute(key, (_, old) => if (old == null) value else f(old, value))" => Scala,
             "Combines a value with the one that the key has.",
             "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.merge(1, 2, _ + _)" => "7";
         "def remove(key: Any): V" => rust!(|cx, this: &Keyed, key: &Value| this.remove(cx, key)?.unwrap_or_default()),
@@ -78,13 +78,13 @@ pub const MAP: Members = table(
             "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.asScala" => "Map(1 -> 5)";
     },
 )
-.lacking("compute computeIfPresent");
+.lacking("replace replaceAll");
 
 macro_rules! constructors {
     ($name:literal, $params:literal, $source:literal, $one:literal, $role:expr, $layout:expr; $($more:tt)*) => {
         table(concat!("java.util.", $name, $params), members! {
-            concat!("def this(): java.util.", $name, $params) =>
-                rust!(|cx| empty($role, &$layout)),
+            concat!("def this(initialCapacity: Int = 16): java.util.", $name, $params) =>
+                rust!(|cx, capacity: i32| Keyed::java($role, &$layout, capacity)),
                 "An empty one.", concat!("new java.util.", $name, "().size()") => "0";
             concat!("def this(source: ", $source, "): java.util.", $name, $params) =>
                 rust!(|cx, source: &Value| filled(cx, $role, &$layout, source)?),
@@ -103,31 +103,66 @@ pub const HASH_MAP: Members =
 pub const LINKED_MAP: Members =
     constructors!("LinkedHashMap", "[K, V]", "java.util.Map[K, V]", "Map(1 -> 5)", Role::Map, Layout::Linked;);
 
+const FLOOR: Body = rust!(|cx, this: &Keyed, key: &Value| at(this, this.rank(cx, key, true)?.checked_sub(1)));
+const LOWER: Body = rust!(|cx, this: &Keyed, key: &Value| at(this, this.rank(cx, key, false)?.checked_sub(1)));
+const CEILING: Body = rust!(|cx, this: &Keyed, key: &Value| at(this, Some(this.rank(cx, key, false)?)));
+const HIGHER: Body = rust!(|cx, this: &Keyed, key: &Value| at(this, Some(this.rank(cx, key, true)?)));
+const FIRST: Body = rust!(|cx, this: &Keyed| at(this, Some(0)));
+const LAST: Body = rust!(|cx, this: &Keyed| at(this, this.len().checked_sub(1)));
+
+macro_rules! neighbours {
+    ($($name:literal $body:ident $summary:literal $found:literal),*) => {
+        pub const IN_TREE_SET: Members = table("java.util.TreeSet[A]", members! {$(
+            concat!("def ", $name, "(elem: A): A") => $body,
+                concat!("The nearest element ", $summary, ", or null."),
+                concat!("new java.util.TreeSet(Set(1, 2, 3).asJava).", $name, "(2)") => $found;
+        )*});
+        pub const IN_TREE_MAP: Members = table("java.util.TreeMap[K, V]", members! {$(
+            concat!("def ", $name, "Entry(key: K): java.util.Map.Entry[K, V]") => $body,
+                concat!("The nearest entry ", $summary, ", or null."),
+                concat!("new java.util.TreeMap(Map(1 -> 1, 2 -> 2, 3 -> 3).asJava).", $name, "Entry(2).getValue") => $found;
+            concat!("def ", $name, "Key(key: K): K = Option(", $name, "Entry(key)).fold(null.asInstanceOf[K])(_.getKey())") => Scala,
+                "Its key, or null.", concat!("new java.util.TreeMap(Map(1 -> 1, 2 -> 2, 3 -> 3).asJava).", $name, "Key(2)") => $found;
+        )*});
+    };
+}
+
+neighbours!("floor" FLOOR "that is not after this" "2", "lower" LOWER "before this" "1",
+    "ceiling" CEILING "that is not before this" "2", "higher" HIGHER "after this" "3");
+
 pub const TREE_SET: Members =
-    constructors!("TreeSet", "[A]", "java.util.Collection[A]", "Set(1)", Role::Set, natural();
-        "def this(ord: Ordering[A]): java.util.TreeSet[A]" =>
-            rust!(|cx, ord: Value| empty(Role::Set, &Layout::MutableSorted(ord))),
+    constructors!("TreeSet", "[A]", "java.util.Collection[A]", "Set(1)", Role::Set, sorted(&Value::NULL);
+        "def this(comparator: Comparator[A]): java.util.TreeSet[A]" =>
+            rust!(|cx, comparator: &Value| empty(Role::Set, &sorted(comparator))),
             "An empty one with this order.", "new java.util.TreeSet[Int](Ordering[Int].reverse)" => "[]";
-        "def first(): A" => HEAD, "The least element.", "new java.util.TreeSet(Set(2, 1).asJava).first()" => "1";
-        "def last(): A" => LAST, "The greatest element.", "new java.util.TreeSet(Set(2, 1).asJava).last()" => "2";
-        "def pollFirst(): A = { val least = first(); remove(least); least }" => Scala,
-            "Removes the least element, and gives it.", "new java.util.TreeSet(Set(2, 1).asJava).pollFirst()" => "1";
-        "def pollLast(): A = { val greatest = last(); remove(greatest); greatest }" => Scala,
-            "Removes the greatest element, and gives it.", "new java.util.TreeSet(Set(2, 1).asJava).pollLast()" => "2";
+        "private def least: A" => FIRST;
+        "private def greatest: A" => LAST;
+        "def first(): A = if (isEmpty()) throw new NoSuchElementException() else least" => Scala,
+            "The least element.", "new java.util.TreeSet(Set(2, 1).asJava).first()" => "1";
+        "def last(): A = if (isEmpty()) throw new NoSuchElementException() else greatest" => Scala,
+            "The greatest element.", "new java.util.TreeSet(Set(2, 1).asJava).last()" => "2";
+        "def pollFirst(): A = { val found = least; if (!isEmpty()) remove(found); found }" => Scala,
+            "Removes the least element and gives it, or null.", "new java.util.TreeSet(Set(2, 1).asJava).pollFirst()" => "1";
+        "def pollLast(): A = { val found = greatest; if (!isEmpty()) remove(found); found }" => Scala,
+            "Removes the greatest element and gives it, or null.", "new java.util.TreeSet(Set(2, 1).asJava).pollLast()" => "2";
     )
-    .lacking("floor ceiling higher lower headSet tailSet subSet descendingSet descendingIterator");
+    .lacking("headSet tailSet subSet descendingSet descendingIterator");
 
 pub const TREE_MAP: Members =
-    constructors!("TreeMap", "[K, V]", "java.util.Map[K, V]", "Map(1 -> 5)", Role::Map, natural();
-        "def this(ord: Ordering[K]): java.util.TreeMap[K, V]" =>
-            rust!(|cx, ord: Value| empty(Role::Map, &Layout::MutableSorted(ord))),
+    constructors!("TreeMap", "[K, V]", "java.util.Map[K, V]", "Map(1 -> 5)", Role::Map, sorted(&Value::NULL);
+        "def this(comparator: Comparator[K]): java.util.TreeMap[K, V]" =>
+            rust!(|cx, comparator: &Value| empty(Role::Map, &sorted(comparator))),
             "An empty one with this order.", "new java.util.TreeMap[Int, Int](Ordering[Int].reverse)" => "{}";
-        "def firstKey(): K = asScala.head._1" => Scala,
+        "def firstEntry(): java.util.Map.Entry[K, V]" => FIRST,
+            "The entry of the least key, or null.", "new java.util.TreeMap(Map(2 -> 5, 1 -> 6).asJava).firstEntry()" => "1=6";
+        "def lastEntry(): java.util.Map.Entry[K, V]" => LAST,
+            "That of the greatest.", "new java.util.TreeMap(Map(2 -> 5, 1 -> 6).asJava).lastEntry()" => "2=5";
+        "def firstKey(): K = if (isEmpty()) throw new NoSuchElementException() else firstEntry().getKey()" => Scala,
             "The least key.", "new java.util.TreeMap(Map(2 -> 5, 1 -> 6).asJava).firstKey()" => "1";
-        "def lastKey(): K = asScala.last._1" => Scala,
+        "def lastKey(): K = if (isEmpty()) throw new NoSuchElementException() else lastEntry().getKey()" => Scala,
             "The greatest key.", "new java.util.TreeMap(Map(2 -> 5, 1 -> 6).asJava).lastKey()" => "2";
     )
-    .lacking("floorKey ceilingKey higherKey lowerKey firstEntry lastEntry headMap tailMap subMap descendingMap");
+    .lacking("pollFirstEntry pollLastEntry descendingKeySet headMap tailMap subMap descendingMap");
 
 pub const ENTRY: Members = table(
     "java.util.Map.Entry[K, V]",
@@ -140,14 +175,26 @@ pub const ENTRY: Members = table(
 )
 .lacking("setValue");
 
-fn natural() -> Layout {
-    Layout::MutableSorted(order::natural())
+fn sorted(comparator: &Value) -> Layout {
+    Layout::MutableSorted(order::of_comparator(comparator))
 }
 
 fn empty(role: Role, layout: &Layout) -> Keyed {
-    Keyed::new(role, layout).seen_as(role, Face::Java)
+    Keyed::java(role, layout, 16)
+}
+
+/// The element or the entry at a position, or null.
+fn at(tree: &Keyed, index: Option<usize>) -> Value {
+    let found = index.and_then(|index| tree.nth(index)).unwrap_or_default();
+    found
+        .as_pair()
+        .filter(|_| tree.role == Role::Map)
+        .map_or(found.clone(), |(key, value)| JavaEntry(key.clone(), value.clone()).into())
 }
 
 fn filled(cx: &mut Context, role: Role, layout: &Layout, source: &Value) -> Result<Keyed> {
-    elements(cx, source).and_then(|all| empty(role, layout).with_all(cx, all))
+    let all = elements(cx, source)?;
+    let capacity = (all.len() as f32 / 0.75) as i32 + 1;
+    Keyed::java(role, layout, if role == Role::Set || all.is_empty() { capacity.max(16) } else { capacity })
+        .with_all(cx, all)
 }

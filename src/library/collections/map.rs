@@ -98,6 +98,8 @@ pub const MAP: Members = table(
         "def applyOrElse[V1 >: V](key: K, default: K => V1): V1 = getOrElse(key, default(key))" => Scala,
             "The value for a key, or else what the function gives.",
             "Map(1 -> 5).applyOrElse(2, (k: Int) => -k)" => "-2";
+        "def compose[B](f: B => K): B => V = b => this(f(b))" => Scala,
+            "The value for the key that `f` gives.", "Map(1 -> 5).compose[Int](_ - 1).apply(2)" => "5";
         "def andThen[W](f: V => W): PartialFunction[K, W] = (this: PartialFunction[K, V]).andThen(f)" => Scala,
             "The value for a key, put through `f`.", "Map(1 -> 5).andThen(_ + 1).apply(1)" => "6";
         "def orElse[V1 >: V](that: PartialFunction[K, V1]): PartialFunction[K, V1] =
@@ -162,6 +164,10 @@ pub const VIEWS: Members = table(
         "def keys: Iterable[K] = map(_._1)" => Scala, "The keys.", "Map(1 -> 5).view.keys.toList" => "List(1)";
         "def keySet: collection.Set[K] = collection.mutable.LinkedHashMap.from(this).keySet" => Scala,
             "The keys, as a set.", "Map(1 -> 5).view.keySet.contains(1)" => "true";
+        "def keysIterator: Iterator[K] = iterator.map(_._1)" => Scala,
+            "An iterator over the keys.", "Map(1 -> 5).view.keysIterator.next()" => "1";
+        "def valuesIterator: Iterator[V] = iterator.map(_._2)" => Scala,
+            "An iterator over the values.", "Map(1 -> 5).view.valuesIterator.next()" => "5";
         "def values: Iterable[V] = map(_._2)" => Scala, "The values.", "Map(1 -> 5).view.values.sum" => "5";
         "def mapValues[W](f: V => W): MapView[K, W]" => MAP_VALUES,
             "With each value changed.", "Map(1 -> 5).view.mapValues(_ * 2).toMap" => "Map(1 -> 10)";

@@ -14,7 +14,10 @@ mod group;
 mod iterable;
 mod iterator;
 mod java;
+mod java_helpers;
 mod java_keyed;
+mod java_queues;
+mod lazy_lists;
 mod loops;
 mod map;
 mod mutable_keyed;
@@ -78,6 +81,8 @@ pub static SHARED: Topic = Topic {
         factories::ITERATOR,
         factories::ITERABLE,
         factories::BUILDER,
+        factories::ARRAY_BUILDER,
+        factories::ARRAY_BUILDER_COMPANION,
     ],
 };
 
@@ -94,9 +99,13 @@ pub static SEQUENCES: Topic = Topic {
         seq::LIST,
         seq::NIL,
         queue::IMMUTABLE,
-        iterator::LAZY_LIST,
-        iterator::LAZY_COMPANION,
-        iterator::LAZY_CELL,
+        lazy_lists::LAZY_LIST,
+        lazy_lists::LAZY_LIST_COMPANION,
+        lazy_lists::STREAM,
+        lazy_lists::STREAM_COMPANION,
+        lazy_lists::EMPTY_STREAM,
+        lazy_lists::CONVERSION,
+        lazy_lists::CELL,
         factories::LIST,
         factories::SEQ,
         factories::VECTOR,
@@ -104,6 +113,7 @@ pub static SEQUENCES: Topic = Topic {
         factories::ARRAY_SEQ,
         factories::QUEUE,
         factories::LAZY_LIST,
+        factories::STREAM,
         factories::ANY_SEQ,
     ],
 };

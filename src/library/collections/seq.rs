@@ -8,8 +8,8 @@ use crate::ir::{Op, Query};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, is_indexed, known_len, len,
-    list, lookup,
+    Direct, Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, is_indexed,
+    known_len, len, list, lookup,
 };
 use crate::runtime::collections::{
     no_element_at, out_of_bounds, permuted, push, rebuild, reserve, sort, sorted_indices, stages, vector,
@@ -124,6 +124,12 @@ pub const SEQ: Members = table(
             "Each different order of the elements.", "List(1, 2).permutations.toList" => "List(List(1, 2), List(2, 1))";
         "def view: SeqView[A]" => VIEW,
             "A view whose transformations wait until it is read.", "List(1, 2).view.map(_ * 2).toList" => "List(2, 4)";
+        "def compose[B](f: B => Int): B => A = b => this(f(b))" => Scala,
+            "The element at the position that `f` gives.", "List(5).compose[Int](_ - 1).apply(1)" => "5";
+        "def orElse[B >: A](that: PartialFunction[Int, B]): PartialFunction[Int, B] = (this: PartialFunction[Int, A]).orElse(that)" => Scala,
+            "The element at a position, or else what the other gives.", "List(5).orElse(List(0, 7)).apply(1)" => "7";
+        "def reverseMap[B](f: A => B): CC[B] = reverse.map(f)" => Scala,
+            "An older form of `reverse.map`.", "List(1, 2).reverseMap(-_)" => "List(-2, -1)";
         "def andThen[B](f: A => B): PartialFunction[Int, B] = (this: PartialFunction[Int, A]).andThen(f)" => Scala,
             "The element at a position, put through `f`.", "List(5).andThen(_ + 1).apply(0)" => "6";
         "def lift: Int => Option[A] = i => lift(i)" => Scala,

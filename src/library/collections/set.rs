@@ -45,6 +45,10 @@ pub const SET: Members = table(
             "The elements of both sets.", "Set(1, 2).intersect(Set(2, 3))" => "Set(2)";
         "def &(that: collection.Set[A]): This = intersect(that)" => Scala,
             "The same as `intersect`.", "Set(1, 2) & Set(2, 3)" => "Set(2)";
+        "def andThen[B](f: Boolean => B): A => B = a => f(contains(a))" => Scala,
+            "The test, put through `f`.", "Set(1).andThen(!_).apply(1)" => "false";
+        "def compose[B](f: B => A): B => Boolean = b => contains(f(b))" => Scala,
+            "The test of what `f` gives.", "Set(1).compose[Int](_ - 1).apply(2)" => "true";
         "def subsetOf(that: collection.Set[A]): Boolean = forall(a => that.contains(a))" => Scala,
             "Whether the other set has all these elements.", "Set(1).subsetOf(Set(1, 2))" => "true";
         "def subsets(): Iterator[This]" => rust!(|cx, this: &Value| subsets(cx, this, None)?),

@@ -29,6 +29,8 @@ pub const MAP: Members = table(
     members! {
         "def ordering: Ordering[K]" => ORDERING,
             "The order of the keys.", "collection.SortedMap(1 -> 5).ordering.lt(1, 2)" => "true";
+        "def unsorted: Map[K, V] = this.asInstanceOf[Map[K, V]]" => Scala,
+            "The same map, whose `map` needs no order.", "collection.SortedMap(1 -> 5).unsorted.size" => "1";
         "def firstKey: K = head._1" => Scala, "The least key.", "collection.SortedMap(2 -> 5, 1 -> 6).firstKey" => "1";
         "def lastKey: K = last._1" => Scala, "The greatest key.", "collection.SortedMap(2 -> 5, 1 -> 6).lastKey" => "2";
         "def range(from: K, until: K): This" => RANGE,
@@ -60,13 +62,16 @@ pub const MAP: Members = table(
         "def map[B](f: ((K, V)) => B): Iterable[B]" => super::transform::MAP,
             "The result of `f` for each entry.", "collection.SortedMap(2 -> 5, 1 -> 6).map(_._2)" => "List(6, 5)";
     },
-);
+)
+.lacking("from until compare insert");
 
 pub const SET: Members = table(
     "collection.SortedSet[A]",
     members! {
         "def ordering: Ordering[A]" => ORDERING,
             "The order of the elements.", "collection.SortedSet(1).ordering.lt(1, 2)" => "true";
+        "def unsorted: Set[A] = this.asInstanceOf[Set[A]]" => Scala,
+            "The same set, whose `map` needs no order.", "collection.SortedSet(1).unsorted.map(Array(_)).size" => "1";
         "def firstKey: A = head" => Scala, "The least element.", "collection.SortedSet(2, 1).firstKey" => "1";
         "def lastKey: A = last" => Scala, "The greatest element.", "collection.SortedSet(2, 1).lastKey" => "2";
         "def range(from: A, until: A): This" => RANGE,
@@ -92,7 +97,8 @@ pub const SET: Members = table(
             "The sorted set of what the cases give.",
             "collection.SortedSet(1, 2).collect { case 2 => 0 }" => "TreeSet(0)";
     },
-);
+)
+.lacking("from until compare");
 
 /// The family of a sorted collection, with another ordering.
 fn sorted_by(this: &Value, ordering: Value) -> Family {

@@ -6,7 +6,7 @@ use crate::runtime::collections::{
     Buffer, BufferKind, Builder, Changes, Face, Heap, JavaEntry, Keyed, Layout, LazyList, LazyView, LiveValues, Range,
 };
 use crate::runtime::collections::{
-    Role, SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq, known_len,
+    Role, SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq, is_set, known_len,
 };
 use crate::runtime::{Kind, Value};
 
@@ -26,6 +26,17 @@ const fn java(header: &'static str, summary: &'static str, test: fn(&Value) -> b
     Type::new("java.util", header, summary, Runtime::Test(test))
 }
 
+macro_rules! array_builder {
+    ($name:literal, $element:literal) => {
+        Type::new(
+            "scala.collection.mutable.ArrayBuilder",
+            concat!("type ", $name, " = ArrayBuilder[", $element, "]"),
+            "That of one type.",
+            Runtime::Erased,
+        )
+    };
+}
+
 pub const SHARED: &[Type] = &[
     general("trait IterableOnce[+A]", "Anything whose elements can be read at least once.", |it| {
         is_iterable(it) || is_iterator(it)
@@ -43,6 +54,7 @@ pub const SHARED: &[Type] = &[
         is_iterator,
     )
     .predefined(),
+    Type::new("scala.collection", "type AbstractIterator[+A] = Iterator[A]", "The same, to extend.", Runtime::Erased),
     general(
         "sealed trait BufferedIterator[+A] extends Iterator[A]",
         "An iterator that can show its next element.",
@@ -80,6 +92,17 @@ pub const SHARED: &[Type] = &[
     mutable("sealed trait Builder[-A, +C]", "Gathers elements, then makes a collection of them.", |it| {
         it.as_native::<Builder>().is_some()
     }),
+    Type::new(
+        "scala.collection.mutable",
+        "sealed class ArrayBuilder[A] extends mutable.Builder[A, Array[A]]",
+        "A builder of an array.",
+        Runtime::Erased,
+    ),
+    array_builder!("ofInt", "Int"),
+    array_builder!("ofLong", "Long"),
+    array_builder!("ofFloat", "Float"),
+    array_builder!("ofDouble", "Double"),
+    array_builder!("ofRef[A]", "A"),
 ];
 
 pub const SEQUENCES: &[Type] = &[
@@ -144,7 +167,13 @@ pub const SEQUENCES: &[Type] = &[
     immutable(
         "final class LazyList[+A] extends Seq[A]",
         "A sequence, perhaps endless, that computes each element once, when it is needed.",
-        |it| it.as_native::<LazyList>().is_some(),
+        |it| it.as_native().is_some_and(|list: &LazyList| !list.is_stream),
+    )
+    .predefined(),
+    immutable(
+        "final class Stream[+A] extends Seq[A]",
+        "The older `LazyList`, which computes its head at once.",
+        |it| it.as_native().is_some_and(|list: &LazyList| list.is_stream),
     )
     .predefined(),
 ];
@@ -308,7 +337,7 @@ pub const MUTABLE: &[Type] = &[
         is_buffer(it, BufferKind::Stack)
     }),
     mutable("final class PriorityQueue[A] extends mutable.Iterable[A]", "Greatest first.", |it| {
-        it.as_native::<Heap>().is_some()
+        it.as_native().is_some_and(|heap: &Heap| !heap.is_java)
     }),
     mutable(
         "sealed trait Map[K, V] extends mutable.Iterable[(K, V)] with collection.Map[K, V]",
@@ -352,18 +381,37 @@ pub const MUTABLE: &[Type] = &[
 
 pub const JAVA: &[Type] = &[
     java("sealed trait Iterator[A]", "Gives the elements of a Java collection.", is_iterator),
-    java("sealed trait Collection[A]", "A Java list or set.", |it| {
-        is_buffer(it, BufferKind::Java)
+    java("sealed trait Collection[A]", "A Java list, set or queue.", |it| {
+        is_java_list(it)
+            || is_java_queue(it)
             || java_role(it).is_some_and(|role| role != Role::Map)
             || it.as_native().is_some_and(|LiveValues(map)| map.face == Face::Java)
     }),
     java(
         "sealed trait List[A] extends java.util.Collection[A]",
         "A Java list, such as the value of a collection accumulator.",
-        |it| is_buffer(it, BufferKind::Java),
+        is_java_list,
     ),
     java("final class ArrayList[A] extends java.util.List[A]", "The usual Java list.", |it| {
         it.as_native().is_some_and(|list: &Buffer| list.kind == BufferKind::Java && list.changes == Changes::All)
+    }),
+    java("sealed trait Queue[A] extends java.util.Collection[A]", "Gives its elements one by one.", is_java_queue),
+    java("sealed trait Deque[A] extends java.util.Queue[A]", "A queue with two ends.", |it| {
+        is_java_queue(it) && it.as_native::<Buffer>().is_some()
+    }),
+    java(
+        "final class LinkedList[A] extends java.util.Deque[A] with java.util.List[A]",
+        "Both a list and a queue.",
+        |it| is_buffer(it, BufferKind::LinkedList),
+    ),
+    java("final class ArrayDeque[A] extends java.util.Deque[A]", "The usual Java queue.", |it| {
+        is_buffer(it, BufferKind::JavaDeque)
+    }),
+    java("final class PriorityQueue[A] extends java.util.Queue[A]", "Least first.", |it| {
+        it.as_native().is_some_and(|heap: &Heap| heap.is_java)
+    }),
+    java("final class Stack[A] extends java.util.List[A]", "Last in, first out.", |it| {
+        is_buffer(it, BufferKind::JavaStack)
     }),
     java("sealed trait Set[A] extends java.util.Collection[A]", "A Java set.", |it| {
         java_role(it).is_some_and(|role| role != Role::Map)
@@ -405,8 +453,14 @@ fn is_buffer(value: &Value, kind: BufferKind) -> bool {
     value.as_native::<Buffer>().is_some_and(|buffer| buffer.kind == kind)
 }
 
-fn is_set(value: &Value) -> bool {
-    value.as_native::<Keyed>().is_some_and(|keyed| keyed.role != Role::Map && keyed.face != Face::Java)
+fn is_java_list(value: &Value) -> bool {
+    value.as_native().is_some_and(|buffer: &Buffer| buffer.kind.is_java_list())
+}
+
+fn is_java_queue(value: &Value) -> bool {
+    is_buffer(value, BufferKind::LinkedList)
+        || is_buffer(value, BufferKind::JavaDeque)
+        || value.as_native().is_some_and(|heap: &Heap| heap.is_java)
 }
 
 fn is_mutable(value: &Value) -> bool {

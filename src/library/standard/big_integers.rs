@@ -193,7 +193,8 @@ const SCALA: Members = Members {
         "def bigInteger: BigInteger" => rust!(|cx, this: &BigInteger| BigInteger::java(this.number.clone())),
             "Java's form.", "BigInt(16).bigInteger.sqrt" => "4";
     },
-    lacking: "&~ lowestSetBit underlying isWhole isValidDouble isValidFloat isValidByte isValidShort isValidChar",
+    lacking: "byteValue shortValue charValue \
+        &~ lowestSetBit underlying isWhole isValidDouble isValidFloat isValidByte isValidShort isValidChar",
 };
 
 /// An example that imports Java's class, and names 7 `n`.

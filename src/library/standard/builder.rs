@@ -168,5 +168,5 @@ const SCALA: Members = Members {
         "def clear(): Unit = setLength(0)" => Scala,
             "Empties it.", r#"val b = new StringBuilder("a"); b.clear(); b.length"# => "0";
     },
-    lacking: "insertAll reverseInPlace reverseContents underlying mapResult",
+    lacking: "toCharArray insertAll reverseInPlace reverseContents underlying mapResult",
 };

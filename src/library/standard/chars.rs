@@ -109,6 +109,7 @@ const CHARACTER: Members = Members {
         "def compare(a: Char, b: Char): Int" => COMPARE,
             "The difference of the codes.", "Character.compare('a', 'c')" => "-2";
     },
-    lacking: "getType getName toChars charCount codePointAt isISOControl isTitleCase MAX_VALUE MIN_VALUE \
+    lacking: "isJavaIdentifierPart isJavaIdentifierStart isDefined isSurrogate isHighSurrogate isLowSurrogate toTitleCase \
+        getType getName toChars charCount codePointAt isISOControl isTitleCase MAX_VALUE MIN_VALUE \
         MAX_RADIX MIN_RADIX",
 };

@@ -41,6 +41,7 @@ topic! {
     "java.lang" "InterruptedException": "Exception" = INTERRUPTED, "A wait was cut short.";
     "java.io" "IOException": "Exception" = IO, "Reading or writing failed.";
     "java.io" "FileNotFoundException": "IOException" = FILE_NOT_FOUND, "There is no such file.";
+    "java.nio.file" "NoSuchFileException": "IOException" = NO_SUCH_FILE, "The same, from `Files`.";
     "java.io" "NotSerializableException": "IOException" = NOT_SERIALIZABLE, "A task captured what cannot be sent.";
     "org.apache.spark" "SparkException": "Exception" = SPARK, "A job failed. Its cause is the task's exception.";
     "java.lang" "RuntimeException": "Exception" = RUNTIME, "The parent of most exceptions.";
@@ -61,6 +62,9 @@ topic! {
         "An array's length is negative.";
     "java.util" "NoSuchElementException": "RuntimeException" = NO_SUCH_ELEMENT.predefined,
         "A key or an element is missing.";
+    "java.util" "EmptyStackException": "RuntimeException" = EMPTY_STACK, "A Java stack has no element.";
+    "java.time" "DateTimeException": "RuntimeException" = DATE_TIME, "There is no such date or time.";
+    "java.time.format" "DateTimeParseException": "DateTimeException" = DATE_PARSE, "A text is not a date or a time.";
     "java.lang" "NullPointerException": "RuntimeException" = NULL_POINTER, "A member of null was used.";
     "java.lang" "UnsupportedOperationException": "RuntimeException" = UNSUPPORTED, "As from `max` of nothing.";
 }

@@ -10,9 +10,10 @@ use crate::{members, rust};
 pub static TOPIC: Topic = Topic {
     title: "Ordering and Numeric",
     types: &[
+        Type::new("java.util", "trait Comparator[T]", "Java's way to sort.", Runtime::Test(order::is_ordering)),
         Type::new(
             "scala.math",
-            "trait Ordering[T] extends Serializable",
+            "trait Ordering[T] extends Comparator[T] with Serializable",
             "A way to sort.",
             Runtime::Test(order::is_ordering),
         )
@@ -42,6 +43,8 @@ pub static TOPIC: Topic = Topic {
         total!("Double"),
         total!("Float"),
         ORDERING,
+        COMPARATOR,
+        COMPARATOR_OBJECT,
         table(
             "Comparable[T]",
             members! {
@@ -125,6 +128,8 @@ const ORDERING_OBJECT: Members = Members {
         "def fromLessThan[T](cmp: (T, T) => Boolean): Ordering[T]" => made!(LessThan),
             "Orders by a test of which comes first.",
             "List(1, 2).sorted(Ordering.fromLessThan[Int](_ > _))" => "List(2, 1)";
+        "def comparatorToOrdering[T](comparator: Comparator[T]): Ordering[T]" => rust!(|cx, comparator: &Value| order::of_comparator(comparator)),
+            "The order of a Java comparator.", "Ordering.comparatorToOrdering(Ordering.Int.reversed()).lt(1, 2)" => "false";
         "def Int: Ordering[Int]" => NATURAL, "Ascending.", "Ordering.Int.compare(1, 2)" => "-1";
         "def Long: Ordering[Long]" => NATURAL, "Ascending.", "Ordering.Long.compare(1, 2)" => "-1";
         "def Short: Ordering[Short]" => NATURAL, "Ascending.", "Ordering.Short.lt(1, 2)" => "true";
@@ -162,7 +167,7 @@ const ORDERING_OBJECT: Members = Members {
             Ordering[(A, B, C, D, E, F, G, H, I)]" =>
             made!(Tuple);
     },
-    lacking: "Symbol Unit comparatorToOrdering ordered Tuple5 Tuple6 Tuple7 Tuple8 Tuple9",
+    lacking: "Symbol Unit ordered Tuple5 Tuple6 Tuple7 Tuple8 Tuple9",
 };
 
 const ORDERING: Members = Members {
@@ -194,8 +199,38 @@ const ORDERING: Members = Members {
         "def orElseBy[S](f: T => S)(implicit ord: Ordering[S]): Ordering[T] = orElse(ord.on[T](f))" => Scala,
             "Breaks ties by a key.", "Ordering.by[Int, Int](_ % 2).orElseBy(n => -n).min(2, 4)" => "4";
     },
-    lacking: "tryCompare isReverseOf thenComparing reversed",
+    lacking: "tryCompare isReverseOf",
 };
+
+const COMPARATOR: Members = table(
+    "Comparator[T]",
+    members! {
+        "def compare(x: T, y: T): Int" => Virtual,
+            "Negative if `x` comes first, and 0 for a tie.", "Ordering.Int.reversed().compare(2, 1)" => "-1";
+        "def reversed(): Comparator[T]" => rust!(|cx, this: &Value| order::reversed(this)),
+            "The opposite order.", "Ordering.Int.reversed().compare(1, 2)" => "1";
+        "def thenComparing(other: Comparator[T]): Comparator[T]" => made!(Chain),
+            "Breaks ties with another order.", "Ordering.by[Int, Int](_ % 2).thenComparing(Ordering.Int).compare(4, 2)" => "1";
+    },
+)
+.lacking("thenComparingInt thenComparingLong thenComparingDouble");
+
+macro_rules! comparators {
+    ($($type:literal),*) => { members! {
+        "def naturalOrder[T](): Comparator[T]" => NATURAL, "Ascending.", "java.util.Comparator.naturalOrder[Int]().compare(1, 2)" => "-1";
+        "def reverseOrder[T](): Comparator[T] = naturalOrder[T]().reversed()" => Scala,
+            "Descending.", "java.util.Comparator.reverseOrder[Int]().compare(1, 2)" => "1";
+        "def comparing[T, S](key: T => S): Comparator[T] = Ordering.natural[S].on[T](key)" => Scala,
+            "Orders by a key.", "java.util.Comparator.comparing((n: Int) => -n).compare(1, 2)" => "1";
+        $(
+            concat!("def comparing", $type, "[T](key: T => ", $type, "): Comparator[T] = comparing[T, ", $type, "](key)") => Scala,
+                "The same.", concat!("java.util.Comparator.comparing", $type, "[Int](n => -n).compare(1, 2)") => "1";
+        )*
+    }};
+}
+
+const COMPARATOR_OBJECT: Members =
+    table("object java.util.Comparator", comparators!("Int", "Long", "Double")).lacking("nullsFirst nullsLast");
 
 const ORDERED: Members = table(
     "Ordered[T]",

@@ -1,9 +1,10 @@
 //! `scala.io.Source`, with which scripts read a small file on the driver, and `MurmurHash3`.
 
+use super::files::cannot_open;
 use super::table;
 use crate::library::Body::Scala;
 use crate::library::{Runtime, Topic, Type};
-use crate::runtime::exception::{Exception, FILE_NOT_FOUND, IO};
+use crate::runtime::exception::{Exception, IO};
 use crate::runtime::strings::{Charset, from_units};
 use crate::runtime::text::units;
 use crate::runtime::{Context, Iter, Result, Value, murmur, pull_fn, pull_values};
@@ -14,7 +15,7 @@ static MALFORMED: Exception = Exception::new("java.nio.charset.MalformedInputExc
 pub static TOPIC: Topic = Topic {
     title: "Sources and hashes",
     types: &[
-        Type::new("scala.io", "sealed class Source extends Iterator[Char]", "Text to read once.", Runtime::Erased)
+        Type::new("scala.io", "sealed class Source extends Iterator[Char] with Closeable", "Text to read once.", Runtime::Erased)
             .rebuilds_as("Iterator"),
         Type::new("scala.io", "final class BufferedSource extends Source", "That of a file.", Runtime::Erased)
             .rebuilds_as("Iterator"),
@@ -24,17 +25,19 @@ pub static TOPIC: Topic = Topic {
             "def fromString(text: String): Source" => rust!(|cx, text: &str| source(text)),
                 "The characters of a string.", r#"scala.io.Source.fromString("ab").mkString"# => "ab";
             r#"def fromFile(path: String, charset: String = "UTF-8"): BufferedSource"# =>
-                rust!(|cx, path: &str, charset: &str| source(&read(cx, path, Charset::named(cx, charset)?)?)),
+                rust!(|cx, path: &str, charset: &str| source(&read(cx, path, charset)?)),
                 "The characters of a local file.",
                 r#"util.Try(scala.io.Source.fromFile("x")).failed.get.getMessage"# => "x (No such file or directory)";
+            "def fromFile(file: java.io.File): BufferedSource = fromFile(file.getPath())" => Scala,
+                "The same.", r#"util.Try(scala.io.Source.fromFile(new java.io.File("x"))).isFailure"# => "true";
+            "def fromFile(file: java.io.File, charset: String): BufferedSource = fromFile(file.getPath(), charset)" => Scala,
+                "The same.", r#"util.Try(scala.io.Source.fromFile(new java.io.File("x"), "ASCII")).isFailure"# => "true";
         })
         .lacking("fromURL fromURI fromInputStream fromResource fromBytes fromChars fromIterable stdin"),
         table("Source", members! {
             "def getLines(): Iterator[String]" =>
                 rust!(|cx, this: Value| Iter::new(pull_fn(move |cx| next_line(cx, &this)))),
                 "The remaining lines.", r#"scala.io.Source.fromString("a\r\nb\n").getLines().toList"# => "List(a, b)";
-            "def close(): Unit = ()" => Scala,
-                "Nothing: a file is read and closed at once.", r#"scala.io.Source.fromString("").close()"# => "()";
         })
         .lacking("reset bufferedReader reader pos"),
         table("object scala.util.hashing.MurmurHash3", members! {
@@ -47,13 +50,14 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
-fn read(cx: &Context, path: &str, charset: Charset) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|error| {
-        let reason = error.to_string();
-        FILE_NOT_FOUND.throw(cx, format!("{path} ({})", reason.split(" (os error").next().unwrap_or_default()))
-    })?;
+fn read(cx: &Context, path: &str, charset: &str) -> Result<String> {
+    decoded(cx, std::fs::read(path).map_err(|error| cannot_open(cx, path, &error))?, charset)
+}
+
+/// Unlike `new String(bytes)`, it fails on bytes that the charset does not have.
+pub fn decoded(cx: &Context, bytes: Vec<u8>, charset: &str) -> Result<String> {
     let malformed = |length| MALFORMED.throw(cx, format!("Input length = {length}"));
-    match charset {
+    match Charset::named(cx, charset)? {
         Charset::Utf8 => {
             String::from_utf8(bytes).map_err(|error| malformed(error.utf8_error().error_len().unwrap_or(1)))
         }

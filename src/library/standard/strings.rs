@@ -79,6 +79,10 @@ const JAVA: Members = Members {
         "def getBytes(charset: String): Array[Byte]" => rust!(|cx, this: &str, charset: &str| {
             Value::array(Charset::named(cx, charset)?.encode(this).into_iter().map(Value::from).collect())
         }), "Encodes as UTF-8, ISO-8859-1 or US-ASCII.", r#""é".getBytes("UTF-8").length"# => "2";
+        "def getBytes(charset: Charset): Array[Byte] = getBytes(charset.toString)" => Scala,
+            "The same.", r#""é".getBytes(java.nio.charset.StandardCharsets.UTF_8).length"# => "2";
+        "def this(bytes: Array[Byte], charset: Charset): String = new String(bytes, charset.toString)" => Scala,
+            "Decodes bytes.", "new String(Array[Byte](104), java.nio.charset.StandardCharsets.UTF_8)" => "h";
         "def getBytes(): Array[Byte] = getBytes(\"UTF-8\")" => Scala,
             "Encodes as UTF-8.", r#""hi".getBytes"# => "Array(104, 105)";
         "def toString(): String" => rust!(|cx, this: Text| this.value), "Itself.", r#""a".toString"# => "a";
@@ -392,7 +396,7 @@ const FORMATTING: Members = table(
     },
 );
 
-fn bytes_of(cx: &Context, array: Array) -> Result<Vec<i8>> {
+pub fn bytes_of(cx: &Context, array: Array) -> Result<Vec<i8>> {
     array.iter().map(|element| element.get(cx)).collect()
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{contract, out_of_memory, room_for};
-use crate::runtime::exception::{Exception, INDEX, RUNTIME, UNSUPPORTED};
+use crate::runtime::exception::{ARRAY_INDEX, Exception, INDEX, RUNTIME, UNSUPPORTED};
 use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::{Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
 
@@ -20,7 +20,11 @@ pub enum BufferKind {
     Queue,
     /// Its top is its first element.
     Stack,
+    /// An `ArrayList`, or one of the Java lists that have no name.
     Java,
+    LinkedList,
+    JavaStack,
+    JavaDeque,
     /// A Java list after `asScala`.
     Wrapper,
 }
@@ -63,6 +67,14 @@ impl BufferKind {
 
     pub fn allowing(self, changes: Changes, elements: Vec<Value>) -> Value {
         Buffer { kind: self, changes, items: Arc::new(Lock::new(elements.into())) }.into()
+    }
+
+    pub fn is_java(self) -> bool {
+        self.is_java_list() || self == BufferKind::JavaDeque
+    }
+
+    pub fn is_java_list(self) -> bool {
+        matches!(self, BufferKind::Java | BufferKind::LinkedList | BufferKind::JavaStack)
     }
 
     /// The kind of what `filter` or `map` gives.
@@ -165,6 +177,8 @@ impl Buffer {
             BufferKind::Java | BufferKind::Wrapper => {
                 INDEX.throw(cx, format!("Index {index} out of bounds for length {len}"))
             }
+            BufferKind::LinkedList => INDEX.throw(cx, format!("Index: {index}, Size: {len}")),
+            BufferKind::JavaStack => ARRAY_INDEX.throw(cx, format!("Array index out of range: {index}")),
             _ => super::out_of_bounds(cx, index, len),
         }
     }
@@ -172,6 +186,9 @@ impl Buffer {
     fn name(&self) -> &'static str {
         match self.kind {
             BufferKind::Java => "java.util.ArrayList",
+            BufferKind::LinkedList => "java.util.LinkedList",
+            BufferKind::JavaStack => "java.util.Stack",
+            BufferKind::JavaDeque => "java.util.ArrayDeque",
             BufferKind::ArrayBuffer => "scala.collection.mutable.ArrayBuffer",
             BufferKind::ListBuffer => "scala.collection.mutable.ListBuffer",
             BufferKind::ArrayDeque => "scala.collection.mutable.ArrayDeque",
@@ -209,25 +226,26 @@ impl Native for Buffer {
 
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
         let start = format!("{}(", self.name().rsplit('.').next().unwrap_or_default());
-        let frame = if self.kind == BufferKind::Java { ["[", ", ", "]"] } else { [&start, ", ", ")"] };
+        let frame = if self.kind.is_java() { ["[", ", ", "]"] } else { [&start, ", ", ")"] };
         contract::show(cx, self.to_vec(), frame).map(Some)
     }
 
     fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
         let elements = self.to_vec();
-        if self.kind != BufferKind::Java {
+        if !self.kind.is_java() {
             return contract::equals_seq(cx, elements.len(), elements.iter(), other);
         }
-        let is_java = other.as_native::<Buffer>().is_some_and(|other| other.kind == BufferKind::Java);
+        let is_java =
+            self.kind.is_java_list() && other.as_native().is_some_and(|other: &Buffer| other.kind.is_java_list());
         Ok(is_java && contract::same_elements(cx, elements.iter(), other)?)
     }
 
     fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
         let elements = self.to_vec();
-        if self.kind != BufferKind::Java {
+        if !self.kind.is_java() {
             return contract::seq_hash(cx, elements.iter()).map(Some);
         }
-        java_hash(cx, &elements).map(Some)
+        self.kind.is_java_list().then(|| java_hash(cx, &elements)).transpose()
     }
 
     fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {

@@ -19,7 +19,8 @@ pub enum Family {
     Heap(Value),
     Iterator,
     View,
-    LazyList,
+    /// With whether it is a `Stream`.
+    LazyList(bool),
 }
 
 impl Family {
@@ -53,8 +54,8 @@ impl Family {
             Family::Heap(heap.ordering.clone())
         } else if let Some(view) = collection.as_native::<LazyView>() {
             view.family()
-        } else if collection.as_native::<LazyList>().is_some() {
-            Family::LazyList
+        } else if let Some(list) = collection.as_native::<LazyList>() {
+            Family::LazyList(list.is_stream)
         } else if super::is_iterator(collection) {
             Family::Iterator
         } else {
@@ -83,7 +84,7 @@ impl Family {
 
     #[inline]
     pub fn is_lazy(&self) -> bool {
-        matches!(self, Family::Iterator | Family::View | Family::LazyList)
+        matches!(self, Family::Iterator | Family::View | Family::LazyList(_))
     }
 
     #[inline(always)]
@@ -105,7 +106,7 @@ impl Family {
             Family::Heap(ordering) => Heap::new(cx, ordering, elements)?.into(),
             Family::Iterator => Iter::new(pull_values(elements)).into(),
             Family::View => LazyView::new(&super::vector(elements), Step::Whole, &Value::NULL).into(),
-            Family::LazyList => LazyList::new(pull_values(elements)).into(),
+            Family::LazyList(is_stream) => LazyList::of(cx, pull_values(elements), *is_stream)?,
         })
     }
 
@@ -146,7 +147,7 @@ impl Family {
             Family::Map(layout) => Keyed::from(cx, Role::Map, layout, source)?.into(),
             Family::Iterator if source.as_native::<Iter>().is_some() => source.clone(),
             Family::Iterator => Iter::new(source.iterate(cx)?).into(),
-            Family::LazyList => LazyList::new(source.iterate(cx)?).into(),
+            Family::LazyList(is_stream) => source.iterate(cx).and_then(|all| LazyList::of(cx, all, *is_stream))?,
             _ => {
                 let elements = super::elements(cx, source)?;
                 self.build(cx, elements)?
@@ -163,7 +164,7 @@ impl Family {
         let mut results = stage(cx, source, argument.clone())?;
         match self {
             Family::Iterator => Ok(Iter::new(results).into()),
-            Family::LazyList => Ok(LazyList::new(results).into()),
+            Family::LazyList(is_stream) => LazyList::of(cx, results, *is_stream),
             _ => results.collect(cx).and_then(|elements| self.build(cx, elements)),
         }
     }

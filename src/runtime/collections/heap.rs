@@ -1,20 +1,28 @@
-//! `PriorityQueue`: a binary heap that sifts as Scala's does, since printing one shows its layout.
+//! `PriorityQueue`: a binary heap that sifts as Scala's and Java's do, since printing one shows its layout.
 
 use super::contract;
 use crate::runtime::lock::Lock;
-use crate::runtime::order::compare;
+use crate::runtime::order::{self, compare};
 use crate::runtime::{Context, Native, Pull, Result, Structure, Value, pull_values};
 
 pub struct Heap {
+    /// The greatest comes first.
     pub ordering: Value,
+    pub is_java: bool,
     items: Lock<Vec<Value>>,
 }
 
 impl Heap {
     pub fn new(cx: &mut Context, ordering: &Value, elements: Vec<Value>) -> Result<Heap> {
-        let heap = Heap { ordering: ordering.clone(), items: Lock::default() };
+        let heap = Heap { ordering: ordering.clone(), is_java: false, items: Lock::default() };
         heap.add_all(cx, elements)?;
         Ok(heap)
+    }
+
+    /// Java's gives the least first.
+    pub fn java(cx: &mut Context, comparator: &Value, elements: Vec<Value>) -> Result<Heap> {
+        Heap::new(cx, &order::reversed(&order::of_comparator(comparator)), elements)
+            .map(|heap| Heap { is_java: true, ..heap })
     }
 
     pub fn len(&self) -> usize {
@@ -54,10 +62,17 @@ impl Heap {
     }
 
     pub fn pop(&self, cx: &mut Context) -> Result<Option<Value>> {
+        self.remove(cx, 0)
+    }
+
+    pub fn remove(&self, cx: &mut Context, index: usize) -> Result<Option<Value>> {
         self.edit(|items| {
-            let first = (!items.is_empty()).then(|| items.swap_remove(0));
-            self.sift_down(cx, items, 0)?;
-            Ok(first)
+            let removed = (index < items.len()).then(|| items.swap_remove(index));
+            self.sift_down(cx, items, index)?;
+            if index < items.len() {
+                self.sift_up(cx, items, index)?;
+            }
+            Ok(removed)
         })
     }
 
@@ -97,11 +112,12 @@ impl Heap {
 
 impl Native for Heap {
     fn class_name(&self) -> &str {
-        "scala.collection.mutable.PriorityQueue"
+        if self.is_java { "java.util.PriorityQueue" } else { "scala.collection.mutable.PriorityQueue" }
     }
 
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
-        contract::show(cx, self.to_vec(), ["PriorityQueue(", ", ", ")"]).map(Some)
+        contract::show(cx, self.to_vec(), if self.is_java { ["[", ", ", "]"] } else { ["PriorityQueue(", ", ", ")"] })
+            .map(Some)
     }
 
     fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
@@ -116,8 +132,9 @@ impl Native for Heap {
     fn structure(&self) -> Option<Structure> {
         let mut parts = self.to_vec();
         parts.push(self.ordering.clone());
-        let rebuild = |_: &mut Context, _: &Value, mut parts: Vec<Value>| {
-            Ok(Heap { ordering: parts.pop().unwrap_or_default(), items: Lock::new(parts) }.into())
+        let rebuild = |cx: &mut Context, like: &Value, mut parts: Vec<Value>| {
+            let is_java = like.get::<&Heap>(cx)?.is_java;
+            Ok(Heap { ordering: parts.pop().unwrap_or_default(), is_java, items: Lock::new(parts) }.into())
         };
         Some(Structure { parts, mutable: true, rebuild })
     }

@@ -97,6 +97,16 @@ impl Keyed {
         Keyed { role, face: Face::Scala, changes: Changes::All, default: None, store }
     }
 
+    /// The capacity of a Java hash table decides its order.
+    pub fn java(role: Role, layout: &Layout, capacity: i32) -> Keyed {
+        let mut keyed = Keyed::new(role, layout).seen_as(role, Face::Java);
+        if let Layout::Java = layout {
+            let buckets = (capacity.clamp(1, 1 << 24) as usize).next_power_of_two();
+            keyed.store = Store::Chains(Arc::new(Chains::new(Order::Java, buckets)));
+        }
+        keyed
+    }
+
     /// As a companion's `from` makes it, which sizes a mutable table for its elements.
     pub fn from(cx: &mut Context, role: Role, layout: &Layout, elements: &Value) -> Result<Keyed> {
         let mut keyed = Keyed::new(role, layout);

@@ -26,11 +26,11 @@ impl Keyed {
         }
     }
 
-    /// The class, as a map and as a set.
-    fn class_names(&self) -> [&'static str; 2] {
+    /// The class whose name it prints under.
+    fn general_name(&self) -> &'static str {
         macro_rules! both {
             ($stem:literal) => {
-                [concat!($stem, "Map"), concat!($stem, "Set")]
+                if self.role == Role::Map { concat!($stem, "Map") } else { concat!($stem, "Set") }
             };
         }
         let is_sorted = matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_));
@@ -136,11 +136,21 @@ impl MutableContainer for Keyed {
 
 impl Native for Keyed {
     fn class_name(&self) -> &str {
-        self.class_names()[usize::from(self.role != Role::Map)]
+        macro_rules! by_size {
+            ($name:literal) => {
+                by_size!($name: concat!("Empty", $name, "$"), concat!($name, 1), concat!($name, 2), concat!($name, 3), concat!($name, 4))
+            };
+            ($name:literal: $($inner:expr),*) => { [$(concat!("scala.collection.immutable.", $name, "$", $inner)),*] };
+        }
+        match self.general_name() {
+            "scala.collection.immutable.Map" => by_size!("Map")[self.len()],
+            "scala.collection.immutable.Set" => by_size!("Set")[self.len()],
+            name => name,
+        }
     }
 
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
-        let name = format!("{}(", self.class_name().rsplit('.').next().unwrap_or_default());
+        let name = format!("{}(", self.general_name().rsplit('.').next().unwrap_or_default());
         let (start, arrow, end) = match (self.face, self.role) {
             (Face::Java, Role::Map) => ("{", "=", "}"),
             (Face::Java, _) => ("[", "", "]"),

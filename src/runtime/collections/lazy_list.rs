@@ -1,4 +1,4 @@
-//! `LazyList`: cells that are each computed once, when they are first read.
+//! `LazyList` and `Stream`: cells that are each computed once, when they are first read.
 
 use std::cell::RefCell;
 use std::sync::OnceLock;
@@ -13,6 +13,8 @@ use crate::runtime::{Context, Native, Pull, Result, Value, pull_fn};
 type Cell = Option<(Value, Value)>;
 
 pub struct LazyList {
+    /// A `Stream` differs in that its first cell is computed before the program gets it.
+    pub is_stream: bool,
     cell: OnceLock<Cell>,
     /// Other threads wait for the one that is computing the cell. If that one comes back here, the list needs itself.
     recipe: ReentrantMutex<RefCell<Option<Recipe>>>,
@@ -28,28 +30,39 @@ enum Recipe {
 }
 
 impl LazyList {
-    pub fn new(source: Box<dyn Pull>) -> LazyList {
-        LazyList::from_recipe(Recipe::Source(source))
+    pub fn of(cx: &mut Context, source: Box<dyn Pull>, is_stream: bool) -> Result<Value> {
+        LazyList::handed_out(cx, LazyList::from_recipe(Recipe::Source(source), is_stream).into())
     }
 
     /// `head #:: tail()`
-    pub fn cons(head: Value, tail: Value) -> LazyList {
-        let tail = LazyList::from_recipe(Recipe::Call(tail));
-        LazyList { cell: Some((head, tail.into())).into(), recipe: ReentrantMutex::default() }
+    pub fn cons(head: Value, tail: Value, is_stream: bool) -> LazyList {
+        let tail = LazyList::from_recipe(Recipe::Call(tail), is_stream);
+        LazyList { is_stream, cell: Some((head, tail.into())).into(), recipe: ReentrantMutex::default() }
     }
 
-    fn from_recipe(recipe: Recipe) -> LazyList {
-        LazyList { cell: OnceLock::new(), recipe: ReentrantMutex::new(RefCell::new(Some(recipe))) }
+    fn from_recipe(recipe: Recipe, is_stream: bool) -> LazyList {
+        LazyList { is_stream, cell: OnceLock::new(), recipe: ReentrantMutex::new(RefCell::new(Some(recipe))) }
     }
 
-    /// Without its first elements. It computes nothing.
-    pub fn skip(mut list: &Value, mut count: usize) -> Value {
+    fn handed_out(cx: &mut Context, list: Value) -> Result<Value> {
+        list.as_native().filter(|list: &&LazyList| list.is_stream).map(|stream| stream.force(cx)).transpose()?;
+        Ok(list)
+    }
+
+    /// Without its first elements.
+    pub fn skip(cx: &mut Context, mut list: &Value, mut count: usize) -> Result<Value> {
+        let is_stream = list.get::<&LazyList>(cx)?.is_stream;
         while count > 0
             && let Some(Some((_, tail))) = list.as_native::<LazyList>().and_then(|list| list.cell.get())
         {
             (list, count) = (tail, count - 1);
         }
-        if count == 0 { list.clone() } else { LazyList::from_recipe(Recipe::Skip(list.clone(), count)).into() }
+        let rest = if count == 0 {
+            list.clone()
+        } else {
+            LazyList::from_recipe(Recipe::Skip(list.clone(), count), is_stream).into()
+        };
+        LazyList::handed_out(cx, rest)
     }
 
     pub fn get(&self, cx: &mut Context, index: usize) -> Result<Option<Value>> {
@@ -75,9 +88,10 @@ impl LazyList {
         let mut recipe = guard.try_borrow_mut().map_err(|_| RUNTIME.throw(cx, message))?;
         let cell = match &mut *recipe {
             None => None,
-            Some(Recipe::Source(source)) => {
-                source.next(cx)?.zip(recipe.take()).map(|(head, rest)| (head, LazyList::from_recipe(rest).into()))
-            }
+            Some(Recipe::Source(source)) => source
+                .next(cx)?
+                .zip(recipe.take())
+                .map(|(head, rest)| (head, LazyList::from_recipe(rest, self.is_stream).into())),
             Some(Recipe::Call(make)) => make.apply(cx, [])?.get::<&LazyList>(cx)?.force(cx)?.clone(),
             Some(Recipe::Skip(list, count)) => list.get::<&LazyList>(cx)?.cell_at(cx, *count)?.clone(),
         };
@@ -104,7 +118,7 @@ impl LazyList {
 
 impl Native for LazyList {
     fn class_name(&self) -> &str {
-        "scala.collection.immutable.LazyList"
+        if self.is_stream { "scala.collection.immutable.Stream" } else { "scala.collection.immutable.LazyList" }
     }
 
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
@@ -118,7 +132,7 @@ impl Native for LazyList {
         shown.extend(
             rest.cell.get().map_or(Some("<not computed>"), |cell| cell.as_ref().and(Some("<cycle>"))).map(Value::from),
         );
-        contract::show(cx, shown, ["LazyList(", ", ", ")"]).map(Some)
+        contract::show(cx, shown, [if self.is_stream { "Stream(" } else { "LazyList(" }, ", ", ")"]).map(Some)
     }
 
     fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {

@@ -77,8 +77,8 @@ fn slice_uncommon(cx: &mut Context, collection: &Value, from: usize, until: usiz
         return Ok(text[within(text.len())].into());
     } else if let Some(part) = collection.as_native::<Keyed>().and_then(|keyed| keyed.slice(from, until)) {
         return Ok(part.into());
-    } else if matches!(family, Family::LazyList) && until == usize::MAX {
-        return Ok(LazyList::skip(collection, from));
+    } else if matches!(family, Family::LazyList(_)) && until == usize::MAX {
+        return LazyList::skip(cx, collection, from);
     } else if family.is_lazy() {
         return family.staged(cx, collection, stages::window, &(from as i64, count as i64).into());
     } else if let Some(array) = collection.as_array() {
@@ -112,7 +112,9 @@ impl End {
             (Family::Set(Layout::Sorted(_)) | Family::Map(Layout::Sorted(_)), _) => absent("empty tree"),
             (Family::Seq(SeqKind::ArraySeq), _) if self == End::Tail => of("array"),
             (Family::Seq(SeqKind::Queue), _) if self != End::Init => absent(&format!("{word} on empty queue")),
-            (Family::LazyList, _) if matches!(self, End::Head | End::Tail) => of("lazy list"),
+            (Family::LazyList(is_stream), _) if matches!(self, End::Head | End::Tail) => {
+                of(if is_stream { "stream" } else { "lazy list" })
+            }
             _ if !is_element => (false, Value::NULL),
             (Family::Seq(SeqKind::ArraySeq), _) => of("ArraySeq"),
             (Family::Buffer(kind), _) if kind != BufferKind::ListBuffer || self == End::Last => {

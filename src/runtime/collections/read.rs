@@ -84,7 +84,10 @@ pub fn each(
 
 #[inline(always)]
 pub fn elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
-    collection.as_native().and_then(Sequence::flat).map_or_else(|| any_elements(cx, collection), |flat| Ok(copy_of(flat)))
+    collection
+        .as_native()
+        .and_then(Sequence::flat)
+        .map_or_else(|| any_elements(cx, collection), |flat| Ok(copy_of(flat)))
 }
 
 fn any_elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
@@ -288,7 +291,7 @@ pub fn out_of_bounds(cx: &Context, index: i32, len: usize) -> Thrown {
 
 /// Whether it is a `scala.collection.Seq`, and so may equal any other.
 pub fn is_seq(value: &Value) -> bool {
-    is_immutable_seq(value) || value.as_native::<Buffer>().is_some_and(|buffer| buffer.kind != BufferKind::Java)
+    is_immutable_seq(value) || value.as_native::<Buffer>().is_some_and(|buffer| !buffer.kind.is_java())
 }
 
 pub fn is_immutable_seq(value: &Value) -> bool {
@@ -310,12 +313,16 @@ pub fn is_map(value: &Value) -> bool {
     value.as_native::<Keyed>().is_some_and(|keyed| keyed.role == Role::Map && keyed.face != Face::Java)
 }
 
+pub fn is_set(value: &Value) -> bool {
+    value.as_native::<Keyed>().is_some_and(|keyed| keyed.role != Role::Map && keyed.face != Face::Java)
+}
+
 pub fn is_iterable(value: &Value) -> bool {
     is_seq(value)
         || value.as_native::<Sequence>().is_some()
         || value.as_native::<Keyed>().is_some_and(|keyed| keyed.face != Face::Java)
         || value.as_native().is_some_and(|LiveValues(map)| map.face != Face::Java)
-        || value.as_native::<Heap>().is_some()
+        || value.as_native().is_some_and(|heap: &Heap| !heap.is_java)
         || value.as_native::<LazyView>().is_some()
         || value.as_instance().is_some_and(|instance| instance.class().has_trait("Iterable"))
 }

@@ -330,8 +330,7 @@ impl<'a> Specifier<'a> {
         let first = out.len();
         magnitude(out);
         if self.has(',') {
-            let whole = out[first..].bytes().take_while(u8::is_ascii_digit).count();
-            (1..=(whole - 1) / 3).for_each(|group| out.insert(first + whole - 3 * group, ','));
+            group(out, first, 3);
         }
         out.extend(after.chars());
         let zeros = self.width.filter(|_| self.has('0')).map_or(0, |width| width.saturating_sub(out.len() - start));
@@ -345,4 +344,10 @@ impl<'a> Specifier<'a> {
         let spaces = width.saturating_sub(if text.is_ascii() { text.len() } else { units(text).count() });
         pad(out, if self.has('-') { out.len() } else { start }, ' ', spaces);
     }
+}
+
+/// Puts commas between groups of the digits from `first` on.
+pub fn group(out: &mut String, first: usize, size: usize) {
+    let whole = out[first..].bytes().take_while(u8::is_ascii_digit).count();
+    (1..=whole.saturating_sub(1) / size).for_each(|group| out.insert(first + whole - size * group, ','));
 }

@@ -114,7 +114,7 @@ impl Builder {
             return Ok(cases);
         }
         let thrown = self.fresh("thrown", span);
-        let handle = select(name(&thrown), Ident { text: "handledBy".into(), span }, CallStyle::Handler);
+        let handle = select(name(&thrown), Ident { text: "handledBy".into(), span }, CallStyle::Private);
         let pattern = Pattern { kind: PatternKind::Variable(thrown.text), span };
         Ok(vec![Case { pattern, guard: None, body: apply(handle, vec![function], span), span }])
     }

@@ -82,8 +82,7 @@ impl Builder {
         let span = left.span.to(right.span);
         if operator.text == "#::" {
             // Here `right` must not be evaluated at all yet.
-            let [list, cons] = ["LazyList", "cons"].map(|text| Ident { text: text.into(), span: operator.span });
-            return apply(select(name(&list), cons, CallStyle::Operator), vec![left, right], span);
+            return apply(select(name(&operator), operator, CallStyle::Private), vec![left, right], span);
         }
         let any_order = matches!(left.kind, ExprKind::Literal(_) | ExprKind::Lambda { .. })
             || matches!(&right.kind, ExprKind::Name(name) if name == "Nil");

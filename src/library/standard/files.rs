@@ -1,0 +1,427 @@
+//! Local files on the driver, by `java.io` and `java.nio.file`.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::strings::bytes_of;
+use super::table;
+use crate::engine::Engine;
+use crate::engine::files::remove;
+use crate::library::Body::{self, Scala};
+use crate::library::Runtime::{Erased, Test};
+use crate::library::{Member, Members, Topic, Type};
+use crate::runtime::exception::{Exception, FILE_NOT_FOUND, IO, NO_SUCH_FILE};
+use crate::runtime::{Array, Context, Native, Result, Shipping, Thrown, Value, text};
+use crate::{members, rust};
+
+static EXISTS: Exception = Exception::new("java.nio.file.FileAlreadyExistsException", &IO);
+static NOT_EMPTY: Exception = Exception::new("java.nio.file.DirectoryNotEmptyException", &IO);
+
+/// Java's writers hold this much back, and lose it if they are never closed.
+const HELD: usize = 8192;
+
+pub static TOPIC: Topic = Topic {
+    title: "Local files",
+    types: &[
+        Type::new(
+            "java.io",
+            "final class File extends Comparable[File] with Serializable",
+            "The name of a file or a folder.",
+            Test(|it| it.as_native().is_some_and(|it: &Location| it.is_file)),
+        ),
+        Type::new(
+            "java.nio.file",
+            "sealed trait Path extends Comparable[Path]",
+            "The same, for `Files`.",
+            Test(|it| it.as_native().is_some_and(|it: &Location| !it.is_file)),
+        ),
+        Type::new("java.nio.charset", "final class Charset", "An encoding.", Erased),
+        Type::new(
+            "java.io",
+            "sealed class Writer extends Closeable",
+            "Writes text to a file, in UTF-8.",
+            Test(|it| it.as_native::<Writer>().is_some()),
+        ),
+        Type::new("java.io", "final class FileWriter extends Writer", "The plainest.", Erased),
+        Type::new("java.io", "final class BufferedWriter extends Writer", "One with `newLine`.", Erased),
+        Type::new("java.io", "final class PrintWriter extends Writer", "One with `println`.", Erased),
+    ],
+    members: &[
+        table("java.io.File", NAMES),
+        FILE,
+        FILE_OBJECT,
+        table("java.nio.file.Path", NAMES),
+        PATH,
+        PATHS,
+        PATH_OBJECT,
+        FILES,
+        CHARSETS,
+        WRITER,
+        FILE_WRITER,
+        BUFFERED_WRITER,
+        PRINT_WRITER,
+    ],
+};
+
+/// An example in which `file` is a new, empty one in a folder `dir` of its own, and `path` is its path.
+macro_rules! scratch {
+    ($code:literal) => {
+        concat!(
+            r#"import java.io._, java.nio.file._; val dir = Files.createTempDirectory("a").toFile; "#,
+            r#"val file = File.createTempFile("abc", null, dir); val path = file.toPath; "#,
+            "try { ",
+            $code,
+            " } finally { dir.listFiles.foreach(_.delete()); dir.delete() }"
+        )
+    };
+}
+
+const NAMES: &[Member] = members! {
+    "def isAbsolute(): Boolean = toString().startsWith(\"/\")" => Scala,
+        "Whether it starts at the root.", r#"new java.io.File("a").isAbsolute"# => "false";
+    "private def name: String = toString().drop(toString().lastIndexOf('/') + 1)" => Scala;
+    "private def parent: Option[String] = {
+        val end = toString().lastIndexOf('/')
+        Option.when(end >= 0 && toString() != \"/\")(toString().take(end.max(1)))
+    }" => Scala;
+    "private def absolute: String" => rust!(|cx, this: &Location| {
+        let current = std::env::current_dir().map_err(|error| failure(cx, ".", &error))?;
+        current.join(&this.path).to_string_lossy().into_owned()
+    });
+};
+
+const EXISTS_NOW: Body = rust!(|cx, this: &Location| this.on_disk().exists());
+const IS_FOLDER: Body = rust!(|cx, this: &Location| this.on_disk().is_dir());
+const IS_FILE: Body = rust!(|cx, this: &Location| this.on_disk().is_file());
+
+const FILE: Members = table(
+    "java.io.File",
+    members! {
+        "def this(path: String): java.io.File" => rust!(|cx, path: &str| Location::new(path, true)),
+            "That of a path.", r#"new java.io.File("a//b/")"# => "a/b";
+        "def this(parent: String, child: String): java.io.File = new java.io.File(parent + \"/\" + child)" => Scala,
+            "One inside a folder.", r#"new java.io.File("a", "b")"# => "a/b";
+        "def this(parent: java.io.File, child: String): java.io.File = new java.io.File(parent.getPath(), child)" => Scala,
+            "The same.", r#"new java.io.File(new java.io.File("a"), "b")"# => "a/b";
+        "def getPath(): String = toString()" => Scala, "The path.", r#"new java.io.File("a/b").getPath"# => "a/b";
+        "def getName(): String = name" => Scala, "Its last part.", r#"new java.io.File("a/b").getName"# => "b";
+        "def getParent(): String = parent.orNull" => Scala, "The rest, or null.", r#"new java.io.File("a/b").getParent"# => "a";
+        "def getParentFile(): java.io.File = parent.map(new java.io.File(_)).orNull" => Scala,
+            "The same, as a file.", r#"new java.io.File("a").getParentFile"# => "null";
+        "def getAbsolutePath(): String = absolute" => Scala, "The path from the root.", r#"new java.io.File("/a").getAbsolutePath"# => "/a";
+        "def toPath(): Path = Paths.get(toString())" => Scala, "As a `Path`.", r#"new java.io.File("a").toPath"# => "a";
+        "def exists(): Boolean" => EXISTS_NOW, "Whether it is there.", scratch!("file.exists") => "true";
+        "def isDirectory(): Boolean" => IS_FOLDER, "Whether it is a folder.", scratch!("file.isDirectory") => "false";
+        "def isFile(): Boolean" => IS_FILE, "Whether it is a plain file.", scratch!("file.isFile") => "true";
+        "def length(): Long" => rust!(|cx, this: &Location| fs::metadata(&this.path).map_or(0, |facts| facts.len() as i64)),
+            "Its size in bytes.", scratch!("file.length") => "0";
+        "def mkdir(): Boolean" => rust!(|cx, this: &Location| fs::create_dir(&this.path).is_ok()),
+            "Makes the folder, and tells whether it did.", scratch!(r#"new File(dir, "b").mkdir()"#) => "true";
+        "def mkdirs(): Boolean" => rust!(|cx, this: &Location| !this.on_disk().exists() && fs::create_dir_all(&this.path).is_ok()),
+            "The same, with those above it.", scratch!("dir.mkdirs()") => "false";
+        "def delete(): Boolean" => rust!(|cx, this: &Location| remove(this.on_disk()).is_ok()),
+            "Removes the file or the empty folder, and tells whether it did.", scratch!("dir.delete()") => "false";
+        "def deleteOnExit(): Unit" => rust!(|cx, this: &Location| Engine::of(cx)?.doomed.lock().push(this.on_disk().into())),
+            "The same, when the program ends.", scratch!("file.deleteOnExit(); file.exists") => "true";
+        "def list(): Array[String]" => rust!(|cx, this: &Location| this.names().map_or(Value::NULL, Value::array)),
+            "The names in the folder, or null.", scratch!("dir.list().length") => "1";
+        "def listFiles(): Array[java.io.File] = Option(list()).map(_.map(new java.io.File(this, _))).orNull" => Scala,
+            "The same, as files.", scratch!("dir.listFiles().head == file") => "true";
+    },
+)
+.lacking(
+    "canExecute setReadOnly setWritable setLastModified getFreeSpace toURL \
+    createNewFile renameTo lastModified canRead canWrite isHidden toURI getAbsoluteFile getCanonicalPath \
+    getCanonicalFile",
+);
+
+const FILE_OBJECT: Members = table(
+    "object java.io.File",
+    members! {
+        "def separator: String = \"/\"" => Scala, "What divides a path.", "java.io.File.separator" => "/";
+        "def createTempFile(prefix: String, suffix: String, folder: java.io.File = null): java.io.File" =>
+            rust!(|cx, prefix: &str, suffix: &Value, folder: &Value| {
+                let folder = folder.as_native().map_or_else(std::env::temp_dir, |it: &Location| it.path.clone().into());
+                let mut maker = tempfile::Builder::new();
+                let made = maker.prefix(prefix).suffix(suffix.as_str().unwrap_or(".tmp")).disable_cleanup(true).tempfile_in(folder);
+                Location::new(&made.map_err(|error| IO.throw(cx, reason(&error)))?.path().to_string_lossy(), true)
+            }),
+            "Makes a new, empty file.", scratch!(r#"file.getName.endsWith(".tmp")"#) => "true";
+    },
+)
+.lacking("separatorChar pathSeparator listRoots");
+
+const PATH: Members = table(
+    "java.nio.file.Path",
+    members! {
+        "def resolve(other: String): Path = if (other.startsWith(\"/\")) Paths.get(other) else Paths.get(toString(), other)" => Scala,
+            "One inside this folder.", r#"java.nio.file.Paths.get("a").resolve("b")"# => "a/b";
+        "def resolveSibling(other: String): Path = Paths.get(parent.getOrElse(\"\")).resolve(other)" => Scala,
+            "One beside this.", r#"java.nio.file.Paths.get("a/b").resolveSibling("c")"# => "a/c";
+        "def getFileName(): Path = Paths.get(name)" => Scala, "Its last part.", r#"java.nio.file.Paths.get("a/b").getFileName"# => "b";
+        "def getParent(): Path = parent.map(Paths.get(_)).orNull" => Scala,
+            "The rest, or null.", r#"java.nio.file.Paths.get("a/b").getParent"# => "a";
+        "def toAbsolutePath(): Path = Paths.get(absolute)" => Scala, "From the root.", r#"java.nio.file.Paths.get("/a").toAbsolutePath"# => "/a";
+        "def toFile(): java.io.File = new java.io.File(toString())" => Scala, "As a `File`.", r#"java.nio.file.Paths.get("a").toFile"# => "a";
+    },
+)
+.lacking("getRoot subpath iterator toUri normalize relativize startsWith endsWith getName getNameCount toRealPath");
+
+const PATHS: Members = table(
+    "object java.nio.file.Paths",
+    members! {
+        "private def whole(path: String): Path" => rust!(|cx, path: &str| Location::new(path, false));
+        "def get(first: String, more: String*): Path = whole((first +: more).filter(_.nonEmpty).mkString(\"/\"))" => Scala,
+            "The path of these parts.", r#"java.nio.file.Paths.get("a", "b")"# => "a/b";
+    },
+);
+
+const PATH_OBJECT: Members = table(
+    "object java.nio.file.Path",
+    members! {
+        "def of(first: String, more: String*): Path = Paths.get(first, more: _*)" => Scala,
+            "The path of these parts.", r#"java.nio.file.Path.of("a", "b")"# => "a/b";
+    },
+);
+
+const FILES: Members = table(
+    "object java.nio.file.Files",
+    members! {
+        "def exists(path: Path): Boolean" => EXISTS_NOW, "Whether it is there.", scratch!("Files.exists(path)") => "true";
+        "def isDirectory(path: Path): Boolean" => IS_FOLDER, "Whether it is a folder.", scratch!("Files.isDirectory(path)") => "false";
+        "def isRegularFile(path: Path): Boolean" => IS_FILE, "Whether it is a plain file.", scratch!("Files.isRegularFile(path)") => "true";
+        "def size(path: Path): Long" => rust!(|cx, it: &Location| it.attempt(cx, fs::metadata(&it.path))?.len() as i64),
+            "Its size in bytes.", scratch!("Files.size(path)") => "0";
+        "def createDirectories(path: Path): Path" =>
+            rust!(|cx, it: &Location| it.attempt(cx, fs::create_dir_all(&it.path)).map(|()| it.clone())?),
+            "Makes the folder and those above it, if need be.", scratch!("Files.createDirectories(dir.toPath) == dir.toPath") => "true";
+        "def createTempDirectory(prefix: String): Path" => rust!(|cx, prefix: &Value| {
+            let made = tempfile::Builder::new().prefix(prefix.as_str().unwrap_or_default()).tempdir();
+            Location::new(&made.map_err(|error| IO.throw(cx, reason(&error)))?.keep().to_string_lossy(), false)
+        }), "Makes a new, empty folder.", scratch!("dir.isDirectory") => "true";
+        "def createTempFile(prefix: String, suffix: String): Path = java.io.File.createTempFile(prefix, suffix).toPath()" => Scala,
+            "Makes a new, empty file.", scratch!(r#"Files.deleteIfExists(Files.createTempFile("a", ".txt"))"#) => "true";
+        "def delete(path: Path): Unit" => rust!(|cx, it: &Location| it.attempt(cx, remove(it.on_disk()))?),
+            "Removes the file or the empty folder.", scratch!("Files.delete(path); file.exists") => "false";
+        "def deleteIfExists(path: Path): Boolean = exists(path) && { delete(path); true }" => Scala,
+            "The same, and tells whether it was there.", scratch!("Files.deleteIfExists(path)") => "true";
+        "def write(path: Path, bytes: Array[Byte]): Path" => rust!(|cx, it: &Location, bytes: Array| {
+            let bytes: Vec<u8> = bytes_of(cx, bytes)?.into_iter().map(i8::cast_unsigned).collect();
+            it.attempt(cx, fs::write(&it.path, bytes)).map(|()| it.clone())?
+        }), "Replaces the file's content.", scratch!("Files.size(Files.write(path, Array[Byte](1, 2)))") => "2";
+        "def write(path: Path, lines: java.util.Collection[String], charset: Charset = StandardCharsets.UTF_8): Path =
+            writeString(path, lines.asScala.map(_ + \"\\n\").mkString, charset)" => Scala,
+            "The same, with lines.", scratch!(r#"Files.size(Files.write(path, java.util.List.of("a")))"#) => "2";
+        "def writeString(path: Path, text: String, charset: Charset = StandardCharsets.UTF_8): Path =
+            write(path, text.getBytes(charset))" => Scala,
+            "The same, with text.", scratch!(r#"Files.readString(Files.writeString(path, "a"))"#) => "a";
+        "def readAllBytes(path: Path): Array[Byte]" => rust!(|cx, it: &Location| {
+            Value::array(it.attempt(cx, fs::read(&it.path))?.into_iter().map(|byte| byte.cast_signed().into()).collect())
+        }), "The file's content.", scratch!("Files.readAllBytes(path).length") => "0";
+        "def readString(path: Path, charset: Charset = StandardCharsets.UTF_8): String" =>
+            rust!(|cx, it: &Location, charset: &str| super::source::decoded(cx, it.attempt(cx, fs::read(&it.path))?, charset)?),
+            "The same, as text.", scratch!("Files.readString(path).length") => "0";
+        "def readAllLines(path: Path, charset: Charset = StandardCharsets.UTF_8): java.util.List[String] =
+            new java.util.ArrayList[String](Source.fromString(readString(path, charset)).getLines().toList.asJava)" => Scala,
+            "The same, as lines.", scratch!(r#"Files.readAllLines(Files.writeString(path, "a\nb"))"#) => "[a, b]";
+    },
+)
+.lacking("find getLastModifiedTime isReadable isWritable isSameFile newDirectoryStream walkFileTree \
+    copy move list walk lines createFile createDirectory notExists newBufferedReader newBufferedWriter newInputStream newOutputStream");
+
+const CHARSETS: Members = table(
+    "object java.nio.charset.StandardCharsets",
+    members! {
+        "def UTF_8: Charset" => rust!(|cx| "UTF-8"), "The default.", "java.nio.charset.StandardCharsets.UTF_8" => "UTF-8";
+        "def ISO_8859_1: Charset" => rust!(|cx| "ISO-8859-1"), "Latin-1.", "java.nio.charset.StandardCharsets.ISO_8859_1" => "ISO-8859-1";
+        "def US_ASCII: Charset" => rust!(|cx| "US-ASCII"), "ASCII.", "java.nio.charset.StandardCharsets.US_ASCII" => "US-ASCII";
+    },
+)
+.lacking("UTF_16 UTF_16BE UTF_16LE");
+
+const WRITER: Members = table(
+    "Writer",
+    members! {
+        "def write(text: String): Unit" => rust!(|cx, this: &Writer, text: &str| this.write(cx, text)?),
+            "Adds text.", scratch!(r#"val w = new FileWriter(file); w.write("ab"); w.close(); file.length"#) => "2";
+        "def append(text: String): this.type = { write(text); this }" => Scala,
+            "The same.", scratch!(r#"new FileWriter(file).append("ab").close(); file.length"#) => "2";
+        "def flush(): Unit" => rust!(|cx, this: &Writer| this.flush(cx)?),
+            "Writes what it has held back.", scratch!(r#"new FileWriter(file).append("ab").flush(); file.length"#) => "2";
+    },
+);
+
+const FILE_WRITER: Members = table(
+    "FileWriter",
+    members! {
+        "def this(path: String, append: Boolean = false): FileWriter" => rust!(|cx, path: &str, append: bool| Writer::open(cx, path, append)?),
+            "Opens a file, and empties it unless `append` is set.", scratch!("new FileWriter(file.getPath, true).close()") => "()";
+        "def this(file: java.io.File, append: Boolean = false): FileWriter = new FileWriter(file.getPath(), append)" => Scala,
+            "The same.", scratch!("new FileWriter(file).close()") => "()";
+    },
+);
+
+const BUFFERED_WRITER: Members = table(
+    "BufferedWriter",
+    members! {
+        "def this(out: Writer): BufferedWriter" => rust!(|cx, out: &Writer| out.seen_as("java.io.BufferedWriter")),
+            "Writes through another.", scratch!("new BufferedWriter(new FileWriter(file)).close()") => "()";
+        "def newLine(): Unit = write(\"\\n\")" => Scala,
+            "Ends the line.", scratch!("val w = new BufferedWriter(new FileWriter(file)); w.newLine(); w.close(); file.length") => "1";
+    },
+);
+
+const PRINT_WRITER: Members = table(
+    "PrintWriter",
+    members! {
+        "def this(out: Writer): PrintWriter" => rust!(|cx, out: &Writer| out.seen_as(QUIET)),
+            "Writes through another, and ignores its failures.", scratch!("new PrintWriter(new FileWriter(file)).close()") => "()";
+        "def this(path: String): PrintWriter = new PrintWriter(new FileWriter(path))" => Scala,
+            "Opens a file, and empties it.", scratch!("new PrintWriter(file.getPath).close()") => "()";
+        "def this(file: java.io.File): PrintWriter = new PrintWriter(file.getPath())" => Scala,
+            "The same.", scratch!("new PrintWriter(file).close()") => "()";
+        "def print(x: Any): Unit = write(\"\" + x)" => Scala,
+            "Adds a value.", scratch!("val w = new PrintWriter(file); w.print(12); w.close(); file.length") => "2";
+        "def println(x: Any = \"\"): Unit = write(\"\" + x + \"\\n\")" => Scala,
+            "Adds a line.", scratch!("val w = new PrintWriter(file); w.println(12); w.close(); file.length") => "3";
+        "def printf(template: String, args: Any*): PrintWriter = append(template.format(args: _*))" => Scala,
+            "Adds text with `%` specifiers filled in.", scratch!(r#"new PrintWriter(file).printf("%3d", 1).close(); file.length"#) => "3";
+    },
+)
+.lacking("checkError format");
+
+/// A `File` or a `Path`.
+#[derive(Clone, PartialEq)]
+struct Location {
+    path: String,
+    is_file: bool,
+}
+
+impl Location {
+    /// Without doubled slashes, or one at the end.
+    fn new(path: &str, is_file: bool) -> Location {
+        let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
+        Location { path: format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/")), is_file }
+    }
+
+    fn on_disk(&self) -> &Path {
+        Path::new(&self.path)
+    }
+
+    fn names(&self) -> Option<Vec<Value>> {
+        let mut names: Vec<_> = fs::read_dir(&self.path).ok()?.flatten().map(|entry| entry.file_name()).collect();
+        names.sort();
+        Some(names.iter().map(|name| Value::from(&*name.to_string_lossy())).collect())
+    }
+
+    fn attempt<T>(&self, cx: &Context, result: io::Result<T>) -> Result<T> {
+        result.map_err(|error| failure(cx, &self.path, &error))
+    }
+}
+
+impl Native for Location {
+    fn class_name(&self) -> &str {
+        if self.is_file { "java.io.File" } else { "sun.nio.fs.UnixPath" }
+    }
+
+    fn show(&self, _: &mut Context) -> Result<Option<String>> {
+        Ok(Some(self.path.clone()))
+    }
+
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        Ok(other.as_native() == Some(self))
+    }
+
+    fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(text::hash(&self.path) ^ if self.is_file { 1_234_321 } else { 0 }))
+    }
+
+    fn compare(&self, _: &mut Context, other: &Value) -> Result<Option<std::cmp::Ordering>> {
+        Ok(other.as_native().map(|other: &Location| text::compare(&self.path, &other.path)))
+    }
+
+    fn shipping(&self) -> Shipping {
+        if self.is_file { Shipping::Copied } else { Shipping::Refused }
+    }
+}
+
+/// The writer that reports no failures.
+const QUIET: &str = "java.io.PrintWriter";
+
+struct Writer {
+    class: &'static str,
+    /// The file until it is closed, and the text that it has yet to get.
+    state: Arc<Mutex<(Option<File>, String)>>,
+}
+
+impl Writer {
+    fn open(cx: &Context, path: &str, append: bool) -> Result<Writer> {
+        let file = OpenOptions::new().create(true).write(true).append(append).truncate(!append).open(path);
+        let file = file.map_err(|error| cannot_open(cx, path, &error))?;
+        Ok(Writer { class: "java.io.FileWriter", state: Arc::new(Mutex::new((Some(file), String::new()))) })
+    }
+
+    fn seen_as(&self, class: &'static str) -> Writer {
+        Writer { class, state: self.state.clone() }
+    }
+
+    fn write(&self, cx: &Context, text: &str) -> Result<()> {
+        let mut state = self.state.lock();
+        state.1.push_str(text);
+        let can_wait = state.0.is_some() && state.1.len() < HELD;
+        drop(state);
+        if can_wait { Ok(()) } else { self.flush(cx) }
+    }
+
+    fn flush(&self, cx: &Context) -> Result<()> {
+        let (file, held) = &mut *self.state.lock();
+        let held = std::mem::take(held);
+        let file = file.as_mut().ok_or_else(|| io::Error::other("Stream closed"));
+        match file.and_then(|file| file.write_all(text::printable(&held).as_bytes())) {
+            Err(error) if self.class != QUIET => Err(IO.throw(cx, reason(&error))),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Native for Writer {
+    fn class_name(&self) -> &str {
+        self.class
+    }
+
+    fn invoke(&self, cx: &mut Context, _: &Value, name: &str, _: &[Value]) -> Result<Option<Value>> {
+        if name == "close" && self.state.lock().0.is_some() {
+            self.flush(cx)?;
+            self.state.lock().0 = None;
+        }
+        Ok((name == "close").then_some(Value::UNIT))
+    }
+
+    fn shipping(&self) -> Shipping {
+        Shipping::Refused
+    }
+}
+
+/// The system's own words.
+fn reason(error: &io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().into()
+}
+
+/// As `java.io` reports it.
+pub fn cannot_open(cx: &Context, path: &str, error: &io::Error) -> Thrown {
+    FILE_NOT_FOUND.throw(cx, format!("{path} ({})", reason(error)))
+}
+
+/// As `java.nio.file` reports it.
+fn failure(cx: &Context, path: &str, error: &io::Error) -> Thrown {
+    match error.kind() {
+        ErrorKind::NotFound => NO_SUCH_FILE.throw(cx, path),
+        ErrorKind::AlreadyExists => EXISTS.throw(cx, path),
+        ErrorKind::DirectoryNotEmpty => NOT_EMPTY.throw(cx, path),
+        _ => IO.throw(cx, format!("{path}: {}", reason(error))),
+    }
+}
