@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::equality::{ordered_bits, primitive_hash_code};
-use super::prefetch::prefetch;
+use super::prefetch::{LINE, prefetch, prefetch_contents};
 use super::shape::value_at;
 use super::value::{Raw, tag};
 use super::{Class, Context, Kind, Layout, Result, Rows, Shape, Value, murmur, tuple_class};
@@ -91,6 +91,30 @@ impl Rows {
         Rows::assembled(shape.layout(), columns[0].len(), &columns, |at, _| at)
     }
 
+    /// Pairs of each key and as many of the values as make a row of `rest`, a layout without primitives.
+    ///
+    /// # Panics
+    /// If that is not so, or the numbers do not agree.
+    pub fn keyed(keys: Column, rest: &Layout, values: Vec<Value>) -> Rows {
+        let each = rest.values.len();
+        assert!(rest.width == 2 * each && values.len() == keys.len() * each);
+        let layout = Shape::pair(keys.shape().clone(), rest.shape.clone()).layout();
+        let (mut words, mut values) = (Vec::with_capacity(keys.len() * layout.width), values.into_iter());
+        unrolled(
+            keys.layout.width,
+            #[inline(always)]
+            |width| {
+                for key in keys.records(width) {
+                    words.extend_from_slice(key);
+                    // The counts move with the words.
+                    values.by_ref().take(each).map(Value::into_raw).for_each(|it| words.extend([it.tag, it.bits]));
+                }
+            },
+        );
+        keys.retain();
+        Rows { layout, words }
+    }
+
     /// The records of all the columns, group after group and otherwise in order, and where each group ends.
     ///
     /// # Panics
@@ -169,22 +193,39 @@ impl<'a> Column<'a> {
         for &at in &self.layout.values {
             for row in self.words.chunks_exact(self.stride) {
                 let (tag, bits) = (row[self.start + at], row[self.start + at + 1]);
-                prefetch(select_unpredictable(tag as u8 & tag::HEAP != 0, bits as *const u64, row.as_ptr()));
+                prefetch_object(tag, bits, row);
                 tags |= tag;
             }
         }
         tags as u8 & tag::HEAP != 0
     }
 
+    /// As [`Column::prefetch`], and for what the collections among the objects hold.
+    #[inline]
+    pub(super) fn prefetch_deeply(&self) -> bool {
+        self.prefetch() && {
+            // SAFETY: the layout says where the values are.
+            let values = |record| self.layout.values.iter().map(move |&at| unsafe { value_at(record, at) });
+            prefetch_contents(self.records(self.layout.width).flat_map(values));
+            true
+        }
+    }
+
     /// Visits the parts of the records that have a count. Their objects lie anywhere, so many are asked for at once.
     #[inline]
-    pub(super) fn for_each_counted(self, mut visit: impl FnMut(Raw)) {
+    pub(super) fn for_each_counted(self, prefetch: impl Fn(&Self) -> bool, mut visit: impl FnMut(Raw)) {
         let rows = if self.layout.values.is_empty() { self.part(0..0) } else { self };
-        for record in rows.parts(PREFETCHED).filter(Column::prefetch).flat_map(|part| part.records(self.layout.width)) {
+        for record in rows.parts(PREFETCHED).filter(prefetch).flat_map(|part| part.records(self.layout.width)) {
             for &at in self.layout.values.iter().filter(|at| record[**at] as u8 & tag::COUNTED != 0) {
                 visit(Raw { tag: record[at], bits: record[at + 1] });
             }
         }
+    }
+
+    /// Adds a count to each part, for a copy of the words.
+    pub(super) fn retain(self) {
+        // SAFETY: the records are live.
+        self.for_each_counted(Column::prefetch, |part| std::mem::forget(Value::clone(&*unsafe { part.borrowed() })));
     }
 
     /// The address of the first record, if they lie side by side as a kernel reads them.
@@ -194,7 +235,7 @@ impl<'a> Column<'a> {
 
     /// `width` is the layout's.
     #[inline(always)]
-    fn record(&self, index: usize, width: usize) -> &'a [u64] {
+    pub(super) fn record(&self, index: usize, width: usize) -> &'a [u64] {
         &self.words[index * self.stride + self.start..][..width]
     }
 
@@ -305,6 +346,14 @@ impl<'a> Column<'a> {
             _ => self.layout,
         }
     }
+}
+
+/// For the two words of a value. If it has no object, the row serves instead, which spares a branch.
+#[inline(always)]
+pub(super) fn prefetch_object(tag: u64, bits: u64, row: &[u64]) {
+    let object = select_unpredictable(tag as u8 & tag::HEAP != 0, bits as *const u8, row.as_ptr().cast());
+    prefetch(object);
+    prefetch(object.wrapping_add(LINE));
 }
 
 /// # Safety

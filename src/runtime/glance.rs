@@ -1,6 +1,7 @@
 //! What can be told of a simple value at a glance. Most records are such, and are spared the bookkeeping that a
 //! [`Parcel`](super::Parcel) needs for aliases and cycles.
 
+use super::prefetch::Depth;
 use super::{Class, Context, Native, Result, Shipping, Value, View};
 
 /// The most objects that are looked at for each part of a value.
@@ -19,6 +20,9 @@ pub enum Glance {
 pub trait Container {
     /// Whether the test holds for all that it refers to. The test must not read a mutable collection.
     fn all(&self, test: &mut dyn FnMut(&Value) -> bool) -> bool;
+
+    /// Asks for the memory that lies so far beyond its object. What lies nearer should be at hand.
+    fn prefetch(&self, _depth: Depth) {}
 
     /// `None` if it cannot change.
     fn as_mutable(&self) -> Option<&dyn MutableContainer> {

@@ -127,7 +127,7 @@ impl Rows {
     pub fn detach(&mut self, cx: &mut Context, ships: bool) -> Result<bool> {
         let (len, mut changes) = (if self.layout.values.is_empty() { 0 } else { self.len() }, false);
         for rows in (0..len).step_by(PREFETCHED).map(|start| start..len.min(start + PREFETCHED)) {
-            if self.column().part(rows.clone()).prefetch() {
+            if self.column().part(rows.clone()).prefetch_deeply() {
                 changes |= self.detach_part(cx, rows, ships)?;
             }
         }

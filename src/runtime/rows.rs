@@ -7,7 +7,10 @@ use std::ops::Range;
 use super::column::unrolled;
 use super::shape::value_at;
 use super::value::Raw;
-use super::{Layout, Shape, Value};
+use super::{Column, Layout, Shape, Value};
+
+/// Fewer bytes of rows are a piece that has just been worked on, whose objects are still in the processor's cache.
+const WARM_BYTES: usize = 64 << 10;
 
 /// Row after row of one [`Layout`]. It owns a count on every value in them.
 #[derive(Debug)]
@@ -27,17 +30,13 @@ impl Rows {
 
     /// As flat as all of the values allow.
     pub fn from_values(values: &[Value]) -> Rows {
-        Rows::of_leaves(Shape::Value.layout(), values.to_vec()).flattened()
+        Rows::boxed(values.to_vec()).flattened()
     }
 
-    /// Of a layout without primitives, from the values of its rows in turn.
-    ///
-    /// # Panics
-    /// If the layout is another, or the last row is short.
-    pub fn of_leaves(layout: &'static Layout, values: Vec<Value>) -> Rows {
-        assert!(layout.width == 2 * layout.values.len() && values.len().is_multiple_of(layout.values.len()));
+    /// With nothing laid flat.
+    pub fn boxed(values: Vec<Value>) -> Rows {
         let words = values.into_iter().map(Value::into_raw).map(|Raw { tag, bits }| [tag, bits]);
-        Rows { layout, words: words.collect::<Vec<_>>().into_flattened() }
+        Rows { layout: Shape::Value.layout(), words: words.collect::<Vec<_>>().into_flattened() }
     }
 
     /// Widens the layout if it cannot hold the value.
@@ -83,8 +82,7 @@ impl Rows {
     /// The words must be copies of live rows of this layout, without counts of their own.
     pub(super) unsafe fn copied(layout: &'static Layout, words: Vec<u64>) -> Rows {
         let rows = Rows { layout, words };
-        // SAFETY: the caller's promise.
-        rows.column().for_each_counted(|part| mem::forget(Value::clone(&*unsafe { part.borrowed() })));
+        rows.column().retain();
         rows
     }
 
@@ -241,7 +239,9 @@ impl Clone for Rows {
 
 impl Drop for Rows {
     fn drop(&mut self) {
+        let is_cold = self.bytes() > WARM_BYTES;
+        let prefetch = |part: &Column| if is_cold { part.prefetch_deeply() } else { part.prefetch() };
         // SAFETY: the rows own these values, and are not used again.
-        self.column().for_each_counted(|part| drop(unsafe { part.owned() }));
+        self.column().for_each_counted(prefetch, |part| drop(unsafe { part.owned() }));
     }
 }

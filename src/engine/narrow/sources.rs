@@ -9,7 +9,7 @@ use crate::engine::{Engine, Operation, Partition, Rdd, Recipe};
 use crate::runtime::collections::Range;
 use crate::runtime::exception::{Exception, ILLEGAL_ARGUMENT};
 use crate::runtime::pipeline::{Input, Pipeline};
-use crate::runtime::{Context, Kind, Pull, Result, Rows, Shape, Site, Value, pull_fn};
+use crate::runtime::{Context, Kind, Pull, Result, Rows, Site, Value, pull_fn};
 
 const PARALLEL_COLLECTION: &str = "ParallelCollectionRDD";
 
@@ -77,7 +77,7 @@ pub fn parallelize(cx: &mut Context, site: Site, elements: &Value, slices: i32) 
             len: range.checked_len(cx)? as u64,
         },
         None => {
-            let (all, count) = (Rows::of_leaves(Shape::Value.layout(), elements.to_vec(cx)?), slices.max(0) as usize);
+            let (all, count) = (Rows::boxed(elements.to_vec(cx)?), slices.max(0) as usize);
             let (mut slices, mut layout) = (Vec::<Arc<Rows>>::new(), all.column().flattest());
             for own in (0..count).map(|index| slice(all.len() as u64, count, index)) {
                 let rows = all.column().part(own.start as usize..own.end as usize).fitted(layout);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::buckets::{Scratch, Sides, one_by_one, shapes};
 use crate::engine::store::Chunk;
 use crate::engine::{Operation, Partition};
-use crate::runtime::collections::compact_buffer;
+use crate::runtime::collections::{compact_buffer, room_for};
 use crate::runtime::pipeline::{Pieces, Pipeline};
 use crate::runtime::{Column, Context, Groups, Layout, Result, Rows, Shape, Value, tuple_class};
 
@@ -69,6 +69,13 @@ impl Operation for Group {
     }
 }
 
+#[inline]
+fn buffer(values: Column) -> Value {
+    let mut elements = room_for(values.len());
+    elements.extend(values.iter());
+    compact_buffer(elements)
+}
+
 fn pieces(Grouped { keys, sides }: Grouped, groups: &'static Layout) -> Pieces {
     let (len, empty, mut next) = (keys.len(), compact_buffer(Vec::new()), 0);
     let mut fetched = vec![0; sides.len()];
@@ -78,17 +85,16 @@ fn pieces(Grouped { keys, sides }: Grouped, groups: &'static Layout) -> Pieces {
             for (side, fetched) in sides.iter().zip(&mut fetched) {
                 let own = side.of(next);
                 values += own.len();
-                if own.end > *fetched {
+                if own.end > *fetched && !side.values.layout().is_primitive() {
                     let ahead = side.values.len().min(own.end + FETCHED);
                     side.values.column().part(ahead.saturating_sub(2 * FETCHED).max(*fetched)..ahead).prefetch();
                     *fetched = ahead;
                 }
-                let buffer = || compact_buffer(side.values.column().part(own.clone()).iter().collect());
-                buffers.push(if own.is_empty() { empty.clone() } else { buffer() });
+                buffers.push(if own.is_empty() { empty.clone() } else { buffer(side.values.column().part(own)) });
             }
             next += 1;
         }
-        let piece = || Rows::zip([keys.column().part(start..next), Rows::of_leaves(groups, buffers).column()]);
+        let piece = || Rows::keyed(keys.column().part(start..next), groups, buffers);
         Ok((start < next).then(piece).map(Arc::new))
     })
 }

@@ -116,5 +116,5 @@ fn options(values: &Rows, matches: &mut [Match], column: usize) -> Rows {
         let position = std::mem::replace(&mut found[column], at) as usize;
         Value::from((position != ABSENT).then(|| values.get(position)))
     };
-    Rows::of_leaves(Shape::Value.layout(), matches.iter_mut().zip(0..).map(option).collect())
+    Rows::boxed(matches.iter_mut().zip(0..).map(option).collect())
 }

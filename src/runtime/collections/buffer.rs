@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{contract, out_of_memory, room_for};
 use crate::runtime::exception::{ARRAY_INDEX, Exception, INDEX, RUNTIME, UNSUPPORTED};
 use crate::runtime::lock::{Guard, Lock};
+use crate::runtime::prefetch::{Depth, prefetch_start};
 use crate::runtime::{Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
 
 pub static CONCURRENT_MODIFICATION: Exception = Exception::new("java.util.ConcurrentModificationException", &RUNTIME);
@@ -202,6 +203,13 @@ impl Buffer {
 impl Container for Buffer {
     fn all(&self, test: &mut dyn FnMut(&Value) -> bool) -> bool {
         self.lock().iter().all(|element| element.identity().is_none() || test(element))
+    }
+
+    fn prefetch(&self, depth: Depth) {
+        match depth {
+            Depth::First => prefetch_start(&*self.items),
+            Depth::Second => self.items.try_lock().iter().for_each(|items| prefetch_start(items.as_slices().0)),
+        }
     }
 
     fn as_mutable(&self) -> Option<&dyn MutableContainer> {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Entry;
 use crate::runtime::lock::{Guard, Lock};
+use crate::runtime::prefetch::prefetch_start;
 use crate::runtime::{Context, Instance, Result, Value};
 
 const END: u32 = u32::MAX;
@@ -66,6 +67,13 @@ impl Chains {
         self.table.lock().len
     }
 
+    pub fn prefetch(&self) {
+        if let Some(table) = self.table.try_lock() {
+            prefetch_start(&table.buckets[..]);
+            prefetch_start(&table.nodes[..]);
+        }
+    }
+
     pub fn buckets(&self) -> usize {
         self.table.lock().buckets.len()
     }
@@ -89,7 +97,8 @@ impl Chains {
     fn find(&self, cx: &mut Context, key: &Value) -> Result<(Guard<'_, Table>, i32, Option<usize>)> {
         let hash = self.hash(cx, key)?;
         let simple = |value: &Value| value.identity().is_none() || value.as_str().is_some();
-        let is_plain = |it: Instance| it.class().is_plain() && it.frozen_fields().is_some_and(|all| all.iter().all(simple));
+        let is_plain =
+            |it: Instance| it.class().is_plain() && it.frozen_fields().is_some_and(|all| all.iter().all(simple));
         let stored = match simple(key) || key.as_instance().is_some_and(is_plain) {
             true => None,
             false => Some(self.stored_as(cx, key, hash)?),

@@ -7,6 +7,7 @@ use super::chains::{Chains, Order};
 use super::keyed::Store;
 use super::{Changes, Face, Keyed, Layout, Role, contract};
 use crate::runtime::exception::NO_SUCH_ELEMENT;
+use crate::runtime::prefetch::{Depth, prefetch_start};
 use crate::runtime::{
     Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_values,
 };
@@ -117,6 +118,16 @@ impl Container for Keyed {
                 Store::Chains(chains) => chains.all(|(key, value)| passes(key) && passes(value)),
                 _ => self.fixed_entries().all(|(key, value)| passes(key) && passes(value)),
             }
+    }
+
+    fn prefetch(&self, depth: Depth) {
+        match (&self.store, depth) {
+            (Store::Few(entries), Depth::First) => prefetch_start(&entries[..]),
+            (Store::Trie(trie, _), _) => trie.prefetch(depth),
+            (Store::Chains(chains), Depth::First) => prefetch_start(&**chains),
+            (Store::Chains(chains), Depth::Second) => chains.prefetch(),
+            _ => {}
+        }
     }
 
     fn as_mutable(&self) -> Option<&dyn MutableContainer> {

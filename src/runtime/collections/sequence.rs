@@ -7,6 +7,7 @@ use std::sync::{LazyLock, OnceLock};
 use super::contract;
 use super::tree::Tree;
 use crate::runtime::native::Descriptor;
+use crate::runtime::prefetch::{Depth, prefetch_start};
 use crate::runtime::{Container, Context, Native, Pull, Result, Structure, Value, pool, pull_fn};
 
 /// Up to this length, copying is cheaper than sharing.
@@ -300,6 +301,12 @@ impl Sequence {
 impl Container for Sequence {
     fn all(&self, test: &mut dyn FnMut(&Value) -> bool) -> bool {
         self.runs().flatten().all(|element| element.identity().is_none() || test(element))
+    }
+
+    fn prefetch(&self, depth: Depth) {
+        if let (Some(elements), Depth::First) = (self.flat(), depth) {
+            prefetch_start(elements);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Entry;
+use crate::runtime::prefetch::{Depth, prefetch_start};
 use crate::runtime::{Context, Result, Value};
 
 const BITS: u32 = 5;
@@ -50,6 +51,13 @@ fn rank(map: u32, bit: u32) -> usize {
 impl Trie {
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    pub fn prefetch(&self, depth: Depth) {
+        match depth {
+            Depth::First => prefetch_start(&*self.root),
+            Depth::Second => prefetch_start(&self.root.entries[..]),
+        }
     }
 
     pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<&Value>> {

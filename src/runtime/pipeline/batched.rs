@@ -10,7 +10,7 @@ use crate::runtime::{Column, Context, Layout, Result, Rows, Shape, Value, tuple_
 
 /// Small enough to stay in the processor's nearest caches.
 const BATCH_BYTES: usize = 16 << 10;
-const BATCH: usize = 512;
+const BATCH: usize = 256;
 
 struct Combiner<'a> {
     sink: Sink,
@@ -101,7 +101,7 @@ impl Combiner<'_> {
         };
         let table = self.table.insert(table);
 
-        let mut next = table.rows.len() as u32;
+        let mut next = table.len() as u32;
         self.positions.clear();
         table.find_all(cx, keys, &mut self.positions)?;
         let (first, width) = (table.row_pointer(0).wrapping_add(keys.layout.width), table.rows.layout.width);
@@ -112,10 +112,7 @@ impl Combiner<'_> {
             prefetch(combiner);
             Raw { tag: u64::from(if is_new { tag::BOOL } else { tag::LONG }), bits: combiner as u64 }
         }));
-        for at in state.values.iter().map(|at| keys.layout.width + at + 1) {
-            let object = |&position: &u32| table.rows.words[position as usize * width + at];
-            self.positions.iter().for_each(|position| prefetch(object(position) as *const u64));
-        }
+        table.prefetch_objects(&self.positions);
         Ok(())
     }
 

@@ -85,7 +85,7 @@ impl Hashed {
 
     /// The position of the row that most likely has the key, found without a branch.
     #[inline(always)]
-    pub fn guess(&self, hash: u32) -> usize {
-        (self.slots[self.probe(hash).slot] & ((1 << self.bits) - 1)).saturating_sub(1) as usize
+    pub fn guess(&self, hash: u32) -> u32 {
+        (self.slots[self.probe(hash).slot] & ((1 << self.bits) - 1)).saturating_sub(1)
     }
 }

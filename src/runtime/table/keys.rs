@@ -64,11 +64,17 @@ fn hash_other(cx: &mut Context, hash: u64, value: &Value) -> Result<u64> {
     }
 }
 
+/// Whether two keys have the same bits, and are therefore equal.
+#[inline(always)]
+pub fn are_identical(layout: &Layout, a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).fold(u64::from(layout.has_fractions), |difference, (a, b)| difference | (a ^ b)) == 0
+}
+
 /// # Safety
 /// Both must be live records in the layout.
 #[inline(always)]
 pub unsafe fn equal(cx: &mut Context, layout: &Layout, a: &[u64], b: &[u64]) -> Result<bool> {
-    if !layout.has_fractions && a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0 {
+    if are_identical(layout, a, b) {
         return Ok(true);
     }
     // SAFETY: the caller's promise.
@@ -85,6 +91,9 @@ unsafe fn equal_by_leaf(cx: &mut Context, layout: &Layout, a: &[u64], b: &[u64])
         // SAFETY: the caller's promise.
         let same = match kind {
             Kind::Any if a[at] == b[at] && a[at + 1] == b[at + 1] => true,
+            Kind::Any if let (Some(a), Some(b)) = unsafe { (value_at(a, at).as_str(), value_at(b, at).as_str()) } => {
+                a == b
+            }
             Kind::Any if layout.fields.is_empty() => unsafe { value_at(a, at).java_equals(cx, value_at(b, at))? },
             Kind::Any => unsafe { value_at(a, at).equals(cx, value_at(b, at))? },
             Kind::Float | Kind::Double => Value::scalar(kind, a[at]).equals(cx, &Value::scalar(kind, b[at]))?,

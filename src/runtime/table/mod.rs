@@ -7,8 +7,9 @@ mod keys;
 use dense::Dense;
 use hashed::Hashed;
 
-use super::column::unrolled;
-use super::prefetch::prefetch;
+use super::column::{prefetch_object, unrolled};
+use super::prefetch::{prefetch, prefetch_contents};
+use super::shape::value_at;
 use super::{Column, Context, Layout, Result, Rows, Shape};
 
 const BATCH: usize = 64;
@@ -44,6 +45,10 @@ impl Table {
         let hashes = rows.keys().records(key.width).map(|record| unsafe { keys::hash(cx, key, record) });
         let index = Index::Hashed(Hashed::of(hashes.collect::<Result<_>>()?));
         Ok(Table { len: rows.len(), rows, key, index, weigh_at: 0 })
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     /// It weighs itself only now and then, as keys are added.
@@ -145,54 +150,78 @@ impl Table {
             cx.poll()?;
             if let Index::Dense(_) = self.index {
                 self.find_words(keys, found);
-            } else {
-                keys.prefetch();
-                unrolled(
-                    self.key.width,
-                    #[inline(always)]
-                    // SAFETY: the layout was checked above.
-                    |width| unsafe { self.find_batch(cx, keys.records(width), found) },
-                )?;
+                continue;
             }
+            keys.prefetch();
+            unrolled(
+                self.key.width,
+                #[inline(always)]
+                // SAFETY: the layout was checked above.
+                |width| unsafe { self.find_batch(cx, keys, width, found) },
+            )?;
         }
         Ok(())
     }
 
     #[inline(never)]
     fn find_words(&mut self, keys: Column, found: &mut [u32]) {
-        if let (Index::Dense(dense), true) = (&mut self.index, self.len > CACHED_KEYS) {
-            for key in keys.records(1) {
-                dense.place(key[0]).inspect(|place| prefetch::<u32>(&**place));
-            }
+        let Index::Dense(dense) = &mut self.index else { return };
+        let mut any_new = false;
+        for (key, position) in keys.records(1).zip(&mut *found) {
+            *position = dense.place(key[0]).map_or(0, |following| *following).wrapping_sub(1);
+            any_new |= *position == u32::MAX;
         }
-        for (key, position) in keys.records(1).zip(found) {
-            *position = self.find_word(key[0]).0 as u32;
+        if any_new {
+            for (key, position) in keys.records(1).zip(found).filter(|(_, position)| **position == u32::MAX) {
+                *position = self.find_word(key[0]).0 as u32;
+            }
         }
     }
 
     /// # Safety
     /// As for [`Table::find`], for each key.
     #[inline(always)]
-    unsafe fn find_batch<'a>(
-        &mut self,
-        cx: &mut Context,
-        batch: impl Iterator<Item = &'a [u64]> + Clone,
-        found: &mut [u32],
-    ) -> Result<()> {
-        for (key, hash) in batch.clone().zip(&mut *found) {
+    unsafe fn find_batch(&mut self, cx: &mut Context, keys: Column, key_width: usize, found: &mut [u32]) -> Result<()> {
+        let Index::Hashed(hashed) = &self.index else { return Ok(()) };
+        let (layout, rows, width, mut hashes) = (self.key, &self.rows.words[..], self.rows.layout.width, [0; BATCH]);
+        for (key, hash) in keys.records(key_width).zip(&mut hashes) {
             // SAFETY: the caller's promise.
-            *hash = unsafe { keys::hash(cx, self.key, key)? };
+            *hash = unsafe { keys::hash(cx, layout, key)? };
+            hashed.prefetch(*hash);
         }
-        if let (Index::Hashed(hashed), true) = (&self.index, self.len > CACHED_KEYS) {
-            found.iter().for_each(|&hash| hashed.prefetch(hash));
-            let (rows, width) = (self.rows.words.as_ptr(), self.rows.layout.width);
-            found.iter().for_each(|&hash| prefetch(rows.wrapping_add(hashed.guess(hash) * width)));
+        for (guess, &hash) in found.iter_mut().zip(&hashes) {
+            *guess = hashed.guess(hash);
+            prefetch(rows.as_ptr().wrapping_add(*guess as usize * width));
         }
-        for (key, hash) in batch.zip(found) {
-            // SAFETY: likewise.
-            *hash = unsafe { self.find_hashed(cx, *hash, key)? }.0 as u32;
+        // Most keys are where they were guessed to be, with the very same bits. The others are noted without a branch.
+        let (mut others, mut count) = ([0; BATCH], 0);
+        for (at, (key, &guess)) in keys.records(key_width).zip(&*found).enumerate() {
+            let start = guess as usize * width;
+            let is_same = rows.get(start..start + key.len()).is_some_and(|row| keys::are_identical(layout, row, key));
+            others[count % BATCH] = at as u8;
+            count += usize::from(!is_same);
+        }
+        if self.len > CACHED_KEYS {
+            for &at in &layout.values {
+                let guessed = others[..count].iter().map(|&other| self.rows.row(found[usize::from(other)] as usize));
+                guessed.for_each(|row| prefetch_object(row[at], row[at + 1], row));
+            }
+        }
+        for at in others[..count].iter().copied().map(usize::from) {
+            // SAFETY: the caller's promise.
+            found[at] = unsafe { self.find_hashed(cx, hashes[at], keys.record(at, key_width))? }.0 as u32;
         }
         Ok(())
+    }
+
+    /// Asks for the objects that these rows hold after their keys, and for what those hold.
+    pub fn prefetch_objects(&self, positions: &[u32]) {
+        for &at in self.rows.layout.values.iter().filter(|at| self.len > CACHED_KEYS && **at >= self.key.width) {
+            let rows = positions.iter().map(|&position| self.rows.row(position as usize));
+            rows.clone().for_each(|row| prefetch_object(row[at], row[at + 1], row));
+            // SAFETY: the layout says that there is a value.
+            prefetch_contents(rows.map(|row| unsafe { value_at(row, at) }));
+        }
     }
 
     #[inline(always)]
