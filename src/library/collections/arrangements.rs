@@ -1,25 +1,28 @@
 //! Combinations, permutations and subsets, in Scala's order.
 
-use crate::runtime::collections::{Family, Keyed, Layout, Role, elements};
+use crate::runtime::collections::{Family, Keyed, Layout, Role, elements, reserve};
 use crate::runtime::{Context, Iter, Result, Value, pull_fn};
 
 pub fn combinations(cx: &mut Context, this: &Value, size: i32) -> Result<Iter> {
     let (distinct, ranks) = ranked(cx, this)?;
-    let sizes = usize::try_from(size).ok().into_iter();
-    Ok(built(this, distinct, sizes.flat_map(move |size| choices(ranks.clone(), size))))
+    let first = ranks.get(..size as usize).map(<[usize]>::to_vec);
+    Ok(built(this, distinct, first, move |choice| next_choice(&ranks, choice)))
 }
 
 pub fn permutations(cx: &mut Context, this: &Value) -> Result<Iter> {
     let (distinct, ranks) = ranked(cx, this)?;
-    Ok(built(this, distinct, std::iter::successors(Some(ranks), |order| next_order(order))))
+    Ok(built(this, distinct, Some(ranks), |order| next_order(order)))
 }
 
 /// Those of one size, or else of every size from the smallest up.
 pub fn subsets(cx: &mut Context, this: &Value, size: Option<i32>) -> Result<Iter> {
     let all = elements(cx, this)?;
-    let len = all.len();
-    let sizes = (0..=len).filter(move |candidate| size.is_none_or(|size| size as usize == *candidate));
-    Ok(built(this, all, sizes.flat_map(move |size| choices((0..len).collect(), size))))
+    let ranks: Vec<usize> = (0..all.len()).collect();
+    let first = ranks.get(..size.unwrap_or(0) as usize).map(<[usize]>::to_vec);
+    Ok(built(this, all, first, move |choice| {
+        let larger = |choice: &mut Vec<usize>| ranks.get(..choice.len() + 1).map(|first| first.clone_into(choice));
+        next_choice(&ranks, choice).or_else(|| size.is_none().then(|| larger(choice))?)
+    }))
 }
 
 /// The distinct elements in order of first appearance, and the place among them of each element, sorted.
@@ -34,30 +37,36 @@ fn ranked(cx: &mut Context, this: &Value) -> Result<(Vec<Value>, Vec<usize>)> {
     Ok((places.elements(), ranks))
 }
 
-fn built(like: &Value, distinct: Vec<Value>, mut picks: impl Iterator<Item = Vec<usize>> + Send + 'static) -> Iter {
+/// `advance` changes the ranks that are picked to the next such, if there are any.
+fn built(
+    like: &Value,
+    distinct: Vec<Value>,
+    mut pick: Option<Vec<usize>>,
+    mut advance: impl FnMut(&mut Vec<usize>) -> Option<()> + Send + 'static,
+) -> Iter {
     let family = Family::of(like);
     Iter::new(pull_fn(move |cx| {
-        picks
-            .next()
-            .map(|pick| family.build(cx, pick.into_iter().map(|rank| distinct[rank].clone()).collect()))
-            .transpose()
+        let Some(ranks) = &mut pick else { return Ok(None) };
+        let mut picked = reserve(cx, ranks.len())?;
+        picked.extend(ranks.iter().map(|rank| distinct[*rank].clone()));
+        pick.take_if(|ranks| advance(ranks).is_none());
+        family.build(cx, picked).map(Some)
     }))
 }
 
-/// The different choices of `size` from sorted ranks, in dictionary order.
-fn choices(ranks: Vec<usize>, size: usize) -> impl Iterator<Item = Vec<usize>> {
-    std::iter::successors(ranks.get(..size).map(<[usize]>::to_vec), move |choice| {
-        let greatest = &ranks[ranks.len() - size..];
-        let raised = (0..size).rfind(|&index| choice[index] < greatest[index])?;
-        let from = ranks.partition_point(|&rank| rank <= choice[raised]);
-        Some([&choice[..raised], &ranks[from..from + size - raised]].concat())
-    })
+/// The next choice of as many from sorted ranks, in dictionary order.
+fn next_choice(ranks: &[usize], choice: &mut [usize]) -> Option<()> {
+    let size = choice.len();
+    let greatest = &ranks[ranks.len() - size..];
+    let raised = (0..size).rfind(|&index| choice[index] < greatest[index])?;
+    let from = ranks.partition_point(|&rank| rank <= choice[raised]);
+    choice[raised..].iter_mut().zip(&ranks[from..]).for_each(|(own, rank)| *own = *rank);
+    Some(())
 }
 
-fn next_order(order: &[usize]) -> Option<Vec<usize>> {
+fn next_order(order: &mut [usize]) -> Option<()> {
     let raised = order.windows(2).rposition(|pair| pair[0] < pair[1])?;
-    let mut next = order.to_vec();
-    next.swap(raised, order.iter().rposition(|&rank| rank > order[raised])?);
-    next[raised + 1..].reverse();
-    Some(next)
+    order.swap(raised, order.iter().rposition(|&rank| rank > order[raised])?);
+    order[raised + 1..].reverse();
+    Some(())
 }

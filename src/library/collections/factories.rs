@@ -8,6 +8,7 @@ use crate::library::{Members, table};
 use crate::runtime::collections::{
     Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, copy_of, elements, stages,
 };
+use crate::runtime::collections::{Keyed, Role};
 use crate::runtime::{Context, Iter, Result, RustFn, Value, pull_fn, pull_values};
 use crate::{members, rust};
 
@@ -125,6 +126,22 @@ macro_rules! keyed {
         };
     };
 }
+
+/// `Map(…)` and `Set(…)`, without a sequence of their arguments.
+macro_rules! spread {
+    ($table:ident, $name:literal, $role:expr) => {
+        pub const $table: Members = table($name, members! {
+            "private def `apply.spread`: Any" => Body::Rust(RustFn::new(|cx, all| {
+                let mut keyed = Keyed::new($role, &Layout::Plain);
+                all.iter().try_for_each(|element| keyed.insert(cx, keyed.entry(cx, element)?))?;
+                Ok(keyed.into())
+            }));
+        });
+    };
+}
+
+spread!(SPREAD_MAP, "object Map", Role::Map);
+spread!(SPREAD_SET, "object Set", Role::Set);
 
 keyed!(MAP, "Map", map, "Map", Plain);
 keyed!(ANY_MAP, "collection.Map", map, "collection.Map", Plain);

@@ -157,6 +157,8 @@ pub static KEYED: Topic = Topic {
         sorted::MAP,
         sorted::SET,
         factories::MAP,
+        factories::SPREAD_MAP,
+        factories::SPREAD_SET,
         factories::HASH_MAP,
         factories::LIST_MAP,
         factories::SORTED_MAP,

@@ -12,7 +12,7 @@ use crate::runtime::collections::{
     known_len, len, list, lookup,
 };
 use crate::runtime::collections::{
-    no_element_at, out_of_bounds, permuted, push, rebuild, reserve, sort, sorted_indices, stages, vector,
+    no_element_at, out_of_bounds, permuted, push, rebuild, reserve, sort, sorted_by_keys, stages, vector,
 };
 use crate::runtime::order::{self, Direction};
 use crate::runtime::{Context, Iter, Result, Value, pull_values};
@@ -205,8 +205,9 @@ pub fn sorted_by(cx: &mut Context, all: &[Value], f: &Value, ordering: &Value) -
     if all.len() < 2 {
         return Ok(all.to_vec());
     }
-    let keys = all.iter().map(|element| f.apply(cx, [element])).collect::<Result<Vec<_>>>()?;
-    Ok(permuted(all, sorted_indices(cx, &keys, ordering)?))
+    let mut keys = reserve(cx, all.len())?;
+    all.iter().try_for_each(|element| f.apply(cx, [element]).map(|key| keys.push(key)))?;
+    sorted_by_keys(cx, all, &keys, ordering)
 }
 
 pub fn sorted_with(cx: &mut Context, all: &[Value], less: &Value) -> Result<Vec<Value>> {

@@ -324,6 +324,11 @@ const SCALA: Members = table(
         }" => Scala, "The characters that pass.", r#""a1b".filter(_.isLetter)"# => "ab";
         "def filterNot(p: Char => Boolean): String = filter(c => !p(c))" => Scala,
             "The characters that fail.", r#""a1b".filterNot(_.isLetter)"# => "1";
+        "def indexWhere(p: Char => Boolean, from: Int = 0): Int = {
+            val n = length(); var i = from.max(0)
+            while (i < n && !p(charAt(i))) i += 1
+            if (i < n) i else -1
+        }" => Scala, "The position of the first character that passes, or -1.", r#""a1".indexWhere(_.isDigit)"# => "1";
         "def takeWhile(p: Char => Boolean): String = take(passing(p))" => Scala,
             "The start that passes.", r#""ab1c".takeWhile(_.isLetter)"# => "ab";
         "def dropWhile(p: Char => Boolean): String = drop(passing(p))" => Scala,
@@ -339,6 +344,12 @@ const SCALA: Members = table(
             "Whether any character passes.", r#""ab".exists(_.isDigit)"# => "false";
         "def capitalize: String" =>
             rust!(|cx, this: &Value| match this.as_str().and_then(|text| Some((text, units(text).next()?))) {
+                Some((text, first)) if this.is_ascii() => {
+                    strings::ascii(text.len(), |bytes| {
+                        bytes.copy_from_slice(text.as_bytes());
+                        bytes[0] = (first as u8).to_ascii_uppercase();
+                    })
+                }
                 Some((text, first)) => {
                     text::from_units([chars::to_upper(first)].into_iter().chain(units(text).skip(1))).into()
                 }

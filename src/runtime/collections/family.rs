@@ -4,7 +4,7 @@ use super::{
     Buffer, BufferKind, Direct, Heap, Keyed, Layout, LazyList, LazyView, Range, Role, SeqKind, Sequence, Stage, Step,
 };
 use crate::runtime::strings::builder::Builder;
-use crate::runtime::{Context, Iter, Result, Value, pull_values, text};
+use crate::runtime::{Array, Context, Iter, Result, Value, pull_values, text};
 
 #[derive(Clone, Debug)]
 pub enum Family {
@@ -138,6 +138,9 @@ impl Family {
         };
         Ok(match self {
             Family::Seq(kind) if let Some(sequence) = source.as_native::<Sequence>() => sequence.seen_as(source, *kind),
+            Family::Seq(kind) if let Some(values) = source.as_array().and_then(Array::inline_values) => {
+                kind.of(super::copy_of(values))
+            }
             Family::Array if let Some(all) = Direct::of(source) => {
                 self.tabulate(cx, all.count(), |_, index| Ok(all.at(index)))?
             }

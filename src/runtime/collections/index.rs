@@ -23,6 +23,9 @@ enum Flat {
     Hashed(HashTable<(i32, Entry)>),
 }
 
+/// Searching no more than this many is as quick.
+const FEW: usize = 8;
+
 /// How many places a dense index may spend on each key.
 const SPARSENESS: usize = 4;
 
@@ -42,6 +45,7 @@ impl Index {
             }
             Some(Flat::Hashed(table)) => find(cx, table, key),
             Some(Flat::Dense { .. }) => trie.get(cx, key),
+            None if trie.len() <= FEW => trie.get(cx, key),
             None => self.count_read(cx, trie).and_then(|()| trie.get(cx, key)),
         }
     }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use either::Either;
+
 use super::chains::{Chains, Order, buckets_for};
 use super::index::Index;
 use super::sorted::Sorted;
@@ -185,15 +187,15 @@ impl Keyed {
     }
 
     /// The entries of an immutable one, read in place; none of a mutable one.
+    #[inline]
     pub fn fixed_entries(&self) -> impl Iterator<Item = &Entry> {
-        let (listed, trie, sorted): (&[Entry], _, _) = match &self.store {
-            Store::Few(entries) => (entries, None, None),
-            Store::Listed(_, entries) => (entries, None, None),
-            Store::Trie(trie, _) => (&[], Some(trie.iter()), None),
-            Store::Sorted(sorted) => (&[], None, Some(sorted.entries.iter_from(0))),
-            Store::Chains(_) | Store::MutableSorted(_) => (&[], None, None),
-        };
-        listed.iter().chain(trie.into_iter().flatten()).chain(sorted.into_iter().flatten())
+        match &self.store {
+            Store::Few(entries) => Either::Left(entries.iter()),
+            Store::Listed(_, entries) => Either::Left(entries.iter()),
+            Store::Trie(trie, _) => Either::Right(Either::Left(trie.iter())),
+            Store::Sorted(sorted) => Either::Right(Either::Right(sorted.entries.iter_from(0))),
+            Store::Chains(_) | Store::MutableSorted(_) => Either::Left([].iter()),
+        }
     }
 
     /// The first `limit` entries, in order. `take` must not run the program's code.
@@ -214,12 +216,13 @@ impl Keyed {
     }
 
     /// An entry as the collection's element: a pair, or for a set its key.
-    pub fn element(&self, entry: Entry) -> Value {
-        if self.role == Role::Map { entry.into() } else { entry.0 }
+    #[inline(always)]
+    pub fn element_of(&self, (key, value): &Entry) -> Value {
+        if self.role == Role::Map { (key, value).into() } else { key.clone() }
     }
 
     pub fn elements(&self) -> Vec<Value> {
-        self.first_entries(usize::MAX, |entry| self.element(entry.clone()))
+        self.first_entries(usize::MAX, |entry| self.element_of(entry))
     }
 
     pub fn values(&self) -> Vec<Value> {
@@ -232,7 +235,7 @@ impl Keyed {
             Some(sorted) => sorted.entries.get(index).cloned(),
             None => self.first_entries(index.saturating_add(1), Entry::clone).into_iter().nth(index),
         };
-        entry.map(|entry| self.element(entry))
+        entry.map(|entry| self.element_of(&entry))
     }
 
     /// In a sorted one, how many keys come before this key, or with `inclusive`, not after it.
@@ -282,21 +285,33 @@ impl Keyed {
         Ok(copy.into())
     }
 
+    #[inline(always)]
     pub fn insert(&mut self, cx: &mut Context, entry: Entry) -> Result<()> {
+        match &mut self.store {
+            Store::Few(entries) if entries.len() < FEW => match position(cx, entries, &entry.0)? {
+                Some(index) => entries[index].1 = entry.1,
+                None => entries.push(entry),
+            },
+            Store::Trie(trie, index) => {
+                *index = Index::default();
+                trie.insert(cx, entry)?;
+            }
+            _ => self.insert_uncommon(cx, entry)?,
+        }
+        Ok(())
+    }
+
+    fn insert_uncommon(&mut self, cx: &mut Context, entry: Entry) -> Result<()> {
         match &mut self.store {
             Store::Few(entries) => match position(cx, entries, &entry.0)? {
                 Some(index) => entries[index].1 = entry.1,
-                None if entries.len() < FEW => entries.push(entry),
                 None => {
                     let mut trie = Trie::default();
                     entries.drain(..).chain([entry]).try_for_each(|entry| trie.insert(cx, entry))?;
                     self.store = Store::Trie(trie, Index::default());
                 }
             },
-            Store::Trie(trie, index) => {
-                *index = Index::default();
-                trie.insert(cx, entry)?;
-            }
+            Store::Trie(trie, _) => trie.insert(cx, entry)?,
             Store::Listed(places, entries) => match place(cx, places, &entry.0)? {
                 Some(index) => Arc::make_mut(entries)[index].1 = entry.1,
                 None => {
@@ -314,6 +329,7 @@ impl Keyed {
     }
 
     /// The entry for an element: a pair, or for a set anything.
+    #[inline(always)]
     pub fn entry(&self, cx: &Context, element: &Value) -> Result<Entry> {
         let (key, value) = if self.role == Role::Map { element.get(cx)? } else { (element, const { &Value::UNIT }) };
         Ok((key.clone(), value.clone()))

@@ -38,7 +38,7 @@ pub use parts::{End, drop_right, head, init, is_empty, last, slice, tail};
 pub use range::Range;
 pub use read::*;
 pub use sequence::{SeqKind, Sequence};
-pub use sort::{indices_by, permuted, sort, sorted_indices};
+pub use sort::{indices_by, permuted, sort, sorted_by_keys, sorted_indices};
 pub use view::{LazyView, Stage, Step, value_for};
 
 use super::{Context, Result, RustFn, Value, text};

@@ -57,9 +57,11 @@ fn scan_any(
             index += 1;
         }
     } else if let Some(keyed) = collection.as_native::<Keyed>().filter(|keyed| !keyed.is_mutable()) {
-        visit_each!(element in keyed.fixed_entries().map(|entry| keyed.element(entry.clone())));
+        visit_each!(element in keyed.fixed_entries().map(|entry| keyed.element_of(entry)));
     } else if let Some(range) = Range::of(collection) {
         visit_each!(element in range.iter());
+    } else if let Some(text) = collection.as_str().filter(|_| collection.is_ascii()) {
+        visit_each!(element in text.bytes().map(u16::from).map(Value::from));
     } else if let Some(text) = collection.as_str() {
         visit_each!(element in text::units(text).map(Value::from));
     } else if collection.is_some() || collection.is_none() {

@@ -182,7 +182,7 @@ impl Sequence {
 
     pub fn to_vec(&self) -> Vec<Value> {
         let mut all = super::room_for(self.len);
-        self.runs().for_each(|run| all.extend_from_slice(run));
+        self.runs().flatten().for_each(|element| all.push(element.clone()));
         all
     }
 

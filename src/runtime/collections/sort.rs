@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::room_for;
 use crate::runtime::equality::ordered_bits;
 use crate::runtime::order::{Direction, compare, direction};
 use crate::runtime::{Context, Kind, Result, Value, text};
@@ -18,13 +19,32 @@ pub fn sort(cx: &mut Context, elements: &mut Vec<Value>, ordering: &Value) -> Re
                 elements.reverse();
             }
         }
-        _ => *elements = permuted(elements, sorted_indices(cx, elements, ordering)?),
+        _ => *elements = sorted_by_keys(cx, elements, elements, ordering)?,
     }
     Ok(())
 }
 
-pub fn permuted(elements: &[Value], indices: Vec<u32>) -> Vec<Value> {
-    indices.into_iter().map(|index| elements[index as usize].clone()).collect()
+#[inline]
+pub fn permuted(elements: &[Value], indices: impl IntoIterator<Item = u32>) -> Vec<Value> {
+    let mut all = room_for(elements.len());
+    all.extend(indices.into_iter().map(|index| elements[index as usize].clone()));
+    all
+}
+
+/// The elements in the order of their keys. A few need no memory but for the result.
+pub fn sorted_by_keys(cx: &mut Context, elements: &[Value], keys: &[Value], ordering: &Value) -> Result<Vec<Value>> {
+    if keys.len() >= SHORT {
+        return Ok(permuted(elements, sorted_indices(cx, keys, ordering)?));
+    }
+    let indices = &mut std::array::from_fn::<_, SHORT, _>(|index| index as u32)[..keys.len()];
+    match (primitive_kind(keys), direction(ordering)) {
+        (Some(kind), Some(direction)) => {
+            let flip = if direction == Direction::Descending { u64::MAX } else { 0 };
+            indices.sort_by_key(|index| ordered_bits(kind, keys[*index as usize].bits) ^ flip);
+        }
+        _ => insertion_sort(indices, &mut |a, b| Ok(compare(cx, ordering, &keys[a as usize], &keys[b as usize])?.is_lt()))?,
+    }
+    Ok(permuted(elements, indices.iter().copied()))
 }
 
 /// The positions of the keys, in the order of the keys.
@@ -103,7 +123,7 @@ fn insertion_sort(items: &mut [u32], less: &mut impl FnMut(u32, u32) -> Result<b
             let middle = low.midpoint(high);
             if less(items[next], items[middle])? { high = middle } else { low = middle + 1 }
         }
-        items[low..=next].rotate_right(1);
+        (low..next).rev().for_each(|at| items.swap(at, at + 1));
     }
     Ok(())
 }

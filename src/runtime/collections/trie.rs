@@ -1,4 +1,6 @@
 //! The immutable hash map: a compressed trie over Scala's improved hash, and so with Scala's order.
+//!
+//! A small one is a plain list, which is quicker to build. The order that a trie would have is worked out when it is read.
 
 use std::sync::Arc;
 
@@ -7,6 +9,9 @@ use crate::runtime::prefetch::{Depth, prefetch_start};
 use crate::runtime::{Context, Result, Value};
 
 const BITS: u32 = 5;
+
+/// The most entries of a plain list.
+const LISTED: usize = 48;
 
 #[derive(Clone, Default)]
 pub struct Trie {
@@ -32,6 +37,7 @@ enum Slot {
     Free(usize),
 }
 
+#[inline(always)]
 fn improved_hash(cx: &mut Context, key: &Value) -> Result<u32> {
     let hash = key.hash(cx)? as u32;
     let hash = hash.wrapping_add(!(hash << 9));
@@ -60,8 +66,15 @@ impl Trie {
         }
     }
 
+    /// Where the search starts. For a list that is past the last bits.
+    #[inline]
+    fn first_shift(&self) -> u32 {
+        if self.root.entry_map | self.root.child_map == 0 { u32::BITS } else { 0 }
+    }
+
+    #[inline]
     pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<&Value>> {
-        let (hash, mut node, mut shift) = (improved_hash(cx, key)?, &*self.root, 0);
+        let (hash, mut node, mut shift) = (improved_hash(cx, key)?, &*self.root, self.first_shift());
         loop {
             match node.slot(cx, key, hash, shift)? {
                 Slot::Found(index) => return Ok(Some(&node.entries[index].1.1)),
@@ -71,15 +84,29 @@ impl Trie {
         }
     }
 
+    #[inline(always)]
     pub fn insert(&mut self, cx: &mut Context, entry: Entry) -> Result<()> {
-        let hash = improved_hash(cx, &entry.0)?;
-        self.len += usize::from(Arc::make_mut(&mut self.root).insert(cx, entry, hash, 0)?);
+        let (hash, shift) = (improved_hash(cx, &entry.0)?, self.first_shift());
+        let root = Arc::make_mut(&mut self.root);
+        if shift == 0 {
+            self.len += usize::from(root.insert(cx, entry, hash, 0)?);
+        } else if let Slot::Found(index) = root.slot(cx, &entry.0, hash, shift)? {
+            root.entries[index].1.1 = entry.1;
+        } else {
+            root.entries.reserve(if self.len == 0 { 12 } else { 1 });
+            root.entries.push((hash, entry));
+            self.len += 1;
+            if self.len > LISTED {
+                let listed = std::mem::take(&mut root.entries);
+                listed.into_iter().try_for_each(|(hash, entry)| root.insert(cx, entry, hash, 0).map(drop))?;
+            }
+        }
         Ok(())
     }
 
     pub fn remove(&mut self, cx: &mut Context, key: &Value) -> Result<()> {
-        let hash = improved_hash(cx, key)?;
-        self.len -= usize::from(Arc::make_mut(&mut self.root).remove(cx, key, hash, 0)?);
+        let (hash, shift) = (improved_hash(cx, key)?, self.first_shift());
+        self.len -= usize::from(Arc::make_mut(&mut self.root).remove(cx, key, hash, shift)?);
         Ok(())
     }
 
@@ -95,24 +122,60 @@ impl Trie {
     }
 
     /// Each node's entries come before its children's.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = &Entry> {
-        let (mut root, mut waiting) = (Some(&*self.root), Vec::new());
-        let nodes = std::iter::from_fn(move || {
-            let node = root.take().or_else(|| waiting.pop())?;
-            waiting.extend(node.children.iter().rev().map(|child| &**child));
-            Some(node)
-        });
-        nodes.flat_map(|node| &node.entries).map(|(_, entry)| entry)
+        let is_list = self.first_shift() > 0;
+        let (listed, mut order) = (if is_list { &self.root.entries[..] } else { &[] }, std::array::from_fn(|at| at as u8));
+        arrange(listed, &mut order, 0..listed.len(), 0);
+        let (mut root, mut waiting) = (Some(&*self.root).filter(|_| !is_list), Vec::new());
+        let (mut entries, mut read) = ([].iter(), 0);
+        std::iter::from_fn(move || {
+            if read < listed.len() {
+                read += 1;
+                return Some(&listed[usize::from(order[read - 1])].1);
+            }
+            loop {
+                if let Some((_, entry)) = entries.next() {
+                    return Some(entry);
+                }
+                let node = root.take().or_else(|| waiting.pop())?;
+                waiting.extend(node.children.iter().rev().map(|child| &**child));
+                entries = node.entries.iter();
+            }
+        })
+    }
+}
+
+/// Puts some positions of a list into the order that their entries would have below a node at this depth.
+fn arrange(listed: &[(u32, Entry)], order: &mut [u8; LISTED], part: std::ops::Range<usize>, shift: u32) {
+    if part.len() < 2 || shift >= u32::BITS {
+        return;
+    }
+    let (before, bit_of) = (*order, |position: &u8| bit(listed[usize::from(*position)].0, shift));
+    let before = &before[part.clone()];
+    let (used, mut shared) = before.iter().map(bit_of).fold((0, 0), |(used, shared), bit| (used | bit, shared | used & bit));
+    let alone = used ^ shared;
+    for position in before.iter().filter(|position| bit_of(position) & alone != 0) {
+        order[part.start + rank(alone, bit_of(position))] = *position;
+    }
+    let mut end = part.start + alone.count_ones() as usize;
+    while shared != 0 {
+        let (start, child) = (end, shared & shared.wrapping_neg());
+        for position in before.iter().filter(|position| bit_of(position) == child) {
+            (order[end], end) = (*position, end + 1);
+        }
+        arrange(listed, order, start..end, shift + BITS);
+        shared ^= child;
     }
 }
 
 impl Node {
-    #[inline]
+    #[inline(always)]
     fn slot(&self, cx: &mut Context, key: &Value, hash: u32, shift: u32) -> Result<Slot> {
         let bit = bit(hash, shift);
         if bit == 0 {
-            for (index, (_, entry)) in self.entries.iter().enumerate() {
-                if key.equals(cx, &entry.0)? {
+            for (index, (theirs, entry)) in self.entries.iter().enumerate() {
+                if *theirs == hash && key.equals(cx, &entry.0)? {
                     return Ok(Slot::Found(index));
                 }
             }

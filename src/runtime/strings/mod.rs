@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use super::exception::{ILLEGAL_ARGUMENT, OUT_OF_MEMORY, STRING_INDEX, UNSUPPORTED};
 use super::text::{self, units};
-use super::{Array, Context, FromValue, Result, Value};
+use super::{Array, Context, FromValue, Kind, Result, Value};
 
 /// A string argument that knows whether it is ASCII, and can be returned without a copy.
 #[derive(Clone, Copy)]
@@ -210,7 +210,7 @@ impl<'a> Text<'a> {
 
 /// A string of ASCII bytes, which if it is short is put together on the stack.
 #[inline]
-fn ascii(length: usize, fill: impl FnOnce(&mut [u8])) -> Value {
+pub fn ascii(length: usize, fill: impl FnOnce(&mut [u8])) -> Value {
     let (mut short, mut long) = ([0; 96], Vec::new());
     let bytes = short.get_mut(..length).unwrap_or_else(|| {
         long.resize(length, 0);
@@ -223,12 +223,13 @@ fn ascii(length: usize, fill: impl FnOnce(&mut [u8])) -> Value {
 /// The string of the first elements of an `Array[Char]`.
 pub fn from_chars(chars: Array, count: usize) -> Value {
     let mut all = 0;
-    let narrow = ascii(count.min(chars.len()), |bytes| {
-        for (byte, unit) in bytes.iter_mut().zip(chars.iter()) {
-            (*byte, all) = (unit.bits as u8 & 0x7F, all | unit.bits);
-        }
+    let narrow = chars.packed(Kind::Char).map(|units| {
+        ascii(count.min(chars.len()), |bytes| {
+            bytes.iter_mut().zip(units).for_each(|(byte, unit)| (*byte, all) = (unit.bits as u8, all | unit.bits));
+        })
     });
-    if all < 0x80 { narrow } else { text::from_units(chars.iter().take(count).map(|unit| unit.bits as u16)).into() }
+    let in_general = || text::from_units(chars.iter().take(count).map(|unit| unit.bits as u16)).into();
+    narrow.filter(|_| all < 0x80).unwrap_or_else(in_general)
 }
 
 #[inline]
