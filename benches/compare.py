@@ -45,9 +45,9 @@ def make_data() -> None:
     (HOME / "data/done").touch()
 
 
-def timed_script(workload: Path) -> str:
+def timed_script(workload: Path, runs: int = RUNS) -> str:
     return workload.read_text() + (
-        f'for (_ <- 1 to {RUNS}) {{ val t = System.nanoTime(); val r = work(); '
+        f'for (_ <- 1 to {runs}) {{ val t = System.nanoTime(); val r = work(); '
         f'println(s"BENCH {workload.stem} ${{System.nanoTime() - t}} $r") }}\n')
 
 
