@@ -54,7 +54,8 @@ fn cycles_are_freed_while_the_program_runs() {
     ];
     let on_driver = makers.map(|make| format!("(1 to 20000).map(i => {make}).sum"));
     let in_tasks = makers.map(|make| format!("sc.parallelize(1 to 20000, 4).map(i => {make}).reduce(_ + _)"));
-    let shuffled = "(1 to 20000).grouped(1000).map(sc.parallelize(_).map(ring).repartition(3).map(_.n).reduce(_ + _)).sum";
+    let shuffled =
+        "(1 to 20000).grouped(1000).map(sc.parallelize(_).map(ring).repartition(3).map(_.n).reduce(_ + _)).sum";
     for code in on_driver.iter().chain(&in_tasks).map(String::as_str).chain([shuffled]) {
         in_session("local[2]", Arc::default(), |session| {
             session.run("classes.sprk", classes, &Mode::default(), &mut Silent);

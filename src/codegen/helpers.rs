@@ -13,7 +13,9 @@ use crate::runtime::exception::{ARITHMETIC, class_cast};
 use crate::runtime::kernel::Run;
 use crate::runtime::strings::Text;
 use crate::runtime::value::{Raw, tag};
-use crate::runtime::{Array, Class, Context, Function, Global, Iter, Kind, Result, RustFn, Thrown, Value, cycles, guarded};
+use crate::runtime::{
+    Array, Class, Context, Function, Global, Iter, Kind, Result, RustFn, Thrown, Value, cycles, guarded,
+};
 use crate::rust_fn;
 
 pub const APPLY: RustFn = RustFn::new(|cx, args| args[0].apply_slice(cx, &args[1..]));

@@ -163,7 +163,8 @@ impl Graph {
 
     fn mark_used(&mut self) {
         let is_held_outside = |node: &Node| !node.is_used && heap::count(&node.value) != node.found;
-        let mut waiting: Vec<u32> = (0..).zip(&self.nodes).filter(|(_, node)| is_held_outside(node)).map(|(at, _)| at).collect();
+        let mut waiting: Vec<u32> =
+            (0..).zip(&self.nodes).filter(|(_, node)| is_held_outside(node)).map(|(at, _)| at).collect();
         while let Some(place) = waiting.pop().map(|place| place as usize) {
             if !mem::replace(&mut self.nodes[place].is_used, true) {
                 let end = self.nodes.get(place + 1).map_or(self.edges.len(), |next| next.first_edge);

@@ -186,7 +186,8 @@ pub(super) unsafe fn revive(instance: Raw) -> Option<Value> {
     // SAFETY: the caller's promise. The result takes the count that is added.
     unsafe {
         let count = &(*(instance.bits as *const Header)).count;
-        let raised = count.fetch_update(Ordering::Acquire, Ordering::Relaxed, |now| (now != WATCHED).then_some(now + 1));
+        let raised =
+            count.fetch_update(Ordering::Acquire, Ordering::Relaxed, |now| (now != WATCHED).then_some(now + 1));
         raised.ok().map(|_| instance.owned())
     }
 }

@@ -62,7 +62,8 @@ impl Value {
     #[inline]
     pub fn instance(class: &'static Class, values: impl IntoIterator<Item = Value>) -> Value {
         let mut values = values.into_iter();
-        let made = Value::filled(class, class.fields().iter().map(|field| field.admit(values.next().unwrap_or_default())));
+        let made =
+            Value::filled(class, class.fields().iter().map(|field| field.admit(values.next().unwrap_or_default())));
         if class.may_cycle() {
             cycles::watch(&made);
         }

@@ -112,7 +112,12 @@ impl<T: Native> Descriptor<T> {
     const IS_POOLED: bool = align_of::<Object<T>>() == 8;
 
     pub const fn new() -> Descriptor<T> {
-        Descriptor { type_id: TypeId::of::<T>(), content: |object| content::<T>(object), destroy: Self::destroy, of: PhantomData }
+        Descriptor {
+            type_id: TypeId::of::<T>(),
+            content: |object| content::<T>(object),
+            destroy: Self::destroy,
+            of: PhantomData,
+        }
     }
 
     /// # Safety

@@ -92,4 +92,3 @@ impl Value {
         self.short_ascii().map(|bytes| bytes.swap_bytes() | self.short_len() as u128)
     }
 }
-

@@ -34,7 +34,7 @@ impl Filling {
     /// False if the step needs the instance itself.
     fn add(&mut self, mut step: Expr) -> bool {
         match step {
-            Expr::Block(steps) => return steps.into_iter().all(|step| self.add(step)),
+            Expr::Block(steps) => steps.into_iter().all(|step| self.add(step)),
             Expr::Op(Op::SetField(_, index, _), ref mut operands, _) if self.is_instance(&operands[0]) => {
                 let (mut value, field) =
                     (take(&mut operands[1]), Local::new("", self.class.fields()[index].kind, false));
@@ -44,10 +44,9 @@ impl Filling {
                 is_apart
             }
             _ => {
-                self.read_fields(&mut step) && {
-                    self.code.push(step);
-                    true
-                }
+                let is_apart = self.read_fields(&mut step);
+                self.code.push(step);
+                is_apart
             }
         }
     }

@@ -1,7 +1,8 @@
 //! From the checker's tree to one without lambdas or free variables, in three steps:
 //!
 //! 1. [`close`] makes what local functions and local classes borrow from around them explicit.
-//! 2. [`inline`] expands library code and small functions in place, with the lambdas passed to them.
+//! 2. [`inline`] expands library code and small functions in place, with the lambdas passed to them, and
+//!    [`constructors`] that only fill in fields.
 //! 3. [`lambdas`] turns the lambdas that remain into classes.
 
 mod cells;

@@ -130,13 +130,16 @@ macro_rules! keyed {
 /// `Map(…)` and `Set(…)`, without a sequence of their arguments.
 macro_rules! spread {
     ($table:ident, $name:literal, $role:expr) => {
-        pub const $table: Members = table($name, members! {
-            "private def `apply.spread`: Any" => Body::Rust(RustFn::new(|cx, all| {
-                let mut keyed = Keyed::new($role, &Layout::Plain);
-                all.iter().try_for_each(|element| keyed.insert(cx, keyed.entry(cx, element)?))?;
-                Ok(keyed.into())
-            }));
-        });
+        pub const $table: Members = table(
+            $name,
+            members! {
+                "private def `apply.spread`: Any" => Body::Rust(RustFn::new(|cx, all| {
+                    let mut keyed = Keyed::new($role, &Layout::Plain);
+                    all.iter().try_for_each(|element| keyed.insert(cx, keyed.entry(cx, element)?))?;
+                    Ok(keyed.into())
+                }));
+            },
+        );
     };
 }
 

@@ -206,7 +206,9 @@ impl Chains {
 
     /// Visits every entry, unless the table is in use.
     pub fn for_each_own(&self, visit: &mut dyn FnMut(&Entry)) {
-        self.table.try_lock().inspect(|table| table.nodes.iter().filter_map(|node| node.entry.as_ref()).for_each(visit));
+        self.table
+            .try_lock()
+            .inspect(|table| table.nodes.iter().filter_map(|node| node.entry.as_ref()).for_each(visit));
     }
 
     /// The first `limit` entries.

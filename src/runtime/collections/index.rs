@@ -19,7 +19,10 @@ pub struct Index {
 
 enum Flat {
     /// For `Int` keys that lie close together: the value for each key from `first` on, or `UNSET`.
-    Dense { first: i32, values: Vec<Value> },
+    Dense {
+        first: i32,
+        values: Vec<Value>,
+    },
     Hashed(HashTable<(i32, Entry)>),
 }
 
@@ -40,9 +43,9 @@ impl Index {
     #[inline(always)]
     pub fn get<'a>(&'a self, cx: &mut Context, trie: &'a Trie, key: &Value) -> Result<Option<&'a Value>> {
         match self.flat.get().map(|flat| &**flat) {
-            Some(Flat::Dense { first, values }) if key.kind() == Kind::Int => {
-                Ok(values.get((key.bits as i64 - i64::from(*first)) as usize).filter(|value| value.code() != tag::UNSET))
-            }
+            Some(Flat::Dense { first, values }) if key.kind() == Kind::Int => Ok(values
+                .get((key.bits as i64 - i64::from(*first)) as usize)
+                .filter(|value| value.code() != tag::UNSET)),
             Some(Flat::Hashed(table)) => find(cx, table, key),
             Some(Flat::Dense { .. }) => trie.get(cx, key),
             None if trie.len() <= FEW => trie.get(cx, key),

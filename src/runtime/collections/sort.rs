@@ -42,7 +42,9 @@ pub fn sorted_by_keys(cx: &mut Context, elements: &[Value], keys: &[Value], orde
             let flip = if direction == Direction::Descending { u64::MAX } else { 0 };
             indices.sort_by_key(|index| ordered_bits(kind, keys[*index as usize].bits) ^ flip);
         }
-        _ => insertion_sort(indices, &mut |a, b| Ok(compare(cx, ordering, &keys[a as usize], &keys[b as usize])?.is_lt()))?,
+        _ => insertion_sort(indices, &mut |a, b| {
+            Ok(compare(cx, ordering, &keys[a as usize], &keys[b as usize])?.is_lt())
+        })?,
     }
     Ok(permuted(elements, indices.iter().copied()))
 }

@@ -2,7 +2,7 @@
 //!
 //! A small one is a plain list, which is quicker to build. The order that a trie would have is worked out when it is read.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Entry;
 use crate::runtime::prefetch::{Depth, prefetch_start};
@@ -11,12 +11,21 @@ use crate::runtime::{Context, Result, Value};
 const BITS: u32 = 5;
 
 /// The most entries of a plain list.
-const LISTED: usize = 48;
+const LISTED: usize = 32;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Trie {
     len: usize,
     root: Arc<Node>,
+    /// Of a list that has been read.
+    order: OnceLock<Box<[u8; LISTED]>>,
+}
+
+/// A copy is made to be changed, so it does not keep the order.
+impl Clone for Trie {
+    fn clone(&self) -> Trie {
+        Trie { len: self.len, root: self.root.clone(), order: OnceLock::new() }
+    }
 }
 
 /// Below the last bits of the hash, a node is a plain list of the entries that collide.
@@ -87,27 +96,33 @@ impl Trie {
     #[inline(always)]
     pub fn insert(&mut self, cx: &mut Context, entry: Entry) -> Result<()> {
         let (hash, shift) = (improved_hash(cx, &entry.0)?, self.first_shift());
-        let root = Arc::make_mut(&mut self.root);
+        let root = self.changed_root();
         if shift == 0 {
             self.len += usize::from(root.insert(cx, entry, hash, 0)?);
         } else if let Slot::Found(index) = root.slot(cx, &entry.0, hash, shift)? {
             root.entries[index].1.1 = entry.1;
         } else {
-            root.entries.reserve(if self.len == 0 { 12 } else { 1 });
+            root.entries.reserve(if root.entries.is_empty() { 12 } else { 1 });
             root.entries.push((hash, entry));
-            self.len += 1;
-            if self.len > LISTED {
+            if root.entries.len() > LISTED {
                 let listed = std::mem::take(&mut root.entries);
                 listed.into_iter().try_for_each(|(hash, entry)| root.insert(cx, entry, hash, 0).map(drop))?;
             }
+            self.len += 1;
         }
         Ok(())
     }
 
     pub fn remove(&mut self, cx: &mut Context, key: &Value) -> Result<()> {
         let (hash, shift) = (improved_hash(cx, key)?, self.first_shift());
-        self.len -= usize::from(Arc::make_mut(&mut self.root).remove(cx, key, hash, shift)?);
+        self.len -= usize::from(self.changed_root().remove(cx, key, hash, shift)?);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn changed_root(&mut self) -> &mut Node {
+        self.order.take();
+        Arc::make_mut(&mut self.root)
     }
 
     /// Visits the entries in the nodes that no other trie shares.
@@ -125,14 +140,18 @@ impl Trie {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = &Entry> {
         let is_list = self.first_shift() > 0;
-        let (listed, mut order) = (if is_list { &self.root.entries[..] } else { &[] }, std::array::from_fn(|at| at as u8));
-        arrange(listed, &mut order, 0..listed.len(), 0);
+        let listed = &self.root.entries;
+        let arranged = || {
+            let mut order = Box::new(std::array::from_fn(|position| position as u8));
+            arrange(listed, &mut order, 0..listed.len(), 0);
+            order
+        };
+        let mut order = if is_list { &self.order.get_or_init(arranged)[..listed.len()] } else { &[] }.iter();
         let (mut root, mut waiting) = (Some(&*self.root).filter(|_| !is_list), Vec::new());
-        let (mut entries, mut read) = ([].iter(), 0);
+        let mut entries = [].iter();
         std::iter::from_fn(move || {
-            if read < listed.len() {
-                read += 1;
-                return Some(&listed[usize::from(order[read - 1])].1);
+            if let Some(position) = order.next() {
+                return Some(&listed[usize::from(*position)].1);
             }
             loop {
                 if let Some((_, entry)) = entries.next() {
@@ -153,7 +172,8 @@ fn arrange(listed: &[(u32, Entry)], order: &mut [u8; LISTED], part: std::ops::Ra
     }
     let (before, bit_of) = (*order, |position: &u8| bit(listed[usize::from(*position)].0, shift));
     let before = &before[part.clone()];
-    let (used, mut shared) = before.iter().map(bit_of).fold((0, 0), |(used, shared), bit| (used | bit, shared | used & bit));
+    let (used, mut shared) =
+        before.iter().map(bit_of).fold((0, 0), |(used, shared), bit| (used | bit, shared | used & bit));
     let alone = used ^ shared;
     for position in before.iter().filter(|position| bit_of(position) & alone != 0) {
         order[part.start + rank(alone, bit_of(position))] = *position;

@@ -127,7 +127,9 @@ impl Compiled {
     fn subgroups(&self, cx: &Context, text: Text, extent: Extent) -> Result<Option<Vec<Value>>> {
         let mut slots = [UNSET; _];
         Ok(match self.search_simply(text.text, 0, extent, &mut slots) {
-            Some(found) => found.then(|| parts(text, (1..self.translation.groups + 1).map(|group| span(&slots, group)))),
+            Some(found) => {
+                found.then(|| parts(text, (1..self.translation.groups + 1).map(|group| span(&slots, group))))
+            }
             None => self.captures(cx, text.text, 0, extent)?.map(|groups| parts(text, groups[1..].iter().cloned())),
         })
     }

@@ -230,7 +230,9 @@ impl Search<'_> {
                     }
                     for tried in 0..longest - min {
                         let end = at + if is_greedy { longest - tried } else { min + tried };
-                        if follower.is_none_or(|byte| self.text.get(end) == Some(&byte)) && self.run(next, end, depth + 1)? {
+                        if follower.is_none_or(|byte| self.text.get(end) == Some(&byte))
+                            && self.run(next, end, depth + 1)?
+                        {
                             return Ok(true);
                         }
                     }

@@ -332,7 +332,7 @@ impl<'a> Specifier<'a> {
         if self.has(',') {
             group(out, first, 3);
         }
-        out.extend(after.chars());
+        out.push_str(after);
         let zeros = self.width.filter(|_| self.has('0')).map_or(0, |width| width.saturating_sub(out.len() - start));
         pad(out, first, '0', zeros);
     }

@@ -243,7 +243,9 @@ pub fn find(text: &str, sought: &str) -> Option<usize> {
 #[inline(always)]
 fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
     match text.len() {
-        ..=split::BLOCK => Some(split::places_of([byte], text, 0).trailing_zeros() as usize).filter(|at| *at < text.len()),
+        ..=split::BLOCK => {
+            Some(split::places_of([byte], text, 0).trailing_zeros() as usize).filter(|at| *at < text.len())
+        }
         _ => memchr::memchr(byte, text),
     }
 }

@@ -51,7 +51,9 @@ pub const BLOCK: usize = 64;
 #[inline(always)]
 pub fn places_of<const N: usize>(sought: [u8; N], text: &[u8], from: usize) -> u64 {
     let in_chunk = |chunk: &[u8; 16]| {
-        let found = sought.iter().fold(u8x16::ZERO, |found, byte| found | u8x16::from_array(*chunk).simd_eq(u8x16::splat(*byte)));
+        let found = sought
+            .iter()
+            .fold(u8x16::ZERO, |found, byte| found | u8x16::from_array(*chunk).simd_eq(u8x16::splat(*byte)));
         u64::from(found.to_bitmask())
     };
     let block = &text[from..text.len().min(from + BLOCK)];
