@@ -6,11 +6,14 @@ use std::ops::Range;
 
 use super::column::unrolled;
 use super::shape::value_at;
-use super::value::Raw;
+use super::value::{Raw, tag};
 use super::{Column, Layout, Shape, Value};
 
 /// Fewer bytes of rows are a piece that has just been worked on, whose objects are still in the processor's cache.
 const WARM_BYTES: usize = 64 << 10;
+
+/// A null whose payload no other has.
+const GAP: Raw = Raw { tag: tag::NULL as u64, bits: 1 };
 
 /// Row after row of one [`Layout`]. It owns a count on every value in them.
 #[derive(Debug)]
@@ -37,18 +40,6 @@ impl Rows {
     pub fn boxed(values: Vec<Value>) -> Rows {
         let words = values.into_iter().map(Value::into_raw).map(|Raw { tag, bits }| [tag, bits]);
         Rows { layout: Shape::Value.layout(), words: words.collect::<Vec<_>>().into_flattened() }
-    }
-
-    /// Widens the layout if it cannot hold the value.
-    pub fn push(&mut self, value: &Value) {
-        let start = self.words.len();
-        if !self.layout.copy_value(value, &mut self.words) {
-            self.words.truncate(start);
-            *self = self.column().fitted(self.shape().widen(&Shape::of(value)).layout());
-            return self.push(value);
-        }
-        // SAFETY: these are the words of the value's parts.
-        unsafe { self.layout.retain(&self.words[start..]) };
     }
 
     /// The same records, with the primitives, tuples and case classes that came boxed laid flat if they are all alike.
@@ -168,6 +159,27 @@ impl Rows {
         fill(unsafe { words.align_to_mut::<u8>().1 })?;
         let valid = |row: &[u64]| layout.values.iter().all(|&at| Raw { tag: row[at], bits: row[at + 1] }.is_plain());
         Ok((layout.values.is_empty() || words.chunks_exact(layout.width).all(valid)).then(|| Rows { layout, words }))
+    }
+
+    /// The same rows, with a gap in place of each of their [objects](Rows::objects).
+    pub fn hollowed(&self) -> Rows {
+        let mut words = self.words.clone();
+        for row in words.chunks_exact_mut(self.layout.width) {
+            for &at in &self.layout.values {
+                if row[at] as u8 & tag::HEAP != 0 {
+                    (row[at], row[at + 1]) = (GAP.tag, GAP.bits);
+                }
+            }
+        }
+        Rows { layout: self.layout, words }
+    }
+
+    /// The inverse of [`Rows::hollowed`]. `None` if there are too few objects.
+    pub fn refilled(mut self, mut next_object: impl FnMut() -> Option<Value>) -> Option<Rows> {
+        for gap in self.values_mut(0..self.len()).flatten().filter(|it| (it.tag, it.bits) == (GAP.tag, GAP.bits)) {
+            *gap = next_object()?;
+        }
+        Some(self)
     }
 
     pub fn slice(&self, range: Range<usize>) -> Rows {

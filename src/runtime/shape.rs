@@ -201,7 +201,7 @@ impl Layout {
 
     /// As [`Layout::copy`], for a value.
     #[inline(always)]
-    pub(super) fn copy_value(&self, value: &Value, to: &mut Vec<u64>) -> bool {
+    fn copy_value(&self, value: &Value, to: &mut Vec<u64>) -> bool {
         match self.shape {
             Shape::Scalar(kind) => {
                 to.push(value.bits);

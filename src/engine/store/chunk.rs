@@ -108,7 +108,7 @@ impl Chunk {
             Some(dictionary) => {
                 let mut bytes = vec![0; extent.len];
                 extent.read(cx, &mut bytes)?;
-                codec::decode(cx, dictionary, self.layout, &bytes)?
+                codec::decode(cx, dictionary, self.layout, self.records, &bytes)?
             }
         };
         rows.map(Arc::new).ok_or_else(|| extent.tape.damaged(cx))

@@ -9,7 +9,7 @@ use crate::runtime::collections::{Blueprint, Buffer, BufferKind, Changes, Keyed,
 use crate::runtime::value::Raw;
 use crate::runtime::{Class, Context, Layout, Result, Rows, Shipping, Thrown, Value, View};
 
-/// A record that is nested deeper may have a cycle, and stays in the dictionary whole.
+/// An object that is nested deeper may have a cycle, and stays in the dictionary whole.
 const MAX_DEPTH: usize = 48;
 
 const PLAIN: u8 = 0;
@@ -78,13 +78,15 @@ impl Container {
     }
 }
 
+/// The words of the rows come first, and then the objects that they point to.
 pub fn encode(cx: &mut Context, rows: &Rows, bytes: &mut Vec<u8>) -> Result<Dictionary> {
+    bytes.extend_from_slice(rows.hollowed().plain_bytes().unwrap_or_default());
     let mut writer = Writer { dictionary: Dictionary::default(), places: HashMap::default(), bytes };
-    for record in rows.iter() {
+    for object in rows.objects() {
         let start = writer.bytes.len();
-        if writer.value(&record, MAX_DEPTH).is_none() {
+        if writer.value(object, MAX_DEPTH).is_none() {
             writer.bytes.truncate(start);
-            writer.keep(&record);
+            writer.keep(object);
         }
     }
     for kept in &mut writer.dictionary.kept {
@@ -98,16 +100,15 @@ pub fn decode(
     cx: &mut Context,
     dictionary: &Dictionary,
     layout: &'static Layout,
-    bytes: &[u8],
+    records: usize,
+    mut bytes: &[u8],
 ) -> Result<Option<Rows>> {
+    let words = |words: &mut [u8]| bytes.split_off(..words.len()).map(|own| words.copy_from_slice(own)).ok_or(());
+    let Ok(Some(hollow)) = Rows::from_plain_bytes(layout, records, words) else { return Ok(None) };
     let kept = dictionary.kept.iter().map(|kept| kept.copy_if_mutable(cx)).collect::<Result<_>>()?;
-    let (mut reader, mut rows) =
-        (Reader { cx, thrown: None, containers: &dictionary.containers, kept, bytes }, Rows::new(layout));
-    while !reader.bytes.is_empty() {
-        let Some(record) = reader.value(MAX_DEPTH) else { return reader.thrown.map_or(Ok(None), Err) };
-        rows.push(&record);
-    }
-    Ok(Some(rows))
+    let mut reader = Reader { cx, thrown: None, containers: &dictionary.containers, kept, bytes };
+    let rows = hollow.refilled(|| reader.value(MAX_DEPTH));
+    reader.thrown.map_or(Ok(rows), Err)
 }
 
 struct Writer<'a> {
