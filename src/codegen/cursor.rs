@@ -79,7 +79,9 @@ impl Cursor {
         } else if let Some(buffer) = collection.as_native::<Buffer>() {
             self.point_at(&[], &0i64.into());
             self.len = buffer.lock().len();
-        } else if let Some(keyed) = collection.as_native::<Keyed>().filter(|keyed| keyed.len() <= 4 * CHUNK) {
+        } else if let Some(keyed) =
+            collection.as_native::<Keyed>().filter(|keyed| !keyed.is_mutable() && keyed.len() <= 4 * CHUNK)
+        {
             let elements = vector(keyed.elements());
             self.point_at(elements.as_dyn().and_then(Native::as_slice).unwrap_or_default(), &Value::UNIT);
             return Ok(elements);

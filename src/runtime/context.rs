@@ -116,7 +116,6 @@ pub struct Shared {
     pub(super) fuser: &'static dyn Fuser,
     host: OnceLock<Box<dyn Any + Send + Sync>>,
     driver_globals: Globals,
-    /// Dropped last, when nothing else holds a value.
     pub cycles: Cycles,
 }
 
@@ -281,7 +280,7 @@ impl Drop for Context {
         let globals = mem::take(&mut *self.globals.lock());
         drop(globals);
         if Arc::ptr_eq(&self.globals, &self.shared.driver_globals) {
-            self.shared.cycles.leave_watched();
+            self.shared.cycles.collect_all();
         } else {
             self.shared.cycles.end_task();
         }

@@ -19,7 +19,7 @@ use super::value::{Raw, tag};
 use super::{Value, heap, instance};
 
 /// Watched instances before the first look.
-const FEWEST: usize = 256;
+const FEWEST: usize = 32;
 
 struct Watched {
     instances: Vec<Raw>,
@@ -62,7 +62,15 @@ impl Cycles {
         self.tasks.fetch_sub(1, Ordering::AcqRel);
     }
 
-    pub(super) fn leave_watched(&self) {
+    /// When the program is over.
+    pub(super) fn collect_all(&self) {
+        self.leave_watched();
+        let mut left = mem::take(&mut *self.left.lock());
+        Graph::of(&left).into_garbage().iter().for_each(instance::empty);
+        sweep(&mut left);
+    }
+
+    fn leave_watched(&self) {
         let mut instances = WATCHED.with_borrow_mut(|watched| mem::take(&mut watched.instances));
         sweep(&mut instances);
         if !instances.is_empty() {
@@ -88,21 +96,14 @@ impl Cycles {
             let mut garbage = Vec::new();
             if is_safe && watched.instances.len() >= watched.look_at {
                 let graph = Graph::of(&watched.instances);
-                watched.look_at = FEWEST + 3 * graph.nodes.iter().filter(|node| node.is_used).count();
+                watched.look_at = FEWEST
+                    + graph.nodes.iter().filter(|node| node.is_used).map(|node| 3 + node.holds / 8).sum::<usize>();
                 garbage = graph.into_garbage();
             }
             watched.sweep_at = FEWEST + 2 * (watched.instances.len() - garbage.len());
             garbage
         });
         garbage.iter().for_each(instance::empty);
-    }
-}
-
-impl Drop for Cycles {
-    fn drop(&mut self) {
-        let left = self.left.get_mut();
-        Graph::of(left).into_garbage().iter().for_each(instance::empty);
-        sweep(left);
     }
 }
 
@@ -124,6 +125,8 @@ struct Graph {
 struct Node {
     value: Value,
     first_edge: usize,
+    /// How many values, objects or not.
+    holds: usize,
     /// The references to it that were found, this one included.
     found: u32,
     is_used: bool,
@@ -141,6 +144,7 @@ impl Graph {
         while let Some(node) = graph.nodes.get_mut(next) {
             node.first_edge = graph.edges.len();
             node.value.clone().for_each_held(&mut |held| {
+                graph.nodes[next].holds += 1;
                 if held.is_counted() && held.as_str().is_none() {
                     let place = graph.place_of(held);
                     graph.nodes[place as usize].found += 1;
@@ -156,7 +160,7 @@ impl Graph {
 
     fn place_of(&mut self, value: &Value) -> u32 {
         *self.places.entry(value.bits).or_insert_with(|| {
-            self.nodes.push(Node { value: value.clone(), first_edge: 0, found: 1, is_used: false });
+            self.nodes.push(Node { value: value.clone(), first_edge: 0, holds: 0, found: 1, is_used: false });
             self.nodes.len() as u32 - 1
         })
     }

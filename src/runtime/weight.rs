@@ -2,7 +2,7 @@
 
 use super::{Rows, Value, View};
 
-/// How many objects one estimate may visit. It ends the walk through a cycle too.
+/// How many objects one estimate may visit.
 const VISITS: usize = 256;
 const SAMPLE: usize = 16;
 const OBJECT_HEADER: usize = 16;
@@ -10,7 +10,7 @@ const OBJECT_HEADER: usize = 16;
 impl Value {
     /// Roughly the bytes of the value and of all that it holds.
     pub fn weight(&self) -> usize {
-        size_of::<Value>() + beyond(self, &mut { VISITS })
+        size_of::<Value>() + beyond(self, &mut { VISITS }, false)
     }
 }
 
@@ -20,7 +20,8 @@ impl Rows {
         if self.layout.values.is_empty() {
             return self.bytes();
         }
-        self.bytes() + estimate(self.len(), |index| self.objects_of(index).map(|it| beyond(it, &mut { VISITS })).sum())
+        self.bytes()
+            + estimate(self.len(), |index| self.objects_of(index).map(|it| beyond(it, &mut { VISITS }, false)).sum())
     }
 }
 
@@ -36,18 +37,23 @@ fn estimate(len: usize, mut weight: impl FnMut(usize) -> usize) -> usize {
     (total / taken.max(1)).saturating_mul(len).min(usize::MAX >> 20)
 }
 
-/// The bytes outside the value's own two words.
-fn beyond(value: &Value, visits: &mut usize) -> usize {
+/// The bytes outside the value's own two words. Each lap of a cycle would multiply the estimate, so fields that can close
+/// one are followed only once.
+fn beyond(value: &Value, visits: &mut usize, may_be_in_cycle: bool) -> usize {
     if value.identity().is_none() || *visits == 0 {
         return 0;
     }
     *visits -= 1;
-    let mut parts =
-        |len, part: &dyn Fn(usize) -> Value| estimate(len, |at| size_of::<Value>() + beyond(&part(at), visits));
+    let is_watched = value.as_instance().is_some_and(|instance| instance.class().may_cycle());
+    let mut parts = |len, part: &dyn Fn(usize) -> Value| {
+        estimate(len, |at| size_of::<Value>() + beyond(&part(at), visits, may_be_in_cycle || is_watched))
+    };
     let content = match value.view() {
         View::Str(text) => text.len(),
         View::Some(content) => parts(1, &|_| content.clone()),
-        View::Instance(instance) => parts(instance.fields().len(), &|at| instance.get(at)),
+        View::Instance(instance) => parts(instance.fields().len(), &|at| {
+            if may_be_in_cycle && instance.class().fields()[at].closes { Value::NULL } else { instance.get(at) }
+        }),
         View::Array(array) if array.kind().is_primitive() => array.len() * 8,
         View::Array(array) => parts(array.len(), &|at| array.get(at).unwrap_or_default()),
         View::Native(native) => {

@@ -61,6 +61,8 @@ pub type Names = HashMap<&'static str, Vec<(usize, Symbol)>>;
 pub struct Scope {
     pub parent: Option<Place>,
     pub kind: ScopeKind,
+    /// For the scope of a function: how many of its calls could be expanded into loops.
+    pub expansions: usize,
     pub in_library: bool,
     pub terms: Names,
     pub types: Names,

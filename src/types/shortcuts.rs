@@ -7,6 +7,7 @@
 use foldhash::HashSet;
 
 use super::members::Found;
+use super::scope::ScopeKind;
 use super::symbols::{MethodId, Target};
 use super::ty::Type;
 use super::{Checker, Outcome};
@@ -17,6 +18,9 @@ use crate::runtime::{Function, Kind, RustFn, intern};
 
 /// The methods with which a chain can start.
 const STARTS: [&str; 4] = ["map", "withFilter", "zip", "zipWithIndex"];
+
+/// In one function. The time to compile one grows faster than its size.
+const MAX_EXPANSIONS: usize = 32;
 
 const EXPANDED: &str = ".expanded";
 
@@ -43,7 +47,8 @@ impl Checker {
                 }
                 // An expansion calls the method itself for a lazy collection.
                 [_, Expr::Lambda(_), ..] if is_static || !self.in_library() => {
-                    found = self.variants(receiver, name, EXPANDED)?.first().copied();
+                    found =
+                        self.variants(receiver, name, EXPANDED)?.first().copied().filter(|_| self.spend_expansion());
                 }
                 _ => {}
             }
@@ -52,6 +57,18 @@ impl Checker {
             return Ok(None);
         };
         self.library_op(method, member, receiver).map(Some)
+    }
+
+    /// Whether the function being checked may grow by another loop.
+    fn spend_expansion(&mut self) -> bool {
+        let is_function = |kind| matches!(kind, ScopeKind::Method(..) | ScopeKind::Class(_) | ScopeKind::Receiver(..));
+        let scopes =
+            || self.outwards().map(|place| place.scope).take_while(|id| !matches!(self[*id].kind, ScopeKind::Top));
+        let Some(function) = scopes().find(|id| is_function(self[*id].kind)).or_else(|| scopes().last()) else {
+            return true;
+        };
+        self[function].expansions += 1;
+        self[function].expansions <= MAX_EXPANSIONS
     }
 
     /// The library's methods whose name has these two parts.

@@ -17,6 +17,9 @@ use crate::runtime::{Context, RustFn, heap};
 /// Frames with more slots than this clear and release them in a loop.
 const FEW_SLOTS: usize = 8;
 
+/// Each costs time for every block of the function.
+const MAX_MIRRORS: usize = 32;
+
 #[derive(Clone, Copy)]
 pub struct Slot(usize);
 
@@ -157,7 +160,9 @@ impl Emitter<'_> {
 
     pub(super) fn keep_variable(&mut self, owned: Ref) -> Slot {
         let slot = self.new_slot();
-        self.frame.mirrors.insert(slot.0, [WORD; 2].map(|ty| self.b.declare_var(ty)));
+        if self.frame.mirrors.len() < MAX_MIRRORS {
+            self.frame.mirrors.insert(slot.0, [WORD; 2].map(|ty| self.b.declare_var(ty)));
+        }
         self.put(slot, owned);
         slot
     }

@@ -1,7 +1,7 @@
 //! The mutable hash map: chained buckets that grow and are walked as Scala's and Java's are.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::Entry;
 use crate::runtime::lock::{Guard, Lock};
@@ -26,6 +26,8 @@ pub struct Chains {
     shared: OnceLock<Box<Table>>,
     /// Whether nothing has changed since the copy was made.
     is_shared: AtomicBool,
+    /// Counts changes.
+    version: AtomicUsize,
 }
 
 #[derive(Clone)]
@@ -56,7 +58,25 @@ impl Chains {
     }
 
     fn of(order: Order, table: Table) -> Chains {
-        Chains { order, table: Lock::new(table), shared: OnceLock::new(), is_shared: AtomicBool::new(false) }
+        Chains {
+            order,
+            table: Lock::new(table),
+            shared: OnceLock::new(),
+            is_shared: AtomicBool::new(false),
+            version: AtomicUsize::new(0),
+        }
+    }
+
+    /// Under the lock.
+    #[inline]
+    fn note_change(&self) {
+        self.is_shared.store(false, Ordering::Release);
+        self.version.store(self.version() + 1, Ordering::Relaxed);
+    }
+
+    #[inline]
+    pub fn version(&self) -> usize {
+        self.version.load(Ordering::Relaxed)
     }
 
     pub fn duplicate(&self) -> Chains {
@@ -150,7 +170,7 @@ impl Chains {
     #[inline(always)]
     pub fn put(&self, cx: &mut Context, (key, value): Entry) -> Result<Option<Value>> {
         let (mut table, hash, found) = self.find(cx, &key)?;
-        self.is_shared.store(false, Ordering::Release);
+        self.note_change();
         let old = match found.and_then(|index| table.nodes[index].entry.as_mut()) {
             Some(entry) => Some(std::mem::replace(&mut entry.1, value)),
             None => {
@@ -179,7 +199,7 @@ impl Chains {
     pub fn remove(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
         let (mut table, hash, found) = self.find(cx, key)?;
         let Some(index) = found else { return Ok(None) };
-        self.is_shared.store(false, Ordering::Release);
+        self.note_change();
         let (bucket, next) = (table.bucket(hash), table.nodes[index].next);
         let before = table.chain(bucket).take_while(|&other| other != index).last();
         *table.link_after(bucket, before) = next;
@@ -194,7 +214,7 @@ impl Chains {
 
     pub fn clear(&self) {
         let mut table = self.table.lock();
-        self.is_shared.store(false, Ordering::Release);
+        self.note_change();
         (table.nodes, table.len, table.first) = (Vec::new(), 0, 0);
         table.buckets.fill(END);
     }

@@ -9,7 +9,7 @@ use super::{Changes, Face, Keyed, Layout, Role, contract};
 use crate::runtime::exception::NO_SUCH_ELEMENT;
 use crate::runtime::prefetch::{Depth, prefetch_start};
 use crate::runtime::{
-    Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_values,
+    Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn, pull_values,
 };
 
 pub fn key_not_found(cx: &mut Context, key: &Value) -> Thrown {
@@ -201,8 +201,17 @@ impl Native for Keyed {
     }
 
     fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        let entries = self.entries().into_iter();
+        let mut entries = self.entries().into_iter();
         Ok(Some(match self.role {
+            // The loop may change a value before it gets there.
+            Role::Map if let Store::Chains(chains) = &self.store => {
+                let (chains, version) = (chains.clone(), chains.version());
+                pull_fn(move |cx| {
+                    let Some((key, value)) = entries.next() else { return Ok(None) };
+                    let now = if chains.version() == version { None } else { chains.get(cx, &key)? };
+                    Ok(Some((key, now.unwrap_or(value)).into()))
+                })
+            }
             Role::Map => pull_values(entries.map(Value::from)),
             Role::Set | Role::Keys => pull_values(entries.map(|(key, _)| key)),
         }))
