@@ -327,6 +327,10 @@ struct InPass {
 }
 
 impl Pull for InPass {
+    fn known_size(&self) -> Option<usize> {
+        self.source.known_size()
+    }
+
     fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
         cx.in_pass(self.pass, |cx| self.source.next(cx))
     }

@@ -8,7 +8,7 @@ use std::{fmt, hash, mem, ptr, slice};
 
 use super::exception::{INTERNAL, class_cast};
 use super::value::{Raw, tag};
-use super::{Class, Context, Global, Iter, Result, Thrown, Value, View, intern};
+use super::{Class, Context, Global, Result, Thrown, Value, View, intern};
 use crate::rust_fn;
 
 /// Every function is called this way. `closure` is the object of a lambda. Arguments are borrowed; the result is owned,
@@ -268,7 +268,9 @@ impl Value {
             _ if let Some(method) = RustFn::of_any(name, args.len() + 1) => {
                 method.call(cx, &[slice::from_ref(self), args].concat())?
             }
-            ("iterator", [], View::Native(_) | View::Array(_) | View::Str(_)) => Iter::new(self.iterate(cx)?).into(),
+            ("iterator", [], View::Native(_) | View::Array(_) | View::Str(_)) => {
+                super::collections::Family::Iterator.convert(cx, self)?
+            }
             ("compareTo", [other], View::Str(own)) => super::text::difference(own, other.get(cx)?).into(),
             ("compareTo" | "compare", [other], view) if !matches!(view, View::Instance(_)) => {
                 (self.compare(cx, other)? as i32).into()

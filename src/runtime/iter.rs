@@ -17,6 +17,11 @@ pub trait Pull: Send {
         Ok(None)
     }
 
+    /// How many elements are left, if Scala's iterator would tell without computing them.
+    fn known_size(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether it comes from a partition of which nothing has been read.
     fn is_planned(&self) -> bool {
         false
@@ -136,6 +141,8 @@ pub struct Iter {
 struct Position {
     source: Box<dyn Pull>,
     peeked: Option<Value>,
+    /// How many elements are left, where Scala knows that without computing them.
+    left: Option<usize>,
 }
 
 impl Iter {
@@ -144,7 +151,15 @@ impl Iter {
     }
 
     pub fn of_groups(source: Box<dyn Pull>, group_size: usize) -> Iter {
-        Iter { position: Lock::new(Position { source, peeked: None }), group_size }
+        Iter { position: Lock::new(Position { source, peeked: None, left: None }), group_size }
+    }
+
+    pub fn of_size(source: Box<dyn Pull>, left: Option<usize>) -> Iter {
+        Iter { position: Lock::new(Position { source, peeked: None, left }), group_size: 0 }
+    }
+
+    pub fn known_size(&self) -> Option<usize> {
+        self.position.try_lock()?.left
     }
 
     /// The lock is held while the program's functions run, so it is never waited for.
@@ -157,6 +172,7 @@ impl Iter {
     #[inline]
     pub fn next(&self, cx: &mut Context) -> Result<Option<Value>> {
         let mut position = self.position(cx)?;
+        position.left = position.left.map(|left| left.saturating_sub(1));
         position.peeked.take().map_or_else(|| position.source.next(cx), |peeked| Ok(Some(peeked)))
     }
 
@@ -187,9 +203,11 @@ impl Iter {
 
     /// The next element, left in place.
     pub fn peek(&self, cx: &mut Context) -> Result<Option<Value>> {
-        let next = self.next(cx)?;
-        self.position(cx)?.peeked = next.clone();
-        Ok(next)
+        let mut position = self.position(cx)?;
+        if position.peeked.is_none() {
+            position.peeked = position.source.next(cx)?;
+        }
+        Ok(position.peeked.clone())
     }
 }
 
@@ -231,6 +249,10 @@ impl Pull for Advance {
 
     fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
         self.0.get::<&Iter>(cx)?.has_next(cx).map(Some)
+    }
+
+    fn known_size(&self) -> Option<usize> {
+        self.0.as_native().and_then(Iter::known_size)
     }
 
     fn is_planned(&self) -> bool {

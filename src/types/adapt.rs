@@ -107,6 +107,11 @@ impl Checker {
     }
 
     pub(super) fn mismatch(&mut self, found: Type, expected: Type, span: Span) -> Fault {
+        if self.is_library(found, "Array")
+            && ["mutable.Seq", "mutable.IndexedSeq"].iter().any(|name| self.is_library(expected, name))
+        {
+            return Diagnostic::unsupported(span, format!("an array as a `{}`", self.show(expected))).into();
+        }
         let [mut has, mut wants] = [found, expected].map(|ty| self.show(ty));
         if has == wants {
             [has, wants] = [found, expected].map(|ty| self.show_in_full(ty));

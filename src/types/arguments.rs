@@ -221,7 +221,11 @@ impl Checker {
         let vars: Vec<Type> = instance.type_args.iter().filter(is_mentioned).copied().collect();
         self.solve(&vars, is_last);
 
-        let is_reordered = !positions.is_sorted();
+        // Defaults are evaluated after all that is written.
+        let is_computed_early = |((position, _), value): (&(usize, _), &Typed)| {
+            Some(position) < positions.last() && !matches!(value.code, Expr::Const(_))
+        };
+        let is_reordered = !positions.is_sorted() || omitted.iter().zip(&defaults).any(is_computed_early);
         if is_reordered {
             operands.keep();
         }

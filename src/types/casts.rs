@@ -3,7 +3,7 @@
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Expr, Op};
+use crate::ir::{Binary, Expr, Local, Op};
 use crate::library::Runtime;
 use crate::runtime::collections::{is_map, is_seq, is_set};
 use crate::runtime::exception::class_cast;
@@ -16,8 +16,6 @@ use crate::source::Span;
 enum Test {
     Kind(Kind),
     Function(usize),
-    /// An array knows only what it holds, so an empty one has every element type.
-    Array(Kind),
     /// A type of the library, which a class of the program may also extend.
     Library(Option<fn(&Value) -> bool>, &'static str),
 }
@@ -36,9 +34,6 @@ const RUN_TEST: RustFn = rust_fn!(|cx, test: &Test, value: &Value| {
             value.lambda().is_some_and(|code| code.arity == arity)
                 || arity == 1 && (is_seq(value) || is_map(value) || is_set(value) || is_partial(value))
                 || has_trait(&format!("Function{arity}"))
-        }
-        Test::Array(kind) => {
-            value.as_array().is_some_and(|array| array.get(0).is_none_or(|first| first.kind() == kind))
         }
         Test::Library(test, name) => test.is_some_and(|test| test(value)) || has_trait(name),
     }
@@ -111,7 +106,7 @@ impl Checker {
             _ if let Some((params, _)) = ty.as_function() => Test::Function(params.len()),
             _ if self.is_library(ty, "Some") => return Ok(op(Op::IsSome, [code], span)),
             Type::Class(_, [element @ Type::Class(..)]) if is_array && *element != Type::ANY => {
-                Test::Array(element.kind())
+                return self.is_array_of(code, *element, span);
             }
             Type::Class(class, _) if let Some(class) = self.runtime_class(class) => {
                 return Ok(op(Op::IsInstance(class), [code], span));
@@ -131,8 +126,21 @@ impl Checker {
         Ok(Typed::op(Op::Rust(RUN_TEST), vec![Expr::constant(test), code], Type::BOOLEAN, span).code)
     }
 
-    pub(super) fn is_programs(&self, ty: Type) -> bool {
-        ty.class().is_some_and(|class| self[class].user.is_some())
+    /// An array does not know the type that it was made with, so its first element has to tell.
+    fn is_array_of(&mut self, array: Expr, element: Type, span: Span) -> Outcome<Expr> {
+        let local = Local::new("first", Kind::Any, false);
+        let fits =
+            self.is_instance(&Typed::new(Expr::Local(local), Type::ANY), element, span).unwrap_or(Expr::constant(true));
+        let fits = Expr::branch(is_null(Expr::Local(local), span), Expr::constant(!element.is_primitive()), fits);
+        let first = Expr::Let(local, Box::new(op(Op::ArrayGet, [array.clone(), Expr::constant(0)], span)));
+        let is_empty = op(
+            Op::Binary(Binary::Eq, Kind::Int),
+            [op(Op::ArrayLength, [array.clone()], span), Expr::constant(0)],
+            span,
+        );
+        let holds = Expr::branch(is_empty, Expr::constant(true), Expr::Block(vec![first, fits]));
+        let any = self.library_type("Array", &[Type::ANY])?;
+        Ok(Expr::branch(self.is_instance(&Typed::new(array, Type::ANY), any, span)?, holds, Expr::constant(false)))
     }
 }
 

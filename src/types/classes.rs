@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::resolve::evidence_name;
 use super::scope::{ScopeKind, Symbol};
+use super::signatures::evidence_name;
 use super::symbols::{
     Access, ClassId, ClassInfo, Definition, Method, MethodId, Progress, Source, Storage, Target, UserClass, Variable,
 };

@@ -107,10 +107,6 @@ impl Checker {
             && !method.is_tailrec()
     }
 
-    pub(super) fn is_final(&self, ty: Type) -> bool {
-        ty.class().and_then(|class| self[class].user.as_ref()).is_some_and(|user| user.is_final())
-    }
-
     pub(super) fn likely_class(&mut self, receiver: Type) -> Option<&'static Class> {
         let class = receiver.class().filter(|class| self[*class].user.is_some())?;
         self.runtime_class(class)

@@ -11,13 +11,15 @@ use crate::runtime::Site;
 const MAY_BE_NULL: &str = "a generic value";
 
 impl Checker {
-    /// Whether the method is declared to give a type parameter, and is of a sort that gives null for "nothing".
+    /// Whether the method is declared to give a type parameter, and may give null for "nothing". Scala's own library
+    /// does not, apart from `orNull`.
     pub(super) fn may_give_null(&self, method: MethodId) -> bool {
-        let is_javas = |owner: Type| {
-            owner.class().and_then(|class| self.declaration(class)).is_some_and(|ty| ty.package == "java.util")
-        };
+        let package = |owner: Type| Some(self.declaration(owner.class()?)?.package);
         matches!(self.known_result(method), Some(Type::Param(_)))
-            && matches!(self[method].target, Target::Library(_, owner) if is_javas(owner))
+            && match self[method].target {
+                Target::Library(member, owner) => package(owner) == Some("java.util") || member.name() == "orNull",
+                target => matches!(target, Target::Program),
+            }
     }
 }
 

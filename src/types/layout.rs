@@ -89,7 +89,10 @@ impl Checker {
         runtime.traits = traits.map(|ancestor| self[ancestor].name).collect();
         let user = self.user(class);
         let case_arity = user.syntax.param_lists.first().map_or(0, |list| list.params.len());
-        (runtime.case_arity, runtime.singleton) = (user.is_case().then_some(case_arity), user.instance.is_some());
+        // A companion that the checker made up prints its name, as a case object does.
+        let is_made_up = user.companion.is_some_and(|companion| self.user(companion).span == user.span);
+        (runtime.case_arity, runtime.singleton) =
+            ((user.is_case() || is_made_up).then_some(case_arity), user.instance.is_some());
         let inherits = runtime.parent.is_some_and(|parent| parent.shipping == Shipping::Copied);
         runtime.shipping = match user.companion.filter(|_| runtime.singleton) {
             _ if inherits || runtime.traits.contains(&"Serializable") => Shipping::Copied,

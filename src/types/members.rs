@@ -341,7 +341,11 @@ impl Checker {
             let params = signature.explicit().iter().flat_map(|list| &list.params);
             let shared = signature.type_params.len().min(type_params.len());
             let (own, others) = (&signature.type_params[..shared], &type_params[..shared]);
-            Ok(params.map(|param| self.instantiated(param.ty, &candidate, own, others)).collect())
+            let declared = |param: &Param| {
+                let ty = self.instantiated(param.ty, &candidate, own, others);
+                if param.passing == Passing::Repeated { self.library_type("Seq", &[ty]) } else { Ok(ty) }
+            };
+            params.map(declared).collect()
         });
         let (a, b) = (a?, b?);
         Ok(a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| self.is_same(a, b)))

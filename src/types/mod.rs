@@ -39,6 +39,7 @@ mod resolve;
 mod scope;
 mod shortcuts;
 mod show;
+mod signatures;
 mod single_method;
 mod symbols;
 mod tail_calls;

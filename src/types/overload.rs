@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::arguments::{Arg, ArgValue, Args};
 use super::call::{Call, Instance};
 use super::members::Candidate;
-use super::symbols::Signature;
+use super::symbols::{Param, Passing, Signature};
 use super::ty::{MAX_ARITY, Type};
 use super::{Checker, Fault, Outcome, Typed};
 use crate::diagnostic::Diagnostic;
@@ -20,6 +20,8 @@ struct Trial {
     instance: Instance,
     formals: Vec<Type>,
     converts: bool,
+    /// Whether it is a method of the program that the arguments do not fill.
+    needs_defaults: bool,
 }
 
 impl Checker {
@@ -96,9 +98,10 @@ impl Checker {
             ([], ..) => return Err(self.no_overload(call, format!("no `{}` takes these arguments", call.name), args)),
             _ => {}
         }
-        // A method that needs no defaults comes before one that does.
-        fits.sort_by_key(|(candidate, list, positions)| {
-            !self[candidate.method].span.is_builtin() && list.params.len() > positions.len()
+        // A method without a repeated parameter comes first.
+        fits.sort_by_key(|(candidate, list, _)| {
+            let is_repeated = list.params.last().is_some_and(|param| param.passing == Passing::Repeated);
+            !self[candidate.method].span.is_builtin() && is_repeated
         });
 
         let mut trials = Vec::new();
@@ -109,12 +112,15 @@ impl Checker {
                 self.expect_result(&instance, result, expected);
             }
             let formals = self.formals(&instance, &list.params, args, &positions)?;
-            trials.push(Trial { instance, formals, converts: false });
+            let is_left_out =
+                |(position, param): (usize, &Param)| param.default.is_some() && !positions.contains(&position);
+            let needs_defaults =
+                !self[candidate.method].span.is_builtin() && list.params.iter().enumerate().any(is_left_out);
+            trials.push(Trial { instance, formals, converts: false, needs_defaults });
         }
         self.narrow(call, &mut trials, args)?;
-        if trials.iter().any(|trial| !trial.converts) {
-            trials.retain(|trial| !trial.converts);
-        }
+        let least = trials.iter().map(|trial| (trial.converts, trial.needs_defaults)).min();
+        trials.retain(|trial| Some((trial.converts, trial.needs_defaults)) == least);
         Ok(self.most_specific(&trials))
     }
 
@@ -163,7 +169,7 @@ impl Checker {
             let value = self.argument(&mut args.args[index], expected)?;
             let found = value.ty;
             args.args[index].value = ArgValue::Typed(value);
-            trials.retain_mut(|Trial { instance, formals, converts }| {
+            trials.retain_mut(|Trial { instance, formals, converts, .. }| {
                 self.attempt(&instance.type_args, |checker| checker.weakly_conforms(found, formals[index])) || {
                     *converts = true;
                     self.view(found, formals[index]).is_some()

@@ -1,7 +1,7 @@
 //! What a class inherits: which parents it may have, what overrides what, and what it has to define.
 
 use super::members::{Candidate, Found};
-use super::symbols::{Access, ClassId, MethodId, Storage, Target};
+use super::symbols::{Access, ClassId, Fallback, MethodId, Storage, Target};
 use super::ty::Type;
 use super::{Checker, Outcome, count, fail};
 use crate::diagnostic::Diagnostic;
@@ -184,6 +184,7 @@ impl Checker {
         let Some(&nearest) = overridden.first() else {
             return if is_marked { Err(self.overrides_nothing(class, name, span)?.into()) } else { Ok(()) };
         };
+        self.refuse_new_defaults(member, &overridden)?;
         let (_, place, _) = self.identify(nearest);
         // The library gives bodies to some members that Scala leaves abstract.
         let needs_mark = !place.is_builtin() || matches!(name, "toString" | "equals" | "hashCode");
@@ -202,6 +203,22 @@ impl Checker {
             return Ok(());
         };
         Err(Diagnostic::error(span, message).with_label(place, "inherited from here").into())
+    }
+
+    /// Scala takes a default from the receiver's own class, and sprk from its declared type.
+    fn refuse_new_defaults(&mut self, member: Found, overridden: &[Found]) -> Outcome<()> {
+        let Found::Method(own) = member else { return Ok(()) };
+        for other in overridden {
+            let Found::Method(other) = other else { continue };
+            for (own, other) in self.signature(own.method)?.params().zip(self.signature(other.method)?.params()) {
+                if let (Some(Fallback::Written(new)), Some(Fallback::Written(old))) = (own.default, other.default)
+                    && new.kind != old.kind
+                {
+                    return Err(Diagnostic::unsupported(new.span, "overriding the default of a parameter").into());
+                }
+            }
+        }
+        Ok(())
     }
 
     fn overrides_nothing(&mut self, class: ClassId, name: &'static str, span: Span) -> Outcome<Diagnostic> {

@@ -75,6 +75,14 @@ impl Checker {
         self[class].user.as_mut().expect("the class is the program's")
     }
 
+    pub(super) fn is_programs(&self, ty: Type) -> bool {
+        ty.class().is_some_and(|class| self[class].user.is_some())
+    }
+
+    pub(super) fn is_final(&self, ty: Type) -> bool {
+        ty.class().and_then(|class| self[class].user.as_ref()).is_some_and(|user| user.is_final())
+    }
+
     /// The class applied to its own parameters.
     pub(super) fn own_type(&self, class: ClassId) -> Type {
         Type::Class(class, self[class].params)

@@ -17,7 +17,7 @@ struct Indexed {
 impl Operation for Indexed {
     fn compute(&self, cx: &mut Context, partition: &Partition) -> Result<Pipeline> {
         let numbering = partition.functions[0].apply(cx, [&self.starts[partition.index].into()])?;
-        Ok(partition.then(partition.input(cx)?, Operator::Map, &numbering))
+        Ok(partition.then(partition.input(cx)?.of_unknown_size(), Operator::Map, &numbering))
     }
 }
 
@@ -44,7 +44,7 @@ fn starts(cx: &mut Context, site: Site, parent: &Arc<Rdd>) -> Result<Vec<i64>> {
         return Ok(indexed.starts.clone());
     }
     let job = Job::new(site, &counted).partitions((0..partitions - 1).collect()).hidden();
-    let counts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| records.count(cx))?;
+    let counts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| records.size(cx))?;
     let mut total = 0;
     let later = counts.into_iter().map(|count| {
         total += count as i64;

@@ -8,8 +8,8 @@ use parking_lot::{Mutex, MutexGuard};
 use super::{MAP_PARTITIONS, create};
 use crate::engine::{Operation, Partition, Partitioner, PassThrough, Rdd, Recipe};
 use crate::runtime::kernel::Operator;
-use crate::runtime::pipeline::{Input, Pipeline};
-use crate::runtime::{Context, Native, Result, Rows, Site, Value};
+use crate::runtime::pipeline::Pipeline;
+use crate::runtime::{Context, Iter, Native, Result, Site, Value, pull_values};
 
 /// `map`, `filter` or `flatMap`, fused into the stage's loop.
 pub(super) struct Step(pub Operator);
@@ -64,7 +64,7 @@ pub fn pass_through(cx: &mut Context, site: Site, parent: &Arc<Rdd>) -> Result<A
 pub fn map_each(cx: &mut Context, site: Site, parent: &Arc<Rdd>, make: &Value) -> Result<Arc<Rdd>> {
     let recipe = each_partition(parent, |cx, partition| {
         let function = partition.functions[0].apply(cx, [&(partition.index as i32).into()])?;
-        Ok(partition.then(partition.input(cx)?, Operator::Map, &function))
+        Ok(partition.then(partition.input(cx)?.of_unknown_size(), Operator::Map, &function))
     });
     create(cx, site, recipe.functions([make.clone()]))
 }
@@ -97,7 +97,7 @@ pub fn one_record(
     let recipe = each_partition(parent, move |cx, partition| {
         let input = partition.input(cx)?;
         let record = summary(cx, input, partition.functions)?;
-        Ok(Pipeline::new(Input::Rows(vec![Arc::new(Rows::from_values(&[record]))])))
+        partition.returned(cx, &Iter::of_size(pull_values([record]), Some(1)).into())
     });
     create(cx, site, recipe.functions(functions.iter().copied().cloned()))
 }

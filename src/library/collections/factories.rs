@@ -230,7 +230,7 @@ fn generate(
     if family.is_lazy() {
         let indices = pull_values((0..len).map(Value::from));
         let elements = stages::mapped(indices, move |cx, index| index.get(cx).and_then(|index| element_at(cx, index)));
-        return family.convert(cx, &Iter::new(elements).into());
+        return family.convert(cx, &Iter::of_size(elements, Some(count(len))).into());
     }
     family.tabulate(cx, count(len), |cx, index| element_at(cx, index as i32))
 }

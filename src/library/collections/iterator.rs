@@ -8,7 +8,7 @@ use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{Family, LazyList, stages};
 use crate::runtime::exception::NO_SUCH_ELEMENT;
-use crate::runtime::{Iter, Pull, Value};
+use crate::runtime::{Iter, Pull, Value, pull_values};
 use crate::{members, rust};
 
 const CONCAT: Body = rust!(|cx, this: &Value, suffix: Value| Iter::new(then(this.clone(), suffix)));
@@ -121,7 +121,7 @@ const FROM: Body = rust!(|cx, start: i32, step: i32| {
 pub const COMPANION: Members = table(
     "object Iterator",
     members! {
-        "def single[A](a: A): Iterator[A]" => rust!(|cx, only: Value| Family::Iterator.build(cx, vec![only])?),
+        "def single[A](a: A): Iterator[A]" => rust!(|cx, only: Value| Iter::new(pull_values([only]))),
             "An iterator of one element.", "Iterator.single(1).toList" => "List(1)";
         "def from(start: Int, step: Int = 1): Iterator[Int]" => FROM,
             "Counts without end.", "Iterator.from(5).take(2).toList" => "List(5, 6)";

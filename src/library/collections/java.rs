@@ -103,9 +103,11 @@ const COLLECTION: Members = table(
             "The elements in this array, or in a new one if it is too short.",
             "java.util.List.of(\"a\").toArray(new Array[String](0))" => "Array(a)";
         "def removeAll(that: java.util.Collection[_]): Boolean = removeIf(a => that.contains(a))" => Scala,
-            "Removes the elements that the other has.", "new java.util.HashSet(java.util.List.of(1)).removeAll(java.util.List.of(2))" => "false";
+            "Removes the elements that the other has.",
+            "new java.util.HashSet(java.util.List.of(1)).removeAll(java.util.List.of(2))" => "false";
         "def retainAll(that: java.util.Collection[_]): Boolean = removeIf(a => !that.contains(a))" => Scala,
-            "Removes those that it lacks.", "new java.util.HashSet(java.util.List.of(1)).retainAll(java.util.List.of(2))" => "true";
+            "Removes those that it lacks.",
+            "new java.util.HashSet(java.util.List.of(1)).retainAll(java.util.List.of(2))" => "true";
         "def asScala: Iterable[A]" => SEEN_FROM_SCALA,
             "The same elements, as a Scala collection.", "Map(1 -> 5).asJava.values().asScala.sum" => "5";
     },
@@ -130,12 +132,14 @@ const LIST: Members = table(
             "The position of the first equal element, or -1.", "java.util.List.of(5, 6).indexOf(6)" => "1";
         "def lastIndexOf(elem: Any): Int = asScala.lastIndexOf(elem)" => Scala,
             "The position of the last equal element, or -1.", "java.util.List.of(5, 5).lastIndexOf(5)" => "1";
-        "def subList(from: Int, until: Int): java.util.List[A] = detached((from until until).map(i => get(i)))" => Scala,
+        "def subList(from: Int, until: Int): java.util.List[A] = detached((from until until).map(i => get(i)))" =>
+            Scala,
             "The elements from one position up to another, as a copy that cannot be changed.",
             "java.util.List.of(5, 6, 7).subList(1, 2)" => "[6]";
         "private def detached(elems: Seq[A]): java.util.List[A]" =>
             rust!(|cx, _this: &Value, all: &Value| java_list(Changes::Detached, elements(cx, all)?));
-        "def sort(comparator: Comparator[A]): Unit = asScala.sortInPlace()(Ordering.comparatorToOrdering(comparator))" => Scala,
+        "def sort(comparator: Comparator[A]): Unit =
+            asScala.sortInPlace()(Ordering.comparatorToOrdering(comparator))" => Scala,
             "Sorts the list itself.", "val l = java.util.Arrays.asList(2, 1); l.sort(Ordering[Int]); l" => "[1, 2]";
         "def asScala: mutable.Buffer[A]" => SEEN_FROM_SCALA,
             "The same list, as a Scala buffer.", "java.util.List.of(1, 2).asScala" => "Buffer(1, 2)";
@@ -170,7 +174,8 @@ const FROM_MAP: Members = table(
 const LIST_COMPANION: Members = table(
     "object java.util.List",
     members! {
-        "def of[A](elems: A*): java.util.List[A]" => rust!(|cx, all: &Value| java_list(Changes::None, elements(cx, all)?)),
+        "def of[A](elems: A*): java.util.List[A]" =>
+            rust!(|cx, all: &Value| java_list(Changes::None, elements(cx, all)?)),
             "A list of these elements that cannot be changed.", "java.util.List.of(1, 2)" => "[1, 2]";
     },
 );

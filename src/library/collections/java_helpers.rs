@@ -20,7 +20,8 @@ pub const ARRAYS: Members = table(
             rust!(|cx, array: &Value| if array.is_null() { "null".into() } else { join(cx, array, ["[", ", ", "]"])? }),
             "The elements as text.", "java.util.Arrays.toString(Array(1, 2))" => "[1, 2]";
         "def deepToString[A](a: Array[A]): String" => rust!(|cx, array: &Value| deep_text(cx, array)?),
-            "The same, also for the arrays inside.", "java.util.Arrays.deepToString(Array(Array(1), Array(2)))" => "[[1], [2]]";
+            "The same, also for the arrays inside.",
+            "java.util.Arrays.deepToString(Array(Array(1), Array(2)))" => "[[1], [2]]";
         "def equals[A](a: Array[A], b: Array[A]): Boolean" => search::SAME_ELEMENTS,
             "Whether both have equal elements in the same order.",
             "java.util.Arrays.equals(Array(1), Array(1))" => "true";
@@ -32,8 +33,10 @@ pub const ARRAYS: Members = table(
             )
             .map(|()| all))?)),
             "Sorts the array itself.", "val a = Array(2, 1); java.util.Arrays.sort(a); a" => "Array(1, 2)";
-        "def sort[A](a: Array[A], comparator: Comparator[A]): Unit = sort(a)(Ordering.comparatorToOrdering(comparator))" => Scala,
-            "The same, in another order.", "val a = Array(1, 2); java.util.Arrays.sort(a, Ordering.Int.reverse); a" => "Array(2, 1)";
+        "def sort[A](a: Array[A], comparator: Comparator[A]): Unit =
+            sort(a)(Ordering.comparatorToOrdering(comparator))" => Scala,
+            "The same, in another order.",
+            "val a = Array(1, 2); java.util.Arrays.sort(a, Ordering.Int.reverse); a" => "Array(2, 1)";
         "def fill[A](a: Array[A], value: A): Unit = for (i <- a.indices) a(i) = value" => Scala,
             "Sets every element.", "val a = Array(1, 2); java.util.Arrays.fill(a, 0); a" => "Array(0, 0)";
         "def copyOf[A](original: Array[A], newLength: Int)(implicit tag: ClassTag[A]): Array[A]" => array::COPY_OF,
@@ -67,22 +70,30 @@ pub const COLLECTIONS: Members = table(
             "Sorts the list itself.",
             "val l = java.util.Arrays.asList(2, 1); java.util.Collections.sort(l); l" => "[1, 2]";
         "def sort[A](list: java.util.List[A], comparator: Comparator[A]): Unit = list.sort(comparator)" => Scala,
-            "The same, in another order.", "val l = java.util.Arrays.asList(1, 2); java.util.Collections.sort(l, Ordering.Int.reverse); l" => "[2, 1]";
+            "The same, in another order.",
+            "val l = java.util.Arrays.asList(1, 2); java.util.Collections.sort(l, Ordering.Int.reverse); l" => "[2, 1]";
         "def reverseOrder[A](): Comparator[A] = Comparator.reverseOrder[A]()" => Scala,
             "Descending.", "java.util.Collections.reverseOrder[Int]().compare(1, 2)" => "1";
         "def swap[A](list: java.util.List[A], i: Int, j: Int): Unit = list.set(i, list.set(j, list.get(i)))" => Scala,
-            "Exchanges two elements.", "val l = java.util.Arrays.asList(1, 2); java.util.Collections.swap(l, 0, 1); l" => "[2, 1]";
+            "Exchanges two elements.",
+            "val l = java.util.Arrays.asList(1, 2); java.util.Collections.swap(l, 0, 1); l" => "[2, 1]";
         "def shuffle[A](list: java.util.List[A], random: java.util.Random = new java.util.Random()): Unit =
             for (i <- list.size() to 2 by -1) swap(list, i - 1, random.nextInt(i))" => Scala,
-            "Puts the list itself in a random order.", "val l = java.util.Arrays.asList(1, 1); java.util.Collections.shuffle(l); l" => "[1, 1]";
-        "def frequency(all: java.util.Collection[_], elem: Any): Int = all.asScala.count(a => if (a == null) elem == null else a.equals(elem))" => Scala,
+            "Puts the list itself in a random order.",
+            "val l = java.util.Arrays.asList(1, 1); java.util.Collections.shuffle(l); l" => "[1, 1]";
+        "def frequency(all: java.util.Collection[_], elem: Any): Int =
+            all.asScala.count(a => if (a == null) elem == null else a.equals(elem))" => Scala,
             "How often an element occurs.", "java.util.Collections.frequency(java.util.List.of(1, 1), 1)" => "2";
         "def nCopies[A](n: Int, elem: A): java.util.List[A] = List.fill(n)(elem).asJava" => Scala,
             "A list that repeats an element.", "java.util.Collections.nCopies(2, 7)" => "[7, 7]";
-        "def max[A](all: java.util.Collection[A], comparator: Comparator[A]): A = max(all)(Ordering.comparatorToOrdering(comparator))" => Scala,
-            "The last element in an order.", "java.util.Collections.max(java.util.List.of(1, 2), Ordering.Int.reverse)" => "1";
-        "def min[A](all: java.util.Collection[A], comparator: Comparator[A]): A = min(all)(Ordering.comparatorToOrdering(comparator))" => Scala,
-            "The first element in an order.", "java.util.Collections.min(java.util.List.of(1, 2), Ordering.Int.reverse)" => "2";
+        "def max[A](all: java.util.Collection[A], comparator: Comparator[A]): A =
+            max(all)(Ordering.comparatorToOrdering(comparator))" => Scala,
+            "The last element in an order.",
+            "java.util.Collections.max(java.util.List.of(1, 2), Ordering.Int.reverse)" => "1";
+        "def min[A](all: java.util.Collection[A], comparator: Comparator[A]): A =
+            min(all)(Ordering.comparatorToOrdering(comparator))" => Scala,
+            "The first element in an order.",
+            "java.util.Collections.min(java.util.List.of(1, 2), Ordering.Int.reverse)" => "2";
         "def reverse[A](list: java.util.List[A]): Unit = { val all = list.asScala; all.become(all.reverse) }" => Scala,
             "Reverses the list itself.",
             "val l = java.util.Arrays.asList(1, 2); java.util.Collections.reverse(l); l" => "[2, 1]";
@@ -100,7 +111,8 @@ pub const COLLECTIONS: Members = table(
             "The same set.", "java.util.Collections.synchronizedSet(Set(1).asJava)" => "[1]";
         "def synchronizedMap[K, V](map: java.util.Map[K, V]): java.util.Map[K, V] = map" => Scala,
             "The same map.", "java.util.Collections.synchronizedMap(Map(1 -> 5).asJava)" => "{1=5}";
-        "def unmodifiableList[A](list: java.util.List[A]): java.util.List[A]" => rust!(|cx, list: &Buffer| list.read_only()),
+        "def unmodifiableList[A](list: java.util.List[A]): java.util.List[A]" =>
+            rust!(|cx, list: &Buffer| list.read_only()),
             "The same list, through which it cannot be changed.",
             "java.util.Collections.unmodifiableList(java.util.List.of(1))" => "[1]";
         "def unmodifiableSet[A](set: java.util.Set[A]): java.util.Set[A]" => READ_ONLY,
@@ -111,7 +123,10 @@ pub const COLLECTIONS: Members = table(
             "java.util.Collections.unmodifiableMap(Map(1 -> 5).asJava)" => "{1=5}";
     },
 )
-.lacking("addAll binarySearch disjoint emptyMap emptySet fill rotate singleton singletonMap unmodifiableCollection copy emptyIterator list newSetFromMap replaceAll synchronizedCollection");
+.lacking(
+    "addAll binarySearch disjoint emptyMap emptySet fill rotate singleton singletonMap unmodifiableCollection copy \
+    emptyIterator list newSetFromMap replaceAll synchronizedCollection",
+);
 
 pub const OBJECTS: Members = table(
     "object java.util.Objects",
@@ -120,11 +135,15 @@ pub const OBJECTS: Members = table(
             "`equals`, for values that may be null.", "java.util.Objects.equals(null, 1)" => "false";
         "def hashCode(value: Any): Int" => rust!(|cx, value: &Value| value.hash_code(cx)?),
             "`hashCode`, or 0 for null.", "java.util.Objects.hashCode(null)" => "0";
-        "def hash(values: Any*): Int" => rust!(|cx, all: &Value| elements(cx, all).and_then(|all| java_hash(cx, &all))?),
+        "def hash(values: Any*): Int" =>
+            rust!(|cx, all: &Value| elements(cx, all).and_then(|all| java_hash(cx, &all))?),
             "A hash of several values.", "java.util.Objects.hash(1, 2)" => "994";
-        "def isNull(value: Any): Boolean = value == null" => Scala, "Whether it is null.", "java.util.Objects.isNull(1)" => "false";
-        "def nonNull(value: Any): Boolean = value != null" => Scala, "Whether it is not.", "java.util.Objects.nonNull(1)" => "true";
-        "def requireNonNull[A](value: A, message: String = null): A = if (value == null) throw new NullPointerException(message) else value" => Scala,
+        "def isNull(value: Any): Boolean = value == null" => Scala,
+            "Whether it is null.", "java.util.Objects.isNull(1)" => "false";
+        "def nonNull(value: Any): Boolean = value != null" => Scala,
+            "Whether it is not.", "java.util.Objects.nonNull(1)" => "true";
+        "def requireNonNull[A](value: A, message: String = null): A =
+            if (value == null) throw new NullPointerException(message) else value" => Scala,
             "The value, which must not be null.", "java.util.Objects.requireNonNull(1)" => "1";
     },
 )

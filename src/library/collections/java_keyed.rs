@@ -48,9 +48,12 @@ pub const MAP: Members = table(
         }" => Scala,
             "Sets the value from the old one, or from null. A result of null removes the key.",
             "new java.util.HashMap[Int, Int]().compute(2, (k, v) => k + v)" => "2";
-        "def computeIfPresent(key: K, f: (K, V) => V): V = if (get(key) == null) get(key) else compute(key, f)" => Scala,
-            "The same, for a key that has a value.", "new java.util.HashMap[Int, String]().computeIfPresent(2, _ + _)" => "null";
-        "def merge(key: K, value: V, f: (V, V) => V): V = compute(key, (_, old) => if (old == null) value else f(old, value))" => Scala,
+        "def computeIfPresent(key: K, f: (K, V) => V): V = if (get(key) == null) get(key) else compute(key, f)" =>
+            Scala,
+            "The same, for a key that has a value.",
+            "new java.util.HashMap[Int, String]().computeIfPresent(2, _ + _)" => "null";
+        "def merge(key: K, value: V, f: (V, V) => V): V =
+            compute(key, (_, old) => if (old == null) value else f(old, value))" => Scala,
             "Combines a value with the one that the key has.",
             "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.merge(1, 2, _ + _)" => "7";
         "def remove(key: Any): V" => rust!(|cx, this: &Keyed, key: &Value| this.remove(cx, key)?.unwrap_or_default()),
@@ -120,9 +123,12 @@ macro_rules! neighbours {
         pub const IN_TREE_MAP: Members = table("java.util.TreeMap[K, V]", members! {$(
             concat!("def ", $name, "Entry(key: K): java.util.Map.Entry[K, V]") => $body,
                 concat!("The nearest entry ", $summary, ", or null."),
-                concat!("new java.util.TreeMap(Map(1 -> 1, 2 -> 2, 3 -> 3).asJava).", $name, "Entry(2).getValue") => $found;
-            concat!("def ", $name, "Key(key: K): K = Option(", $name, "Entry(key)).fold(null.asInstanceOf[K])(_.getKey())") => Scala,
-                "Its key, or null.", concat!("new java.util.TreeMap(Map(1 -> 1, 2 -> 2, 3 -> 3).asJava).", $name, "Key(2)") => $found;
+                concat!("new java.util.TreeMap(Map(1 -> 1, 2 -> 2, 3 -> 3).asJava).", $name, "Entry(2).getValue") =>
+                $found;
+            concat!("def ", $name, "Key(key: K): K =
+                Option(", $name, "Entry(key)).fold(null.asInstanceOf[K])(_.getKey())") => Scala,
+                "Its key, or null.",
+                concat!("new java.util.TreeMap(Map(1 -> 1, 2 -> 2, 3 -> 3).asJava).", $name, "Key(2)") => $found;
         )*});
     };
 }
@@ -142,9 +148,11 @@ pub const TREE_SET: Members =
         "def last(): A = if (isEmpty()) throw new NoSuchElementException() else greatest" => Scala,
             "The greatest element.", "new java.util.TreeSet(Set(2, 1).asJava).last()" => "2";
         "def pollFirst(): A = { val found = least; if (!isEmpty()) remove(found); found }" => Scala,
-            "Removes the least element and gives it, or null.", "new java.util.TreeSet(Set(2, 1).asJava).pollFirst()" => "1";
+            "Removes the least element and gives it, or null.",
+            "new java.util.TreeSet(Set(2, 1).asJava).pollFirst()" => "1";
         "def pollLast(): A = { val found = greatest; if (!isEmpty()) remove(found); found }" => Scala,
-            "Removes the greatest element and gives it, or null.", "new java.util.TreeSet(Set(2, 1).asJava).pollLast()" => "2";
+            "Removes the greatest element and gives it, or null.",
+            "new java.util.TreeSet(Set(2, 1).asJava).pollLast()" => "2";
     )
     .lacking("headSet tailSet subSet descendingSet descendingIterator");
 
@@ -154,7 +162,8 @@ pub const TREE_MAP: Members =
             rust!(|cx, comparator: &Value| empty(Role::Map, &sorted(comparator))),
             "An empty one with this order.", "new java.util.TreeMap[Int, Int](Ordering[Int].reverse)" => "{}";
         "def firstEntry(): java.util.Map.Entry[K, V]" => FIRST,
-            "The entry of the least key, or null.", "new java.util.TreeMap(Map(2 -> 5, 1 -> 6).asJava).firstEntry()" => "1=6";
+            "The entry of the least key, or null.",
+            "new java.util.TreeMap(Map(2 -> 5, 1 -> 6).asJava).firstEntry()" => "1=6";
         "def lastEntry(): java.util.Map.Entry[K, V]" => LAST,
             "That of the greatest.", "new java.util.TreeMap(Map(2 -> 5, 1 -> 6).asJava).lastEntry()" => "2=5";
         "def firstKey(): K = if (isEmpty()) throw new NoSuchElementException() else firstEntry().getKey()" => Scala,

@@ -11,20 +11,23 @@ macro_rules! tables {
         pub const $members: Members = table(concat!($name, "[A]"), members! {
             "def force: This = { foreach(_ => ()); this }" => Scala,
                 "Computes every element.", concat!($name, "(1, 2).map(_ * 2).force") => concat!($name, "(2, 4)");
-            concat!("def lazyAppendedAll[B >: A](suffix: => IterableOnce[B]): CC[B] = ", $name, ".from(iterator ++ suffix)") => Scala,
+            concat!("def lazyAppendedAll[B >: A](suffix: => IterableOnce[B]): CC[B] =
+                ", $name, ".from(iterator ++ suffix)") => Scala,
                 "These elements, then those, which are not computed before they are needed.",
                 concat!($name, "(1).lazyAppendedAll(List(2)).toList") => "List(1, 2)";
         })
         .lacking("#::: append print");
 
         pub const $companion: Members = table(concat!("object ", $name), members! {
-            concat!("def from(start: Int, step: Int = 1): ", $name, "[Int] = from(Iterator.from(start, step))") => Scala,
+            concat!("def from(start: Int, step: Int = 1): ", $name, "[Int] = from(Iterator.from(start, step))") =>
+                Scala,
                 "Counts without end.", concat!($name, ".from(5).take(2).toList") => "List(5, 6)";
             concat!("def continually[A](elem: => A): ", $name, "[A] = from(Iterator.continually(elem))") => Scala,
                 "Computes the expression again for each element, without end.",
                 concat!($name, ".continually(7).take(2).toList") => "List(7, 7)";
             concat!("def iterate[A](start: A)(f: A => A): ", $name, "[A] = from(Iterator.iterate(start)(f))") => Scala,
-                "`start`, then `f` of each element before, without end.", concat!($name, ".iterate(1)(_ * 2).apply(3)") => "8";
+                "`start`, then `f` of each element before, without end.",
+                concat!($name, ".iterate(1)(_ * 2).apply(3)") => "8";
             concat!("def cons[A](head: A, tail: => ", $name, "[A]): ", $name, "[A]") =>
                 rust!(|cx, head: Value, tail: Value| LazyList::cons(head, tail, $is_stream)),
                 "What `head #:: tail` means. The tail is computed when it is first read.",
@@ -39,14 +42,16 @@ tables!(STREAM, STREAM_COMPANION, "Stream", true);
 pub const EMPTY_STREAM: Members = table(
     "object Stream",
     members! {
-        "def Empty: Stream[Nothing] = empty[Nothing]" => Scala, "The one without elements.", "Stream.Empty" => "Stream()";
+        "def Empty: Stream[Nothing] = empty[Nothing]" => Scala,
+            "The one without elements.", "Stream.Empty" => "Stream()";
     },
 );
 
 pub const CONVERSION: Members = table(
     "IterableOnce[A]",
     members! {
-        "def toStream: Stream[A] = Stream.from(this)" => Scala, "The elements as a `Stream`.", "List(1, 2).toStream" => "Stream(1, <not computed>)";
+        "def toStream: Stream[A] = Stream.from(this)" => Scala,
+            "The elements as a `Stream`.", "List(1, 2).toStream" => "Stream(1, <not computed>)";
     },
 );
 

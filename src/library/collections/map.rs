@@ -48,17 +48,14 @@ pub const MAP: Members = table(
             "The same as `contains`.", "Map(1 -> 5).isDefinedAt(2)" => "false";
         "def keySet: collection.Set[K]" => KEY_SET,
             "The keys, as a set.", "collection.mutable.Map(1 -> 5).keySet" => "Set(1)";
-        "def keys: Iterable[K]" => rust!(|cx, this: &Keyed| keys(this)), "The keys.", "Map(1 -> 5, 2 -> 6).keys" => "Set(1, 2)";
+        "def keys: Iterable[K]" => rust!(|cx, this: &Keyed| keys(this)),
+            "The keys.", "Map(1 -> 5, 2 -> 6).keys" => "Set(1, 2)";
         "def values: Iterable[V]" => VALUES, "The values.", "Map(1 -> 5, 2 -> 6).values.sum" => "11";
         "def keysIterator: Iterator[K] = keys.iterator" => Scala,
             "An iterator over the keys.", "Map(1 -> 5).keysIterator.next()" => "1";
         "def valuesIterator: Iterator[V] = values.iterator" => Scala,
             "An iterator over the values.", "Map(1 -> 5).valuesIterator.next()" => "5";
-        "def foreachEntry[U](f: (K, V) => U): Unit" =>
-            rust!(|cx, this: &Keyed, f: &Value| this
-                .entries()
-                .iter()
-                .try_for_each(|(key, value)| f.apply(cx, [key, value]).map(drop))?),
+        "def foreachEntry[U](f: (K, V) => U): Unit = foreach(entry => f(entry._1, entry._2))" => Scala,
             "Runs `f` on each key and its value.", "var n = 0; Map(2 -> 5).foreachEntry(n += _ * _); n" => "10";
         "def map[K2, V2](f: ((K, V)) => (K2, V2)): CC[K2, V2]" =>
             rust!(|cx, this: &Value, f: &Value| map(cx, this, &Family::of(this).of_pairs(), f)?),

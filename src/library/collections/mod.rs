@@ -17,6 +17,7 @@ mod java;
 mod java_helpers;
 mod java_keyed;
 mod java_queues;
+mod java_types;
 mod lazy_lists;
 mod loops;
 mod map;
@@ -217,7 +218,7 @@ pub static MUTABLE: Topic = Topic {
     ],
 };
 
-pub static JAVA: Topic = Topic { title: "Java's collections", types: types::JAVA, members: java::TABLES };
+pub static JAVA: Topic = Topic { title: "Java's collections", types: java_types::TYPES, members: java::TABLES };
 
 type Pair<'a> = (&'a Value, &'a Value);
 

@@ -63,7 +63,7 @@ pub const MAP: Members = table(
         "def subtractAll(keys: IterableOnce[K]): this.type" => SUBTRACT_ALL,
             "The same as `--=`.", "collection.mutable.Map(1 -> 5).subtractAll(List(1))" => "HashMap()";
         "def filterInPlace(p: (K, V) => Boolean): this.type = {
-            foreachEntry((k, v) => if (!p(k, v)) remove(k))
+            toList.foreach(entry => if (!p(entry._1, entry._2)) remove(entry._1))
             this
         }" => Scala,
             "Keeps the entries that pass the test.",
@@ -120,7 +120,7 @@ pub const SET: Members = table(
             "Removes elements.", "collection.mutable.Set(1, 2) --= List(1)" => "HashSet(2)";
         "def subtractAll(elems: IterableOnce[A]): this.type" => SUBTRACT_ALL,
             "The same as `--=`.", "collection.mutable.Set(1).subtractAll(List(1))" => "HashSet()";
-        "def filterInPlace(p: A => Boolean): this.type = subtractAll(iterator.filterNot(p))" => Scala,
+        "def filterInPlace(p: A => Boolean): this.type = subtractAll(iterator.filterNot(p).toList)" => Scala,
             "Keeps the elements that pass the test.",
             "collection.mutable.Set(1, 2).filterInPlace(_ > 1)" => "HashSet(2)";
         "def retain(p: A => Boolean): Unit = filterInPlace(p)" => Scala,

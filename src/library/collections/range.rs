@@ -47,7 +47,8 @@ pub const RANGE: Members = table(
         "def dropRight(n: Int): Range" => DROP_RIGHT,
             "All but the last `n` elements.", "(1 to 9).dropRight(2)" => "Range 1 to 7";
         "def inits: Iterator[Range] = (0 to length).iterator.map(n => dropRight(n))" => Scala,
-            "The range, then its `init`, and so on until it is empty.", "(1 to 2).inits.map(_.size).toList" => "List(2, 1, 0)";
+            "The range, then its `init`, and so on until it is empty.",
+            "(1 to 2).inits.map(_.size).toList" => "List(2, 1, 0)";
         "def slice(from: Int, until: Int): Range" => SLICE,
             "The elements from one position up to another.", "(1 to 9).slice(1, 3)" => "Range 2 to 3";
         "def takeWhile(p: Int => Boolean): Range" => TAKE_WHILE,

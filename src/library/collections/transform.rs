@@ -4,12 +4,12 @@ use super::count;
 use crate::library::Body;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, LazyView, Range, Stage, Step, each, elements, known_len, push, reserve, slice, stages, vector,
-    with_default_of,
+    Direct, Family, LazyView, Range, Stage, Step, advertised_len, each, elements, known_len, push, reserve, slice,
+    stages, vector, with_default_of,
 };
 use crate::runtime::collections::{rebuild_general, room_for};
 use crate::runtime::partial::lifted;
-use crate::runtime::{Context, Kind, Result, Value};
+use crate::runtime::{Context, Iter, Kind, Result, Value};
 use crate::{members, rust};
 
 pub const MAP: Body = rust!(|cx, this: &Value, f: &Value| map(cx, this, &general(this), f)?);
@@ -105,8 +105,14 @@ pub fn keeping_type(cx: &mut Context, this: &Value, stage: Stage, argument: &Val
 }
 
 pub fn map(cx: &mut Context, this: &Value, into: &Family, f: &Value) -> Result<Value> {
-    if into.is_lazy() {
-        return into.staged(cx, this, stages::map, f);
+    match into {
+        Family::View => return Ok(LazyView::new(this, Step::Map, f).into()),
+        Family::Iterator => {
+            let source = this.iterate(cx)?;
+            return Ok(Iter::of_size(stages::map(cx, source, f.clone())?, advertised_len(this)).into());
+        }
+        Family::LazyList(_) => return into.staged(cx, this, stages::map, f),
+        _ => {}
     }
     if let Some(all) = Direct::of(this) {
         return into.tabulate(cx, all.count(), |cx, index| match all {

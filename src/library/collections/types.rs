@@ -1,12 +1,10 @@
-//! The collection types, and how each is recognised in a pattern.
+//! Scala's collection types, and how each is recognised in a pattern.
 
 use super::search::result_class;
 use crate::library::{Runtime, Type};
+use crate::runtime::collections::{Buffer, BufferKind, Builder, Heap, Keyed, Layout, LazyList, LazyView, Range};
 use crate::runtime::collections::{
-    Buffer, BufferKind, Builder, Changes, Face, Heap, JavaEntry, Keyed, Layout, LazyList, LazyView, LiveValues, Range,
-};
-use crate::runtime::collections::{
-    Role, SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq, is_set, known_len,
+    SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq, is_set, known_len,
 };
 use crate::runtime::{Kind, Value};
 
@@ -20,10 +18,6 @@ const fn immutable(header: &'static str, summary: &'static str, test: fn(&Value)
 
 const fn mutable(header: &'static str, summary: &'static str, test: fn(&Value) -> bool) -> Type {
     Type::new("scala.collection.mutable", header, summary, Runtime::Test(test))
-}
-
-const fn java(header: &'static str, summary: &'static str, test: fn(&Value) -> bool) -> Type {
-    Type::new("java.util", header, summary, Runtime::Test(test))
 }
 
 macro_rules! array_builder {
@@ -379,88 +373,12 @@ pub const MUTABLE: &[Type] = &[
     }),
 ];
 
-pub const JAVA: &[Type] = &[
-    java("sealed trait Iterator[A]", "Gives the elements of a Java collection.", is_iterator),
-    java("sealed trait Collection[A]", "A Java list, set or queue.", |it| {
-        is_java_list(it)
-            || is_java_queue(it)
-            || java_role(it).is_some_and(|role| role != Role::Map)
-            || it.as_native().is_some_and(|LiveValues(map)| map.face == Face::Java)
-    }),
-    java(
-        "sealed trait List[A] extends java.util.Collection[A]",
-        "A Java list, such as the value of a collection accumulator.",
-        is_java_list,
-    ),
-    java("final class ArrayList[A] extends java.util.List[A]", "The usual Java list.", |it| {
-        it.as_native().is_some_and(|list: &Buffer| list.kind == BufferKind::Java && list.changes == Changes::All)
-    }),
-    java("sealed trait Queue[A] extends java.util.Collection[A]", "Gives its elements one by one.", is_java_queue),
-    java("sealed trait Deque[A] extends java.util.Queue[A]", "A queue with two ends.", |it| {
-        is_java_queue(it) && it.as_native::<Buffer>().is_some()
-    }),
-    java(
-        "final class LinkedList[A] extends java.util.Deque[A] with java.util.List[A]",
-        "Both a list and a queue.",
-        |it| is_buffer(it, BufferKind::LinkedList),
-    ),
-    java("final class ArrayDeque[A] extends java.util.Deque[A]", "The usual Java queue.", |it| {
-        is_buffer(it, BufferKind::JavaDeque)
-    }),
-    java("final class PriorityQueue[A] extends java.util.Queue[A]", "Least first.", |it| {
-        it.as_native().is_some_and(|heap: &Heap| heap.is_java)
-    }),
-    java("final class Stack[A] extends java.util.List[A]", "Last in, first out.", |it| {
-        is_buffer(it, BufferKind::JavaStack)
-    }),
-    java("sealed trait Set[A] extends java.util.Collection[A]", "A Java set.", |it| {
-        java_role(it).is_some_and(|role| role != Role::Map)
-    }),
-    java("final class HashSet[A] extends java.util.Set[A]", "The usual Java set.", |it| {
-        java_role(it) == Some(Role::Set)
-    }),
-    java("sealed trait Map[K, V]", "A Java map.", |it| java_role(it) == Some(Role::Map)),
-    java("final class HashMap[K, V] extends java.util.Map[K, V]", "The usual Java map.", |it| {
-        java_role(it) == Some(Role::Map)
-    }),
-    java("final class LinkedHashSet[A] extends java.util.Set[A]", "A Java set in the order of insertion.", |it| {
-        java_role(it) == Some(Role::Set) && matches!(layout(it), Some(Layout::Linked))
-    }),
-    java("final class TreeSet[A] extends java.util.Set[A]", "A Java set in the order of its elements.", |it| {
-        java_role(it) == Some(Role::Set) && is_sorted(it)
-    }),
-    java(
-        "final class LinkedHashMap[K, V] extends java.util.Map[K, V]",
-        "A Java map in the order of insertion.",
-        |it| java_role(it) == Some(Role::Map) && matches!(layout(it), Some(Layout::Linked)),
-    ),
-    java("final class TreeMap[K, V] extends java.util.Map[K, V]", "A Java map in the order of its keys.", |it| {
-        java_role(it) == Some(Role::Map) && is_sorted(it)
-    }),
-    Type::new(
-        "java.util.Map",
-        "sealed trait Entry[K, V]",
-        "A key with its value.",
-        Runtime::Test(|it| it.as_native::<JavaEntry>().is_some()),
-    ),
-];
-
 fn is_sequence(value: &Value, kind: SeqKind) -> bool {
     value.as_native::<Sequence>().is_some_and(|sequence| sequence.kind == kind)
 }
 
-fn is_buffer(value: &Value, kind: BufferKind) -> bool {
+pub fn is_buffer(value: &Value, kind: BufferKind) -> bool {
     value.as_native::<Buffer>().is_some_and(|buffer| buffer.kind == kind)
-}
-
-fn is_java_list(value: &Value) -> bool {
-    value.as_native().is_some_and(|buffer: &Buffer| buffer.kind.is_java_list())
-}
-
-fn is_java_queue(value: &Value) -> bool {
-    is_buffer(value, BufferKind::LinkedList)
-        || is_buffer(value, BufferKind::JavaDeque)
-        || value.as_native().is_some_and(|heap: &Heap| heap.is_java)
 }
 
 fn is_mutable(value: &Value) -> bool {
@@ -469,14 +387,10 @@ fn is_mutable(value: &Value) -> bool {
         || value.as_native().is_some_and(Keyed::is_mutable)
 }
 
-fn layout(value: &Value) -> Option<Layout> {
+pub fn layout(value: &Value) -> Option<Layout> {
     value.as_native().map(Keyed::layout)
 }
 
-fn is_sorted(value: &Value) -> bool {
+pub fn is_sorted(value: &Value) -> bool {
     matches!(layout(value), Some(Layout::Sorted(_) | Layout::MutableSorted(_)))
-}
-
-fn java_role(value: &Value) -> Option<Role> {
-    value.as_native::<Keyed>().filter(|keyed| keyed.face == Face::Java).map(|keyed| keyed.role)
 }

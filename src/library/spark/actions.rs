@@ -119,7 +119,7 @@ fn empty(cx: &Context) -> Thrown {
 }
 
 pub fn count(cx: &mut Context, job: Job) -> Result<u64> {
-    Ok(Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| records.count(cx))?.into_iter().sum())
+    Ok(Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| records.size(cx))?.into_iter().sum())
 }
 
 pub fn collect(cx: &mut Context, job: Job) -> Result<Vec<Value>> {

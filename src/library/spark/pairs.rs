@@ -121,12 +121,9 @@ pub const MEMBERS: Members = Members {
             "The pairs as a map on the driver, with the last value of each key.",
             of_pairs!(r#"collectAsMap()("a")"#) => "3";
         "def reduceByKeyLocally(func: (V, V) => V): collection.Map[K, V] = {
-              def add(all: collection.mutable.HashMap[K, V], p: (K, V)) = {
-                all(p._1) = if (all.contains(p._1)) func(all(p._1), p._2) else p._2
-                all
-              }
-              folded[collection.mutable.HashMap[K, V]](collection.mutable.HashMap.empty[K, V], (all, p) => add(all, p))
-                .reduce((a, b) => { b.foreach(p => add(a, p)); a }).toMap
+              def add(all: java.util.HashMap[K, V], p: (K, V)) = { all.merge(p._1, p._2, func); all }
+              folded[java.util.HashMap[K, V]](new java.util.HashMap[K, V], (all, p) => add(all, p))
+                .reduce((a, b) => { b.asScala.foreach(p => add(a, p)); a }).asScala
             }" => Scala,
             "`reduceByKey` without a shuffle, into a map on the driver.",
             of_pairs!(r#"reduceByKeyLocally(_ + _)("a")"#) => "4";

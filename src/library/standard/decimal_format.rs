@@ -15,13 +15,23 @@ use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
     title: "Decimal formats",
-    types: &[Type::new("java.text", "final class DecimalFormat extends Serializable", "A pattern for numbers.", Test(|it| it.as_native::<Format>().is_some()))],
+    types: &[Type::new(
+        "java.text",
+        "final class DecimalFormat extends Serializable",
+        "A pattern for numbers.",
+        Test(|it| it.as_native::<Format>().is_some()),
+    )],
     members: &[table("DecimalFormat", members! {
-        "def this(pattern: String): DecimalFormat" => rust!(|cx, pattern: &str| Format(Mutex::new(Pattern::new(cx, pattern)?))),
-            "From `0`, `#`, `,`, `.`, `%`, `;` and other text.", r##"new java.text.DecimalFormat("#,##0.00").format(1234.5)"## => "1,234.50";
-        "def format(number: Any): String" => rust!(|cx, this: &Format, number: &Value| this.pattern().format(cx, number)?),
-            "The number as text, rounded half to even.", r##"new java.text.DecimalFormat("#.#").format(0.25)"## => "0.2";
-        "def setRoundingMode(mode: java.math.RoundingMode): Unit" => rust!(|cx, this: &Format, mode: Rounding| this.0.lock().rounding = mode),
+        "def this(pattern: String): DecimalFormat" =>
+            rust!(|cx, pattern: &str| Format(Mutex::new(Pattern::new(cx, pattern)?))),
+            "From `0`, `#`, `,`, `.`, `%`, `;` and other text.",
+            r##"new java.text.DecimalFormat("#,##0.00").format(1234.5)"## => "1,234.50";
+        "def format(number: Any): String" =>
+            rust!(|cx, this: &Format, number: &Value| this.pattern().format(cx, number)?),
+            "The number as text, rounded half to even.",
+            r##"new java.text.DecimalFormat("#.#").format(0.25)"## => "0.2";
+        "def setRoundingMode(mode: java.math.RoundingMode): Unit" =>
+            rust!(|cx, this: &Format, mode: Rounding| this.0.lock().rounding = mode),
             "Rounds in another way.",
             r#"val f = new java.text.DecimalFormat("0"); f.setRoundingMode(java.math.RoundingMode.UP); f.format(0.1)"# => "1";
     })

@@ -20,8 +20,11 @@ macro_rules! topic {
                     $summary,
                     Runtime::Class(|| exception::$class.class()),
                 )$(.$predefined())?,
-            )*],
-            members: &[THROWABLE, NOT_IMPLEMENTED, MATCH, $(table($name, CONSTRUCTORS),)* ASSERTION, NON_FATAL, BREAKS],
+            )* BREAKS_TYPE],
+            members: &[
+                THROWABLE, NOT_IMPLEMENTED, MATCH, $(table($name, CONSTRUCTORS),)* ASSERTION, NON_FATAL, BREAKS,
+                OWN_BREAKS,
+            ],
         };
     };
 }
@@ -113,7 +116,8 @@ const THROWABLE: Members = Members {
     of: "Throwable",
     list: members! {
         "def getMessage(): String" => Virtual, "The message, or null.", r#"new Exception("no").getMessage"# => "no";
-        "private def handledBy[B](handler: PartialFunction[Throwable, B]): B = handler.lift(this).getOrElse(throw this)" => Scala;
+        "private def handledBy[B](handler: PartialFunction[Throwable, B]): B =
+            handler.lift(this).getOrElse(throw this)" => Scala;
         "private def handledBy[B](handler: Throwable => B): B = handler(this)" => Scala;
         "def getLocalizedMessage(): String = getMessage()" => Scala,
             "The message.", r#"new Exception("no").getLocalizedMessage"# => "no";
@@ -151,7 +155,8 @@ const NON_FATAL: Members = table(
 const BREAKS: Members = Members {
     of: "object scala.util.control.Breaks",
     list: members! {
-        "def breakable(body: => Unit): Unit = try body catch { case _: BreakControl => () }" => Scala,
+        "def breakable(body: => Unit): Unit = try body catch { case e: BreakControl if e.getMessage == null => () }" =>
+            Scala,
             "Runs the body until it calls `break()`.",
             "import util.control.Breaks._; breakable { for (n <- 1 to 9) if (n < 3) print(n) else break() }" => "12()";
         "def break(): Nothing = throw new BreakControl()" => Scala,
@@ -159,3 +164,23 @@ const BREAKS: Members = Members {
     },
     lacking: "tryBreakable",
 };
+
+const BREAKS_TYPE: Type =
+    Type::new("scala.util.control", "final class Breaks", "For leaving one of several loops.", Runtime::Erased);
+
+/// It is the exception that it throws.
+const OWN_BREAKS: Members = table(
+    "Breaks",
+    members! {
+        "def this(): Breaks = new BreakControl(\"\").asInstanceOf[Breaks]" => Scala,
+            "One whose `break()` passes through the others.",
+            "val loop = new util.control.Breaks; loop.breakable(loop.break())" => "()";
+        "def breakable(body: => Unit): Unit = try body catch { case e: BreakControl if e eq this => () }" => Scala,
+            "Runs the body until it calls this one's `break()`.",
+            "val a, b = new util.control.Breaks; a.breakable { b.breakable(a.break()); print(1) }" => "()";
+        "def break(): Nothing = throw this.asInstanceOf[BreakControl]" => Scala,
+            "Leaves this one's `breakable`.",
+            "val a = new util.control.Breaks; a.breakable { a.break(); print(1) }" => "()";
+    },
+)
+.lacking("tryBreakable");

@@ -36,8 +36,10 @@ macro_rules! logger {
             System.err.println((s"$level ${getName()}: $filled" +: args.drop(parts.length - 1)).mkString("\n"))
         }"# => Scala;
         $(
-            concat!("def ", $shown, "(message: Any, args: Any*): Unit = write(\"", $shown, "\".toUpperCase, message, args)") => Scala,
-                "Prints on standard error.", concat!("if (1 > 2) org.slf4j.LoggerFactory.getLogger(\"a\").", $shown, "(\"no\")") => "()";
+            concat!("def ", $shown, "(message: Any, args: Any*): Unit =
+                write(\"", $shown, "\".toUpperCase, message, args)") => Scala,
+                "Prints on standard error.",
+                concat!("if (1 > 2) org.slf4j.LoggerFactory.getLogger(\"a\").", $shown, "(\"no\")") => "()";
         )*
         $(
             concat!("def ", $dropped, "(message: Any, args: Any*): Unit = ()") => Scala,
@@ -49,7 +51,8 @@ macro_rules! logger {
 const LOGGER: &[Member] = logger!(shown: "warn", "error", "fatal"; dropped: "trace", "debug", "info");
 
 const LOG4J: &[Member] = members! {
-    "def getLogger(nameOrClass: Any): log4j.Logger" => rust!(|cx, name: &Value| Logger::new(cx, name, "org.apache.log4j.Logger")?),
+    "def getLogger(nameOrClass: Any): log4j.Logger" =>
+        rust!(|cx, name: &Value| Logger::new(cx, name, "org.apache.log4j.Logger")?),
         "The logger of that name.", r#"org.apache.log4j.Logger.getLogger("".getClass).getName"# => "java.lang.String";
     "def getRootLogger(): log4j.Logger = getLogger(\"root\")" => Scala,
         "The one above all others.", "org.apache.log4j.Logger.getRootLogger.getName" => "root";
@@ -58,14 +61,16 @@ const LOG4J: &[Member] = members! {
 const SLF4J: Members = table(
     "object org.slf4j.LoggerFactory",
     members! {
-        "def getLogger(nameOrClass: Any): slf4j.Logger" => rust!(|cx, name: &Value| Logger::new(cx, name, SERIALIZABLE)?),
+        "def getLogger(nameOrClass: Any): slf4j.Logger" =>
+            rust!(|cx, name: &Value| Logger::new(cx, name, SERIALIZABLE)?),
             "The logger of that name.", r#"org.slf4j.LoggerFactory.getLogger("a").getName"# => "a";
     },
 );
 
 macro_rules! levels {
     ($($name:literal),*) => { members! {$(
-        concat!("def ", $name, ": Level") => rust!(|cx| $name), "A level.", concat!("org.apache.log4j.Level.", $name) => $name;
+        concat!("def ", $name, ": Level") => rust!(|cx| $name),
+            "A level.", concat!("org.apache.log4j.Level.", $name) => $name;
     )*}};
 }
 

@@ -128,8 +128,10 @@ const ORDERING_OBJECT: Members = Members {
         "def fromLessThan[T](cmp: (T, T) => Boolean): Ordering[T]" => made!(LessThan),
             "Orders by a test of which comes first.",
             "List(1, 2).sorted(Ordering.fromLessThan[Int](_ > _))" => "List(2, 1)";
-        "def comparatorToOrdering[T](comparator: Comparator[T]): Ordering[T]" => rust!(|cx, comparator: &Value| order::of_comparator(comparator)),
-            "The order of a Java comparator.", "Ordering.comparatorToOrdering(Ordering.Int.reversed()).lt(1, 2)" => "false";
+        "def comparatorToOrdering[T](comparator: Comparator[T]): Ordering[T]" =>
+            rust!(|cx, comparator: &Value| order::of_comparator(comparator)),
+            "The order of a Java comparator.",
+            "Ordering.comparatorToOrdering(Ordering.Int.reversed()).lt(1, 2)" => "false";
         "def Int: Ordering[Int]" => NATURAL, "Ascending.", "Ordering.Int.compare(1, 2)" => "-1";
         "def Long: Ordering[Long]" => NATURAL, "Ascending.", "Ordering.Long.compare(1, 2)" => "-1";
         "def Short: Ordering[Short]" => NATURAL, "Ascending.", "Ordering.Short.lt(1, 2)" => "true";
@@ -210,20 +212,23 @@ const COMPARATOR: Members = table(
         "def reversed(): Comparator[T]" => rust!(|cx, this: &Value| order::reversed(this)),
             "The opposite order.", "Ordering.Int.reversed().compare(1, 2)" => "1";
         "def thenComparing(other: Comparator[T]): Comparator[T]" => made!(Chain),
-            "Breaks ties with another order.", "Ordering.by[Int, Int](_ % 2).thenComparing(Ordering.Int).compare(4, 2)" => "1";
+            "Breaks ties with another order.",
+            "Ordering.by[Int, Int](_ % 2).thenComparing(Ordering.Int).compare(4, 2)" => "1";
     },
 )
 .lacking("thenComparingInt thenComparingLong thenComparingDouble");
 
 macro_rules! comparators {
     ($($type:literal),*) => { members! {
-        "def naturalOrder[T](): Comparator[T]" => NATURAL, "Ascending.", "java.util.Comparator.naturalOrder[Int]().compare(1, 2)" => "-1";
+        "def naturalOrder[T](): Comparator[T]" => NATURAL,
+            "Ascending.", "java.util.Comparator.naturalOrder[Int]().compare(1, 2)" => "-1";
         "def reverseOrder[T](): Comparator[T] = naturalOrder[T]().reversed()" => Scala,
             "Descending.", "java.util.Comparator.reverseOrder[Int]().compare(1, 2)" => "1";
         "def comparing[T, S](key: T => S): Comparator[T] = Ordering.natural[S].on[T](key)" => Scala,
             "Orders by a key.", "java.util.Comparator.comparing((n: Int) => -n).compare(1, 2)" => "1";
         $(
-            concat!("def comparing", $type, "[T](key: T => ", $type, "): Comparator[T] = comparing[T, ", $type, "](key)") => Scala,
+            concat!("def comparing", $type, "[T](key: T => ", $type, "): Comparator[T] =
+                comparing[T, ", $type, "](key)") => Scala,
                 "The same.", concat!("java.util.Comparator.comparing", $type, "[Int](n => -n).compare(1, 2)") => "1";
         )*
     }};

@@ -30,8 +30,10 @@ pub static TOPIC: Topic = Topic {
                 r#"util.Try(scala.io.Source.fromFile("x")).failed.get.getMessage"# => "x (No such file or directory)";
             "def fromFile(file: java.io.File): BufferedSource = fromFile(file.getPath())" => Scala,
                 "The same.", r#"util.Try(scala.io.Source.fromFile(new java.io.File("x"))).isFailure"# => "true";
-            "def fromFile(file: java.io.File, charset: String): BufferedSource = fromFile(file.getPath(), charset)" => Scala,
-                "The same.", r#"util.Try(scala.io.Source.fromFile(new java.io.File("x"), "ASCII")).isFailure"# => "true";
+            "def fromFile(file: java.io.File, charset: String): BufferedSource = fromFile(file.getPath(), charset)" =>
+                Scala,
+                "The same.",
+                r#"util.Try(scala.io.Source.fromFile(new java.io.File("x"), "ASCII")).isFailure"# => "true";
         })
         .lacking("fromURL fromURI fromInputStream fromResource fromBytes fromChars fromIterable stdin"),
         table("Source", members! {

@@ -8,8 +8,9 @@ use super::table;
 use crate::library::Body::{self, Scala};
 use crate::library::Runtime::{Erased, Test};
 use crate::library::{Members, Topic, Type};
+use crate::runtime::collections::{Range, SeqKind, Sequence};
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, class_cast};
-use crate::runtime::{Context, Native, Result, RustFn, Stream, Thrown, Value, collections, text};
+use crate::runtime::{Context, Kind, Native, Result, RustFn, Stream, Thrown, Value, collections, text};
 use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
@@ -219,7 +220,23 @@ struct ClassName(String);
 
 impl ClassName {
     fn of(cx: &Context, value: &Value) -> Result<ClassName> {
-        if value.is_null() { Err(class_cast(cx, value, "java.lang.Object")) } else { Ok(ClassName(value.class_name())) }
+        if value.is_null() {
+            Err(class_cast(cx, value, "java.lang.Object"))
+        } else {
+            Ok(ClassName(value.class_name() + &variant(value)))
+        }
+    }
+}
+
+/// The end of the name, where Scala has a class for each sort of range or element.
+fn variant(value: &Value) -> String {
+    let elements = value.as_native::<Sequence>().filter(|sequence| sequence.kind == SeqKind::ArraySeq);
+    match (Range::of(value), elements.map(|all| all.get(0).map_or(Kind::Any, Value::kind))) {
+        (Some(range), _) => if range.inclusive { "$Inclusive" } else { "$Exclusive" }.into(),
+        (_, Some(Kind::Any)) => "$ofRef".into(),
+        (_, Some(Kind::Bool)) => "$ofBoolean".into(),
+        (_, Some(kind)) => format!("$of{kind:?}"),
+        _ => String::new(),
     }
 }
 

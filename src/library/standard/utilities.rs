@@ -54,16 +54,21 @@ const GET: Body = rust!(|cx, this: &Atomic| this.get());
 macro_rules! variable {
     ($name:literal, $type:literal, $zero:literal) => {
         table($name, members! {
-            concat!("def this(initial: ", $type, " = ", $zero, "): ", $name) => rust!(|cx, initial: &Value| Atomic::new(initial)),
+            concat!("def this(initial: ", $type, " = ", $zero, "): ", $name) =>
+                rust!(|cx, initial: &Value| Atomic::new(initial)),
                 "One that holds this value.", concat!("new java.util.concurrent.atomic.", $name) => $zero;
             concat!("def get(): ", $type) => GET, "The value.", five!("n.get") => "5";
-            concat!("def set(value: ", $type, "): Unit = getAndSet(value)") => Scala, "Replaces it.", five!("n.set(6); n") => "6";
+            concat!("def set(value: ", $type, "): Unit = getAndSet(value)") => Scala,
+                "Replaces it.", five!("n.set(6); n") => "6";
             concat!("def getAndSet(value: ", $type, "): ", $type) =>
                 rust!(|cx, this: &Atomic, value: &Value| Value::scalar(this.kind, this.bits.swap(value.bits, SeqCst))),
                 "Replaces it, and gives the old one.", five!("n.getAndSet(6)") => "5";
             concat!("def compareAndSet(expected: ", $type, ", value: ", $type, "): Boolean") =>
-                rust!(|cx, this: &Atomic, old: &Value, new: &Value| this.bits.compare_exchange(old.bits, new.bits, SeqCst, SeqCst).is_ok()),
-                "Replaces it if it is the expected one, and tells whether it was.", five!("n.compareAndSet(4, 6)") => "false";
+                rust!(|cx, this: &Atomic, old: &Value, new: &Value| {
+                    this.bits.compare_exchange(old.bits, new.bits, SeqCst, SeqCst).is_ok()
+                }),
+                "Replaces it if it is the expected one, and tells whether it was.",
+                five!("n.compareAndSet(4, 6)") => "false";
         })
     };
 }
@@ -71,24 +76,31 @@ use variable;
 
 macro_rules! counter {
     ($name:literal, $type:literal) => {
-        table($name, members! {
-            concat!("def updateAndGet(f: ", $type, " => ", $type, "): ", $type, " = {
+        table(
+            $name,
+            members! {
+                concat!("def updateAndGet(f: ", $type, " => ", $type, "): ", $type, " = {
                 var old, next = get()
                 do { old = get(); next = f(old) } while (!compareAndSet(old, next))
                 next
             }") => Scala, "Applies a function, and gives the new value.", five!("n.updateAndGet(_ * 2)") => "10";
-            concat!("def addAndGet(delta: ", $type, "): ", $type, " = updateAndGet(_ + delta)") => Scala,
-                "Adds, and gives the new value.", five!("n.addAndGet(2)") => "7";
-            concat!("def getAndAdd(delta: ", $type, "): ", $type, " = addAndGet(delta) - delta") => Scala,
-                "Adds, and gives the old value.", five!("n.getAndAdd(2)") => "5";
-            concat!("def incrementAndGet(): ", $type, " = addAndGet(1)") => Scala, "`addAndGet(1)`", five!("n.incrementAndGet()") => "6";
-            concat!("def getAndIncrement(): ", $type, " = getAndAdd(1)") => Scala, "`getAndAdd(1)`", five!("n.getAndIncrement()") => "5";
-            concat!("def decrementAndGet(): ", $type, " = addAndGet(-1)") => Scala, "`addAndGet(-1)`", five!("n.decrementAndGet()") => "4";
-            concat!("def getAndDecrement(): ", $type, " = getAndAdd(-1)") => Scala, "`getAndAdd(-1)`", five!("n.getAndDecrement()") => "5";
-            "def intValue(): Int = get().toInt" => Scala, "The value.", five!("n.intValue") => "5";
-            "def longValue(): Long = get().toLong" => Scala, "The value.", five!("n.longValue") => "5";
-            "def doubleValue(): Double = get().toDouble" => Scala, "The value.", five!("n.doubleValue") => "5.0";
-        })
+                concat!("def addAndGet(delta: ", $type, "): ", $type, " = updateAndGet(_ + delta)") => Scala,
+                    "Adds, and gives the new value.", five!("n.addAndGet(2)") => "7";
+                concat!("def getAndAdd(delta: ", $type, "): ", $type, " = addAndGet(delta) - delta") => Scala,
+                    "Adds, and gives the old value.", five!("n.getAndAdd(2)") => "5";
+                concat!("def incrementAndGet(): ", $type, " = addAndGet(1)") => Scala,
+                    "`addAndGet(1)`", five!("n.incrementAndGet()") => "6";
+                concat!("def getAndIncrement(): ", $type, " = getAndAdd(1)") => Scala,
+                    "`getAndAdd(1)`", five!("n.getAndIncrement()") => "5";
+                concat!("def decrementAndGet(): ", $type, " = addAndGet(-1)") => Scala,
+                    "`addAndGet(-1)`", five!("n.decrementAndGet()") => "4";
+                concat!("def getAndDecrement(): ", $type, " = getAndAdd(-1)") => Scala,
+                    "`getAndAdd(-1)`", five!("n.getAndDecrement()") => "5";
+                "def intValue(): Int = get().toInt" => Scala, "The value.", five!("n.intValue") => "5";
+                "def longValue(): Long = get().toLong" => Scala, "The value.", five!("n.longValue") => "5";
+                "def doubleValue(): Double = get().toDouble" => Scala, "The value.", five!("n.doubleValue") => "5.0";
+            },
+        )
         .lacking("getAndUpdate accumulateAndGet getAndAccumulate lazySet floatValue")
     };
 }
@@ -99,13 +111,19 @@ const TOKENIZER: Members = table(
     "StringTokenizer",
     members! {
         r#"def this(text: String, delimiters: String = " \t\n\r\f", returnDelimiters: Boolean = false): StringTokenizer"# =>
-            rust!(|cx, text: &str, delimiters: &str, keeps: bool| BufferKind::LinkedList.of(tokens(text, delimiters, keeps))),
+            rust!(|cx, text: &str, delimiters: &str, keeps: bool| {
+                BufferKind::LinkedList.of(tokens(text, delimiters, keeps))
+            }),
             "Splits at each of these characters.", r#"new java.util.StringTokenizer("a,b", ",").nextToken()"# => "a";
         "private def rest: java.util.Queue[String] = this.asInstanceOf[java.util.Queue[String]]" => Scala;
-        "def countTokens(): Int = rest.size()" => Scala, "How many are left.", r#"new java.util.StringTokenizer("a  b").countTokens()"# => "2";
-        "def hasMoreTokens(): Boolean = !rest.isEmpty()" => Scala, "Whether one is left.", r#"new java.util.StringTokenizer(" ").hasMoreTokens()"# => "false";
-        "def hasMoreElements(): Boolean = hasMoreTokens()" => Scala, "The same.", r#"new java.util.StringTokenizer("a").hasMoreElements()"# => "true";
-        "def nextToken(): String = rest.remove()" => Scala, "The next one.", r#"new java.util.StringTokenizer("a b").nextToken()"# => "a";
+        "def countTokens(): Int = rest.size()" => Scala,
+            "How many are left.", r#"new java.util.StringTokenizer("a  b").countTokens()"# => "2";
+        "def hasMoreTokens(): Boolean = !rest.isEmpty()" => Scala,
+            "Whether one is left.", r#"new java.util.StringTokenizer(" ").hasMoreTokens()"# => "false";
+        "def hasMoreElements(): Boolean = hasMoreTokens()" => Scala,
+            "The same.", r#"new java.util.StringTokenizer("a").hasMoreElements()"# => "true";
+        "def nextToken(): String = rest.remove()" => Scala,
+            "The next one.", r#"new java.util.StringTokenizer("a b").nextToken()"# => "a";
     },
 )
 .lacking("nextElement asScala");
@@ -113,7 +131,8 @@ const TOKENIZER: Members = table(
 const USING: Members = table(
     "object scala.util.Using",
     members! {
-        "def resource[R <: AutoCloseable, A](resource: R)(f: R => A): A = try f(resource) finally resource.close()" => Scala,
+        "def resource[R <: AutoCloseable, A](resource: R)(f: R => A): A = try f(resource) finally resource.close()" =>
+            Scala,
             "Uses it, then closes it.", r#"util.Using.resource(scala.io.Source.fromString("ab"))(_.size)"# => "2";
         "def apply[R <: AutoCloseable, A](open: => R)(f: R => A): Try[A] = Try(resource[R, A](open)(f))" => Scala,
             "The same, inside a `Try`.", r#"util.Using(scala.io.Source.fromString("ab"))(_.size)"# => "Success(2)";

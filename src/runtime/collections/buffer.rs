@@ -122,7 +122,9 @@ impl Buffer {
             BufferKind::ArrayBuffer | BufferKind::ListBuffer => {
                 return Err(CONCURRENT_MODIFICATION.throw(cx, "mutation occurred during iteration"));
             }
-            BufferKind::Java | BufferKind::Wrapper => return Err(CONCURRENT_MODIFICATION.throw(cx, Value::NULL)),
+            kind if kind.is_java() || kind == BufferKind::Wrapper => {
+                return Err(CONCURRENT_MODIFICATION.throw(cx, Value::NULL));
+            }
             _ => {}
         }
         Ok(items.get(index).filter(|_| index < len).cloned())

@@ -104,7 +104,10 @@ impl Family {
             Family::Set(layout) => Keyed::new(Role::Set, layout).with_all(cx, elements)?.into(),
             Family::Map(layout) => Keyed::new(Role::Map, layout).with_all(cx, elements)?.into(),
             Family::Heap(ordering) => Heap::new(cx, ordering, elements)?.into(),
-            Family::Iterator => Iter::new(pull_values(elements)).into(),
+            Family::Iterator => {
+                let size = elements.len();
+                Iter::of_size(pull_values(elements), Some(size)).into()
+            }
             Family::View => LazyView::new(&super::vector(elements), Step::Whole, &Value::NULL).into(),
             Family::LazyList(is_stream) => LazyList::of(cx, pull_values(elements), *is_stream)?,
         })
@@ -149,7 +152,10 @@ impl Family {
             Family::Set(layout) => Keyed::from(cx, Role::Set, layout, source)?.into(),
             Family::Map(layout) => Keyed::from(cx, Role::Map, layout, source)?.into(),
             Family::Iterator if source.as_native::<Iter>().is_some() => source.clone(),
-            Family::Iterator => Iter::new(source.iterate(cx)?).into(),
+            Family::Iterator => {
+                let size = super::advertised_len(source).filter(|_| super::is_indexed(source));
+                Iter::of_size(source.iterate(cx)?, size).into()
+            }
             Family::LazyList(is_stream) => source.iterate(cx).and_then(|all| LazyList::of(cx, all, *is_stream))?,
             _ => {
                 let elements = super::elements(cx, source)?;

@@ -5,12 +5,10 @@ use std::sync::Arc;
 use super::Entry;
 use super::chains::{Chains, Order};
 use super::keyed::Store;
-use super::{Changes, Face, Keyed, Layout, Role, contract};
+use super::{CONCURRENT_MODIFICATION, Changes, Face, Keyed, Layout, Role, contract};
 use crate::runtime::exception::NO_SUCH_ELEMENT;
 use crate::runtime::prefetch::{Depth, prefetch_start};
-use crate::runtime::{
-    Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn, pull_values,
-};
+use crate::runtime::{Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
 
 pub fn key_not_found(cx: &mut Context, key: &Value) -> Thrown {
     key.to_text(cx).map_or_else(|thrown| thrown, |key| NO_SUCH_ELEMENT.throw(cx, format!("key not found: {key}")))
@@ -25,6 +23,26 @@ impl Keyed {
             (None, Some(default)) => default.apply(cx, [key]),
             (None, None) => Err(key_not_found(cx, key)),
         }
+    }
+
+    /// Goes through the keys that it has now. Each comes with its latest value, unless it has been removed by then.
+    fn walk(&self, element: impl Fn(Entry) -> Value + Send + 'static) -> Box<dyn Pull> {
+        let version = |keyed: &Keyed| if let Store::Chains(chains) = &keyed.store { chains.version() } else { 0 };
+        let (this, start, len, mut entries) = (self.clone(), version(self), self.len(), self.entries().into_iter());
+        pull_fn(move |cx| {
+            for (key, value) in entries.by_ref() {
+                if version(&this) == start {
+                    return Ok(Some(element((key, value))));
+                }
+                if this.face != Face::Scala && this.len() != len {
+                    return Err(CONCURRENT_MODIFICATION.throw(cx, Value::NULL));
+                }
+                if let Some(value) = this.get(cx, &key)? {
+                    return Ok(Some(element((key, value))));
+                }
+            }
+            Ok(None)
+        })
     }
 
     /// The class whose name it prints under.
@@ -201,20 +219,7 @@ impl Native for Keyed {
     }
 
     fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        let mut entries = self.entries().into_iter();
-        Ok(Some(match self.role {
-            // The loop may change a value before it gets there.
-            Role::Map if let Store::Chains(chains) = &self.store => {
-                let (chains, version) = (chains.clone(), chains.version());
-                pull_fn(move |cx| {
-                    let Some((key, value)) = entries.next() else { return Ok(None) };
-                    let now = if chains.version() == version { None } else { chains.get(cx, &key)? };
-                    Ok(Some((key, now.unwrap_or(value)).into()))
-                })
-            }
-            Role::Map => pull_values(entries.map(Value::from)),
-            Role::Set | Role::Keys => pull_values(entries.map(|(key, _)| key)),
-        }))
+        Ok(Some(if self.role == Role::Map { self.walk(Value::from) } else { self.walk(|(key, _)| key) }))
     }
 
     fn invoke(&self, cx: &mut Context, _: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
@@ -271,7 +276,7 @@ impl Native for LiveValues {
     }
 
     fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(pull_values(self.0.values())))
+        Ok(Some(self.0.walk(|(_, value)| value)))
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -1,6 +1,6 @@
 //! The ends and the slices of any collection, sharing its storage where that is possible.
 
-use super::{Buffer, BufferKind, Family, Heap, Keyed, Layout, LazyList, Range, SeqKind, Sequence};
+use super::{Buffer, BufferKind, Family, Heap, Keyed, Layout, LazyList, LazyView, Range, SeqKind, Sequence};
 use super::{each, elements, known_len, len, lookup, rebuild, stages, vector};
 use crate::runtime::exception::{NO_SUCH_ELEMENT, UNSUPPORTED};
 use crate::runtime::{Context, Kind, Result, Thrown, Value};
@@ -79,6 +79,10 @@ fn slice_uncommon(cx: &mut Context, collection: &Value, from: usize, until: usiz
         return Ok(part.into());
     } else if matches!(family, Family::LazyList(_)) && until == usize::MAX {
         return LazyList::skip(cx, collection, from);
+    } else if let Some(part) =
+        collection.as_native().map(|view: &LazyView| view.slice(cx, from, until)).transpose()?.flatten()
+    {
+        return Ok(part);
     } else if family.is_lazy() {
         return family.staged(cx, collection, stages::window, &(from as i64, count as i64).into());
     } else if let Some(array) = collection.as_array() {

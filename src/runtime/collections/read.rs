@@ -163,6 +163,8 @@ fn any_known_len(collection: &Value) -> Option<usize> {
         Some(map.len())
     } else if let Some(text) = collection.as_str() {
         Some(if collection.is_ascii() { text.len() } else { text::units(text).count() })
+    } else if let Some(view) = collection.as_native::<LazyView>() {
+        view.known_len()
     } else {
         Range::of(collection).map(Range::len).or_else(|| collection.as_native().map(Heap::len))
     }
@@ -208,13 +210,14 @@ impl Direct<'_> {
 pub fn advertised_len(collection: &Value) -> Option<usize> {
     let hides = |sequence: &Sequence| sequence.kind.rebuilt() == SeqKind::List && !sequence.is_empty();
     let is_hidden = collection.as_native().is_some_and(hides) || collection.as_native::<LiveValues>().is_some();
-    known_len(collection).filter(|_| !is_hidden)
+    known_len(collection).filter(|_| !is_hidden).or_else(|| collection.as_native().and_then(Iter::known_size))
 }
 
 pub fn len(cx: &mut Context, collection: &Value) -> Result<usize> {
     match (known_len(collection), Range::of(collection)) {
         (_, Some(range)) => range.checked_len(cx),
         (Some(len), _) => Ok(len),
+        _ if let Some(left) = collection.as_native().and_then(Iter::known_size) => Ok(left),
         _ if let Some(records) = Pipeline::borrowed(cx, collection, &[]) => Ok(records.count(cx)? as usize),
         _ => {
             let mut count = 0;
@@ -253,6 +256,10 @@ fn lookup_uncommon(cx: &mut Context, collection: &Value, mut index: usize) -> Re
         Ok(heap.first())
     } else if let Some(list) = collection.as_native::<LazyList>() {
         list.get(cx, index)
+    } else if let Some((source, f)) = collection.as_native().and_then(LazyView::by_position) {
+        cx.poll()?;
+        let found = lookup(cx, source, index as i32)?;
+        found.map(|element| f.map_or(Ok(element.clone()), |f| f.apply(cx, [&element]))).transpose()
     } else {
         let mut found = None;
         scan(cx, collection, |_, element| {

@@ -15,6 +15,7 @@ pub struct LazyView {
 #[derive(Clone, Copy)]
 pub enum Step {
     Whole,
+    Map,
     Stage(Stage),
     /// `withFilter`, after which `map` builds what it would have built from the source.
     Guard,
@@ -33,10 +34,39 @@ impl LazyView {
         if let Step::Guard = self.step { Family::of(&self.source) } else { Family::View }
     }
 
+    /// The collection behind it, if that has an element for each of the view's.
+    fn base(&self) -> Option<&Value> {
+        let mut view = self;
+        while let Step::Whole | Step::Map | Step::MapValues = view.step {
+            let Some(inner) = view.source.as_native() else { return Some(&view.source) };
+            view = inner;
+        }
+        None
+    }
+
+    pub(super) fn known_len(&self) -> Option<usize> {
+        self.base().and_then(super::known_len)
+    }
+
+    /// For a view of a sequence whose elements can be computed one without the others: its source, and its function.
+    pub(super) fn by_position(&self) -> Option<(&Value, Option<&Value>)> {
+        self.base().filter(|base| super::is_seq(base) || super::is_indexed(base))?;
+        Some((&self.source, matches!(self.step, Step::Map).then_some(&self.argument)))
+    }
+
+    /// Part of a mapped view of an indexed sequence, which does not compute the elements that it skips.
+    pub(super) fn slice(&self, cx: &mut Context, from: usize, until: usize) -> Result<Option<Value>> {
+        if !matches!(self.step, Step::Map) || !self.base().is_some_and(super::is_indexed) {
+            return Ok(None);
+        }
+        cx.poll()?;
+        Ok(Some(LazyView::new(&super::slice(cx, &self.source, from, until)?, Step::Map, &self.argument).into()))
+    }
+
     pub fn is_of_map(&self) -> bool {
         match self.step {
             Step::Whole => super::is_map(&self.source),
-            Step::Stage(_) | Step::Guard => false,
+            Step::Map | Step::Stage(_) | Step::Guard => false,
             _ => true,
         }
     }
@@ -58,7 +88,7 @@ fn value_in_view(cx: &mut Context, view: &LazyView, key: &Value) -> Result<Optio
         Step::MapValues => Some(view.argument.apply(cx, [&value])?),
         Step::FilterKeys => view.argument.test(cx, [key])?.then_some(value),
         Step::FilterEntries => view.argument.test(cx, [&(key, &value).into()])?.then_some(value),
-        Step::Whole | Step::Guard | Step::Stage(_) => Some(value),
+        Step::Whole | Step::Map | Step::Guard | Step::Stage(_) => Some(value),
     })
 }
 
@@ -86,6 +116,7 @@ impl Native for LazyView {
         let (source, argument) = (self.source.iterate(cx)?, self.argument.clone());
         Ok(Some(match self.step {
             Step::Whole => source,
+            Step::Map => stages::map(cx, source, argument)?,
             Step::Stage(stage) => stage(cx, source, argument)?,
             Step::Guard | Step::FilterEntries => stages::filter(cx, source, argument)?,
             Step::MapValues => stages::mapped(source, move |cx, pair| {

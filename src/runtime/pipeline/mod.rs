@@ -18,7 +18,7 @@ pub use fusion::{Handover, planned_step};
 use super::kernel::{Callee, Known, Operator, Plan, Run, Sink, Source};
 use super::table::Table;
 use super::value::tag;
-use super::{Column, Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_values};
+use super::{Column, Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_fn, pull_values};
 
 /// Longer chains are rare, and slow to compile as one loop; their first steps run as iterators.
 const MAX_FUSED_STEPS: usize = 48;
@@ -111,6 +111,29 @@ impl Pipeline {
                 self.each_link(cx, &mut |cx, link| link.count(cx).map(|count| total += count)).map(|()| total)
             }
             _ => self.run(cx, Sink::Discard, &[], Value::NULL, None).map(|(_, count)| count),
+        }
+    }
+
+    /// Spark's way to count. It trusts an iterator that knows its size, and then runs none of the maps on it.
+    pub fn size(self, cx: &mut Context) -> Result<u64> {
+        let only_maps = self.steps.iter().all(|step| step.operator == Operator::Map);
+        match &self.input {
+            Input::Pull(pull) if only_maps && let Some(size) = pull.known_size() => {
+                let sources = self.observers.iter().filter(|(steps_before, _)| *steps_before == 0);
+                sources.for_each(|(_, pass)| pass.report(size as u64, true));
+                Ok(size as u64)
+            }
+            _ => self.count(cx),
+        }
+    }
+
+    /// For an operation of Spark's that has an iterator of its own, which does not know its size.
+    pub fn of_unknown_size(self) -> Pipeline {
+        match self.input {
+            Input::Pull(mut pull) if pull.known_size().is_some() => {
+                Pipeline { input: Input::Pull(pull_fn(move |cx| pull.next(cx))), ..self }
+            }
+            _ => self,
         }
     }
 

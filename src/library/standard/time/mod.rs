@@ -1,5 +1,8 @@
 //! `java.time`, without time zones.
 
+mod amounts;
+mod formats;
+
 use std::time::SystemTime;
 
 use super::table;
@@ -95,19 +98,19 @@ pub static TOPIC: Topic = Topic {
         table("YearMonth", MONTHLY),
         YEAR_MONTH,
         YEAR_MONTH_OBJECT,
-        DURATION,
-        DURATION_OBJECT,
-        PERIOD,
-        PERIOD_OBJECT,
-        table("DayOfWeek", NUMBERED).lacking("getDisplayName plus minus"),
-        DAYS,
-        table("Month", NUMBERED).lacking("getDisplayName plus minus length"),
-        MONTHS,
-        UNIT,
-        UNITS,
+        amounts::DURATION,
+        amounts::DURATION_OBJECT,
+        amounts::PERIOD,
+        amounts::PERIOD_OBJECT,
+        table("DayOfWeek", amounts::NUMBERED).lacking("getDisplayName plus minus"),
+        amounts::DAYS,
+        table("Month", amounts::NUMBERED).lacking("getDisplayName plus minus length"),
+        amounts::MONTHS,
+        amounts::UNIT,
+        amounts::UNITS,
         OFFSETS,
-        FORMATTER,
-        FORMATTER_OBJECT,
+        formats::FORMATTER,
+        formats::FORMATTER_OBJECT,
     ],
 };
 
@@ -117,6 +120,7 @@ macro_rules! at {
         concat!("import java.time._; val t = LocalDateTime.of(2024, 1, 31, 9, 5); val d = t.toLocalDate; ", $($code),*)
     };
 }
+use at;
 
 macro_rules! get {
     ($field:ident) => {
@@ -160,7 +164,8 @@ macro_rules! companion {
                 "Reads the ISO form.", concat!("java.time.", stringify!($form), ".parse(\"", $text, "\")") => $text;
             concat!("def parse(text: String, formatter: DateTimeFormatter): ", stringify!($form)) =>
                 rust!(|cx, text: &str, pattern: &Pattern| pattern.parse(cx, text, Form::$form)?),
-                "Reads by a pattern.", at!(r#"LocalDate.parse("1/2/24", format.DateTimeFormatter.ofPattern("d/M/yy"))"#) => "2024-02-01";
+                "Reads by a pattern.",
+                at!(r#"LocalDate.parse("1/2/24", format.DateTimeFormatter.ofPattern("d/M/yy"))"#) => "2024-02-01";
             concat!("def from(other: Temporal): ", stringify!($form)) =>
                 rust!(|cx, other: &Temporal| other.as_form(Form::$form).like_this(cx, *other)?),
                 "The part of another value that is one of these.", at!("YearMonth.from(d)") => "2024-01";
@@ -172,26 +177,36 @@ macro_rules! companion {
 const TEMPORAL: Members = table(
     "Temporal",
     members! {
-        "def plus(amount: Long, unit: ChronoUnit): This" => rust!(|cx, this: &Temporal, amount: i64, unit: Unit| this.plus(cx, amount, unit)?),
-            "That much later. A day that its month lacks becomes the last.", at!("d.plus(1, temporal.ChronoUnit.MONTHS)") => "2024-02-29";
+        "def plus(amount: Long, unit: ChronoUnit): This" =>
+            rust!(|cx, this: &Temporal, amount: i64, unit: Unit| this.plus(cx, amount, unit)?),
+            "That much later. A day that its month lacks becomes the last.",
+            at!("d.plus(1, temporal.ChronoUnit.MONTHS)") => "2024-02-29";
         "def minus(amount: Long, unit: ChronoUnit): This = plus(-amount, unit)" => Scala,
             "That much earlier.", at!("d.minus(1, temporal.ChronoUnit.DAYS)") => "2024-01-30";
-        "def plus(amount: Duration): This" => rust!(|cx, this: &Temporal, amount: &Duration| this.plus_duration(cx, *amount)?),
+        "def plus(amount: Duration): This" =>
+            rust!(|cx, this: &Temporal, amount: &Duration| this.plus_duration(cx, *amount)?),
             "That much later.", at!("t.plus(Duration.ofHours(1))") => "2024-01-31T10:05";
         "def minus(amount: Duration): This = plus(amount.negated())" => Scala,
             "That much earlier.", at!("t.minus(Duration.ofHours(1))") => "2024-01-31T08:05";
-        "def until(end: Temporal, unit: ChronoUnit): Long" => rust!(|cx, this: &Temporal, end: &Temporal, unit: Unit| this.until(cx, *end, unit)?),
+        "def until(end: Temporal, unit: ChronoUnit): Long" =>
+            rust!(|cx, this: &Temporal, end: &Temporal, unit: Unit| this.until(cx, *end, unit)?),
             "The whole units from this to that.", at!("d.until(d.plusWeeks(1), temporal.ChronoUnit.DAYS)") => "7";
         "def compareTo(that: This): Int" => rust!(|cx, this: &Temporal, that: &Temporal| this.difference(*that)),
             "Negative if this comes first, and 0 for a tie.", at!("d.compareTo(d.plusYears(2))") => "-2";
-        "def isBefore(that: This): Boolean = compareTo(that) < 0" => Scala, "Whether this is earlier.", at!("d.isBefore(d)") => "false";
-        "def isAfter(that: This): Boolean = compareTo(that) > 0" => Scala, "Whether this is later.", at!("d.isAfter(d)") => "false";
+        "def isBefore(that: This): Boolean = compareTo(that) < 0" => Scala,
+            "Whether this is earlier.", at!("d.isBefore(d)") => "false";
+        "def isAfter(that: This): Boolean = compareTo(that) > 0" => Scala,
+            "Whether this is later.", at!("d.isAfter(d)") => "false";
         "def isEqual(that: This): Boolean = this == that" => Scala, "The same as `==`.", at!("d.isEqual(d)") => "true";
         "def format(formatter: DateTimeFormatter): String = formatter.format(this)" => Scala,
-            "As text, by a pattern.", at!(r#"d.format(format.DateTimeFormatter.ofPattern("EEE d MMM"))"#) => "Wed 31 Jan";
+            "As text, by a pattern.",
+            at!(r#"d.format(format.DateTimeFormatter.ofPattern("EEE d MMM"))"#) => "Wed 31 Jan";
     },
 )
-.lacking("with get getLong range query isSupported adjustInto atZone atOffset getChronology getEra atDate toNanoOfDay withDayOfYear");
+.lacking(
+    "with get getLong range query isSupported adjustInto atZone atOffset getChronology getEra atDate toNanoOfDay \
+    withDayOfYear",
+);
 
 const MONTHLY: &[Member] = steps! { Years, Months;
     "def getYear(): Int" => get!(Year), "The year.", at!("d.getYear") => "2024";
@@ -204,15 +219,18 @@ const MONTHLY: &[Member] = steps! { Years, Months;
         "Whether the year has 366 days.", at!("d.isLeapYear") => "true";
     "def lengthOfMonth(): Int" => rust!(|cx, this: &Temporal| i32::from(this.date.month().length(this.date.year()))),
         "The days in the month.", at!("d.lengthOfMonth") => "31";
-    "def lengthOfYear(): Int = if (isLeapYear()) 366 else 365" => Scala, "The days in the year.", at!("d.lengthOfYear") => "366";
+    "def lengthOfYear(): Int = if (isLeapYear()) 366 else 365" => Scala,
+        "The days in the year.", at!("d.lengthOfYear") => "366";
 };
 
 const DAILY: &[Member] = steps! { Weeks, Days;
     "def getDayOfMonth(): Int" => get!(DayOfMonth), "The day, from 1.", at!("d.getDayOfMonth") => "31";
-    "def getDayOfYear(): Int" => get!(DayOfYear), "The day in the year, from 1.", at!("d.plusDays(1).getDayOfYear") => "32";
+    "def getDayOfYear(): Int" => get!(DayOfYear),
+        "The day in the year, from 1.", at!("d.plusDays(1).getDayOfYear") => "32";
     "def getDayOfWeek(): DayOfWeek" => rust!(|cx, this: &Temporal| Constant::Day(this.get(Field::DayOfWeek))),
         "The day in the week.", at!("d.getDayOfWeek") => "WEDNESDAY";
-    "def withDayOfMonth(day: Int): This" => with!(DayOfMonth), "On another day of the month.", at!("d.withDayOfMonth(1)") => "2024-01-01";
+    "def withDayOfMonth(day: Int): This" => with!(DayOfMonth),
+        "On another day of the month.", at!("d.withDayOfMonth(1)") => "2024-01-01";
 };
 
 const HOURLY: &[Member] = steps! { Hours, Minutes;
@@ -220,9 +238,12 @@ const HOURLY: &[Member] = steps! { Hours, Minutes;
     "def getMinute(): Int" => get!(MinuteOfHour), "The minute.", at!("t.getMinute") => "5";
     "def getSecond(): Int" => get!(SecondOfMinute), "The second.", at!("t.getSecond") => "0";
     "def withHour(hour: Int): This" => with!(HourOfDay), "At another hour.", at!("t.withHour(0)") => "2024-01-31T00:05";
-    "def withMinute(minute: Int): This" => with!(MinuteOfHour), "At another minute.", at!("t.withMinute(0)") => "2024-01-31T09:00";
-    "def withSecond(second: Int): This" => with!(SecondOfMinute), "At another second.", at!("t.withSecond(7).getSecond") => "7";
-    "def withNano(nano: Int): This" => with!(NanoOfSecond), "At another nanosecond.", at!("t.withNano(7).getNano") => "7";
+    "def withMinute(minute: Int): This" => with!(MinuteOfHour),
+        "At another minute.", at!("t.withMinute(0)") => "2024-01-31T09:00";
+    "def withSecond(second: Int): This" => with!(SecondOfMinute),
+        "At another second.", at!("t.withSecond(7).getSecond") => "7";
+    "def withNano(nano: Int): This" => with!(NanoOfSecond),
+        "At another nanosecond.", at!("t.withNano(7).getNano") => "7";
     "def toSecondOfDay(): Int = (getHour() * 60 + getMinute()) * 60 + getSecond()" => Scala,
         "The seconds since midnight.", "java.time.LocalTime.of(0, 2).toSecondOfDay" => "120";
 };
@@ -238,12 +259,17 @@ const EPOCH_SECOND: Body = rust!(|cx, this: &Temporal| Duration(this.nanos()).se
 const DATE: Members = table(
     "LocalDate",
     members! {
-        "def toEpochDay(): Long" => rust!(|cx, this: &Temporal| this.epoch_day()), "The days since 1970.", at!("d.toEpochDay") => "19753";
-        "def atStartOfDay(): LocalDateTime" => as_form!(LocalDateTime), "At midnight.", at!("d.atStartOfDay") => "2024-01-31T00:00";
+        "def toEpochDay(): Long" => rust!(|cx, this: &Temporal| this.epoch_day()),
+            "The days since 1970.", at!("d.toEpochDay") => "19753";
+        "def atStartOfDay(): LocalDateTime" => as_form!(LocalDateTime),
+            "At midnight.", at!("d.atStartOfDay") => "2024-01-31T00:00";
         "def atTime(time: LocalTime): LocalDateTime" =>
-            rust!(|cx, this: &Temporal, time: &Temporal| Temporal { form: Form::LocalDateTime, date: this.date, time: time.time }),
+            rust!(|cx, this: &Temporal, time: &Temporal| {
+                Temporal { form: Form::LocalDateTime, date: this.date, time: time.time }
+            }),
             "At a time.", at!("d.atTime(t.toLocalTime) == t") => "true";
-        "def atTime(hour: Int, minute: Int, second: Int = 0): LocalDateTime = atTime(LocalTime.of(hour, minute, second))" => Scala,
+        "def atTime(hour: Int, minute: Int, second: Int = 0): LocalDateTime =
+            atTime(LocalTime.of(hour, minute, second))" => Scala,
             "The same.", at!("d.atTime(1, 2)") => "2024-01-31T01:02";
         "def until(end: LocalDate): Period = Period.between(this, end)" => Scala,
             "The years, months and days from this to that.", at!("d.until(d.plusDays(30))") => "P1M1D";
@@ -264,7 +290,9 @@ const DATE_OBJECT: Members = companion! { LocalDate, "2024-01-31";
 
 const TIME_OBJECT: Members = companion! { LocalTime, "09:05";
     "def of(hour: Int, minute: Int, second: Int = 0, nano: Int = 0): LocalTime" =>
-        rust!(|cx, hour: i32, minute: i32, second: i32, nano: i32| Temporal::of(cx, Form::LocalTime, [1970, 1, 1], [hour, minute, second, nano])?),
+        rust!(|cx, hour: i32, minute: i32, second: i32, nano: i32| {
+            Temporal::of(cx, Form::LocalTime, [1970, 1, 1], [hour, minute, second, nano])?
+        }),
         "That time.", "java.time.LocalTime.of(9, 5, 1)" => "09:05:01";
 }
 .lacking("now ofSecondOfDay ofNanoOfDay MIN MAX NOON MIDNIGHT");
@@ -274,8 +302,10 @@ const DATE_TIME: Members = table(
     members! {
         "def toLocalDate(): LocalDate" => as_form!(LocalDate), "The day.", at!("t.toLocalDate") => "2024-01-31";
         "def toLocalTime(): LocalTime" => as_form!(LocalTime), "The time.", at!("t.toLocalTime") => "09:05";
-        "def toInstant(offset: ZoneOffset): Instant" => as_form!(Instant), "The moment.", at!("t.toInstant(ZoneOffset.UTC)") => "2024-01-31T09:05:00Z";
-        "def toEpochSecond(offset: ZoneOffset): Long" => EPOCH_SECOND, "The seconds since 1970.", at!("t.toEpochSecond(ZoneOffset.UTC)") => "1706691900";
+        "def toInstant(offset: ZoneOffset): Instant" => as_form!(Instant),
+            "The moment.", at!("t.toInstant(ZoneOffset.UTC)") => "2024-01-31T09:05:00Z";
+        "def toEpochSecond(offset: ZoneOffset): Long" => EPOCH_SECOND,
+            "The seconds since 1970.", at!("t.toEpochSecond(ZoneOffset.UTC)") => "1706691900";
     },
 );
 
@@ -286,17 +316,20 @@ const DATE_TIME_OBJECT: Members = companion! { LocalDateTime, "2024-01-31T09:05"
     "def of(date: LocalDate, time: LocalTime): LocalDateTime = date.atTime(time)" => Scala,
         "The same.", at!("LocalDateTime.of(d, t.toLocalTime) == t") => "true";
     "def ofInstant(instant: Instant, offset: ZoneOffset): LocalDateTime" => as_form!(LocalDateTime),
-        "What the clock shows at a moment.", at!("LocalDateTime.ofInstant(Instant.ofEpochSecond(60), ZoneOffset.UTC)") => "1970-01-01T00:01";
+        "What the clock shows at a moment.",
+        at!("LocalDateTime.ofInstant(Instant.ofEpochSecond(60), ZoneOffset.UTC)") => "1970-01-01T00:01";
     "def ofEpochSecond(seconds: Long, nano: Int, offset: ZoneOffset): LocalDateTime =
         ofInstant(Instant.ofEpochSecond(seconds), offset).withNano(nano)" => Scala,
-        "So long after the start of 1970.", at!("LocalDateTime.ofEpochSecond(60, 0, ZoneOffset.UTC)") => "1970-01-01T00:01";
+        "So long after the start of 1970.",
+        at!("LocalDateTime.ofEpochSecond(60, 0, ZoneOffset.UTC)") => "1970-01-01T00:01";
 }
 .lacking("now MIN MAX");
 
 const INSTANT: Members = table(
     "Instant",
     members! {
-        "def getEpochSecond(): Long" => EPOCH_SECOND, "The seconds since 1970.", "java.time.Instant.ofEpochMilli(1500).getEpochSecond" => "1";
+        "def getEpochSecond(): Long" => EPOCH_SECOND,
+            "The seconds since 1970.", "java.time.Instant.ofEpochMilli(1500).getEpochSecond" => "1";
         "def toEpochMilli(): Long = getEpochSecond() * 1000 + getNano() / 1000000" => Scala,
             "The milliseconds since 1970.", "java.time.Instant.ofEpochSecond(2).toEpochMilli" => "2000";
         "def plusMillis(amount: Long): Instant = plus(amount, ChronoUnit.MILLIS)" => Scala,
@@ -307,10 +340,15 @@ const INSTANT: Members = table(
 );
 
 const INSTANT_OBJECT: Members = companion! { Instant, "2024-01-31T09:05:00Z";
-    "def EPOCH: Instant" => rust!(|cx| Temporal::at(cx, Form::Instant, 0)?), "The start of 1970.", "java.time.Instant.EPOCH" => "1970-01-01T00:00:00Z";
-    "def now(): Instant" => rust!(|cx| Temporal::at(cx, Form::Instant, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as i128)?),
+    "def EPOCH: Instant" => rust!(|cx| Temporal::at(cx, Form::Instant, 0)?),
+        "The start of 1970.", "java.time.Instant.EPOCH" => "1970-01-01T00:00:00Z";
+    "def now(): Instant" =>
+        rust!(|cx| {
+            Temporal::at(cx, Form::Instant, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as i128)?
+        }),
         "The present.", "java.time.Instant.now().toEpochMilli > 0" => "true";
-    "def ofEpochSecond(seconds: Long, nanos: Long = 0L): Instant = EPOCH.plusSeconds(seconds).plusNanos(nanos)" => Scala,
+    "def ofEpochSecond(seconds: Long, nanos: Long = 0L): Instant = EPOCH.plusSeconds(seconds).plusNanos(nanos)" =>
+        Scala,
         "So long after the start of 1970.", "java.time.Instant.ofEpochSecond(60)" => "1970-01-01T00:01:00Z";
     "def ofEpochMilli(millis: Long): Instant = EPOCH.plusMillis(millis)" => Scala,
         "The same, in milliseconds.", "java.time.Instant.ofEpochMilli(5)" => "1970-01-01T00:00:00.005Z";
@@ -333,104 +371,6 @@ const YEAR_MONTH_OBJECT: Members = companion! { YearMonth, "2024-01";
 }
 .lacking("now");
 
-macro_rules! durations {
-    ($($unit:ident),*) => {
-        const DURATION: Members = table("Duration", members! {
-            $(
-                concat!("def to", stringify!($unit), "(): Long") => rust!(|cx, this: &Duration| this.whole(Unit::$unit)),
-                    "In whole units.", concat!("java.time.Duration.of", stringify!($unit), "(3).to", stringify!($unit)) => "3";
-            )*
-            "def getSeconds(): Long = toSeconds()" => Scala, "In seconds, rounded down.", "java.time.Duration.ofMinutes(2).getSeconds" => "120";
-            "def plus(that: Duration): Duration" => rust!(|cx, this: &Duration, that: &Duration| Duration(this.0.saturating_add(that.0))),
-                "The sum.", at!("Duration.ofHours(1).plus(Duration.ofMinutes(90))") => "PT2H30M";
-            "def minus(that: Duration): Duration = plus(that.negated())" => Scala,
-                "The difference.", at!("Duration.ofHours(1).minus(Duration.ofMinutes(1))") => "PT59M";
-            "def negated(): Duration" => rust!(|cx, this: &Duration| Duration(this.0.saturating_neg())),
-                "With the other sign.", "java.time.Duration.ofHours(1).negated" => "PT-1H";
-            "def abs(): Duration = if (isNegative()) negated() else this" => Scala, "Without its sign.", "java.time.Duration.ofHours(-1).abs" => "PT1H";
-            "def isNegative(): Boolean = getSeconds() < 0" => Scala, "Whether it is below zero.", "java.time.Duration.ZERO.isNegative" => "false";
-            "def isZero(): Boolean = this == Duration.ZERO" => Scala, "Whether it is zero.", "java.time.Duration.ZERO.isZero" => "true";
-        })
-        .lacking("minusDays minusHours minusMinutes minusSeconds minusMillis toDaysPart toMillisPart truncatedTo \
-            multipliedBy dividedBy getNano plusDays plusHours plusMinutes plusSeconds plusMillis toHoursPart toMinutesPart toSecondsPart");
-
-        const DURATION_OBJECT: Members = table("object java.time.Duration", members! {
-            $(
-                concat!("def of", stringify!($unit), "(amount: Long): Duration") =>
-                    rust!(|cx, amount: i64| Duration(i128::from(amount) * i128::from(Unit::$unit.nanos()))),
-                    "Of that length.", concat!("java.time.Duration.of", stringify!($unit), "(0)") => "PT0S";
-            )*
-            "def ZERO: Duration" => rust!(|cx| Duration(0)), "No time.", "java.time.Duration.ZERO" => "PT0S";
-            "def between(start: Temporal, end: Temporal): Duration" => rust!(|cx, start: &Temporal, end: &Temporal| start.duration_until(cx, *end)?),
-                "From one time to another.", at!("Duration.between(t, t.plusDays(1))") => "PT24H";
-        })
-        .lacking("of parse from");
-    };
-}
-
-durations!(Days, Hours, Minutes, Seconds, Millis, Nanos);
-
-const PERIOD: Members = table(
-    "Period",
-    members! {
-        "def getYears(): Int" => rust!(|cx, this: &Period| this.0[0]), "The whole years.", at!("d.until(d.plusDays(400)).getYears") => "1";
-        "def getMonths(): Int" => rust!(|cx, this: &Period| this.0[1]), "The months beyond those.", at!("d.until(d.plusDays(400)).getMonths") => "1";
-        "def getDays(): Int" => rust!(|cx, this: &Period| this.0[2]), "The days beyond those.", at!("d.until(d.plusDays(400)).getDays") => "6";
-        "def toTotalMonths(): Long = getYears() * 12L + getMonths()" => Scala, "The whole months.", at!("d.until(d.plusDays(400)).toTotalMonths") => "13";
-    },
-)
-.lacking("isZero isNegative normalized plus minus");
-
-const PERIOD_OBJECT: Members = table(
-    "object java.time.Period",
-    members! {
-        "def between(start: LocalDate, end: LocalDate): Period" => rust!(|cx, start: &Temporal, end: &Temporal| Period::between(cx, *start, *end)?),
-            "From one day to another.", at!("Period.between(d, d.plusDays(400))") => "P1Y1M6D";
-    },
-)
-.lacking("of ofYears ofMonths ofWeeks ofDays parse ZERO");
-
-const NUMBERED: &[Member] = members! {
-    "def getValue(): Int" => rust!(|cx, this: &Constant| this.number()), "Its number, from 1.", "java.time.DayOfWeek.MONDAY.getValue" => "1";
-    "def ordinal(): Int = getValue() - 1" => Scala, "Its number, from 0.", "java.time.Month.MAY.ordinal" => "4";
-    "def name(): String = toString()" => Scala, "Its name.", "java.time.Month.MAY.name" => "MAY";
-    "def compareTo(that: This): Int = getValue() - that.getValue()" => Scala,
-        "The difference of their numbers.", at!("Month.MAY.compareTo(Month.MARCH)") => "2";
-};
-
-macro_rules! constants {
-    ($package:literal, $type:literal, $variant:ident, $($name:literal $value:expr),*) => {
-        table(concat!("object ", $package, $type), members! {$(
-            concat!("def ", $name, ": ", $type) => rust!(|cx| Constant::$variant($value)),
-                "A constant.", concat!($package, $type, ".", $name, ".toString.toUpperCase") => $name;
-        )*})
-    };
-}
-
-const DAYS: Members = constants!("java.time.", "DayOfWeek", Day,
-    "MONDAY" 1, "TUESDAY" 2, "WEDNESDAY" 3, "THURSDAY" 4, "FRIDAY" 5, "SATURDAY" 6, "SUNDAY" 7)
-.lacking("of from values valueOf");
-
-const MONTHS: Members = constants!("java.time.", "Month", Month,
-    "JANUARY" 1, "FEBRUARY" 2, "MARCH" 3, "APRIL" 4, "MAY" 5, "JUNE" 6, "JULY" 7, "AUGUST" 8, "SEPTEMBER" 9,
-    "OCTOBER" 10, "NOVEMBER" 11, "DECEMBER" 12)
-.lacking("of from values valueOf");
-
-const UNITS: Members = constants!("java.time.temporal.", "ChronoUnit", Unit,
-    "NANOS" Unit::Nanos, "MICROS" Unit::Micros, "MILLIS" Unit::Millis, "SECONDS" Unit::Seconds,
-    "MINUTES" Unit::Minutes, "HOURS" Unit::Hours, "DAYS" Unit::Days, "WEEKS" Unit::Weeks, "MONTHS" Unit::Months,
-    "YEARS" Unit::Years)
-.lacking("HALF_DAYS DECADES CENTURIES MILLENNIA ERAS FOREVER values valueOf");
-
-const UNIT: Members = table(
-    "ChronoUnit",
-    members! {
-        "def between(start: Temporal, end: Temporal): Long = start.until(end, this)" => Scala,
-            "The whole units from one to the other.", at!("temporal.ChronoUnit.DAYS.between(d, d.plusMonths(1))") => "29";
-    },
-)
-.lacking("getDuration name");
-
 const OFFSETS: Members = table(
     "object java.time.ZoneOffset",
     members! {
@@ -438,40 +378,3 @@ const OFFSETS: Members = table(
     },
 )
 .lacking("of ofHours ofHoursMinutes ofTotalSeconds");
-
-const FORMATTER: Members = table(
-    "DateTimeFormatter",
-    members! {
-        "def format(value: Temporal): String" => rust!(|cx, this: &Pattern, value: &Temporal| this.format(cx, *value)?),
-            "The value as text.", at!("format.DateTimeFormatter.BASIC_ISO_DATE.format(d)") => "20240131";
-        "def withLocale(locale: Locale): DateTimeFormatter = this" => Scala,
-            "The same one: all are English.", at!("format.DateTimeFormatter.ISO_DATE.withLocale(java.util.Locale.US).format(d)") => "2024-01-31";
-    },
-)
-.lacking("parse withZone withResolverStyle");
-
-macro_rules! formatters {
-    ($($name:literal $pattern:expr => $shown:literal),*) => { members! {
-        "def ofPattern(pattern: String, locale: Locale = null): DateTimeFormatter" => rust!(|cx, pattern: &str| Pattern::new(cx, pattern)?),
-            "From the letters `y u Q M d D E a h H m s S`, quotes and `[…]`.",
-            at!(r#"t.format(format.DateTimeFormatter.ofPattern("h:mm a"))"#) => "9:05 AM";
-        $(
-            concat!("def ", $name, ": DateTimeFormatter") => rust!(|cx| $pattern),
-                "An ISO form.", at!("t.format(format.DateTimeFormatter.", $name, ")") => $shown;
-        )*
-    }};
-}
-
-const FORMATTER_OBJECT: Members = table(
-    "object java.time.format.DateTimeFormatter",
-    formatters!(
-        "ISO_LOCAL_DATE" Pattern::iso(Form::LocalDate) => "2024-01-31",
-        "ISO_DATE" Pattern::iso(Form::LocalDate) => "2024-01-31",
-        "ISO_LOCAL_TIME" Pattern::iso(Form::LocalTime) => "09:05:00",
-        "ISO_LOCAL_DATE_TIME" Pattern::iso(Form::LocalDateTime) => "2024-01-31T09:05:00",
-        "BASIC_ISO_DATE" Pattern::basic_date() => "20240131"
-    ),
-)
-.lacking(
-    "ISO_DATE_TIME ISO_TIME ISO_INSTANT ISO_OFFSET_DATE_TIME ISO_ZONED_DATE_TIME RFC_1123_DATE_TIME ofLocalizedDate",
-);

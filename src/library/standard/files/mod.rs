@@ -1,11 +1,10 @@
 //! Local files on the driver, by `java.io` and `java.nio.file`.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
-use std::path::Path;
-use std::sync::Arc;
+mod writers;
 
-use parking_lot::Mutex;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::Path;
 
 use super::strings::bytes_of;
 use super::table;
@@ -20,9 +19,6 @@ use crate::{members, rust};
 
 static EXISTS: Exception = Exception::new("java.nio.file.FileAlreadyExistsException", &IO);
 static NOT_EMPTY: Exception = Exception::new("java.nio.file.DirectoryNotEmptyException", &IO);
-
-/// Java's writers hold this much back, and lose it if they are never closed.
-const HELD: usize = 8192;
 
 pub static TOPIC: Topic = Topic {
     title: "Local files",
@@ -44,7 +40,7 @@ pub static TOPIC: Topic = Topic {
             "java.io",
             "sealed class Writer extends Closeable",
             "Writes text to a file, in UTF-8.",
-            Test(|it| it.as_native::<Writer>().is_some()),
+            Test(|it| it.as_native::<writers::Writer>().is_some()),
         ),
         Type::new("java.io", "final class FileWriter extends Writer", "The plainest.", Erased),
         Type::new("java.io", "final class BufferedWriter extends Writer", "One with `newLine`.", Erased),
@@ -60,10 +56,10 @@ pub static TOPIC: Topic = Topic {
         PATH_OBJECT,
         FILES,
         CHARSETS,
-        WRITER,
-        FILE_WRITER,
-        BUFFERED_WRITER,
-        PRINT_WRITER,
+        writers::WRITER,
+        writers::FILE_WRITER,
+        writers::BUFFERED_WRITER,
+        writers::PRINT_WRITER,
     ],
 };
 
@@ -79,6 +75,7 @@ macro_rules! scratch {
         )
     };
 }
+use scratch;
 
 const NAMES: &[Member] = members! {
     "def isAbsolute(): Boolean = toString().startsWith(\"/\")" => Scala,
@@ -105,27 +102,33 @@ const FILE: Members = table(
             "That of a path.", r#"new java.io.File("a//b/")"# => "a/b";
         "def this(parent: String, child: String): java.io.File = new java.io.File(parent + \"/\" + child)" => Scala,
             "One inside a folder.", r#"new java.io.File("a", "b")"# => "a/b";
-        "def this(parent: java.io.File, child: String): java.io.File = new java.io.File(parent.getPath(), child)" => Scala,
+        "def this(parent: java.io.File, child: String): java.io.File = new java.io.File(parent.getPath(), child)" =>
+            Scala,
             "The same.", r#"new java.io.File(new java.io.File("a"), "b")"# => "a/b";
         "def getPath(): String = toString()" => Scala, "The path.", r#"new java.io.File("a/b").getPath"# => "a/b";
         "def getName(): String = name" => Scala, "Its last part.", r#"new java.io.File("a/b").getName"# => "b";
-        "def getParent(): String = parent.orNull" => Scala, "The rest, or null.", r#"new java.io.File("a/b").getParent"# => "a";
+        "def getParent(): String = parent.orNull" => Scala,
+            "The rest, or null.", r#"new java.io.File("a/b").getParent"# => "a";
         "def getParentFile(): java.io.File = parent.map(new java.io.File(_)).orNull" => Scala,
             "The same, as a file.", r#"new java.io.File("a").getParentFile"# => "null";
-        "def getAbsolutePath(): String = absolute" => Scala, "The path from the root.", r#"new java.io.File("/a").getAbsolutePath"# => "/a";
+        "def getAbsolutePath(): String = absolute" => Scala,
+            "The path from the root.", r#"new java.io.File("/a").getAbsolutePath"# => "/a";
         "def toPath(): Path = Paths.get(toString())" => Scala, "As a `Path`.", r#"new java.io.File("a").toPath"# => "a";
         "def exists(): Boolean" => EXISTS_NOW, "Whether it is there.", scratch!("file.exists") => "true";
         "def isDirectory(): Boolean" => IS_FOLDER, "Whether it is a folder.", scratch!("file.isDirectory") => "false";
         "def isFile(): Boolean" => IS_FILE, "Whether it is a plain file.", scratch!("file.isFile") => "true";
-        "def length(): Long" => rust!(|cx, this: &Location| fs::metadata(&this.path).map_or(0, |facts| facts.len() as i64)),
+        "def length(): Long" =>
+            rust!(|cx, this: &Location| fs::metadata(&this.path).map_or(0, |facts| facts.len() as i64)),
             "Its size in bytes.", scratch!("file.length") => "0";
         "def mkdir(): Boolean" => rust!(|cx, this: &Location| fs::create_dir(&this.path).is_ok()),
             "Makes the folder, and tells whether it did.", scratch!(r#"new File(dir, "b").mkdir()"#) => "true";
-        "def mkdirs(): Boolean" => rust!(|cx, this: &Location| !this.on_disk().exists() && fs::create_dir_all(&this.path).is_ok()),
+        "def mkdirs(): Boolean" =>
+            rust!(|cx, this: &Location| !this.on_disk().exists() && fs::create_dir_all(&this.path).is_ok()),
             "The same, with those above it.", scratch!("dir.mkdirs()") => "false";
         "def delete(): Boolean" => rust!(|cx, this: &Location| remove(this.on_disk()).is_ok()),
             "Removes the file or the empty folder, and tells whether it did.", scratch!("dir.delete()") => "false";
-        "def deleteOnExit(): Unit" => rust!(|cx, this: &Location| Engine::of(cx)?.doomed.lock().push(this.on_disk().into())),
+        "def deleteOnExit(): Unit" =>
+            rust!(|cx, this: &Location| Engine::of(cx)?.doomed.lock().push(this.on_disk().into())),
             "The same, when the program ends.", scratch!("file.deleteOnExit(); file.exists") => "true";
         "def list(): Array[String]" => rust!(|cx, this: &Location| this.names().map_or(Value::NULL, Value::array)),
             "The names in the folder, or null.", scratch!("dir.list().length") => "1";
@@ -147,7 +150,8 @@ const FILE_OBJECT: Members = table(
             rust!(|cx, prefix: &str, suffix: &Value, folder: &Value| {
                 let folder = folder.as_native().map_or_else(std::env::temp_dir, |it: &Location| it.path.clone().into());
                 let mut maker = tempfile::Builder::new();
-                let made = maker.prefix(prefix).suffix(suffix.as_str().unwrap_or(".tmp")).disable_cleanup(true).tempfile_in(folder);
+                maker.prefix(prefix).suffix(suffix.as_str().unwrap_or(".tmp")).disable_cleanup(true);
+                let made = maker.tempfile_in(folder);
                 Location::new(&made.map_err(|error| IO.throw(cx, reason(&error)))?.path().to_string_lossy(), true)
             }),
             "Makes a new, empty file.", scratch!(r#"file.getName.endsWith(".tmp")"#) => "true";
@@ -158,15 +162,19 @@ const FILE_OBJECT: Members = table(
 const PATH: Members = table(
     "java.nio.file.Path",
     members! {
-        "def resolve(other: String): Path = if (other.startsWith(\"/\")) Paths.get(other) else Paths.get(toString(), other)" => Scala,
+        "def resolve(other: String): Path =
+            if (other.startsWith(\"/\")) Paths.get(other) else Paths.get(toString(), other)" => Scala,
             "One inside this folder.", r#"java.nio.file.Paths.get("a").resolve("b")"# => "a/b";
         "def resolveSibling(other: String): Path = Paths.get(parent.getOrElse(\"\")).resolve(other)" => Scala,
             "One beside this.", r#"java.nio.file.Paths.get("a/b").resolveSibling("c")"# => "a/c";
-        "def getFileName(): Path = Paths.get(name)" => Scala, "Its last part.", r#"java.nio.file.Paths.get("a/b").getFileName"# => "b";
+        "def getFileName(): Path = Paths.get(name)" => Scala,
+            "Its last part.", r#"java.nio.file.Paths.get("a/b").getFileName"# => "b";
         "def getParent(): Path = parent.map(Paths.get(_)).orNull" => Scala,
             "The rest, or null.", r#"java.nio.file.Paths.get("a/b").getParent"# => "a";
-        "def toAbsolutePath(): Path = Paths.get(absolute)" => Scala, "From the root.", r#"java.nio.file.Paths.get("/a").toAbsolutePath"# => "/a";
-        "def toFile(): java.io.File = new java.io.File(toString())" => Scala, "As a `File`.", r#"java.nio.file.Paths.get("a").toFile"# => "a";
+        "def toAbsolutePath(): Path = Paths.get(absolute)" => Scala,
+            "From the root.", r#"java.nio.file.Paths.get("/a").toAbsolutePath"# => "/a";
+        "def toFile(): java.io.File = new java.io.File(toString())" => Scala,
+            "As a `File`.", r#"java.nio.file.Paths.get("a").toFile"# => "a";
     },
 )
 .lacking("getRoot subpath iterator toUri normalize relativize startsWith endsWith getName getNameCount toRealPath");
@@ -175,7 +183,8 @@ const PATHS: Members = table(
     "object java.nio.file.Paths",
     members! {
         "private def whole(path: String): Path" => rust!(|cx, path: &str| Location::new(path, false));
-        "def get(first: String, more: String*): Path = whole((first +: more).filter(_.nonEmpty).mkString(\"/\"))" => Scala,
+        "def get(first: String, more: String*): Path = whole((first +: more).filter(_.nonEmpty).mkString(\"/\"))" =>
+            Scala,
             "The path of these parts.", r#"java.nio.file.Paths.get("a", "b")"# => "a/b";
     },
 );
@@ -191,20 +200,26 @@ const PATH_OBJECT: Members = table(
 const FILES: Members = table(
     "object java.nio.file.Files",
     members! {
-        "def exists(path: Path): Boolean" => EXISTS_NOW, "Whether it is there.", scratch!("Files.exists(path)") => "true";
-        "def isDirectory(path: Path): Boolean" => IS_FOLDER, "Whether it is a folder.", scratch!("Files.isDirectory(path)") => "false";
-        "def isRegularFile(path: Path): Boolean" => IS_FILE, "Whether it is a plain file.", scratch!("Files.isRegularFile(path)") => "true";
+        "def exists(path: Path): Boolean" => EXISTS_NOW,
+            "Whether it is there.", scratch!("Files.exists(path)") => "true";
+        "def isDirectory(path: Path): Boolean" => IS_FOLDER,
+            "Whether it is a folder.", scratch!("Files.isDirectory(path)") => "false";
+        "def isRegularFile(path: Path): Boolean" => IS_FILE,
+            "Whether it is a plain file.", scratch!("Files.isRegularFile(path)") => "true";
         "def size(path: Path): Long" => rust!(|cx, it: &Location| it.attempt(cx, fs::metadata(&it.path))?.len() as i64),
             "Its size in bytes.", scratch!("Files.size(path)") => "0";
         "def createDirectories(path: Path): Path" =>
             rust!(|cx, it: &Location| it.attempt(cx, fs::create_dir_all(&it.path)).map(|()| it.clone())?),
-            "Makes the folder and those above it, if need be.", scratch!("Files.createDirectories(dir.toPath) == dir.toPath") => "true";
+            "Makes the folder and those above it, if need be.",
+            scratch!("Files.createDirectories(dir.toPath) == dir.toPath") => "true";
         "def createTempDirectory(prefix: String): Path" => rust!(|cx, prefix: &Value| {
             let made = tempfile::Builder::new().prefix(prefix.as_str().unwrap_or_default()).tempdir();
             Location::new(&made.map_err(|error| IO.throw(cx, reason(&error)))?.keep().to_string_lossy(), false)
         }), "Makes a new, empty folder.", scratch!("dir.isDirectory") => "true";
-        "def createTempFile(prefix: String, suffix: String): Path = java.io.File.createTempFile(prefix, suffix).toPath()" => Scala,
-            "Makes a new, empty file.", scratch!(r#"Files.deleteIfExists(Files.createTempFile("a", ".txt"))"#) => "true";
+        "def createTempFile(prefix: String, suffix: String): Path =
+            java.io.File.createTempFile(prefix, suffix).toPath()" => Scala,
+            "Makes a new, empty file.",
+            scratch!(r#"Files.deleteIfExists(Files.createTempFile("a", ".txt"))"#) => "true";
         "def delete(path: Path): Unit" => rust!(|cx, it: &Location| it.attempt(cx, remove(it.on_disk()))?),
             "Removes the file or the empty folder.", scratch!("Files.delete(path); file.exists") => "false";
         "def deleteIfExists(path: Path): Boolean = exists(path) && { delete(path); true }" => Scala,
@@ -220,79 +235,36 @@ const FILES: Members = table(
             write(path, text.getBytes(charset))" => Scala,
             "The same, with text.", scratch!(r#"Files.readString(Files.writeString(path, "a"))"#) => "a";
         "def readAllBytes(path: Path): Array[Byte]" => rust!(|cx, it: &Location| {
-            Value::array(it.attempt(cx, fs::read(&it.path))?.into_iter().map(|byte| byte.cast_signed().into()).collect())
+            let bytes = it.attempt(cx, fs::read(&it.path))?;
+            Value::array(bytes.into_iter().map(|byte| byte.cast_signed().into()).collect())
         }), "The file's content.", scratch!("Files.readAllBytes(path).length") => "0";
         "def readString(path: Path, charset: Charset = StandardCharsets.UTF_8): String" =>
-            rust!(|cx, it: &Location, charset: &str| super::source::decoded(cx, it.attempt(cx, fs::read(&it.path))?, charset)?),
+            rust!(|cx, it: &Location, charset: &str| {
+                super::source::decoded(cx, it.attempt(cx, fs::read(&it.path))?, charset)?
+            }),
             "The same, as text.", scratch!("Files.readString(path).length") => "0";
         "def readAllLines(path: Path, charset: Charset = StandardCharsets.UTF_8): java.util.List[String] =
             new java.util.ArrayList[String](Source.fromString(readString(path, charset)).getLines().toList.asJava)" => Scala,
             "The same, as lines.", scratch!(r#"Files.readAllLines(Files.writeString(path, "a\nb"))"#) => "[a, b]";
     },
 )
-.lacking("find getLastModifiedTime isReadable isWritable isSameFile newDirectoryStream walkFileTree \
-    copy move list walk lines createFile createDirectory notExists newBufferedReader newBufferedWriter newInputStream newOutputStream");
+.lacking(
+    "find getLastModifiedTime isReadable isWritable isSameFile newDirectoryStream walkFileTree copy move list walk \
+    lines createFile createDirectory notExists newBufferedReader newBufferedWriter newInputStream newOutputStream",
+);
 
 const CHARSETS: Members = table(
     "object java.nio.charset.StandardCharsets",
     members! {
-        "def UTF_8: Charset" => rust!(|cx| "UTF-8"), "The default.", "java.nio.charset.StandardCharsets.UTF_8" => "UTF-8";
-        "def ISO_8859_1: Charset" => rust!(|cx| "ISO-8859-1"), "Latin-1.", "java.nio.charset.StandardCharsets.ISO_8859_1" => "ISO-8859-1";
-        "def US_ASCII: Charset" => rust!(|cx| "US-ASCII"), "ASCII.", "java.nio.charset.StandardCharsets.US_ASCII" => "US-ASCII";
+        "def UTF_8: Charset" => rust!(|cx| "UTF-8"),
+            "The default.", "java.nio.charset.StandardCharsets.UTF_8" => "UTF-8";
+        "def ISO_8859_1: Charset" => rust!(|cx| "ISO-8859-1"),
+            "Latin-1.", "java.nio.charset.StandardCharsets.ISO_8859_1" => "ISO-8859-1";
+        "def US_ASCII: Charset" => rust!(|cx| "US-ASCII"),
+            "ASCII.", "java.nio.charset.StandardCharsets.US_ASCII" => "US-ASCII";
     },
 )
 .lacking("UTF_16 UTF_16BE UTF_16LE");
-
-const WRITER: Members = table(
-    "Writer",
-    members! {
-        "def write(text: String): Unit" => rust!(|cx, this: &Writer, text: &str| this.write(cx, text)?),
-            "Adds text.", scratch!(r#"val w = new FileWriter(file); w.write("ab"); w.close(); file.length"#) => "2";
-        "def append(text: String): this.type = { write(text); this }" => Scala,
-            "The same.", scratch!(r#"new FileWriter(file).append("ab").close(); file.length"#) => "2";
-        "def flush(): Unit" => rust!(|cx, this: &Writer| this.flush(cx)?),
-            "Writes what it has held back.", scratch!(r#"new FileWriter(file).append("ab").flush(); file.length"#) => "2";
-    },
-);
-
-const FILE_WRITER: Members = table(
-    "FileWriter",
-    members! {
-        "def this(path: String, append: Boolean = false): FileWriter" => rust!(|cx, path: &str, append: bool| Writer::open(cx, path, append)?),
-            "Opens a file, and empties it unless `append` is set.", scratch!("new FileWriter(file.getPath, true).close()") => "()";
-        "def this(file: java.io.File, append: Boolean = false): FileWriter = new FileWriter(file.getPath(), append)" => Scala,
-            "The same.", scratch!("new FileWriter(file).close()") => "()";
-    },
-);
-
-const BUFFERED_WRITER: Members = table(
-    "BufferedWriter",
-    members! {
-        "def this(out: Writer): BufferedWriter" => rust!(|cx, out: &Writer| out.seen_as("java.io.BufferedWriter")),
-            "Writes through another.", scratch!("new BufferedWriter(new FileWriter(file)).close()") => "()";
-        "def newLine(): Unit = write(\"\\n\")" => Scala,
-            "Ends the line.", scratch!("val w = new BufferedWriter(new FileWriter(file)); w.newLine(); w.close(); file.length") => "1";
-    },
-);
-
-const PRINT_WRITER: Members = table(
-    "PrintWriter",
-    members! {
-        "def this(out: Writer): PrintWriter" => rust!(|cx, out: &Writer| out.seen_as(QUIET)),
-            "Writes through another, and ignores its failures.", scratch!("new PrintWriter(new FileWriter(file)).close()") => "()";
-        "def this(path: String): PrintWriter = new PrintWriter(new FileWriter(path))" => Scala,
-            "Opens a file, and empties it.", scratch!("new PrintWriter(file.getPath).close()") => "()";
-        "def this(file: java.io.File): PrintWriter = new PrintWriter(file.getPath())" => Scala,
-            "The same.", scratch!("new PrintWriter(file).close()") => "()";
-        "def print(x: Any): Unit = write(\"\" + x)" => Scala,
-            "Adds a value.", scratch!("val w = new PrintWriter(file); w.print(12); w.close(); file.length") => "2";
-        "def println(x: Any = \"\"): Unit = write(\"\" + x + \"\\n\")" => Scala,
-            "Adds a line.", scratch!("val w = new PrintWriter(file); w.println(12); w.close(); file.length") => "3";
-        "def printf(template: String, args: Any*): PrintWriter = append(template.format(args: _*))" => Scala,
-            "Adds text with `%` specifiers filled in.", scratch!(r#"new PrintWriter(file).printf("%3d", 1).close(); file.length"#) => "3";
-    },
-)
-.lacking("checkError format");
 
 /// A `File` or a `Path`.
 #[derive(Clone, PartialEq)]
@@ -346,63 +318,6 @@ impl Native for Location {
 
     fn shipping(&self) -> Shipping {
         if self.is_file { Shipping::Copied } else { Shipping::Refused }
-    }
-}
-
-/// The writer that reports no failures.
-const QUIET: &str = "java.io.PrintWriter";
-
-struct Writer {
-    class: &'static str,
-    /// The file until it is closed, and the text that it has yet to get.
-    state: Arc<Mutex<(Option<File>, String)>>,
-}
-
-impl Writer {
-    fn open(cx: &Context, path: &str, append: bool) -> Result<Writer> {
-        let file = OpenOptions::new().create(true).write(true).append(append).truncate(!append).open(path);
-        let file = file.map_err(|error| cannot_open(cx, path, &error))?;
-        Ok(Writer { class: "java.io.FileWriter", state: Arc::new(Mutex::new((Some(file), String::new()))) })
-    }
-
-    fn seen_as(&self, class: &'static str) -> Writer {
-        Writer { class, state: self.state.clone() }
-    }
-
-    fn write(&self, cx: &Context, text: &str) -> Result<()> {
-        let mut state = self.state.lock();
-        state.1.push_str(text);
-        let can_wait = state.0.is_some() && state.1.len() < HELD;
-        drop(state);
-        if can_wait { Ok(()) } else { self.flush(cx) }
-    }
-
-    fn flush(&self, cx: &Context) -> Result<()> {
-        let (file, held) = &mut *self.state.lock();
-        let held = std::mem::take(held);
-        let file = file.as_mut().ok_or_else(|| io::Error::other("Stream closed"));
-        match file.and_then(|file| file.write_all(text::printable(&held).as_bytes())) {
-            Err(error) if self.class != QUIET => Err(IO.throw(cx, reason(&error))),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl Native for Writer {
-    fn class_name(&self) -> &str {
-        self.class
-    }
-
-    fn invoke(&self, cx: &mut Context, _: &Value, name: &str, _: &[Value]) -> Result<Option<Value>> {
-        if name == "close" && self.state.lock().0.is_some() {
-            self.flush(cx)?;
-            self.state.lock().0 = None;
-        }
-        Ok((name == "close").then_some(Value::UNIT))
-    }
-
-    fn shipping(&self) -> Shipping {
-        Shipping::Refused
     }
 }
 

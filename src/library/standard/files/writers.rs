@@ -1,0 +1,132 @@
+//! Writing text to a file, a piece at a time.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::{cannot_open, reason, scratch};
+use crate::library::Body::Scala;
+use crate::library::{Members, table};
+use crate::runtime::exception::IO;
+use crate::runtime::{Context, Native, Result, Shipping, Value, text};
+use crate::{members, rust};
+
+/// Java's writers hold this much back, and lose it if they are never closed.
+const HELD: usize = 8192;
+
+pub const WRITER: Members = table(
+    "Writer",
+    members! {
+        "def write(text: String): Unit" => rust!(|cx, this: &Writer, text: &str| this.write(cx, text)?),
+            "Adds text.", scratch!(r#"val w = new FileWriter(file); w.write("ab"); w.close(); file.length"#) => "2";
+        "def append(text: String): this.type = { write(text); this }" => Scala,
+            "The same.", scratch!(r#"new FileWriter(file).append("ab").close(); file.length"#) => "2";
+        "def flush(): Unit" => rust!(|cx, this: &Writer| this.flush(cx)?),
+            "Writes what it has held back.",
+            scratch!(r#"new FileWriter(file).append("ab").flush(); file.length"#) => "2";
+    },
+);
+
+pub const FILE_WRITER: Members = table(
+    "FileWriter",
+    members! {
+        "def this(path: String, append: Boolean = false): FileWriter" =>
+            rust!(|cx, path: &str, append: bool| Writer::open(cx, path, append)?),
+            "Opens a file, and empties it unless `append` is set.",
+            scratch!("new FileWriter(file.getPath, true).close()") => "()";
+        "def this(file: java.io.File, append: Boolean = false): FileWriter = new FileWriter(file.getPath(), append)" =>
+            Scala,
+            "The same.", scratch!("new FileWriter(file).close()") => "()";
+    },
+);
+
+pub const BUFFERED_WRITER: Members = table(
+    "BufferedWriter",
+    members! {
+        "def this(out: Writer): BufferedWriter" => rust!(|cx, out: &Writer| out.seen_as("java.io.BufferedWriter")),
+            "Writes through another.", scratch!("new BufferedWriter(new FileWriter(file)).close()") => "()";
+        "def newLine(): Unit = write(\"\\n\")" => Scala,
+            "Ends the line.",
+            scratch!("val w = new BufferedWriter(new FileWriter(file)); w.newLine(); w.close(); file.length") => "1";
+    },
+);
+
+pub const PRINT_WRITER: Members = table(
+    "PrintWriter",
+    members! {
+        "def this(out: Writer): PrintWriter" => rust!(|cx, out: &Writer| out.seen_as(QUIET)),
+            "Writes through another, and ignores its failures.",
+            scratch!("new PrintWriter(new FileWriter(file)).close()") => "()";
+        "def this(path: String): PrintWriter = new PrintWriter(new FileWriter(path))" => Scala,
+            "Opens a file, and empties it.", scratch!("new PrintWriter(file.getPath).close()") => "()";
+        "def this(file: java.io.File): PrintWriter = new PrintWriter(file.getPath())" => Scala,
+            "The same.", scratch!("new PrintWriter(file).close()") => "()";
+        "def print(x: Any): Unit = write(\"\" + x)" => Scala,
+            "Adds a value.", scratch!("val w = new PrintWriter(file); w.print(12); w.close(); file.length") => "2";
+        "def println(x: Any = \"\"): Unit = write(\"\" + x + \"\\n\")" => Scala,
+            "Adds a line.", scratch!("val w = new PrintWriter(file); w.println(12); w.close(); file.length") => "3";
+        "def printf(template: String, args: Any*): PrintWriter = append(template.format(args: _*))" => Scala,
+            "Adds text with `%` specifiers filled in.",
+            scratch!(r#"new PrintWriter(file).printf("%3d", 1).close(); file.length"#) => "3";
+    },
+)
+.lacking("checkError format");
+
+/// The writer that reports no failures.
+const QUIET: &str = "java.io.PrintWriter";
+
+pub struct Writer {
+    class: &'static str,
+    /// The file until it is closed, and the text that it has yet to get.
+    state: Arc<Mutex<(Option<File>, String)>>,
+}
+
+impl Writer {
+    fn open(cx: &Context, path: &str, append: bool) -> Result<Writer> {
+        let file = OpenOptions::new().create(true).write(true).append(append).truncate(!append).open(path);
+        let file = file.map_err(|error| cannot_open(cx, path, &error))?;
+        Ok(Writer { class: "java.io.FileWriter", state: Arc::new(Mutex::new((Some(file), String::new()))) })
+    }
+
+    fn seen_as(&self, class: &'static str) -> Writer {
+        Writer { class, state: self.state.clone() }
+    }
+
+    fn write(&self, cx: &Context, text: &str) -> Result<()> {
+        let mut state = self.state.lock();
+        state.1.push_str(text);
+        let can_wait = state.0.is_some() && state.1.len() < HELD;
+        drop(state);
+        if can_wait { Ok(()) } else { self.flush(cx) }
+    }
+
+    fn flush(&self, cx: &Context) -> Result<()> {
+        let (file, held) = &mut *self.state.lock();
+        let held = std::mem::take(held);
+        let file = file.as_mut().ok_or_else(|| io::Error::other("Stream closed"));
+        match file.and_then(|file| file.write_all(text::printable(&held).as_bytes())) {
+            Err(error) if self.class != QUIET => Err(IO.throw(cx, reason(&error))),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Native for Writer {
+    fn class_name(&self) -> &str {
+        self.class
+    }
+
+    fn invoke(&self, cx: &mut Context, _: &Value, name: &str, _: &[Value]) -> Result<Option<Value>> {
+        if name == "close" && self.state.lock().0.is_some() {
+            self.flush(cx)?;
+            self.state.lock().0 = None;
+        }
+        Ok((name == "close").then_some(Value::UNIT))
+    }
+
+    fn shipping(&self) -> Shipping {
+        Shipping::Refused
+    }
+}
