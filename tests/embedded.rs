@@ -16,12 +16,15 @@ use sprk::source::Sources;
 
 static TURN: Mutex<()> = Mutex::new(());
 
-/// Builds with debug assertions also stop at an object that is freed twice or used afterwards.
+/// Builds with debug assertions also stop at an object that is freed twice or used afterwards. `CASES=core` runs only
+/// that folder.
 #[test]
 fn no_case_leaks() {
     let _turn = TURN.lock();
     let mut leaks = Vec::new();
-    for case in support::all_cases().iter().filter(|case| !case.source.contains("// holds a cycle")) {
+    let folder = env::var("CASES").unwrap_or_default();
+    for case in support::cases(folder).iter().filter(|case| !case.source.contains("// holds a cycle")) {
+        eprintln!("{}", case.path.display());
         let mode = Mode { echo: case.echoes(), main_args: Some(Vec::new()), ..Mode::default() };
         let before = live_objects();
         in_session(case.master(), Arc::default(), |session| session.run("case.sprk", &case.source, &mode, &mut Silent));

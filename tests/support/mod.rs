@@ -37,10 +37,6 @@ pub fn cases(folder: impl AsRef<Path>) -> Vec<Case> {
     paths.into_iter().map(|path| Case { source: fs::read_to_string(&path).unwrap(), path }).collect()
 }
 
-pub fn all_cases() -> Vec<Case> {
-    cases("")
-}
-
 pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
 }

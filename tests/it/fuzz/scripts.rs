@@ -11,7 +11,7 @@ use sprk::syntax::{Program, Reader, is_complete, tokens};
 use sprk::types::{Checker, Options};
 
 use super::{Dice, fuzz};
-use crate::support::all_cases;
+use crate::support::cases;
 
 /// What opens or closes something, and characters of every width.
 const MARKS: &str = "\"|\"\"\"|s\"$|${|f\"%|'|`|\\|\\u00|/*|*/|//|(|)|[|]|{|}|\n|\r|\n\n|;|:|.|,|=>|<-|_|@|#!|0x|1e|9999999999|\
@@ -21,7 +21,7 @@ const WORDS: &str =
     "null ??? this super () _ Nil None Nothing Any (1,2) math sc 1L 'c' 0.5 \"\" Array List[_] Some(1) {}";
 
 fn scripts() -> Vec<String> {
-    all_cases().into_iter().map(|case| case.source).collect()
+    cases("").into_iter().map(|case| case.source).collect()
 }
 
 /// A few lines, with characters and marks put anywhere.
