@@ -18,7 +18,7 @@ use super::fuzz;
 use super::scripts::mutants;
 
 /// A script with one of these could write anywhere, or wait for input.
-const OUTWARD: [&str; 5] = ["saveAs", "setCheckpointDir", "local.dir", "StdIn", "stdin"];
+const OUTWARD: [&str; 7] = ["File", "Writer", "PrintStream", "setCheckpointDir", "local.dir", "StdIn", "stdin"];
 
 /// A script that runs longer gets a Ctrl-C, which must stop it.
 const PATIENCE: Duration = Duration::from_secs(2);
