@@ -140,6 +140,8 @@ exceptions! {
     ERROR = "java.lang.Error": THROWABLE;
     VIRTUAL_MACHINE = "java.lang.VirtualMachineError": ERROR;
     INTERNAL = "java.lang.InternalError": VIRTUAL_MACHINE;
+    // What sprk lacks and finds only while running. It is fatal, so that a `Try` cannot take it for bad data.
+    REFUSAL = "sprk.UnsupportedError": VIRTUAL_MACHINE;
     OUT_OF_MEMORY = "java.lang.OutOfMemoryError": VIRTUAL_MACHINE;
     STACK_OVERFLOW = "java.lang.StackOverflowError": VIRTUAL_MACHINE;
     ASSERTION = "java.lang.AssertionError": ERROR;

@@ -68,3 +68,10 @@ fn past_a_limit() {
     assert_fails(&format!("1{}", " + 1".repeat(30_000)), 2, "25000");
     assert_fails(&"1\n".repeat(9 << 20), 2, "16 MiB");
 }
+
+#[test]
+fn a_try_does_not_take_a_late_refusal_for_bad_data() {
+    let run = run_script(r#"println(scala.util.Try("%tY".format(1L)).isFailure)"#, &[]);
+    assert_eq!((run.status, run.out.as_str()), (1, ""));
+    assert!(run.err.contains("sprk does not support the format `%t`"), "{}", run.err);
+}

@@ -8,7 +8,7 @@ use super::table;
 use crate::library::Runtime::Test;
 use crate::library::{Topic, Type};
 use crate::runtime::big::{BigDecimal, BigInteger, Decimal, Rounding, checked, decimal_of};
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, UNSUPPORTED};
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, REFUSAL};
 use crate::runtime::strings::format::group;
 use crate::runtime::{Context, Kind, Native, Result, Structure, Value, numeric};
 use crate::{members, rust};
@@ -84,9 +84,7 @@ impl Pattern {
         let (positive, negative) = pattern.split_once(';').unwrap_or((pattern, ""));
         let (([before, digits, after], is_percent), ([minus, _, closing], _)) = (split(positive), split(negative));
         if digits.is_empty() || digits.contains('E') || pattern.contains(['‰', '¤']) {
-            return Err(
-                UNSUPPORTED.throw(cx, format!("sprk does not support the pattern \"{pattern}\"; real Spark may"))
-            );
+            return Err(REFUSAL.throw(cx, format!("sprk does not support the pattern \"{pattern}\"; real Spark may")));
         }
         let (whole, decimals) = digits.split_once('.').unwrap_or((&digits, ""));
         if decimals.contains(['.', ','])

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{contract, out_of_memory, room_for};
-use crate::runtime::exception::{ARRAY_INDEX, Exception, INDEX, RUNTIME, UNSUPPORTED};
+use crate::runtime::exception::{ARRAY_INDEX, Exception, INDEX, REFUSAL, RUNTIME, UNSUPPORTED};
 use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::prefetch::{Depth, prefetch_start};
 use crate::runtime::{Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
@@ -50,7 +50,7 @@ impl Changes {
     #[cold]
     fn refusal(self, cx: &Context) -> Thrown {
         let lack = "sprk does not support changing a collection through `subList` or `entrySet`; real Spark does";
-        UNSUPPORTED.throw(cx, if self == Changes::Detached { lack.into() } else { Value::NULL })
+        if self == Changes::Detached { REFUSAL.throw(cx, lack) } else { UNSUPPORTED.throw(cx, Value::NULL) }
     }
 }
 

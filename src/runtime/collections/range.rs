@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::contract;
 use crate::runtime::big::BigInteger;
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, UNSUPPORTED, class_cast};
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, REFUSAL, class_cast};
 use crate::runtime::{
     Class, Context, Field, FromValue, Function, Iter, Kind, Native, Pull, Result, Value, pull_values,
 };
@@ -215,7 +215,7 @@ impl Range {
 fn bound(cx: &Context, number: &Value) -> Result<i64> {
     let Some(big) = number.as_native::<BigInteger>() else { return Ok(number.bits as i64) };
     let refusal = "sprk does not support a range whose bounds do not fit in a Long; real Spark runs it";
-    i64::try_from(&big.number).map_err(|_| UNSUPPORTED.throw(cx, refusal))
+    i64::try_from(&big.number).map_err(|_| REFUSAL.throw(cx, refusal))
 }
 
 impl From<Range> for Value {

@@ -15,7 +15,7 @@ pub use matcher::{Match, Matcher, Regex, replace};
 
 use self::simple::{Program, Slots, UNSET};
 use super::collections::room_for;
-use super::exception::{PATTERN_SYNTAX, STACK_OVERFLOW, UNSUPPORTED};
+use super::exception::{PATTERN_SYNTAX, REFUSAL, STACK_OVERFLOW};
 use super::strings::{Text, split};
 use super::{Context, Result, Value};
 
@@ -100,7 +100,7 @@ impl Compiled {
             Extent::Whole => format!(r"\A(?:{pattern})\z"),
         };
         let regex = fancy_regex::RegexBuilder::new(&pattern).backtrack_limit(MAX_BACKTRACKING).build();
-        let refusal = |error| UNSUPPORTED.throw(cx, format!("sprk cannot run the regex `{}`: {error}", self.source));
+        let refusal = |error| REFUSAL.throw(cx, format!("sprk cannot run the regex `{}`: {error}", self.source));
         regex.map(|regex| cell.get_or_init(|| regex)).map_err(refusal)
     }
 

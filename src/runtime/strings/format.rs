@@ -8,7 +8,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use crate::runtime::big::{BigDecimal, BigInteger};
 use crate::runtime::decimal::{Digits, digits_to_format, scaled, write_scaled};
-use crate::runtime::exception::{Exception, ILLEGAL_FORMAT, UNSUPPORTED};
+use crate::runtime::exception::{Exception, ILLEGAL_FORMAT, REFUSAL};
 use crate::runtime::text::{char_of, from_units, units};
 use crate::runtime::{Context, Kind, Result, Thrown, Value, View, numeric};
 
@@ -133,9 +133,7 @@ impl<'a> Specifier<'a> {
         let letter = rest.chars().next().filter(|c| c.is_ascii_alphabetic() || *c == '%');
         let letter = letter.ok_or_else(|| unknown(text[1..].chars().next().unwrap_or('%')))?;
         if is_among(letter, "tTaA") {
-            return Err(
-                UNSUPPORTED.throw(cx, format!("sprk does not support the format `%{letter}`; real Spark runs it"))
-            );
+            return Err(REFUSAL.throw(cx, format!("sprk does not support the format `%{letter}`; real Spark runs it")));
         }
         if !is_among(letter, "bBhHsScCdoxXeEfgGn%") {
             return Err(unknown(letter));

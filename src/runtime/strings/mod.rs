@@ -9,7 +9,7 @@ pub mod split;
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::exception::{ILLEGAL_ARGUMENT, OUT_OF_MEMORY, STRING_INDEX, UNSUPPORTED};
+use super::exception::{ILLEGAL_ARGUMENT, OUT_OF_MEMORY, REFUSAL, STRING_INDEX};
 use super::text::{self, units};
 use super::{Array, Context, FromValue, Kind, Result, Value};
 
@@ -321,7 +321,7 @@ impl Charset {
             "UTF-8" | "UTF8" => Ok(Charset::Utf8),
             "ISO-8859-1" | "LATIN1" => Ok(Charset::UpTo(0xFF)),
             "US-ASCII" | "ASCII" => Ok(Charset::UpTo(0x7F)),
-            _ => Err(UNSUPPORTED.throw(cx, format!("sprk knows only UTF-8, ISO-8859-1 and US-ASCII, not `{name}`"))),
+            _ => Err(REFUSAL.throw(cx, format!("sprk knows only UTF-8, ISO-8859-1 and US-ASCII, not `{name}`"))),
         }
     }
 

@@ -11,7 +11,7 @@ pub use pattern::Pattern;
 use time::{Date, Month};
 
 use super::equality::fold;
-use super::exception::{DATE_TIME, Exception, UNSUPPORTED};
+use super::exception::{DATE_TIME, Exception, REFUSAL};
 use super::{Context, Native, Result, Thrown, Value};
 
 static UNSUPPORTED_PART: Exception = Exception::new("java.time.temporal.UnsupportedTemporalTypeException", &DATE_TIME);
@@ -124,7 +124,7 @@ fn time_of([hour, minute, second, nano]: [i64; 4]) -> Checked<i64> {
 }
 
 fn invalid(cx: &Context, message: String) -> Thrown {
-    if message == FAR { &UNSUPPORTED } else { &DATE_TIME }.throw(cx, message)
+    if message == FAR { &REFUSAL } else { &DATE_TIME }.throw(cx, message)
 }
 
 impl Temporal {

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::str::Chars;
 
 use super::{Constant, Field, Form, Temporal, UNSUPPORTED_PART};
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, UNSUPPORTED};
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, REFUSAL};
 use crate::runtime::{Context, Native, Result, Shipping};
 
 pub struct Pattern {
@@ -122,7 +122,7 @@ fn lettered(cx: &Context, letter: char, count: usize) -> Result<Item> {
         _ => {
             let letters = letter.to_string().repeat(count);
             return Err(
-                UNSUPPORTED.throw(cx, format!("sprk does not support `{letters}` in a date pattern; real Spark may"))
+                REFUSAL.throw(cx, format!("sprk does not support `{letters}` in a date pattern; real Spark may"))
             );
         }
     })
