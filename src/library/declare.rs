@@ -92,6 +92,8 @@ pub enum Body {
     /// The definition in the signature. It is expanded where it is called, along with any lambda passed to it, so it
     /// suits loops over primitives, by-name parameters and methods built from other methods. It may not be recursive.
     Scala,
+    /// For a member of an object that has no parameters: a value that the code holds as a literal.
+    Constant(fn() -> Value),
     /// One operation of the code generator.
     Op(fn() -> Op),
     /// Looked up by name on the receiver, so a program's class may define it. It is abstract unless the type's class has

@@ -7,7 +7,7 @@ use super::{Checker, Fault, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Local, Op};
 use crate::library::{self, Member, Runtime};
-use crate::runtime::{Class, Kind, Site, Value, collections, intern, tuple_class};
+use crate::runtime::{Class, Kind, Site, Value, intern, tuple_class};
 use crate::rust_fn;
 use crate::syntax::ast::Modifier;
 
@@ -30,11 +30,8 @@ impl Checker {
                 let made = self.construct(class, method, operands, site)?;
                 return Ok(Typed::new(made, ty).after(effects.into_iter().collect()));
             }
-            (Target::Library(_, Type::Module(_)), _) if self[method].name == "None" => {
-                return Ok(Typed::new(Expr::Const(Value::NONE), ty));
-            }
-            (Target::Library(_, Type::Module(_)), _) if self[method].name == "Nil" => {
-                return Ok(Typed::new(Expr::constant(collections::list(Vec::new())), ty));
+            (Target::Library(Member { body: library::Body::Constant(value), .. }, _), _) => {
+                return Ok(Typed::new(Expr::constant(value()), ty));
             }
             (Target::Library(member, _), Mode::New(class)) if self.takes_receiver(method) => {
                 let op = self.library_op(method, member, receiver_type)?;
@@ -82,6 +79,7 @@ impl Checker {
                 Op::ArraySet(_) => Op::ArraySet(receiver.args().first().map_or(Kind::Any, |element| element.kind())),
                 op => op,
             },
+            library::Body::Constant(_) => unreachable!("a constant is a literal, not an operation"),
             library::Body::Virtual => Op::Invoke { name: member.name(), likely: self.likely_class(receiver) },
             library::Body::Scala => {
                 self.check_method(method)?;

@@ -47,8 +47,7 @@ impl Emitter<'_> {
 
     pub(super) fn is_array(&mut self, operand: &Operand) -> Register {
         let value = self.boxed(operand);
-        let plain = self.plain_tag(value);
-        self.is(plain, tag::ARRAY.into())
+        self.has_tag(value, tag::ARRAY.into())
     }
 
     pub(super) fn array_length(&mut self, array: &Operand) -> Operand {

@@ -198,8 +198,7 @@ impl<'a> Emitter<'a> {
     /// The address of the value's object if it has this tag, and else of zeros.
     fn object_or_zeros(&mut self, value: Ref, tag: u8) -> Register {
         static ZEROS: [u64; 2] = [0; 2];
-        let (plain, zeros) = (self.plain_tag(value), self.address(&ZEROS));
-        let matches = self.is(plain, tag.into());
+        let (matches, zeros) = (self.has_tag(value, tag.into()), self.address(&ZEROS));
         self.b.ins().select(matches, value.bits, zeros)
     }
 

@@ -76,8 +76,14 @@ impl Emitter<'_> {
         self.fast_or_slow(kept, afresh)[0]
     }
 
+    /// Whether or not the value is counted.
+    pub(super) fn has_tag(&mut self, value: Ref, tag: u64) -> Register {
+        let plain = self.plain_tag(value);
+        self.is(plain, tag)
+    }
+
     /// The tag without the bit that says whether the value is counted.
-    pub(super) fn plain_tag(&mut self, value: Ref) -> Register {
+    fn plain_tag(&mut self, value: Ref) -> Register {
         self.b.ins().band_imm_s(value.tag, !i64::from(tag::COUNTED))
     }
 
@@ -91,8 +97,7 @@ impl Emitter<'_> {
         if let Some(known) = self.constant(value.tag) {
             return self.truth(known as u64 & !u64::from(tag::COUNTED) == class.tag());
         }
-        let plain = self.plain_tag(value);
-        self.is(plain, class.tag())
+        self.has_tag(value, class.tag())
     }
 
     pub(super) fn is_instance(&mut self, operand: &Operand, class: &'static Class, exactly: bool) -> Register {
@@ -219,8 +224,7 @@ impl Emitter<'_> {
         }
         let value = self.boxed(operand);
         let direct = |e: &mut Self, nested| {
-            let plain = e.plain_tag(value);
-            let is_nested = e.is(plain, (tag::SOME | tag::NESTED).into());
+            let is_nested = e.has_tag(value, (tag::SOME | tag::NESTED).into());
             e.divert(is_nested, nested);
             [e.b.ins().band_imm_s(value.tag, !i64::from(tag::SOME)), value.bits]
         };

@@ -11,8 +11,7 @@ use crate::runtime::{Kind, RustFn};
 
 impl Emitter<'_> {
     fn require_tag(&mut self, value: Ref, tag: u64, otherwise: Block) {
-        let plain = self.plain_tag(value);
-        let matches = self.is(plain, tag);
+        let matches = self.has_tag(value, tag);
         self.require(matches, otherwise);
     }
 

@@ -155,7 +155,7 @@ pub const LIST: Members = table(
 pub const NIL: Members = table(
     "object scala",
     members! {
-        "def Nil: Nil$" => rust!(|cx| list(Vec::new())), "The empty list.", "Nil" => "List()";
+        "def Nil: Nil$" => Body::Constant(|| list(Vec::new())), "The empty list.", "Nil" => "List()";
     },
 );
 

@@ -39,7 +39,7 @@ pub static TOPIC: Topic = Topic {
 const NONE: Members = table(
     "object scala",
     members! {
-        "def None: None$" => rust!(|cx| Value::NONE), "The missing value.", "None.isEmpty" => "true";
+        "def None: None$" => Body::Constant(|| Value::NONE), "The missing value.", "None.isEmpty" => "true";
     },
 );
 
