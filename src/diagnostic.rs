@@ -7,6 +7,7 @@ use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, termcolor::Buffer};
 
 use crate::source::{Sources, Span};
+use crate::words::is_obeyed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -46,6 +47,10 @@ impl Diagnostic {
     /// A message with no place yet.
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         Self { severity, message: message.into(), labels: Vec::new(), hints: Vec::new() }
+    }
+
+    pub fn interrupted() -> Self {
+        Self::new(Severity::Error, "interrupted")
     }
 
     pub fn error(span: Span, message: impl Into<String>) -> Self {
@@ -132,14 +137,15 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
         .map(|(_, candidate)| candidate)
 }
 
-/// Replaces control characters, which could drive the terminal, and keeps every byte offset.
+/// Replaces the characters that could drive the terminal, and keeps every byte offset.
 fn printable(text: &str) -> String {
     let replace = |c: char| match c {
         '\n' | '\t' => c,
         '\r' => ' ',
-        _ if !c.is_control() => c,
-        _ if c.is_ascii() => '?',
-        _ => '¿',
+        _ if !is_obeyed(c) => c,
+        _ if c.len_utf8() == 1 => '?',
+        _ if c.len_utf8() == 2 => '¿',
+        _ => char::REPLACEMENT_CHARACTER,
     };
     text.chars().map(replace).collect()
 }
@@ -149,14 +155,15 @@ struct Printable<'a>(&'a Sources);
 impl<'a> Files<'a> for Printable<'a> {
     type FileId = usize;
     type Name = String;
-    type Source = String;
+    type Source = &'a str;
 
     fn name(&self, index: usize) -> Result<String, files::Error> {
         Ok(printable(self.0.input(index).file.name()))
     }
 
-    fn source(&self, index: usize) -> Result<String, files::Error> {
-        Ok(printable(self.0.input(index).file.source()))
+    fn source(&'a self, index: usize) -> Result<&'a str, files::Error> {
+        let input = self.0.input(index);
+        Ok(input.printable.get_or_init(|| printable(input.file.source())))
     }
 
     fn line_index(&self, index: usize, offset: usize) -> Result<usize, files::Error> {

@@ -1,5 +1,7 @@
 //! The text of every input of a session, and spans into it.
 
+use std::sync::OnceLock;
+
 use codespan_reporting::files::{Files, SimpleFile};
 
 /// The name of an input typed at the prompt.
@@ -57,6 +59,8 @@ pub struct Sources {
 pub(crate) struct Input {
     pub base: u32,
     pub file: SimpleFile<String, String>,
+    /// The text as diagnostics quote it, made for the first of them.
+    pub printable: OnceLock<String>,
 }
 
 impl Input {
@@ -70,13 +74,13 @@ impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> u32 {
         // The gap of one gives the end of each input an offset of its own.
         let base = self.inputs.last().map_or(0, |last| last.end() + 1);
-        self.inputs.push(Input { base, file: SimpleFile::new(name.into(), text.into()) });
+        self.inputs.push(Input { base, file: SimpleFile::new(name.into(), text.into()), printable: OnceLock::new() });
         base
     }
 
     /// `None` for a builtin span.
     pub fn location(&self, span: Span) -> Option<Location<'_>> {
-        let Input { base, file } = &self.inputs[self.index_of(span)?];
+        let Input { base, file, .. } = &self.inputs[self.index_of(span)?];
         let offset = (span.start - base) as usize;
         let location = file.location((), offset).ok()?;
         let line_text =
@@ -86,13 +90,8 @@ impl Sources {
 
     /// The text under a span; `None` for a builtin span.
     pub fn text(&self, span: Span) -> Option<&str> {
-        let Input { base, file } = &self.inputs[self.index_of(span)?];
+        let Input { base, file, .. } = &self.inputs[self.index_of(span)?];
         file.source().get((span.start - base) as usize..(span.end - base) as usize)
-    }
-
-    /// The offset and the text of each input.
-    pub fn inputs(&self) -> impl Iterator<Item = (u32, &str)> {
-        self.inputs.iter().map(|input| (input.base, input.file.source().as_str()))
     }
 
     /// The span of the whole input that holds `span`.

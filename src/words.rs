@@ -12,3 +12,19 @@ pub fn count<N: TryInto<u64>>(number: N, noun: &str) -> String {
 pub fn is_among(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|known| known == name)
 }
+
+/// Whether a terminal would act on the character, rather than show it.
+pub fn is_obeyed(c: char) -> bool {
+    // The ranges separate lines or change the direction of the text after them.
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with its sign: `+25`, `-3`.
+pub fn signed(text: String) -> String {
+    if text.starts_with('-') { text } else { format!("+{text}") }
+}
+
+/// An empty value would not be seen, so it is shown as `""`.
+pub fn visible(value: String) -> String {
+    if value.is_empty() { "\"\"".to_owned() } else { value }
+}

@@ -3,15 +3,18 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::passed::Passed;
 use crate::engine::{Master, Settings, parse_bytes};
-use crate::shell::Options;
+use crate::shell::{Options, lesson_names};
 use crate::spark::{self, Home, Launch};
 
 const STATUSES: &str = "Exit status: 0 done, 1 the script failed, 2 it was rejected or the call was wrong, \
                         3 findings (check, --strict) or a difference (verify).";
+
+const EVAL: [&str; 2] = ["-e", "--eval"];
 
 /// spark-shell as a native program, with lineage and accumulators live in a side pane.
 ///
@@ -121,8 +124,8 @@ pub struct Spark {
     #[arg(long, value_name = "SIZE", help_heading = "Spark")]
     driver_memory: Option<String>,
     /// How many executors the partitions are spread over, for :lose [default: 2]
-    #[arg(long, value_name = "N", help_heading = "Spark")]
-    executors: Option<std::num::NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Spark")]
+    executors: Option<u32>,
     /// Do not warn of accumulators that were counted wrongly
     #[arg(short, long, help_heading = "Ledger")]
     quiet: bool,
@@ -177,7 +180,7 @@ impl Spark {
         let settings = Settings {
             master: master.map(local_master).transpose()?.unwrap_or(default.master),
             app_name: self.given(&self.name, "spark.app.name").map_or(default.app_name, str::to_owned),
-            executors: self.executors.map_or(default.executors, usize::from),
+            executors: self.executors.map_or(default.executors, |count| count as usize),
             memory: memory.transpose()?,
             conf: self.conf.iter().cloned().collect(),
         };
@@ -211,15 +214,49 @@ fn property(text: &str) -> Result<(String, String), &'static str> {
     Ok((key.to_owned(), value.to_owned()))
 }
 
-/// Makes `sprk FILE ARG...`, which is what a `#!` line runs, into `sprk run -- FILE ARG...`.
-pub fn with_implied_run(mut words: Vec<OsString>) -> Vec<OsString> {
-    let is_script = |word: &OsString| {
-        let is_other =
-            word.as_encoded_bytes().starts_with(b"-") || Arguments::command().find_subcommand(word).is_some();
-        !is_other && (Path::new(word).is_file() || Path::new(word).extension().is_some())
+/// The script that makes a shell complete sprk's commands, options and lessons.
+pub fn completions(shell: clap_complete::Shell) -> String {
+    // Only here are the lessons all that `learn` takes, since it plays files too.
+    let with_lessons = |learn: clap::Command| {
+        learn.mut_arg("lesson", |lesson| lesson.value_parser(PossibleValuesParser::new(lesson_names())))
     };
-    if words.get(1).is_some_and(is_script) {
-        words.splice(1..1, ["run".into(), "--".into()]);
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut Arguments::command().mut_subcommand("learn", with_lessons),
+        "sprk",
+        &mut script,
+    );
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// Puts the command first, as clap needs it. `sprk FILE ARG...`, which is what a `#!` line runs, is
+/// `sprk run -- FILE ARG...`; and as for `spark-submit`, options may come before the file or the command.
+pub fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
+    let sprk = Arguments::command();
+    let takes_a_value = |word: &OsString| {
+        let is_named = |option: &&Arg| {
+            let (long, short) =
+                (option.get_long().map(|it| format!("--{it}")), option.get_short().map(|it| format!("-{it}")));
+            long.into_iter().chain(short).any(|name| *word == *name)
+        };
+        sprk.get_arguments().find(is_named).is_some_and(|option| option.get_action().takes_values())
+    };
+    let is_option =
+        |word: &OsString| word.as_encoded_bytes().starts_with(b"-") && !EVAL.iter().any(|eval| word == eval);
+    let mut first = 1;
+    while let Some(option) = words.get(first).filter(|word| is_option(word)) {
+        first += 1 + usize::from(takes_a_value(option));
+    }
+    let Some(word) = words.get(first) else { return words };
+    let path = Path::new(word);
+    if sprk.find_subcommand(word).is_some() {
+        words[1..=first].rotate_right(1);
+    } else if EVAL.iter().any(|eval| word == eval) {
+        words.insert(1, "run".into());
+    } else if word != "help" && (path.exists() || path.extension().is_some() || path.components().count() > 1) {
+        words.insert(first, "--".into());
+        words.insert(1, "run".into());
     }
     words
 }

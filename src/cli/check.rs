@@ -6,9 +6,8 @@ use std::sync::Arc;
 use super::{FAILED, FINDINGS, WRONG_CALL};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
-use crate::ledger::fix;
-use crate::ledger::forecast::{self, Mistake};
-use crate::session::{Command, Frontend, Outcome, Session};
+use crate::ledger::forecast::{self, Mistake, Review};
+use crate::session::{Command, Effect, Frontend, Outcome, Session, Trial};
 use crate::shell::{self, Printer, Script};
 use crate::source::Sources;
 use crate::words::count;
@@ -37,7 +36,7 @@ fn file(printer: &Arc<Printer>, path: &Path, fixes: bool) -> u8 {
         // A cache further down spares those above it, so each is placed in the light of the last.
         let mut inserted = 0;
         while let Some(fix) = report.mistakes.iter().filter_map(|mistake| mistake.fix).max() {
-            let fixed = Script { name: script.name.clone(), text: fix::apply(&script.text, 0, [fix]) };
+            let fixed = Script { name: script.name.clone(), text: fix.apply(&script.text) };
             let is_better = |after: &Report| after.mistakes.len() < report.mistakes.len();
             let Some(after) = Report::of(printer, &fixed).filter(is_better) else { break };
             (script, report, inserted) = (fixed, after, inserted + 1);
@@ -65,10 +64,12 @@ impl Report {
     /// Prints the errors of one that does not.
     fn of(printer: &Arc<Printer>, script: &Script) -> Option<Report> {
         let mut session = Session::new(printer.clone(), Settings::default());
-        let (program, checked) = session.check(&script.name, &script.text, &mut Errors(printer))?;
+        let Trial { statements, unseen, mut remarks } =
+            session.check(&script.name, &script.text, &mut Errors(printer))?;
         let sources = session.sources().clone();
-        let mistakes = forecast::mistakes(&program.statements, &sources);
-        Some(Report { sources, remarks: [program.notes, checked.warnings].concat(), mistakes })
+        let Review { mistakes, shortfall } = forecast::review(&statements, unseen, &sources);
+        remarks.extend(shortfall);
+        Some(Report { sources, remarks, mistakes })
     }
 }
 
@@ -83,7 +84,7 @@ impl Frontend for Errors<'_> {
         Outcome::Done
     }
 
-    fn check_command(&mut self, command: &Command) -> Result<(), Diagnostic> {
-        shell::identify_command(command).map(drop)
+    fn check_command(&mut self, command: &Command) -> Result<Effect, Diagnostic> {
+        shell::effect_of(command)
     }
 }

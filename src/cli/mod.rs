@@ -9,7 +9,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 use signal_hook::consts::SIGXFSZ;
 
 use self::arguments::{Arguments, Command, Prompt, Run, Spark, Verdict};
@@ -43,7 +43,7 @@ impl From<io::Error> for Refusal {
 
 /// Does what the process's arguments ask, and gives its exit status.
 pub fn main() -> u8 {
-    let arguments = Arguments::parse_from(arguments::with_implied_run(std::env::args_os().collect()));
+    let arguments = Arguments::parse_from(arguments::with_command_first(std::env::args_os().collect()));
     // A write past the limit on file sizes then fails as on a full disk, and does not kill the process.
     signal_hook::flag::register(SIGXFSZ, Arc::default()).ok();
     let done = on_large_stack(|| match arguments.command {
@@ -51,9 +51,7 @@ pub fn main() -> u8 {
         Some(Command::Run(arguments)) => run(arguments),
         Some(Command::Check { files, fix }) => Ok(check::files(&files, fix)),
         Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "sprk", &mut script);
-            Printer::default().line(String::from_utf8_lossy(&script).trim_end());
+            Printer::default().line(arguments::completions(shell).trim_end());
             Ok(0)
         }
         Some(Command::Verify { file, words, spark }) => {
@@ -73,6 +71,7 @@ pub fn main() -> u8 {
         let (message, status) = match refusal {
             Refusal::WrongCall(message) => (message, WRONG_CALL),
             Refusal::Interrupted => ("interrupted".to_owned(), Outcome::Interrupted.status()),
+            Refusal::Io(error) if error.kind() == io::ErrorKind::InvalidData => (error.to_string(), WRONG_CALL),
             Refusal::Io(error) => (error.to_string(), FAILED),
         };
         Printer::default().remark(Severity::Error, message);

@@ -10,9 +10,11 @@ use super::history::{Entry, History, Item};
 use super::jobs::JobName;
 use super::lineage::{Lineage, Rdd};
 use super::order::{self, OrderTrial};
-use super::source::{Source, Verdict};
+use super::source::{Repeat, Source};
 use super::wording::brief;
-use crate::events::{AccumulatorId, AccumulatorInfo, AccumulatorKind, Amount, JobId, PassKind, RddId, Site, Update};
+use crate::events::{
+    AccumulatorId, AccumulatorInfo, AccumulatorKind, Amount, JobId, PassKind, RddId, Share, Site, Update,
+};
 
 #[derive(Debug)]
 pub struct Account {
@@ -150,7 +152,7 @@ impl Account {
 
     /// Whether an RDD has added to it since the last reset, and whether it has read every partition through.
     pub(super) fn has_counted(&self, rdd: &Rdd) -> Option<bool> {
-        let source = self.sources.get(&(rdd.id, false)).filter(|source| source.tally(false).1 > 0)?;
+        let source = self.sources.get(&(rdd.id, false)).filter(|source| source.has_added())?;
         Some(source.partial_reading(rdd.partitions.unwrap_or(0)).is_none())
     }
 
@@ -190,11 +192,11 @@ impl Account {
     /// The findings about a source that a later job could undo.
     fn shortfalls(&self, (id, map_side): (RddId, bool), source: &Source, rdd: Option<&Rdd>) -> Vec<Finding> {
         let mut findings = Vec::new();
-        let (lost, partitions) = source.tally(true);
+        let (lost, partitions) = source.dropped();
         if partitions > 0 {
             findings.push(Finding::new(Cause::Dropped, &source.site, Detail::Dropped { lost, partitions }));
         }
-        let only_adds_before_its_shuffle = self.sources.contains_key(&(id, true)) && source.tally(false).1 == 0;
+        let only_adds_before_its_shuffle = self.sources.contains_key(&(id, true)) && !source.has_added();
         if !map_side
             && !only_adds_before_its_shuffle
             && let Some(partitions) =
@@ -267,32 +269,9 @@ impl Account {
             if share.is_none() && !(ran && rdd.carried().any(|id| *id == self.id)) {
                 continue;
             }
-            if std::mem::take(&mut self.is_all_meant) {
-                // The RDD got hold of it through a variable that was set later.
-                self.settle(None);
-            }
-            self.turns += 1;
-            let source = self.sources.entry((rdd.id, pass.kind == PassKind::MapSide));
-            let source = source.or_insert_with(|| Source::new(rdd.site.clone(), attempt.job.clone()));
-            let (verdict, mut again) = (source.take(attempt, index, share, self.turns), None);
-            if let Verdict::Repeated { cause, excess, amount, loss, first_job } = verdict
-                && !excess.is_nothing()
-            {
-                let (job, unpersisted) = (attempt.job.clone(), rdd.was_unpersisted);
-                let named = self.measure.is_opaque().then_some((attempt.task.stage, attempt.task.partition));
-                let tasks = named.into_iter().collect();
-                let detail = Detail::Repeated { excess, passes: pass.times, tasks, job, first_job, loss, unpersisted };
-                Finding::new(cause, &rdd.site, detail).join(&mut self.lasting);
-                again = Some(cause);
-                if self.is_custom() {
-                    self.repeats.push(&self.measure, self.turns, amount);
-                }
-            }
+            let again = self.take_pass(attempt, index, rdd, share);
             let Some(tally) = share.map(|share| Tally::of(share.adds, share.amount.as_ref())) else { continue };
-            let is_alike = |item: &&mut Item| {
-                item.again == again && item.site.as_ref().is_some_and(|site| Arc::ptr_eq(site, &rdd.site))
-            };
-            match items.iter_mut().rfind(is_alike) {
+            match items.iter_mut().rfind(|item| item.again == again && item.site.as_ref() == Some(&rdd.site)) {
                 Some(item) => item.tally.add(&tally),
                 None => items.push(Item { site: Some(rdd.site.clone()), tally, again }),
             }
@@ -309,6 +288,30 @@ impl Account {
         if !items.is_empty() {
             self.history.push(Entry::of(attempt, update, items));
         }
+    }
+
+    /// Gives the cause, if the pass added what an earlier one had.
+    fn take_pass(&mut self, attempt: &Attempt, index: usize, rdd: &Rdd, share: Option<&Share>) -> Option<Cause> {
+        if std::mem::take(&mut self.is_all_meant) {
+            // The RDD got hold of it through a variable that was set later.
+            self.settle(None);
+        }
+        self.turns += 1;
+        let pass = &attempt.task.passes[index];
+        let source = self.sources.entry((rdd.id, pass.kind == PassKind::MapSide));
+        let source = source.or_insert_with(|| Source::new(rdd.site.clone(), attempt.job.clone()));
+        let Repeat { cause, excess, amount, loss, first_job } =
+            source.take(attempt, index, share, self.turns).filter(|repeat| !repeat.excess.is_nothing())?;
+
+        let (job, unpersisted) = (attempt.job.clone(), rdd.was_unpersisted);
+        let named = self.measure.is_opaque().then_some((attempt.task.stage, attempt.task.partition));
+        let tasks = named.into_iter().collect();
+        let detail = Detail::Repeated { excess, passes: pass.times, tasks, job, first_job, loss, unpersisted };
+        Finding::new(cause, &rdd.site, detail).join(&mut self.lasting);
+        if self.is_custom() {
+            self.repeats.push(&self.measure, self.turns, amount);
+        }
+        Some(cause)
     }
 
     fn note_merge(&mut self, job: &Arc<JobName>, update: &Update, items: &[Item]) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::events::{AccumulatorKind, Amount, Probe};
 use crate::runtime::decimal::write_double;
+use crate::words;
 
 /// How many parts are folded into one. Objects can be large, so few are held. Numbers wait longer, because folding them
 /// changes the order of a floating-point sum.
@@ -104,14 +105,13 @@ impl Tally {
         match self.number {
             Some(Amount::Long(number)) => number.to_string(),
             Some(Amount::Double(number)) => double_text(number),
-            _ => crate::words::count(self.adds, "add"),
+            _ => words::count(self.adds, "add"),
         }
     }
 
     /// `+25`, `-3`, or `+25 adds`.
     pub fn signed(&self) -> String {
-        let plain = self.plain();
-        if plain.starts_with('-') { plain } else { format!("+{plain}") }
+        words::signed(self.plain())
     }
 }
 

@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 
 use super::account::{Account, Standing};
 use super::attempt::Attempt;
+use super::calls::CallIndex;
 use super::findings::Cause;
 use super::jobs::Jobs;
 use super::lineage::{Checkpoint, Lineage};
@@ -17,6 +18,7 @@ pub struct Book {
     pub lineage: Lineage,
     pub jobs: Jobs,
     pub accounts: BTreeMap<AccumulatorId, Account>,
+    pub(super) calls: CallIndex,
     /// The accumulators that running jobs have had to do with.
     busy: Vec<AccumulatorId>,
     /// The accumulators that may have changed since this was last emptied.
@@ -90,7 +92,7 @@ impl Book {
     fn create(&mut self, id: RddId) {
         let Some(rdd) = self.lineage.get(id) else { return };
         for accumulator in rdd.carried() {
-            self.accounts.get_mut(accumulator).into_iter().for_each(|account| account.await_rdd(rdd));
+            self.accounts.entry(*accumulator).and_modify(|account| account.await_rdd(rdd));
         }
     }
 
@@ -107,7 +109,7 @@ impl Book {
     fn release(&mut self, id: RddId) {
         let Some(rdd) = self.lineage.get(id) else { return };
         for accumulator in rdd.carried() {
-            self.accounts.get_mut(accumulator).into_iter().for_each(|account| account.release(rdd));
+            self.accounts.entry(*accumulator).and_modify(|account| account.release(rdd));
         }
     }
 
@@ -127,7 +129,7 @@ impl Book {
         let job = self.jobs.start(info);
         self.lineage.reach(info.rdd, |rdd| {
             for id in &rdd.accumulators {
-                self.accounts.get_mut(id).into_iter().for_each(|account| account.reach(rdd, &job));
+                self.accounts.entry(*id).and_modify(|account| account.reach(rdd, &job));
                 include(&mut self.busy, *id);
             }
         });
@@ -141,7 +143,7 @@ impl Book {
         if !task.updates.is_empty() {
             let attempt = Attempt::new(task, &job.name, stage, &self.lineage);
             for update in &task.updates {
-                self.accounts.get_mut(&update.accumulator).into_iter().for_each(|it| it.take(&attempt, update));
+                self.accounts.entry(update.accumulator).and_modify(|account| account.take(&attempt, update));
                 include(&mut self.busy, update.accumulator);
             }
         }
@@ -151,12 +153,14 @@ impl Book {
     fn end_stage(&mut self, job: JobId) {
         let Some(job) = self.jobs.get(job) else { return };
         for id in &self.busy {
-            self.accounts.get_mut(id).into_iter().for_each(|account| account.end_stage(&job.name));
+            self.accounts.entry(*id).and_modify(|account| account.end_stage(&job.name));
         }
     }
 
     fn end_job(&mut self, id: JobId, outcome: JobOutcome) -> Vec<AccumulatorId> {
-        self.jobs.get_mut(id).into_iter().for_each(|job| job.outcome = Some(outcome));
+        if let Some(job) = self.jobs.get_mut(id) {
+            job.outcome = Some(outcome);
+        }
         // A real application can run several jobs at once.
         let others_run = self.jobs.iter().any(|job| job.outcome.is_none());
         let busy = if others_run { self.busy.clone() } else { std::mem::take(&mut self.busy) };

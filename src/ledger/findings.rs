@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use super::amounts::Tally;
 use super::attempt::Loss;
+use super::fix::UNPERSIST_LATER;
 use super::jobs::JobName;
 use super::order::Instability;
+use super::report::Reporter;
 use super::source::Reading;
-use super::wording::{action, brief, transformation};
+use super::wording::{action, brief};
 use crate::events::{DropCause, JobKind, Site, StageId};
-use crate::source::Sources;
+
 use crate::words::count;
 
 /// The most tasks that one finding names.
 const NAMED_TASKS: usize = 12;
 
+/// The order matters: those that a cache cures come first, then the others that make a value too high.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cause {
     SecondAction,
@@ -163,8 +166,8 @@ impl Finding {
     }
 
     /// What happened, in a sentence.
-    pub fn reason(&self, sources: &Sources) -> String {
-        let adder = transformation(&self.site, sources);
+    pub(super) fn reason(&self, reporter: &Reporter) -> String {
+        let adder = reporter.transformation(&self.site);
         match &self.detail {
             Detail::Repeated { job, first_job, .. }
                 if self.cause == Cause::HiddenJob && first_job.site == *self.site =>
@@ -209,9 +212,7 @@ impl Finding {
     /// What to do about a finding that no cache cures.
     pub(super) fn advice(&self) -> &'static str {
         match (&self.detail, self.cause) {
-            (Detail::Repeated { loss: Some(Loss::Block(DropCause::Unpersisted)), .. }, _) => {
-                "Call unpersist after the last action, or add in an action such as foreach."
-            }
+            (Detail::Repeated { loss: Some(Loss::Block(DropCause::Unpersisted)), .. }, _) => UNPERSIST_LATER,
             (Detail::Repeated { loss: Some(Loss::Block(DropCause::Memory)), .. }, _) => {
                 "Persist it with MEMORY_AND_DISK, or add in an action such as foreach."
             }

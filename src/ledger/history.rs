@@ -41,7 +41,7 @@ pub struct Entry {
     pub items: Vec<Item>,
 }
 
-/// The adds of a task's passes over one RDD, or of the action's function.
+/// The adds of a task's passes over the RDDs of one call, or of the action's function.
 #[derive(Debug)]
 pub struct Item {
     /// `None` for the action's function.

@@ -58,6 +58,15 @@ impl Job {
         shares
     }
 
+    /// Each stage, and whether it is skipped. They start in their order, so one is as soon as a later one has started.
+    pub fn stages_and_skips(&self) -> impl Iterator<Item = (&Stage, bool)> {
+        let passed = match self.outcome {
+            Some(JobOutcome::Succeeded) => self.stages.len(),
+            _ => self.stages.iter().rposition(|stage| stage.started).unwrap_or(0),
+        };
+        self.stages.iter().enumerate().map(move |(position, stage)| (stage, position < passed && !stage.started))
+    }
+
     pub fn stage(&self, id: StageId) -> Option<&Stage> {
         self.stages.iter().rfind(|stage| stage.info.id == id)
     }

@@ -11,8 +11,9 @@ mod account;
 mod amounts;
 mod attempt;
 mod book;
+mod calls;
 mod findings;
-pub mod fix;
+mod fix;
 pub mod forecast;
 mod history;
 mod jobs;
@@ -68,7 +69,9 @@ impl Ledger {
         changed.sort_unstable();
         self.speak(|teller, reporter| teller.after_statement(reporter, &changed));
         let accounts = &mut self.book.lock().accounts;
-        changed.iter().for_each(|id| accounts.get_mut(id).into_iter().for_each(|account| account.fresh = None));
+        for id in &changed {
+            accounts.entry(*id).and_modify(|account| account.fresh = None);
+        }
     }
 
     /// Warns of the values that are still too low.

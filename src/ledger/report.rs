@@ -11,6 +11,9 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::Sources;
 use crate::words::count;
 
+/// The most findings that one message spells out.
+const FINDINGS_TOLD: usize = 4;
+
 /// Puts a book into words.
 #[derive(Clone, Copy)]
 pub struct Reporter<'a> {
@@ -56,11 +59,44 @@ struct FixEntry {
 }
 
 impl Reporter<'_> {
-    /// Three lines: the numbers, what happened, and what to do.
-    pub fn message(&self, severity: Severity, account: &Account, standing: &Standing, finding: &Finding) -> Diagnostic {
-        Diagnostic::new(severity, self.headline(account, standing, finding.cause))
-            .with_hint(finding.reason(self.sources))
-            .with_hint(format!("{} More: :why {}", self.advice(finding), account.handle()))
+    /// The numbers, what happened, and what to do. Findings that share their numbers share a message.
+    pub(super) fn messages(
+        &self,
+        severity: Severity,
+        account: &Account,
+        standing: &Standing,
+        findings: &[&Finding],
+    ) -> Vec<Diagnostic> {
+        let mut groups: Vec<(String, Vec<&Finding>)> = Vec::new();
+        for finding in findings {
+            let headline = self.headline(account, standing, finding.cause);
+            match groups.iter_mut().find(|(known, _)| *known == headline) {
+                Some((_, group)) => group.push(finding),
+                None => groups.push((headline, vec![finding])),
+            }
+        }
+        let message = |(headline, group): (_, Vec<_>)| Diagnostic {
+            hints: self.hints(account, &group),
+            ..Diagnostic::new(severity, headline)
+        };
+        groups.into_iter().map(message).collect()
+    }
+
+    fn hints(&self, account: &Account, findings: &[&Finding]) -> Vec<String> {
+        let (told, others) = findings.split_at(findings.len().min(FINDINGS_TOLD));
+        let mut told: Vec<_> = told.iter().map(|finding| (finding.reason(self), self.advice(finding))).collect();
+        // A line that was entered twice has the same findings twice.
+        told.dedup();
+        let mut hints = Vec::new();
+        for alike in told.chunk_by(|(_, advice), (_, next)| advice == next) {
+            hints.extend(alike.iter().map(|(reason, _)| reason.clone()));
+            hints.push(alike[0].1.clone());
+        }
+        hints.extend((!others.is_empty()).then(|| format!("And {}.", count(others.len(), "other finding"))));
+        if let Some(last) = hints.last_mut() {
+            *last += &format!(" More: :why {}", account.handle());
+        }
+        hints
     }
 
     pub fn json(&self) -> String {
@@ -100,10 +136,10 @@ impl Reporter<'_> {
     }
 
     /// `None` if no cache cures the finding.
-    pub fn fix(&self, finding: &Finding) -> Option<Result<Fix, Obstacle>> {
+    fn fix(&self, finding: &Finding) -> Option<Result<Fix, Obstacle>> {
         finding.cause.is_cured_by_caching().then(|| {
             let span = finding.site.span.ok_or(Obstacle::Unknown)?;
-            let fix = fix::caching_fix(self.sources, span, &finding.site.method)?;
+            let fix = self.book.calls.find(&finding.site, self.sources).ok_or(Obstacle::Unknown)?.fix?;
             match finding.detail {
                 _ if self.book.persisted_otherwise.contains(&span) => Err(Obstacle::OtherLevel),
                 Detail::Repeated { unpersisted: true, .. } => Err(Obstacle::Unpersisted),
@@ -117,8 +153,7 @@ impl Reporter<'_> {
             let place = self.sources.location(fix.at)?;
             Some(FixEntry { file: place.name.into(), line: place.line, column: place.column, insert: fix.insert })
         });
-        let sentences =
-            [self.headline(account, standing, finding.cause), finding.reason(self.sources), self.advice(finding)];
+        let sentences = [self.headline(account, standing, finding.cause), finding.reason(self), self.advice(finding)];
         FindingEntry {
             cause: finding.cause.name(),
             line: wording::line(&finding.site),

@@ -38,12 +38,14 @@ struct Counted {
     last_job: JobId,
 }
 
-/// What became of a pass.
-pub enum Verdict {
-    /// The driver has no more than one pass over the partition.
-    Single,
-    /// The driver now has two passes over the partition. `excess` is the less complete.
-    Repeated { cause: Cause, excess: Tally, amount: Option<Amount>, loss: Option<Loss>, first_job: Arc<JobName> },
+/// The driver now has two passes over one partition.
+pub struct Repeat {
+    pub cause: Cause,
+    /// The adds of the less complete.
+    pub excess: Tally,
+    pub amount: Option<Amount>,
+    pub loss: Option<Loss>,
+    pub first_job: Arc<JobName>,
 }
 
 /// How much of an RDD was read.
@@ -62,14 +64,14 @@ impl Source {
     }
 
     /// Takes in one of an attempt's passes, with the adds that it made.
-    pub fn take(&mut self, attempt: &Attempt, index: usize, share: Option<&Share>, turn: u64) -> Verdict {
+    pub fn take(&mut self, attempt: &Attempt, index: usize, share: Option<&Share>, turn: u64) -> Option<Repeat> {
         let (pass, circumstances) = (&attempt.task.passes[index], attempt.circumstances(index));
         let (job, merged) = (attempt.job, attempt.is_merged());
         if self.reader.id != job.id {
             (self.reader, self.was_cut_short) = (job.clone(), false);
         }
         if !merged && !circumstances.sheltered {
-            return Verdict::Single;
+            return None;
         }
         self.feeds_a_shuffle |= attempt.writes_a_shuffle();
         let amount = share.and_then(|share| share.amount.clone());
@@ -86,27 +88,25 @@ impl Source {
         };
         let Some(old) = self.counted.get_mut(&pass.partition) else {
             self.counted.insert(pass.partition, new);
-            return Verdict::Single;
+            return None;
         };
 
         let order = (new.records, new.complete).cmp(&(old.records, old.complete));
         // Of two equal passes the first counts, unless only the second reached the driver.
         let replaces = pass.times == 1 && (order.is_gt() || order.is_eq() && merged && !old.merged);
-        let verdict = if merged && old.merged {
+        let repeat = (merged && old.merged).then(|| {
             let Counted { tally, amount, .. } = if replaces { &*old } else { &new };
             let (excess, amount) = (tally.clone(), amount.clone());
             let plain = Cause::of_repeat(job.kind, old.first_job.kind, job.id == old.last_job);
             let cause = circumstances.loss.map_or(plain, Cause::of_loss);
-            Verdict::Repeated { cause, excess, amount, loss: circumstances.loss, first_job: old.first_job.clone() }
-        } else {
-            Verdict::Single
-        };
+            Repeat { cause, excess, amount, loss: circumstances.loss, first_job: old.first_job.clone() }
+        });
         if replaces {
             *old = Counted { first_job: old.first_job.clone(), ..new };
         }
         old.sheltered |= circumstances.sheltered;
         old.last_job = job.id;
-        verdict
+        repeat
     }
 
     /// Forgets its passes, and says whether anything is left to remember.
@@ -125,10 +125,14 @@ impl Source {
         added.map(|counted| Some((counted.turn, counted.amount.clone()?)))
     }
 
-    /// The adds that count, or of those only the ones that never reached the driver, and the partitions that made them.
-    pub fn tally(&self, only_dropped: bool) -> (Tally, usize) {
+    pub fn has_added(&self) -> bool {
+        self.counted.values().any(|counted| !counted.tally.is_nothing())
+    }
+
+    /// The adds that count and never reached the driver, and the partitions that made them.
+    pub fn dropped(&self) -> (Tally, usize) {
         let (mut sum, mut partitions) = (Tally::default(), 0);
-        for counted in self.counted.values().filter(|it| !(it.tally.is_nothing() || only_dropped && it.merged)) {
+        for counted in self.counted.values().filter(|counted| !counted.merged && !counted.tally.is_nothing()) {
             sum.add(&counted.tally);
             partitions += 1;
         }

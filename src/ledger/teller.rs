@@ -99,7 +99,9 @@ impl Teller {
                 account.resets == resets || account.suspicions().any(|finding| finding.cause == cause)
             })
         };
-        self.said.retain(|topic, (id, resets)| stands(id, *resets, topic.cause));
+        if changed.iter().any(|id| reporter.book.accounts.get(id).is_some_and(|account| account.resets > 0)) {
+            self.said.retain(|topic, (id, resets)| stands(id, *resets, topic.cause));
+        }
         self.looks.clear();
         messages
     }
@@ -138,11 +140,7 @@ impl Teller {
             let topic = || topic(account, finding);
             wanted(finding.cause) && self.said.try_insert(topic(), (account.id, account.resets)).is_ok()
         });
-        let mut messages: Vec<_> =
-            news.map(|finding| reporter.message(severity, account, &standing, finding)).collect();
-        // A line that was entered twice has the same findings twice.
-        messages.dedup();
-        messages
+        reporter.messages(severity, account, &standing, &news.collect::<Vec<_>>())
     }
 
     /// Entering a line again makes new RDDs, so it is no double count; but it is seldom what was meant.

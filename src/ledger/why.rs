@@ -3,10 +3,16 @@
 use super::account::Account;
 use super::history::{Entry, Item, Line};
 use super::report::Reporter;
-use super::wording::{action, brief, columns, transformation};
+use super::wording::{action, brief, columns};
 use crate::events::{JobKind, Site, TaskOutcome};
-use crate::source::Sources;
+
 use crate::words::count;
+
+/// A call that adds. An action's function has no site.
+struct Adder<'a> {
+    site: Option<&'a Site>,
+    made_several: bool,
+}
 
 enum Part {
     Title(String),
@@ -30,7 +36,7 @@ impl Reporter<'_> {
                 if account.resets > 0 { " since its reset" } else { "" }
             ));
         } else {
-            lines.push(format!("\n{}", table(account, self.sources)));
+            lines.push(format!("\n{}", table(account, self)));
         }
         lines.extend(self.verdicts(account).into_iter().map(|verdict| format!("\n{verdict}")));
         lines.join("\n")
@@ -39,7 +45,7 @@ impl Reporter<'_> {
     /// Its value, and the counted-once value.
     pub fn summary(&self, account: &Account) -> String {
         let standing = account.standing(&self.book.lineage);
-        match (standing.findings.iter().find(|finding| finding.cause.changes_once()), &standing.value) {
+        match (standing.findings.iter().min_by_key(|finding| !finding.cause.changes_once()), &standing.value) {
             (Some(finding), _) => self.headline(account, &standing, finding.cause),
             (None, Some(value)) => format!("{} is {}; nothing in it was counted twice.", account.label(), brief(value)),
             (None, None) => format!("Nothing in {} was counted twice.", account.label()),
@@ -51,7 +57,7 @@ impl Reporter<'_> {
         let findings = account.standing(&self.book.lineage).findings;
         let paragraphs = findings.iter().map(|finding| {
             let size = finding.size().map(|size| format!(", {size}")).unwrap_or_default();
-            format!("{}{size}:\n  {}\n  {}", finding.cause.name(), finding.reason(self.sources), self.advice(finding))
+            format!("{}{size}:\n  {}\n  {}", finding.cause.name(), finding.reason(self), self.advice(finding))
         });
         let mut paragraphs: Vec<String> = paragraphs.collect();
         paragraphs.dedup();
@@ -60,18 +66,17 @@ impl Reporter<'_> {
 }
 
 /// The attempts under their jobs. It is narrow, since it is often read beside the pane.
-fn table(account: &Account, sources: &Sources) -> String {
-    let mut adders: Vec<Option<&Site>> = Vec::new();
-    for item in account.history.entries().flat_map(|entry| &entry.items) {
-        adders.extend((!adders.contains(&item.site.as_deref())).then_some(item.site.as_deref()));
-    }
-    let tag = |site: Option<&Site>| match adders.iter().position(|adder| *adder == site) {
+fn table(account: &Account, reporter: &Reporter) -> String {
+    let adders = adders(account);
+    let tag = |site: Option<&Site>| match adders.iter().position(|adder| adder.site == site) {
         Some(position) if adders.len() > 1 => format!("[{}]", position + 1),
         _ => String::new(),
     };
-    let name = |site: Option<&Site>| site.map_or("the action's function".into(), |site| transformation(site, sources));
-    let legend =
-        adders.iter().map(|&site| format!("{} Added to in {}.", tag(site), name(site)).trim_start().to_owned());
+    let legend = adders.iter().map(|adder| {
+        let name = adder.site.map_or("the action's function".into(), |site| reporter.transformation(site));
+        let remark = if adder.made_several { " It made more than one RDD, and each counts for itself." } else { "" };
+        format!("{} Added to in {name}.{remark}", tag(adder.site)).trim_start().to_owned()
+    });
 
     let mut parts = vec![Part::Row(["stage", "task", "attempt", "share", "fate"].map(String::from))];
     let mut job = None;
@@ -90,6 +95,22 @@ fn table(account: &Account, sources: &Sources) -> String {
         }
     }
     legend.chain(lay_out(&parts)).collect::<Vec<_>>().join("\n")
+}
+
+/// In the order in which they first added.
+fn adders(account: &Account) -> Vec<Adder<'_>> {
+    let mut adders: Vec<Adder> = Vec::new();
+    for item in account.history.entries().flat_map(|entry| &entry.items) {
+        let site = item.site.as_deref();
+        match adders.iter_mut().find(|adder| adder.site == site) {
+            // Each RDD has a site of its own, though one call gives them equal ones.
+            Some(adder) => {
+                adder.made_several |= adder.site.zip(site).is_some_and(|(first, next)| !std::ptr::eq(first, next))
+            }
+            None => adders.push(Adder { site, made_several: false }),
+        }
+    }
+    adders
 }
 
 fn lay_out(parts: &[Part]) -> impl Iterator<Item = String> {

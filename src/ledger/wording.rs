@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::fix;
+use super::report::Reporter;
 use crate::events::Site;
-use crate::source::{CONSOLE, Sources};
+use crate::source::{CONSOLE, Sources, Span};
+use crate::words::{is_obeyed, visible};
 
 /// Longer values and quotations are cut in messages and tables.
 const VALUE_WIDTH: usize = 60;
@@ -23,12 +24,12 @@ fn cut(text: &str, width: usize) -> String {
     if characters.next().is_some() {
         line.push('…');
     }
-    if line.is_empty() { "\"\"".into() } else { line }
+    visible(line)
 }
 
 /// A program chooses its names and call sites, and a terminal must not obey them.
 fn harmless(text: &str) -> impl Iterator<Item = char> {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c })
+    text.chars().map(|c| if is_obeyed(c) { ' ' } else { c })
 }
 
 /// The lines of a table. The columns in `numbers` are set against their right edge.
@@ -45,12 +46,14 @@ pub fn columns<const N: usize>(rows: &[[String; N]], numbers: Range<usize>, gap:
     rows.iter().map(line).collect()
 }
 
-/// `the map at job.sprk:4`. Every entry at the prompt is line 1, so there it is the code: `` `map(parse)` ``.
-pub fn transformation(site: &Site, sources: &Sources) -> String {
-    let code = site.span.filter(|_| is_typed(site)).and_then(|span| fix::code_of_call(sources, span, &site.method));
-    match code {
-        Some(code) => format!("`{}`", cut(&code.split_whitespace().collect::<Vec<_>>().join(" "), CODE_WIDTH)),
-        None => format!("the {}{}", method(site), place(site)),
+impl Reporter<'_> {
+    /// `the map at job.sprk:4`. Every entry at the prompt is line 1, so there it is the code: `` `map(parse)` ``.
+    pub(super) fn transformation(&self, site: &Site) -> String {
+        let code = || self.sources.text(self.book.calls.find(site, self.sources)?.code?);
+        match is_typed(site).then(code).flatten() {
+            Some(code) => format!("`{}`", cut(&code.split_whitespace().collect::<Vec<_>>().join(" "), CODE_WIDTH)),
+            None => format!("the {}{}", method(site), place(site)),
+        }
     }
 }
 
@@ -77,9 +80,9 @@ pub fn variable(registration: &Site, sources: &Sources) -> Option<String> {
     let name = if registration.method == "register" {
         sources.text(span)?.split_once("register(")?.1.split([',', ')']).next()?.trim().to_owned()
     } else {
-        let location = sources.location(span)?;
-        let before: String = location.line_text.chars().take(location.column - 1).collect();
-        let definition = before.trim_end().strip_suffix('=')?.rsplit_once("val ")?.1;
+        let before = sources.text(Span::new(sources.input_span(span)?.start, span.start))?;
+        let line = before.trim_end().strip_suffix('=')?.rsplit(['\n', ';', '{']).next()?;
+        let definition = line.rsplit_once("val ").or(line.rsplit_once("var "))?.1;
         definition.split(':').next()?.trim().to_owned()
     };
     (!name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some(name)

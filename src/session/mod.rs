@@ -18,7 +18,7 @@ use crate::runtime::{self, Console, Context, Stream, Thrown, Value};
 use crate::source::{CONSOLE, Sources, Span};
 use crate::syntax::ast::{Expr, Stmt, StmtKind};
 use crate::syntax::{self, Program, Reader};
-use crate::types::{self, Checked, Checker, Echo, Statement};
+use crate::types::{self, Checker, Echo, Statement};
 
 /// What to do with an input besides running it.
 #[derive(Clone, Debug, Default)]
@@ -78,6 +78,23 @@ impl<'a> Command<'a> {
     }
 }
 
+/// What a command does to the names that the code after it can use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    None,
+    /// It runs code of its own, so what follows cannot be checked until it has.
+    Defines,
+}
+
+/// An input that has been checked, and not run.
+pub struct Trial {
+    /// Its statements up to `unseen`.
+    pub statements: Vec<Stmt>,
+    /// The first command that [defines](Effect::Defines) names.
+    pub unseen: Option<Span>,
+    pub remarks: Vec<Diagnostic>,
+}
+
 /// Whoever drives a session.
 pub trait Frontend {
     fn report(&mut self, diagnostic: &Diagnostic, sources: &Sources);
@@ -86,8 +103,8 @@ pub trait Frontend {
     fn command(&mut self, session: &mut Session, command: &Command) -> Outcome;
 
     /// Called for every command of an input before any of the input runs.
-    fn check_command(&mut self, _command: &Command) -> Result<(), Diagnostic> {
-        Ok(())
+    fn check_command(&mut self, _command: &Command) -> Result<Effect, Diagnostic> {
+        Ok(Effect::None)
     }
 
     /// Called after each statement, with the statement unless it failed.
@@ -144,22 +161,23 @@ impl Session {
     pub fn run(&mut self, name: &str, text: &str, mode: &Mode, frontend: &mut dyn Frontend) -> Outcome {
         self.interrupt().store(false, Ordering::Relaxed);
         let _watch = self.context.shared().watch_memory();
-        let earlier = self.reader.clone();
+        let earlier = self.reader.bookmark();
         let outcome = match self.read(name, text) {
             Ok(program) => self.run_program(&program, mode, frontend),
             Err(error) => self.reject(&[error], frontend),
         };
         if outcome == Outcome::Rejected {
-            self.reader = earlier;
+            self.reader.return_to(earlier);
         }
         outcome
     }
 
     /// Reports what `run` would before it starts. Nothing is run or defined.
-    pub fn check(&mut self, name: &str, text: &str, frontend: &mut dyn Frontend) -> Option<(Program, Checked)> {
-        let checked = self.aside(name, text, |session, program| {
-            let checked = session.trial(&program.statements, &Mode::default(), frontend)?;
-            Ok((program, checked))
+    pub fn check(&mut self, name: &str, text: &str, frontend: &mut dyn Frontend) -> Option<Trial> {
+        let checked = self.aside(name, text, |session, Program { mut statements, notes, .. }| {
+            let (seen, warnings) = session.check_ahead(&statements, &Mode::default(), frontend)?;
+            let unseen = statements.drain(seen..).next().map(|command| command.span);
+            Ok(Trial { statements, unseen, remarks: [notes, warnings].concat() })
         });
         checked.map_err(|errors| self.reject(&errors, frontend)).ok()
     }
@@ -192,7 +210,9 @@ impl Session {
 
     /// The completions of the name in `text` that starts with [`types::CURSOR`]. The text is not kept.
     pub fn at_cursor(&mut self, text: &str) -> Vec<types::Suggestion> {
-        let program = self.reader.clone().read(text, 0, &|name| self.checker.defines(name));
+        let earlier = self.reader.bookmark();
+        let program = self.reader.read(text, 0, &|name| self.checker.defines(name));
+        self.reader.return_to(earlier);
         program.map_or(Vec::new(), |program| self.checker.at_cursor(&program.statements))
     }
 
@@ -226,30 +246,33 @@ impl Session {
         text: &str,
         work: impl FnOnce(&mut Session, Program) -> Result<T, Vec<Diagnostic>>,
     ) -> Result<T, Vec<Diagnostic>> {
-        let earlier = self.reader.clone();
+        let earlier = self.reader.bookmark();
         let program = self.read(name, text);
-        self.reader = earlier;
+        self.reader.return_to(earlier);
         work(self, program.map_err(|error| vec![error])?)
     }
 
-    /// Checks statements and forgets them. What follows a `:load` cannot be checked until that has run.
-    fn trial(
+    /// Checks statements as far as it can and forgets them. Gives how many those are, and their warnings.
+    fn check_ahead(
         &mut self,
         statements: &[Stmt],
         mode: &Mode,
         frontend: &mut dyn Frontend,
-    ) -> Result<Checked, Vec<Diagnostic>> {
-        let commands = statements.iter().filter_map(Command::of);
-        let errors: Vec<_> = commands.filter_map(|command| frontend.check_command(&command).err()).collect();
+    ) -> Result<(usize, Vec<Diagnostic>), Vec<Diagnostic>> {
+        let (mut seen, mut errors) = (statements.len(), Vec::new());
+        for (position, statement) in statements.iter().enumerate() {
+            match Command::of(statement).map(|command| frontend.check_command(&command)) {
+                Some(Ok(Effect::Defines)) => seen = seen.min(position),
+                Some(Err(error)) => errors.push(error),
+                Some(Ok(Effect::None)) | None => {}
+            }
+        }
         if !errors.is_empty() {
             return Err(errors);
         }
-        let load = statements
-            .iter()
-            .position(|statement| Command::of(statement).is_some_and(|command| command.name == "load"));
-        let checked = self.checker.check(&statements[..load.unwrap_or(statements.len())], options(mode))?;
+        let checked = self.checker.check(&statements[..seen], options(mode))?;
         self.checker.rollback(0);
-        Ok(checked)
+        Ok((seen, checked.warnings))
     }
 
     fn run_program(&mut self, program: &Program, mode: &Mode, frontend: &mut dyn Frontend) -> Outcome {
@@ -257,7 +280,7 @@ impl Session {
         let is_command = |statement: &Stmt| Command::of(statement).is_some();
         // A command sees only the names defined before it, so the code between commands is checked again in its turn.
         if statements.iter().any(is_command)
-            && let Err(errors) = self.trial(statements, mode, frontend)
+            && let Err(errors) = self.check_ahead(statements, mode, frontend)
         {
             return self.reject(&errors, frontend);
         }

@@ -12,7 +12,7 @@ const MAX_CAUSES: usize = 8;
 pub(super) fn explain(cx: &mut Context, thrown: &Thrown, statement: Span) -> Diagnostic {
     match thrown {
         Thrown::Exception(exception) => report(cx, exception, statement),
-        Thrown::Interrupted => Diagnostic::new(Severity::Error, "interrupted"),
+        Thrown::Interrupted => Diagnostic::interrupted(),
         Thrown::Leave(_) => Diagnostic::error(statement, "`return` was run after its method had ended"),
         Thrown::Exit(_) | Thrown::Killed => Diagnostic::error(statement, "the program was stopped"),
     }

@@ -89,7 +89,7 @@ impl ShellAdvisor {
     fn recounts(&self, entry: &str) -> Vec<String> {
         let entry = self.whole(entry);
         let Shell { session, desk } = &mut *self.shell.borrow_mut();
-        unless_faulty(|| desk.planner.recounts(&desk.ledger, session, &entry))
+        unless_faulty(|| commands::recounts(desk, session, &entry))
     }
 }
 

@@ -2,11 +2,16 @@
 
 use super::cursor::{ends_in_text, open_brackets};
 use crate::syntax::{Token, TokenKind, is_complete, parse, tokens};
+use crate::words::is_among;
 
 /// What opens a construct, and a clause that it may end with.
 const ELSE: (&str, &str) = ("if", "else ()");
 const CATCH: (&str, &str) = ("try", "catch { case _ => }");
 const FINALLY: (&str, &str) = ("try", "finally ()");
+
+const LONG_QUOTE: &str = "\"\"\"";
+/// No expression ends with one of these.
+const HANGING: &str = ". + - * / ++ :: && ||";
 
 /// Whether the entry starts with a dot that is not part of a number.
 pub fn continues(entry: &str) -> bool {
@@ -32,22 +37,51 @@ fn takes(entry: &str, (opener, clause): (&str, &str)) -> bool {
     entry.contains(opener) && parse(&format!("{entry}\n{clause}"), 0).is_ok()
 }
 
-/// The brackets that are open, or 0 inside a string or a comment.
-pub fn depth_at_end(entry: &str) -> usize {
-    if ends_in_text(entry) { 0 } else { open_brackets(&tokens(entry)).len() }
+/// What keeps an entry unfinished. Most lines plainly leave it so, and parsing the whole entry again after each of those
+/// would make a long one quadratic.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Opening {
+    /// A string or a comment, which only this ends.
+    Text(&'static str),
+    /// This many brackets. With none, it stops in the middle of an expression.
+    Brackets(usize),
 }
 
-/// The brackets that are open after one more line, if it is plain that the outermost stays open.
-pub fn depth_after(depth: usize, line: &str) -> Option<usize> {
-    let step = |depth: usize, token: &Token| match token.kind {
-        TokenKind::Open => Some(depth + 1),
-        TokenKind::Close => Some(depth - 1).filter(|&depth| depth > 0),
-        TokenKind::UnclosedComment | TokenKind::UnclosedLongString | TokenKind::UnclosedString | TokenKind::Command => {
-            None
+impl Opening {
+    pub fn of(unfinished: &str) -> Opening {
+        let tokens = tokens(unfinished);
+        match tokens.last().map(|token| token.kind) {
+            Some(TokenKind::UnclosedComment) => Opening::Text("*/"),
+            Some(TokenKind::UnclosedLongString) => Opening::Text(LONG_QUOTE),
+            _ => Opening::Brackets(open_brackets(&tokens).len()),
         }
-        _ => Some(depth),
-    };
-    (depth > 0 && !line.contains("\"\"\"")).then(|| tokens(line).iter().try_fold(depth, step))?
+    }
+
+    /// `None` unless it is plain that the entry is still unfinished after one more line.
+    pub fn after(self, line: &str) -> Option<Opening> {
+        let mut depth = match self {
+            Opening::Text(end) => return (!line.contains(end)).then_some(self),
+            Opening::Brackets(_) if line.contains(LONG_QUOTE) => return None,
+            Opening::Brackets(depth) => depth,
+        };
+        let mut tokens = tokens(line);
+        tokens.retain(|token| token.kind != TokenKind::Comment);
+        for token in &tokens {
+            depth = match token.kind {
+                TokenKind::Open => depth + 1,
+                TokenKind::Close => depth.checked_sub(1)?,
+                TokenKind::UnclosedComment | TokenKind::UnclosedString | TokenKind::Command => return None,
+                _ => depth,
+            };
+        }
+        let text = |token: &Token| &line[token.range.clone()];
+        let hangs = match &tokens[..] {
+            // `import scala.math.*` is whole.
+            [.., before, last] => text(before) != "." && is_among(HANGING, text(last)),
+            _ => false,
+        };
+        (depth > 0 || hangs).then_some(Opening::Brackets(depth))
+    }
 }
 
 /// Whether Enter should start another line. Two blank lines give up, as in Scala's own prompt.
@@ -75,9 +109,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_is_passed_over_only_while_it_is_inside_brackets() {
-        assert_eq!(depth_after(1, "f(\")\") {\n"), Some(2));
-        assert_eq!([depth_after(1, "} else {\n"), depth_after(1, "/* }\n"), depth_after(0, "f(\n")], [None; 3]);
+    fn a_line_is_passed_over_only_if_it_cannot_end_the_entry() {
+        let after = |entry, line| Opening::of(entry).after(line);
+        assert_eq!(after("g {", "f(\")\") {\n"), Some(Opening::Brackets(2)));
+        assert_eq!(after("rows.", "map(f). // more\n"), Some(Opening::Brackets(0)));
+        assert_eq!(after("f(/* a", "b)\n"), Some(Opening::Text("*/")));
+        let endings = [("g {", "}\n"), ("g {", "/* }\n"), ("1 +", "2\n"), ("import a.", "b.*\n"), ("/*", "*/\n")];
+        assert_eq!(endings.map(|(entry, line)| after(entry, line)), [None; 5]);
     }
 
     #[test]

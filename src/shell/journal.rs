@@ -11,6 +11,8 @@ use crate::types::{Echo, Statement};
 #[derive(Default)]
 pub struct Journal {
     steps: Vec<Step>,
+    /// How many of them [`Journal::news`] has given.
+    told: usize,
     draft: Option<Draft>,
 }
 
@@ -48,6 +50,11 @@ impl Named {
     }
 }
 
+/// Everything in the code that could be a name.
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').chain(code.split('`').skip(1).step_by(2))
+}
+
 /// `res0`, `res1` and so on.
 pub fn is_result_name(name: &str) -> bool {
     name.strip_prefix("res").is_some_and(|number| number.parse::<usize>().is_ok())
@@ -66,10 +73,11 @@ impl Journal {
 
     /// `name` is that of the statement's only result.
     pub fn record(&mut self, span: Span, name: Option<&str>, sources: &Sources, rebinds: bool) {
-        let result = name.and_then(|name| Named::of(name, sources.text(span).unwrap_or_default()));
         let code = sources.text(span).unwrap_or_default();
+        let result = name.and_then(|name| Named::of(name, code));
         if self.draft.take().is_some_and(|draft| !draft.rejected && code.starts_with(&format!("{}\n", draft.code))) {
             self.steps.pop();
+            self.told = self.told.min(self.steps.len());
         }
         self.draft = code.starts_with("def ").then(|| Draft { code: code.to_owned(), rejected: false });
         self.steps.push(Step { span, result, rebinds });
@@ -95,11 +103,16 @@ impl Journal {
         self.steps.iter().rev().find_map(|step| Some((step.result.as_ref()?.name.clone() + chain, false)))
     }
 
+    /// The statements that have run since this was last asked: the offset and the code of each.
+    pub fn news(&mut self, sources: &Sources) -> Vec<(u32, String)> {
+        let told = std::mem::replace(&mut self.told, self.steps.len());
+        self.steps[told..].iter().map(|step| (step.span.start, written(step.span, sources))).collect()
+    }
+
     /// A script that does what the statements did. A script names no results, so those in use get a `val`.
     pub fn script(&self, sources: &Sources) -> String {
         let codes: Vec<String> = self.steps.iter().map(|step| written(step.span, sources)).collect();
-        let mentioned: HashSet<&str> =
-            codes.iter().flat_map(|code| code.split(|c: char| !c.is_alphanumeric())).collect();
+        let mentioned: HashSet<&str> = codes.iter().flat_map(|code| words(code)).collect();
         let mut statements: Vec<String> = Vec::new();
         for (step, code) in self.steps.iter().zip(&codes) {
             let chained = statements.last().filter(|_| step.rebinds).and_then(|earlier| chain(earlier, code));

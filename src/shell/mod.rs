@@ -21,6 +21,7 @@ mod lesson;
 mod link;
 mod monitor;
 mod pane;
+mod plain;
 mod printer;
 mod prompt;
 mod remote;
@@ -35,12 +36,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use self::commands::identify as identify_command;
-use self::commands::{Planner, Request};
+pub use self::commands::effect_of;
+use self::commands::{Definitions, Request};
 pub use self::host::Host;
 pub use self::input::is_capable_terminal;
 use self::journal::Journal;
-pub use self::lesson::{Lesson, list as list_lessons};
+pub use self::lesson::{Lesson, list as list_lessons, names as lesson_names};
 use self::link::Link;
 use self::monitor::Monitor;
 pub use self::printer::{Kept, Printer};
@@ -54,11 +55,12 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::Settings;
 use crate::ledger::{Ledger, Tell};
 use crate::runtime::Site;
-use crate::session::{Command, Frontend, Mode, Outcome, Session};
+use crate::session::{Command, Effect, Frontend, Mode, Outcome, Session};
 use crate::source::Sources;
 use crate::spark::Launch;
 use crate::types::Statement;
 
+#[derive(Clone)]
 pub struct Options {
     pub settings: Settings,
     /// Run on real Spark.
@@ -82,7 +84,7 @@ struct Desk {
     watch: Arc<Watch>,
     remote: Option<Remote>,
     ledger: Arc<Ledger>,
-    planner: Planner,
+    definitions: Definitions,
     monitor: Monitor,
     recorder: Recorder,
     journal: Journal,
@@ -102,28 +104,46 @@ impl Shell {
 
     pub fn start_with(options: Options, printer: Arc<Printer>) -> io::Result<Shell> {
         let link = options.hosted.as_deref().map(Link::connect).transpose()?.map(Arc::new);
-        let watch = Watch::start()?;
-        let (session, ledger, monitor, recorder) = open(&options, &printer, &link, &watch);
-        let (planner, journal, history, modes) = Default::default();
-        let (entered, request, wants_reset) = Default::default();
+        Ok(Shell::open(options, printer, link, Watch::start()?))
+    }
+
+    /// A new session, and those that follow its events.
+    fn open(options: Options, printer: Arc<Printer>, link: Option<Arc<Link>>, watch: Arc<Watch>) -> Shell {
+        let mut session = Session::new(printer.clone(), options.settings.clone());
+        let voice = printer.clone();
+        let tell: Tell = Box::new(move |message| voice.report(message, &Sources::default()));
+        let (engine, inferred) = (session.engine(), options.launch.is_some());
+        let ledger = Arc::new(Ledger::new(engine.sources(), (!options.quiet).then_some(tell), inferred));
+        let listener = ledger.clone();
+        engine.subscribe(Box::new(move |event| listener.hear(event)));
+        watch.guard(&session);
         let desk = Desk {
+            monitor: Monitor::attach(&mut session, &ledger, printer.clone(), link.clone()),
+            recorder: Recorder::attach(&mut session),
             remote: options.launch.clone().map(Remote::new),
             options,
             printer,
             link,
             watch,
             ledger,
-            planner,
-            monitor,
-            recorder,
-            journal,
-            history,
-            modes,
-            entered,
-            request,
-            wants_reset,
+            definitions: Definitions::default(),
+            journal: Journal::default(),
+            history: Vec::new(),
+            modes: Vec::new(),
+            entered: false,
+            request: None,
+            wants_reset: false,
         };
-        Ok(Shell { session, desk })
+        Shell { session, desk }
+    }
+
+    /// Forgets everything but the history.
+    fn reset(&mut self) {
+        let Desk { options, printer, link, watch, history, .. } = &mut self.desk;
+        let mut fresh = Shell::open(options.clone(), printer.clone(), link.clone(), watch.clone());
+        fresh.desk.history = std::mem::take(history);
+        *self = fresh;
+        self.desk.monitor.refresh(&mut self.session);
     }
 
     pub fn run(&mut self, script: &Script, mode: &Mode) -> Outcome {
@@ -145,14 +165,12 @@ impl Shell {
         desk.entered = false;
         if outcome == Outcome::Rejected {
             desk.journal.record_rejection(entry, &code);
-            prompt::advice(entry).into_iter().for_each(|advice| desk.printer.remark(Severity::Note, advice));
+            if let Some(advice) = prompt::advice(entry) {
+                desk.printer.remark(Severity::Note, advice);
+            }
         }
-        if std::mem::take(&mut desk.wants_reset) {
-            (self.session, desk.ledger, desk.monitor, desk.recorder) =
-                open(&desk.options, &desk.printer, &desk.link, &desk.watch);
-            desk.remote = desk.options.launch.clone().map(Remote::new);
-            (desk.planner, desk.journal) = Default::default();
-            desk.monitor.refresh(&mut self.session);
+        if desk.wants_reset {
+            self.reset();
         }
         outcome
     }
@@ -183,26 +201,6 @@ impl Shell {
     pub fn ledger_json(&self) -> String {
         self.desk.ledger.json()
     }
-}
-
-/// A new session, and those that follow its events.
-fn open(
-    options: &Options,
-    printer: &Arc<Printer>,
-    link: &Option<Arc<Link>>,
-    watch: &Watch,
-) -> (Session, Arc<Ledger>, Monitor, Recorder) {
-    let mut session = Session::new(printer.clone(), options.settings.clone());
-    let voice = printer.clone();
-    let tell: Tell = Box::new(move |message| voice.report(message, &Sources::default()));
-    let (engine, inferred) = (session.engine(), options.launch.is_some());
-    let ledger = Arc::new(Ledger::new(engine.sources(), (!options.quiet).then_some(tell), inferred));
-    let listener = ledger.clone();
-    engine.subscribe(Box::new(move |event| listener.hear(event)));
-    let monitor = Monitor::attach(&mut session, &ledger, printer.clone(), link.clone());
-    let recorder = Recorder::attach(&mut session);
-    watch.guard(&session);
-    (session, ledger, monitor, recorder)
 }
 
 impl Desk {
@@ -238,8 +236,8 @@ impl Frontend for Desk {
         commands::run(self, session, command)
     }
 
-    fn check_command(&mut self, command: &Command) -> Result<(), Diagnostic> {
-        commands::identify(command).map(drop)
+    fn check_command(&mut self, command: &Command) -> Result<Effect, Diagnostic> {
+        effect_of(command)
     }
 
     fn after_statement(&mut self, session: &mut Session, finished: Option<&Statement>) {

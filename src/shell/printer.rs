@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
+use super::ansi::styled;
 use super::excerpt;
 use super::text::{printable, wrap};
 use super::theme::{self, paint};
@@ -155,7 +156,8 @@ pub fn terminal_width() -> Option<usize> {
 /// Whether the text is taller than the terminal that it is printed to.
 pub fn overflows(text: &str) -> bool {
     terminal_size().filter(|_| is_styled(Stream::Out)).is_some_and(|(columns, rows)| {
-        text.lines().map(|line| wrap(&line.into(), columns, true).len()).sum::<usize>() > rows
+        text.lines().map(|line| wrap(&styled(line.as_bytes(), &mut Style::new()), columns, true).len()).sum::<usize>()
+            > rows
     })
 }
 

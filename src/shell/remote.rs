@@ -9,15 +9,12 @@ use super::{Desk, Printer, Script, commands};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::events::RddId;
 use crate::runtime::{Console, Stream, Thrown};
-use crate::session::{Command, Mode, Outcome, Session};
+use crate::session::{Command, Effect, Mode, Outcome, Session};
 use crate::source::{Sources, Span};
 use crate::spark::{Application, Code, Ending, Input, Launch, News, Reply, Request, Speller};
 
 /// The commands that look into the embedded engine, or make it fail.
 const EMBEDDED_ONLY: [&str; 6] = ["fail", "slow", "evict", "lose", "order", "plan"];
-
-/// Those that need the interpreter, which a script that is compiled whole does not run in.
-const INTERPRETED_ONLY: [&str; 2] = ["load", "type"];
 
 pub struct Remote {
     launch: Launch,
@@ -74,7 +71,7 @@ fn refusals(input: &Input, mode: &Mode) -> Vec<Diagnostic> {
         };
         let hint = if EMBEDDED_ONLY.contains(&name) {
             "it needs sprk's own engine: use a local master, without --spark"
-        } else if is_whole && (INTERPRETED_ONLY.contains(&name) || name == "paste" && !command.argument.is_empty()) {
+        } else if is_whole && (name == "type" || commands::effect_of(&command) == Ok(Effect::Defines)) {
             "a script is compiled whole there: use it at the prompt, or with --echo"
         } else {
             return None;
@@ -188,10 +185,10 @@ impl Errand<'_> {
                     self.application().iter().for_each(|application| application.send(&Request::Cancel));
                     None
                 }
-                News::Interrupt => Some(self.abandon(Some(interrupted()), Outcome::Interrupted)),
+                News::Interrupt => Some(self.abandon(Some(Diagnostic::interrupted()), Outcome::Interrupted)),
                 // The code would not be cancelled, and took the JVM with it.
                 News::Exit(130) if self.desk.watch.is_attended() => {
-                    Some(self.abandon(Some(interrupted()), Outcome::Interrupted))
+                    Some(self.abandon(Some(Diagnostic::interrupted()), Outcome::Interrupted))
                 }
                 News::Exit(status) => Some(self.abandon(None, Outcome::Exit(status))),
                 News::Died(error) => Some(self.abandon(Some(error), self.loss())),
@@ -233,7 +230,7 @@ impl Errand<'_> {
         self.narrate(true);
         match ending {
             Ending::Done => Outcome::Done,
-            Ending::Interrupted => self.report([interrupted()], Outcome::Interrupted),
+            Ending::Interrupted => self.report([Diagnostic::interrupted()], Outcome::Interrupted),
             Ending::Rejected(faults) => {
                 self.report(faults.iter().map(|fault| self.input.rejection(fault)), Outcome::Rejected)
             }
@@ -277,7 +274,7 @@ impl Errand<'_> {
         let is_attended = self.desk.watch.is_attended();
         let lost = "Spark has ended, with all that was defined; the next entry starts it again";
         self.report(error.map(|error| if is_attended { error.with_hint(lost) } else { error }), outcome);
-        self.desk.remote.iter_mut().for_each(|remote| *remote = Remote::new(remote.launch.clone()));
+        self.desk.remote = self.desk.options.launch.clone().map(Remote::new);
         outcome
     }
 
@@ -289,10 +286,6 @@ impl Errand<'_> {
         errors.into_iter().for_each(|error| self.desk.printer.report(&error, self.session.sources()));
         outcome
     }
-}
-
-fn interrupted() -> Diagnostic {
-    Diagnostic::new(Severity::Error, "interrupted")
 }
 
 /// The name in an echo such as `val rows: RDD[Int] = MapPartitionsRDD[1] at map at <console>:1`, and what it stands for.

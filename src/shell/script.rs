@@ -27,26 +27,37 @@ impl Script {
         };
         let mut bytes = Vec::new();
         let read = source.and_then(|source| source.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes));
-        let text = read.map_err(|error| cause(&error)).and_then(|_| decode(bytes));
+        let text = read.map_err(|error| cause(&error)).and_then(|_| decode(&bytes));
         Ok(Script { text: text.map_err(|cause| format!("cannot read {name}: {cause}"))?, name })
     }
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    if bytes.len() > MAX_INPUT {
-        return Err(format!("a script may not be larger than {} MiB", MAX_INPUT >> 20));
-    }
-    let text = String::from_utf8(bytes);
-    // Classic Mac OS ended lines with a carriage return alone.
-    text.map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n") }).map_err(|error| {
-        match error.as_bytes() {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16; save it as UTF-8".to_owned(),
-            bytes => {
-                let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.utf8_error().valid_up_to()]).count();
-                format!("line {line} is not UTF-8; save the file as UTF-8")
-            }
+fn decode(bytes: &[u8]) -> Result<String, String> {
+    check_is_text(bytes)?;
+    str::from_utf8(bytes)
+        .map(with_line_feeds)
+        .map_err(|error| not_utf8(1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count()))
+}
+
+/// Refuses what cannot be read as code, whichever part is taken.
+pub(super) fn check_is_text(bytes: &[u8]) -> Result<(), String> {
+    match bytes {
+        _ if bytes.len() > MAX_INPUT => Err(format!("a script may not be larger than {} MiB", MAX_INPUT >> 20)),
+        // A byte-order mark, or two ASCII characters of two bytes each.
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => {
+            Err("it is UTF-16; save it as UTF-8".to_owned())
         }
-    })
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn not_utf8(line: usize) -> String {
+    format!("line {line} is not UTF-8; save the file as UTF-8")
+}
+
+/// Classic Mac OS ended lines with a carriage return alone.
+pub(super) fn with_line_feeds(text: &str) -> String {
+    if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") }
 }
 
 /// A failure leaves the file as it was.

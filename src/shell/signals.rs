@@ -7,7 +7,7 @@ use std::thread;
 
 use nix::sys::termios::{SetArg, Termios, tcgetattr, tcsetattr};
 use parking_lot::Mutex;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use crate::engine::Engine;
@@ -24,14 +24,16 @@ pub struct Watch {
 
 impl Watch {
     pub fn start() -> io::Result<Arc<Watch>> {
-        let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
         let modes = tcgetattr(io::stdin()).ok();
         let watch = Arc::new(Watch::default());
         let watcher = watch.clone();
         thread::spawn(move || {
-            if let Some(signal) = signals.forever().find(|&signal| signal != SIGINT || !watcher.interrupt()) {
+            if let Some(signal) = signals.forever().find(|&signal| !watcher.survives(signal)) {
                 watcher.clean_up();
-                modes.iter().filter(|_| watcher.attended.load(Ordering::Relaxed)).for_each(restore);
+                if let Some(modes) = modes.filter(|_| watcher.is_attended()) {
+                    restore(&modes);
+                }
                 signal_hook::low_level::exit(128 + signal);
             }
         });
@@ -59,15 +61,17 @@ impl Watch {
     }
 
     /// Removes the session's temporary files, and stops real Spark.
-    pub fn clean_up(&self) {
-        self.engine.lock().upgrade().iter().for_each(|engine| engine.shut_down());
+    fn clean_up(&self) {
+        if let Some(engine) = self.engine.lock().upgrade() {
+            engine.shut_down();
+        }
         spark::stop_all();
     }
 
-    /// False if the process should end instead: nothing is running, or the last Ctrl-C has not stopped it.
-    fn interrupt(&self) -> bool {
-        let stops = self.running.load(Ordering::Relaxed) && !self.interrupt.lock().swap(true, Ordering::Relaxed);
-        stops || self.attended.load(Ordering::Relaxed)
+    /// Ctrl-C stops the running entry, and so does Ctrl-\ at a prompt. Elsewhere a second one ends the process.
+    fn survives(&self, signal: i32) -> bool {
+        let interrupt = || self.running.load(Ordering::Relaxed) && !self.interrupt.lock().swap(true, Ordering::Relaxed);
+        (signal == SIGINT || signal == SIGQUIT && self.is_attended()) && (interrupt() || self.is_attended())
     }
 }
 

@@ -6,14 +6,11 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span, StyledGrapheme};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::words::is_obeyed;
+
 /// The text with each character that a terminal would obey, rather than show, replaced by a picture of it.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(is_obeyed) { text.chars().map(picture).collect() } else { text.into() }
-}
-
-fn is_obeyed(c: char) -> bool {
-    // The ranges separate lines or change the direction of the text after them.
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn picture(c: char) -> char {

@@ -388,6 +388,14 @@ pub struct Parent {
     pub span: Span,
 }
 
+impl Parent {
+    /// The name of its class or trait, without the package.
+    pub fn name(&self) -> &str {
+        let TypeKind::Named { path, .. } = &self.ty.kind else { return "" };
+        path.last().map_or("", |name| &name.text)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct TypeAlias {
     pub name: Ident,

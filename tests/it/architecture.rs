@@ -25,7 +25,8 @@ fn imports_run_one_way() {
     for (part, allowed) in USES {
         for file in files_under(&root().join("src").join(part)) {
             let code = fs::read_to_string(&file).unwrap();
-            for (other, _) in USES.into_iter().filter(|(other, _)| *other != part && !allowed.contains(other)) {
+            let is_allowed = |other: &str| other == part || allowed.split(' ').any(|it| it == other);
+            for (other, _) in USES.into_iter().filter(|(other, _)| !is_allowed(other)) {
                 assert!(!code.contains(&format!("crate::{other}::")), "{} uses {other}", file.display());
             }
         }

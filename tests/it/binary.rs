@@ -26,9 +26,9 @@ impl Run {
     }
 }
 
-pub fn sprk(folder: &Path, arguments: &[&str], input: &str) -> Run {
+pub fn sprk(folder: &Path, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
     let mut stdin = tempfile::tempfile().unwrap();
-    stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
+    stdin.write_all(input.as_ref()).and_then(|()| stdin.rewind()).unwrap();
     Run::of(Command::new(SPRK).args(arguments).current_dir(folder).stdin(stdin))
 }
 

@@ -77,7 +77,9 @@ fn behind_a_pipe_the_shell_prints_only_results_and_goes_on_after_errors() {
 #[test]
 fn a_signal_ends_a_script_and_leaves_no_temporary_files() {
     let code = "val r = sc.parallelize(1 to 9); r.checkpoint(); r.count(); println(\"ready\"); while (true) {}";
-    for (signal, status) in [(Signal::SIGINT, 130), (Signal::SIGTERM, 143)] {
+    for (signal, status) in
+        [(Signal::SIGHUP, 129), (Signal::SIGINT, 130), (Signal::SIGQUIT, 131), (Signal::SIGTERM, 143)]
+    {
         let folder = tempdir().unwrap();
         let mut command = Command::new(SPRK);
         command.args(["run", "-e", code]).env("TMPDIR", folder.path()).stdin(Stdio::null());
@@ -99,6 +101,7 @@ fn a_script_runs_however_it_was_saved() {
     for script in [marked, plain.replace('\n', "\r\n"), plain.replace('\n', "\r")].iter().chain(&spaces) {
         fs::write(folder.path().join("my job.sprk"), script).unwrap();
         assert_eq!(sprk(folder.path(), &["my job.sprk"], "").out, "List(2)\n", "{script:?}");
+        assert!(sprk(folder.path(), &[], script).out.ends_with("= List(2)\nList(2)\n"), "{script:?} behind a pipe");
     }
     let causes = [
         ("println(“a”)", "curly"),
@@ -123,8 +126,9 @@ fn a_closed_pipe_ends_a_script_quietly() {
 }
 
 #[test]
-fn completions_know_the_options() {
-    assert!(sprk(tempdir().unwrap().path(), &["completions", "bash"], "").out.contains("--driver-memory"));
+fn completions_know_the_options_and_the_lessons() {
+    let script = sprk(tempdir().unwrap().path(), &["completions", "bash"], "").out;
+    assert!(script.contains("--driver-memory") && script.contains("two-actions"));
 }
 
 #[test]
@@ -151,4 +155,44 @@ fn a_master_in_the_code_counts_unless_the_command_line_names_one() {
 fn an_old_accumulator_with_a_first_value_can_be_used_at_once() {
     let code = "println(sc.accumulator(5).value + accumulator(2.5, \"b\").value)";
     assert_eq!(sprk(tempdir().unwrap().path(), &["run", "-e", code], "").out, "7.5\n");
+}
+
+#[test]
+fn behind_a_pipe_what_is_not_utf_8_is_refused_and_never_guessed_at() {
+    let folder = tempdir().unwrap();
+    let run = sprk(folder.path(), &[], b"val a = 1\nprintln(\n\"caf\xe9\"\n)\nprintln(a)");
+    assert_eq!((&*run.out, &*run.err), ("val a: Int = 1\n1\n", "error: line 3 is not UTF-8; save the file as UTF-8\n"));
+    for (input, cause) in
+        [(&b"\xff\xfe1\0\n\0"[..], "UTF-16"), (b"1\0+\0", "UTF-16"), (&vec![b'1'; 17 << 20], "16 MiB")]
+    {
+        for arguments in [&[][..], &["run", "-"]] {
+            let run = sprk(folder.path(), arguments, input);
+            assert!(run.status == 2 && run.err.lines().count() == 1 && run.err.contains(cause), "{}", run.err);
+        }
+    }
+}
+
+#[test]
+fn options_may_come_before_the_file_or_the_command() {
+    let folder = tempdir().unwrap();
+    let code = "println(sc.master)";
+    fs::write(folder.path().join("job"), code).unwrap();
+    for rest in [&["job"][..], &["-q", "job", "--echo"], &["run", "job"], &["-e", code]] {
+        let run = sprk(folder.path(), &[&["--master", "local[3]"], rest].concat(), "");
+        assert_eq!(run.out, "local[3]\n", "{rest:?}: {}", run.err);
+    }
+    assert_eq!(sprk(folder.path(), &["-I", "job", "--master=local[4]"], "1").out, "local[4]\nval res0: Int = 1\n");
+    assert!(sprk(folder.path(), &["./missing"], "").err.contains("no such file"));
+}
+
+#[test]
+fn what_follows_any_command_that_loads_a_file_may_use_its_names() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("first.sprk"), "val a = 7").unwrap();
+    for command in [":load", ":loa", ":paste"] {
+        let script = format!("{command} first.sprk\nprintln(a)");
+        assert_eq!(sprk(folder.path(), &["run", "-"], &script).out, "7\n");
+        let check = sprk(folder.path(), &["check", "-"], &script);
+        assert!(check.status == 0 && check.err.starts_with("note: what follows this is not checked"), "{}", check.err);
+    }
 }

@@ -9,15 +9,23 @@ use crate::binary::sprk;
 use crate::support::{Case, cases, scratch};
 
 macro_rules! folders {
-    ($($folder:ident)*) => {$(
-        #[test]
-        fn $folder() {
-            check_folder(stringify!($folder));
-        }
-    )*};
+    ($($folder:ident)*) => {
+        const FOLDERS: &[&str] = &[$(stringify!($folder)),*];
+        $(
+            #[test]
+            fn $folder() {
+                check_folder(stringify!($folder));
+            }
+        )*
+    };
 }
 
 folders!(accumulators collections core engine files language library lineage older partitioning programs rdd repl reports);
+
+#[test]
+fn no_folder_of_cases_is_left_out() {
+    assert_eq!(FOLDERS.iter().map(|folder| cases(folder).len()).sum::<usize>(), cases("").len());
+}
 
 fn check_folder(folder: &str) {
     let cases = cases(folder);

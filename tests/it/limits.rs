@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::binary::run_script;
+use tempfile::tempdir;
+
+use crate::binary::{run_script, sprk};
 
 #[track_caller]
 fn assert_prints(script: &str, expected: impl ToString) {
@@ -74,4 +76,12 @@ fn a_try_does_not_take_a_late_refusal_for_bad_data() {
     let run = run_script(r#"println(scala.util.Try("%tY".format(1L)).isFailure)"#, &[]);
     assert_eq!((run.status, run.out.as_str()), (1, ""));
     assert!(run.err.contains("sprk does not support the format `%t`"), "{}", run.err);
+}
+
+#[test]
+fn long_entries_behind_a_pipe() {
+    let (text, sum, maps) = ("a line\n".repeat(20_000), " +\n 1".repeat(4999), ".\n map(_ + 1)".repeat(2000));
+    let entries = format!("/*{text}*/\nprintln(\"\"\"{text}\"\"\".length)\nval n = 1{sum}\nval m = List(0){maps}");
+    let run = sprk(tempdir().unwrap().path(), &[], entries);
+    assert_eq!(run.out, "140000\nval n: Int = 5000\nval m: List[Int] = List(2000)\n", "{}", run.err);
 }

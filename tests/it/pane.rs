@@ -2,17 +2,12 @@
 
 use std::fs;
 
-use tempfile::{TempDir, tempdir};
+use tempfile::tempdir;
 
-use crate::terminal::{CTRL_D, DEMO, DOWN, F2, F3, LEFT, PROJECTOR, Terminal, WIDE};
+use crate::terminal::{CTRL_D, DEMO, DOWN, F2, F3, LEFT, PROJECTOR, Terminal, WIDE, shell};
 
 const SET_UP: &str = "val seen = sc.longAccumulator(\"seen\")\n\
                       val rows = sc.parallelize(1 to 100, 2).repartition(3).map { x => seen.add(1); x }";
-
-fn shell(size: (u16, u16)) -> (Terminal, TempDir) {
-    let home = tempdir().unwrap();
-    (Terminal::shell(home.path(), size), home)
-}
 
 #[test]
 fn a_second_action_counts_twice_in_both_columns() {
@@ -123,4 +118,10 @@ fn a_replay_can_go_straight_to_a_late_attempt_that_was_dropped() {
     terminal.enter(":fail rows 250\nrows.count()\n:step").pane_shows("Replay · count");
     terminal.press("d").shows("stays 250").pane_shows("▶ 0.250 dropped");
     terminal.press("d").shows("is 300").press(" ").pane_shows("Jobs").prompts();
+}
+
+#[test]
+fn an_accumulator_without_a_name_goes_by_its_variable_even_inside_a_method() {
+    let (mut terminal, _home) = shell(WIDE);
+    terminal.enter("def job() = { var blanks = sc.longAccumulator; blanks.add(7) }\njob()").pane_shows("blanks 7");
 }

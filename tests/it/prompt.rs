@@ -4,19 +4,14 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use nix::sys::signal::Signal;
-use tempfile::{TempDir, tempdir};
+use tempfile::tempdir;
 
 use crate::binary::sprk;
-use crate::terminal::{CTRL_C, CTRL_D, DEMO, PAGE_UP, RIGHT, Terminal, UP, WIDE};
-
-fn shell() -> (Terminal, TempDir) {
-    let home = tempdir().unwrap();
-    (Terminal::shell(home.path(), WIDE), home)
-}
+use crate::terminal::{CTRL_C, CTRL_D, DEMO, PAGE_UP, PROJECTOR, RIGHT, Terminal, UP, WIDE, shell};
 
 #[test]
 fn errors_exceptions_and_interrupts_keep_the_bindings() {
-    let (mut terminal, _home) = shell();
+    let (mut terminal, _home) = shell(WIDE);
     terminal.enter("val kept = 41").enter("kpet").shows("did you mean `kept`?");
     terminal.enter("1 / 0").shows("ArithmeticException");
     terminal.enter("println(\"loop\" + \"ing\"); while (true) {}").shows("looping").press(CTRL_C).shows("interrupted");
@@ -27,7 +22,7 @@ fn errors_exceptions_and_interrupts_keep_the_bindings() {
 
 #[test]
 fn code_is_coloured_and_brackets_are_matched() {
-    let (mut terminal, _home) = shell();
+    let (mut terminal, _home) = shell(WIDE);
     terminal.press("val n = f(g(1))").shows("f(g(1))");
     terminal.until("the bracket's partner", |terminal| terminal.cell_of("(g(").underline());
     assert!(!terminal.cell_of("(1)").underline());
@@ -36,7 +31,7 @@ fn code_is_coloured_and_brackets_are_matched() {
 
 #[test]
 fn an_indented_entry_is_recalled_whole_in_the_next_run() {
-    let (mut terminal, home) = shell();
+    let (mut terminal, home) = shell(WIDE);
     terminal.enter("def twice(n: Int) = {\nn * 2\n}").shows("def twice(n: Int): Int");
     let screen = terminal.screen().contents();
     assert!(screen.contains("    |   n * 2") && screen.contains("    | }"), "{screen}");
@@ -50,7 +45,7 @@ fn an_indented_entry_is_recalled_whole_in_the_next_run() {
 
 #[test]
 fn tab_completes_by_type_and_the_pane_shows_the_signature() {
-    let (mut terminal, home) = shell();
+    let (mut terminal, home) = shell(WIDE);
     fs::write(home.path().join("orders.csv"), "a\nb\n").unwrap();
     terminal.enter("val numbers = sc.parallelize(1 to 4)").shows("val numbers:").prompts();
     terminal.press("numb\t.red\t").shows("numbers.reduce").pane_shows("reduce(f: (Int, Int) => Int): Int");
@@ -63,7 +58,7 @@ fn tab_completes_by_type_and_the_pane_shows_the_signature() {
 
 #[test]
 fn a_typed_chain_gives_what_a_pasted_one_does() {
-    let (mut terminal, _home) = shell();
+    let (mut terminal, _home) = shell(WIDE);
     let chain = |name: &str| format!("val {name} = sc.parallelize(1 to 4)\n  .map(_ * 2)\n  .sum()");
     terminal.paste(&chain("pasted")).enter("").shows("val pasted: Double = 20.0");
     terminal.enter(&chain("typed")).shows("val typed: Double = 20.0");
@@ -78,7 +73,7 @@ fn a_typed_chain_gives_what_a_pasted_one_does() {
 
 #[test]
 fn what_is_saved_runs_as_a_script() {
-    let (mut terminal, home) = shell();
+    let (mut terminal, home) = shell(WIDE);
     terminal.enter("val xs = 1 to 4\n.map(_ * 2)\nxs.sum\nnonsense\n1 / 0\nprintln(res0 + 1)\n:save saved.sprk");
     terminal.shows("Saved to");
     assert_eq!(sprk(home.path(), &["run", "saved.sprk"], "").out, "21\n");
@@ -109,7 +104,7 @@ fn a_long_job_shows_progress_with_and_without_the_pane() {
 
 #[test]
 fn large_results_are_cut_short_and_output_scrolls() {
-    let (mut terminal, _home) = shell();
+    let (mut terminal, _home) = shell(WIDE);
     terminal.enter("(1 to 5000).toList").shows("has 5000 elements");
     terminal.enter("(1 to 70).foreach(n => println(s\"<$n>\"))").shows("<70>").prompts();
     assert!(!terminal.left().contains("<1>"));
@@ -136,7 +131,7 @@ fn the_terminal_is_restored_on_every_way_out() {
 
 #[test]
 fn two_shells_share_a_history_that_only_its_owner_can_read() {
-    let (mut first, home) = shell();
+    let (mut first, home) = shell(WIDE);
     let mut second = Terminal::shell(home.path(), WIDE);
     first.enter("1 + 10").shows("= 11");
     second.enter("2 + 10").shows("= 12");
@@ -162,9 +157,39 @@ fn else_and_catch_may_start_a_line() {
     let code = "val a = if (1 > 2) 10\nelse if (1 > 3) 20\nelse 30
 def f(n: Int) = if (n > 0) a\nelse {\n-a\n}
 try 1 / 0\ncatch { case _: Exception => f(0) - 1 }";
-    let (mut terminal, home) = shell();
+    let (mut terminal, home) = shell(WIDE);
     terminal.enter(code).shows("Int = -31").enter("try 6 * 7\n").shows("Int = 42");
     terminal.enter("if (a < 0) println(a)\nelse println(0)").shows("the line before has run already");
-    let piped = sprk(home.path(), &[], &format!("{code}\nfinally println(7)\nif (a < 0) 1\nelse 2\nif (a < 0) ()\na"));
+    let piped = sprk(home.path(), &[], format!("{code}\nfinally println(7)\nif (a < 0) 1\nelse 2\nif (a < 0) ()\na"));
     assert!(piped.out.ends_with("7\nval res0: Int = -31\nval res1: Int = 2\nval res3: Int = 30\n"), "{}", piped.out);
+}
+
+#[test]
+fn every_command_is_in_view_after_help_on_a_small_screen() {
+    let (mut terminal, _home) = shell(PROJECTOR);
+    terminal.enter(":help").shows("PageUp").prompts();
+    let all = sprk(tempdir().unwrap().path(), &[], ":help").out;
+    let names: Vec<_> =
+        all.lines().filter(|line| line.starts_with(':')).filter_map(|line| line.split(' ').next()).collect();
+    let screen = terminal.left();
+    assert!(names.len() > 10 && names.iter().all(|name| screen.contains(&format!("\n{name} "))), "{screen}");
+}
+
+#[test]
+fn a_history_that_was_cut_off_inside_a_character_is_still_kept() {
+    let home = tempdir().unwrap();
+    fs::create_dir(home.path().join("sprk")).unwrap();
+    fs::write(home.path().join("sprk/history"), b"#V2\n6 * 7\n\"caf\xc3").unwrap();
+    let mut terminal = Terminal::shell(home.path(), WIDE);
+    terminal.press(UP).press(UP).enter("").shows("Int = 42");
+    assert!(!terminal.left().contains("warning"));
+}
+
+#[test]
+fn no_key_ends_a_shell_that_has_no_pane() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::start(home.path(), WIDE, &["--no-pane"], &[]);
+    terminal.prompts().enter("val kept = 41; println(\"loop\" + \"ing\"); while (true) {}").shows("looping");
+    terminal.press("\x1c").shows("interrupted").prompts().press(b"\xff").shows("not UTF-8").prompts();
+    terminal.enter("kept + 1").shows("Int = 42");
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use tempfile::{TempDir, tempdir};
 
 use crate::binary::SPRK;
 
@@ -34,6 +35,12 @@ pub const F2: &str = "\x1bOQ";
 pub const F3: &str = "\x1bOR";
 pub const CTRL_C: &str = "\x03";
 pub const CTRL_D: &str = "\x04";
+
+/// The shell at its first prompt, and the new folder that it runs in.
+pub fn shell(size: (u16, u16)) -> (Terminal, TempDir) {
+    let home = tempdir().unwrap();
+    (Terminal::shell(home.path(), size), home)
+}
 
 pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
@@ -90,18 +97,18 @@ impl Terminal {
         self.parser.screen()
     }
 
-    pub fn press(&mut self, keys: &str) -> &mut Terminal {
-        self.keys.write_all(keys.as_bytes()).unwrap();
+    pub fn press(&mut self, keys: impl AsRef<[u8]>) -> &mut Terminal {
+        self.keys.write_all(keys.as_ref()).unwrap();
         self
     }
 
     /// Types each line and Enter.
     pub fn enter(&mut self, lines: &str) -> &mut Terminal {
-        self.press(&format!("{}\r", lines.replace('\n', "\r")))
+        self.press(format!("{}\r", lines.replace('\n', "\r")))
     }
 
     pub fn paste(&mut self, text: &str) -> &mut Terminal {
-        self.press(&format!("\x1b[200~{text}\x1b[201~"))
+        self.press(format!("\x1b[200~{text}\x1b[201~"))
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Terminal {

@@ -2,7 +2,7 @@
 
 use super::Forecast;
 use super::known::{Accumulator, Home, Known, ScopeId};
-use crate::ledger::fix::Call;
+use crate::ledger::calls::Call;
 use crate::syntax::ast::{Binding, Class, ClassKind, Def, Expr, ExprKind, Param, Parent, Stmt, StmtKind, TypeKind};
 use crate::syntax::walk::Node;
 
@@ -66,7 +66,7 @@ impl<'a> Forecast<'a> {
                 // Its members may mention it by name.
                 let members = this.scopes.open(Some(scope), true);
                 this.scopes.variables[variable].value = Known::Instance(members);
-                let is_app = object.parents.iter().any(|parent| class_name(parent) == "App");
+                let is_app = object.parents.iter().any(|parent| parent.name() == "App");
                 let home = if is_app { this.home() } else { Home::Static };
                 this.construct(object, scope, members, home);
                 Known::Instance(members)
@@ -224,7 +224,7 @@ impl<'a> Forecast<'a> {
     ) -> Known<'a> {
         let Some(parent) = parents.first() else { return Known::Unknown };
         let lists: Vec<&[Expr]> = parent.arg_lists.iter().map(Vec::as_slice).collect();
-        match (class_name(parent), self.scopes.find_class(scope, class_name(parent)), body) {
+        match (parent.name(), self.scopes.find_class(scope, parent.name()), body) {
             (_, Some((class, home)), None) => self.instantiate(class, home, &lists, scope),
             ("AccumulatorV2", None, Some(body)) => self.new_accumulator(false, shows_repeats(body)),
             (name, None, None) if BUILTIN_ACCUMULATORS.contains(&name) => self.new_accumulator(false, true),
@@ -243,9 +243,9 @@ impl<'a> Forecast<'a> {
     }
 
     fn instantiate(&mut self, class: &'a Class, home: ScopeId, lists: Lists<'a, '_>, scope: ScopeId) -> Known<'a> {
-        let parent = |class: &&'a Class| Some(self.scopes.find_class(home, class_name(class.parents.first()?))?.0);
+        let parent = |class: &&'a Class| Some(self.scopes.find_class(home, class.parents.first()?.name())?.0);
         let ancestors: Vec<_> = std::iter::successors(Some(class), parent).take(MAX_ANCESTORS).collect();
-        let root = ancestors.last().and_then(|class| class.parents.first()).map_or("", class_name);
+        let root = ancestors.last().and_then(|class| class.parents.first()).map_or("", Parent::name);
         if root == "AccumulatorV2" || BUILTIN_ACCUMULATORS.contains(&root) {
             self.pass_to_unknown(lists, scope);
             return self.new_accumulator(false, ancestors.len() == 1 && shows_repeats(&class.body));
@@ -267,7 +267,7 @@ impl<'a> Forecast<'a> {
     fn construct(&mut self, class: &'a Class, home: ScopeId, members: ScopeId, place: Home) {
         self.guarded(class, |this| {
             for parent in &class.parents {
-                let Some((ancestor, home)) = this.scopes.find_class(home, class_name(parent)) else { continue };
+                let Some((ancestor, home)) = this.scopes.find_class(home, parent.name()) else { continue };
                 for (list, args) in ancestor.param_lists.iter().zip(&parent.arg_lists) {
                     this.bind_parameters(&list.params, args, members, members, place);
                 }
@@ -286,13 +286,6 @@ fn named(arg: &Expr) -> Option<(&str, &Expr)> {
     match &arg.kind {
         ExprKind::Assign { target, value } if let ExprKind::Name(name) = &target.kind => Some((name, value)),
         _ => None,
-    }
-}
-
-fn class_name(parent: &Parent) -> &str {
-    match &parent.ty.kind {
-        TypeKind::Named { path, .. } => path.last().map_or("", |name| &name.text),
-        _ => "",
     }
 }
 
@@ -324,7 +317,7 @@ fn word(node: Node<'_>) -> Option<&str> {
     match &expr.kind {
         ExprKind::Name(name) => Some(name),
         ExprKind::Select { name, .. } | ExprKind::OpAssign { operator: name, .. } => Some(&name.text),
-        ExprKind::New { parents, .. } => parents.first().map(class_name),
+        ExprKind::New { parents, .. } => parents.first().map(Parent::name),
         _ => None,
     }
 }

@@ -1,5 +1,7 @@
 //! Follows a program's statements and expressions.
 
+use hashbrown::HashSet;
+
 use super::Forecast;
 use super::known::{Collection, Home, Known, ScopeId, Variable};
 use crate::source::Span;
@@ -15,9 +17,15 @@ impl<'a> Forecast<'a> {
     /// Gives the value of the last statement, and the scope that holds what they all defined.
     pub(super) fn block(&mut self, statements: &'a [Stmt], mut scope: ScopeId, home: Home) -> (Known<'a>, ScopeId) {
         statements.iter().for_each(|statement| self.declare(statement, scope, home));
+        if self.depth > 0 {
+            overloaded(statements).for_each(|name| self.define(scope, name, Known::Unknown, false, home));
+        }
         let mut value = Known::Unknown;
         for statement in statements {
             value = Known::Unknown;
+            if self.fuel > 0 {
+                self.statement = statement.span;
+            }
             match &statement.kind {
                 StmtKind::Expr(expr) => value = self.expr(expr, scope),
                 StmtKind::Val(val) => {
@@ -30,16 +38,9 @@ impl<'a> Forecast<'a> {
                     self.val(val, outer, scope, home);
                 }
                 StmtKind::Def(_) if self.depth == 0 => self.declare(statement, scope, home),
-                StmtKind::Def(def) => {
-                    let is_namesake =
-                        |other: &&Stmt| matches!(&other.kind, StmtKind::Def(other) if other.name.text == def.name.text);
-                    if statements.iter().filter(is_namesake).count() > 1 {
-                        self.define(scope, &def.name.text, Known::Unknown, false, home);
-                    }
-                }
+
                 StmtKind::Import(import) => self.import(import, scope),
-                StmtKind::Command(line) if line.starts_with(":load") || line.starts_with(":reset") => self.fuel = 0,
-                StmtKind::Class(_) | StmtKind::TypeAlias(_) | StmtKind::Command(_) => {}
+                StmtKind::Def(_) | StmtKind::Class(_) | StmtKind::TypeAlias(_) | StmtKind::Command(_) => {}
             }
         }
         (value, scope)
@@ -115,7 +116,7 @@ impl<'a> Forecast<'a> {
     }
 
     pub(super) fn expr(&mut self, expr: &'a Expr, scope: ScopeId) -> Known<'a> {
-        if !self.spend(1) {
+        if !self.spend() {
             return Known::Unknown;
         }
         match &expr.kind {
@@ -325,7 +326,7 @@ impl<'a> Forecast<'a> {
     /// Hands a value to code that is not understood, which may do anything with it.
     pub(super) fn escape(&mut self, value: Known<'a>) {
         match value {
-            Known::Rdd(node) if self.spend(self.sketch.nodes.len()) => self.sketch.escape(node),
+            Known::Rdd(node) if self.spend() => self.sketch.escape(node),
             Known::Accumulator(id) if self.task.is_none() => _ = self.sketch.escaped.insert(id),
             Known::Collection(id) => {
                 self.collections[id].items.take().into_iter().flatten().for_each(|item| self.escape(item))
@@ -345,4 +346,13 @@ impl<'a> Forecast<'a> {
             _ => {}
         }
     }
+}
+
+/// The names that several `def`s share. Only their types could tell which is called.
+fn overloaded(statements: &[Stmt]) -> impl Iterator<Item = &str> {
+    let mut seen = HashSet::new();
+    statements.iter().filter_map(move |statement| match &statement.kind {
+        StmtKind::Def(def) if !seen.insert(&def.name.text) => Some(def.name.text.as_str()),
+        _ => None,
+    })
 }

@@ -5,7 +5,7 @@ use super::calls::Lists;
 use super::evaluate::TURNS;
 use super::known::{Known, ScopeId};
 use super::sketch::Partitioner;
-use crate::ledger::fix::Call;
+use crate::ledger::calls::Call;
 use crate::source::Span;
 use crate::words::is_among;
 

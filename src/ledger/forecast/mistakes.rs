@@ -1,11 +1,16 @@
 //! The mistakes that `sprk check` reports.
 
+use std::collections::BTreeSet;
+
+use hashbrown::HashMap;
+
 use super::Forecast;
 use super::sketch::{Job, Moment, Node, Pass};
 use crate::diagnostic::Diagnostic;
 use crate::events::JobKind;
+use crate::ledger::calls::Call;
 use crate::ledger::findings::Cause;
-use crate::ledger::fix::{self, Call, Fix, Obstacle};
+use crate::ledger::fix::{self, Fix, Obstacle};
 use crate::ledger::wording::brief;
 use crate::source::{Sources, Span};
 
@@ -23,13 +28,22 @@ impl Forecast<'_> {
         if label.is_empty() { "an accumulator".into() } else { brief(label) }
     }
 
-    /// Loops and calls meet the same mistake again.
-    fn report(&mut self, diagnostic: Diagnostic, fix: Option<Fix>) {
-        let is_same = |known: &Mistake| {
-            known.diagnostic.span() == diagnostic.span() && known.diagnostic.message == diagnostic.message
-        };
-        if self.fuel > 0 && !self.mistakes.iter().any(is_same) {
-            self.mistakes.push(Mistake { diagnostic, fix });
+    /// The accumulators that some passes add to, each once.
+    pub(super) fn labels<'p>(&self, passes: impl Iterator<Item = &'p Pass>) -> Vec<String> {
+        let labels: BTreeSet<_> = passes.map(|pass| self.label(pass.accumulator)).collect();
+        labels.into_iter().collect()
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        // Without fuel every value is unknown, and what seems a mistake may be none.
+        if self.fuel > 0 {
+            self.record(Mistake { diagnostic, fix: None });
+        }
+    }
+
+    fn record(&mut self, mistake: Mistake) {
+        if self.reported.insert((mistake.diagnostic.span(), mistake.diagnostic.message.clone())) {
+            self.mistakes.push(mistake);
         }
     }
 
@@ -38,7 +52,7 @@ impl Forecast<'_> {
             let warning = Diagnostic::warning(span, format!("{} is read inside a task", self.label(accumulator)))
                 .with_label(span, "this is only what the task itself has added so far")
                 .with_hint("read it on the driver, after the action");
-            self.report(warning, None);
+            self.report(warning);
         }
     }
 
@@ -47,40 +61,40 @@ impl Forecast<'_> {
         let warning = Diagnostic::warning(span, format!("{name} is used in a task, but has not been registered"))
             .with_label(span, "Spark refuses to send it")
             .with_hint(format!("call sc.register({name}) first"));
-        self.report(warning, None);
+        self.report(warning);
     }
 
     pub(super) fn driver_variable_changed(&mut self, name: &str, span: Span) {
         let warning = Diagnostic::warning(span, format!("the driver's variable `{name}` is changed inside a task"))
             .with_label(span, "each task changes a copy of its own, which the driver never sees");
-        self.report(warning.with_hint(USE_AN_ACCUMULATOR), None);
+        self.report(warning.with_hint(USE_AN_ACCUMULATOR));
     }
 
     pub(super) fn driver_collection_changed(&mut self, span: Span) {
         let warning = Diagnostic::warning(span, "a collection of the driver's is changed inside a task")
             .with_label(span, "each task changes a copy of its own, which the driver never sees");
-        self.report(warning.with_hint(USE_AN_ACCUMULATOR), None);
+        self.report(warning.with_hint(USE_AN_ACCUMULATOR));
     }
 
     pub(super) fn broadcast_changed(&mut self, span: Span) {
         let warning = Diagnostic::warning(span, "a broadcast value is changed")
             .with_label(span, "on a cluster, each executor has a copy of its own")
             .with_hint("treat it as read-only, and broadcast a new value instead");
-        self.report(warning, None);
+        self.report(warning);
     }
 
     pub(super) fn changed_after_broadcast(&mut self, change: Span, read: Span) {
         let warning = Diagnostic::warning(change, "a value is changed after it was broadcast")
             .with_label(read, "on a cluster, this task does not see the change")
             .with_hint("broadcast it again after the change");
-        self.report(warning, None);
+        self.report(warning);
     }
 
     pub(super) fn late_checkpoint(&mut self, call: Call, earlier: &Moment) {
         let warning = Diagnostic::warning(call.name.span, format!("{} is called too late", call.name.text))
             .with_label(call.name.span, "no checkpoint will be written");
         let warning = self.with_job(warning, earlier, "this job has already used the RDD");
-        self.report(warning.with_hint("call it before the first action on the RDD"), None);
+        self.report(warning.with_hint("call it before the first action on the RDD"));
     }
 
     fn with_job(&self, warning: Diagnostic, moment: &Moment, text: &str) -> Diagnostic {
@@ -91,30 +105,34 @@ impl Forecast<'_> {
     }
 
     /// Adds the mistakes that show only in the whole of a program, and gives them all in the order of the text.
-    pub(super) fn conclude(mut self, sources: &Sources) -> Vec<Mistake> {
-        let is_whole = std::mem::replace(&mut self.fuel, 1) > 0;
+    pub(super) fn conclude(mut self, is_whole: bool, sources: &Sources) -> Vec<Mistake> {
         let mut explained = vec![false; self.sketch.nodes.len()];
-        let mut found = Vec::new();
+        let (mut found, obstacles) = (Vec::new(), self.obstacles());
         for job in &self.sketch.jobs {
-            for pass in job.passes.iter().filter(|pass| self.is_recount(pass)) {
-                if !std::mem::replace(&mut explained[pass.node], true) {
-                    found.extend(self.recount(job, pass, sources));
+            let mut passes: Vec<_> = job.passes.iter().filter(|pass| self.is_recount(pass)).collect();
+            passes.sort_by_key(|pass| pass.node);
+            for passes in passes.chunk_by(|a, b| a.node == b.node) {
+                if !std::mem::replace(&mut explained[passes[0].node], true) {
+                    found.extend(self.recount(job, passes, &obstacles, sources));
                 }
             }
         }
         // Children come after their parents, and a child that is thrown away explains why they never run.
-        for (id, node) in self.sketch.nodes.iter().enumerate().rev().filter(|(_, node)| is_whole && !node.exposed) {
-            let warning = if node.reached.is_some() {
-                self.useless_cache(node).filter(|_| !explained[id])
-            } else if !node.used && !node.parents.is_empty() {
-                self.sketch.ancestors(id).into_iter().for_each(|ancestor| explained[ancestor] = true);
-                thrown_away(node)
-            } else {
-                self.never_runs(node).filter(|_| !explained[id])
+        let mut is_discarded = vec![false; self.sketch.nodes.len()];
+        for (id, node) in self.sketch.nodes.iter().enumerate().rev().filter(|_| is_whole) {
+            let is_thrown_away = !node.exposed && node.reached.is_none() && !node.used && !node.parents.is_empty();
+            if is_thrown_away || is_discarded[id] {
+                node.parents.iter().for_each(|parent| is_discarded[parent.node] = true);
+            }
+            let warning = match node.reached {
+                _ if is_thrown_away => thrown_away(node),
+                _ if node.exposed || explained[id] || is_discarded[id] => None,
+                Some(_) => self.useless_cache(node),
+                None => self.never_runs(node),
             };
             found.extend(warning.map(|diagnostic| Mistake { diagnostic, fix: None }));
         }
-        found.into_iter().for_each(|mistake| self.report(mistake.diagnostic, mistake.fix));
+        found.into_iter().for_each(|mistake| self.record(mistake));
         self.mistakes.sort_by_key(|mistake| mistake.diagnostic.span());
         self.mistakes
     }
@@ -123,7 +141,27 @@ impl Forecast<'_> {
         pass.repeats.is_some() && self.accumulators[pass.accumulator].shows_repeats
     }
 
-    fn recount(&self, job: &Job, pass: &Pass, sources: &Sources) -> Option<Mistake> {
+    /// What keeps a cache from being added, by the name of the call. One call may make several RDDs, and the fix would
+    /// cache them all.
+    fn obstacles(&self) -> HashMap<Span, Obstacle> {
+        let obstacle = |node: &Node| match node {
+            Node { was_unpersisted: true, .. } => Some(Obstacle::Unpersisted),
+            Node { other_level: true, .. } => Some(Obstacle::OtherLevel),
+            Node { opaque: true, .. } => Some(Obstacle::Unknown),
+            _ => None,
+        };
+        self.sketch.nodes.iter().filter_map(|node| Some((node.call?.name.span, obstacle(node)?))).collect()
+    }
+
+    /// `passes` are those of one job over one RDD.
+    fn recount(
+        &self,
+        job: &Job,
+        passes: &[&Pass],
+        obstacles: &HashMap<Span, Obstacle>,
+        sources: &Sources,
+    ) -> Option<Mistake> {
+        let pass = passes.first()?;
         let node = &self.sketch.nodes[pass.node];
         let (call, (cause, earlier), method) = (node.call?, pass.repeats?, &node.method);
         let again = match cause {
@@ -136,11 +174,7 @@ impl Forecast<'_> {
             }
             _ => format!("this runs the {method} again"),
         };
-        let beside = job.passes.iter().filter(|other| other.node == pass.node && self.is_recount(other));
-        let mut names: Vec<String> = beside.map(|pass| self.label(pass.accumulator)).collect();
-        names.sort_unstable();
-        names.dedup();
-        let name = names.join(" and ");
+        let name = self.labels(passes.iter().copied()).join(" and ");
         let warning = Diagnostic::warning(call.name.span, format!("{name} would be counted twice ({})", cause.name()))
             .with_label(call.name.span, format!("this adds to {name}"));
         let is_first_hidden = earlier.job.is_some_and(|earlier| self.sketch.jobs[earlier].kind == JobKind::Hidden);
@@ -149,17 +183,12 @@ impl Forecast<'_> {
         if let Some(late) = node.late_cache {
             warning = warning.with_label(late, "this comes too late for the first job");
         }
-        let fix = call.caching_fix(sources).and_then(|fix| {
-            // The call may have made other RDDs too, and the fix would cache them all.
-            let is_of_call = |other: &&Node| other.call.is_some_and(|other| other.name.span == call.name.span);
-            let any = |test: fn(&Node) -> bool| self.sketch.nodes.iter().filter(is_of_call).any(test);
-            match fix {
-                _ if any(|node| node.was_unpersisted) || !cause.is_cured_by_caching() => Err(Obstacle::Unpersisted),
-                _ if any(|node| node.other_level) => Err(Obstacle::OtherLevel),
-                _ if any(|node| node.opaque) => Err(Obstacle::Unknown),
-                safe => Ok(safe),
+        let fix = match cause {
+            Cause::Evicted => Err(Obstacle::UnpersistedEarly),
+            _ => {
+                call.written(sources).fix.and_then(|fix| obstacles.get(&call.name.span).map_or(Ok(fix), |it| Err(*it)))
             }
-        });
+        };
         Some(Mistake { diagnostic: warning.with_hint(fix::advice(method, fix)), fix: fix.ok() })
     }
 

@@ -22,7 +22,8 @@ use self::known::{Accumulator, Broadcast, Collection, Home, Known, ScopeId, Scop
 pub use self::mistakes::Mistake;
 pub use self::plan::{Live, Placement, Plan, Setting};
 use self::sketch::Sketch;
-use crate::source::Sources;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::{Sources, Span};
 use crate::syntax::{self, ast::Stmt};
 
 /// The steps after which it gives up. Calls and loops can multiply the work without end.
@@ -47,7 +48,11 @@ struct Forecast<'a> {
     /// How many blocks it is in.
     depth: usize,
     fuel: usize,
+    /// The statement that it last began with some fuel left.
+    statement: Span,
     mistakes: Vec<Mistake>,
+    /// The place and the message of each. Loops and calls meet the same mistake again.
+    reported: HashSet<(Option<Span>, String)>,
 }
 
 struct Task {
@@ -57,15 +62,29 @@ struct Task {
     adds: Vec<(usize, bool)>,
 }
 
-/// The accumulator mistakes of a script that compiles, in the order of its text.
-pub fn mistakes(statements: &[Stmt], sources: &Sources) -> Vec<Mistake> {
-    let main =
-        syntax::main_call(statements, &[]).and_then(|call| syntax::parse_builtin(&call).ok()).unwrap_or_default();
+/// What a search for mistakes found.
+pub struct Review {
+    /// In the order of the text.
+    pub mistakes: Vec<Mistake>,
+    /// Says where the search ended, if it did not reach the end of the program.
+    pub shortfall: Option<Diagnostic>,
+}
+
+/// The accumulator mistakes of a script that compiles. `load` is a command after these statements that runs unseen code.
+pub fn review(statements: &[Stmt], load: Option<Span>, sources: &Sources) -> Review {
+    let main = syntax::main_call(statements, &[]).filter(|_| load.is_none());
+    let main = main.and_then(|call| syntax::parse_builtin(&call).ok()).unwrap_or_default();
     let mut forecast = Forecast::new(None);
     let root = forecast.scopes.open(None, false);
     let (_, scope) = forecast.block(statements, root, Home::Driver);
     forecast.block(&main, scope, Home::Driver);
-    forecast.conclude(sources)
+
+    let stop = match forecast.spend() {
+        true => load.map(|load| (load, "what follows this is not checked")),
+        false => Some((forecast.statement, "the program is too large to follow, so the search for mistakes ends here")),
+    };
+    let shortfall = stop.map(|(span, message)| Diagnostic::new(Severity::Note, message).with_label(span, ""));
+    Review { mistakes: forecast.conclude(shortfall.is_none(), sources), shortfall }
 }
 
 impl Forecast<'_> {
@@ -84,7 +103,9 @@ impl Forecast<'_> {
             active: HashSet::new(),
             depth: 0,
             fuel: FUEL,
+            statement: Span::BUILTIN,
             mistakes: Vec::new(),
+            reported: HashSet::new(),
         }
     }
 
@@ -93,9 +114,9 @@ impl Forecast<'_> {
         if self.task.is_some() { Home::Task } else { Home::Driver }
     }
 
-    /// Whether there was that much fuel.
-    fn spend(&mut self, steps: usize) -> bool {
-        self.fuel = self.fuel.saturating_sub(steps);
+    /// Pays for one step, and for those that the sketch has taken. False once the fuel has run out.
+    fn spend(&mut self) -> bool {
+        self.fuel = self.fuel.saturating_sub(std::mem::take(&mut self.sketch.steps)).saturating_sub(1);
         self.fuel > 0
     }
 }

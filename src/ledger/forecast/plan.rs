@@ -1,17 +1,17 @@
 //! What an entry would do to the RDDs and accumulators that exist.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::Forecast;
 use super::known::{Accumulator, Home, Known, ScopeId};
-use super::sketch::{Add, Cache, Edge, Job, Link, Mark, Moment, Node, NodeId, Partitioner, Stage};
+use super::sketch::{Add, Cache, Edge, Job, Link, MAX_DEPTH, Mark, Moment, Node, NodeId, Partitioner, Stage};
 use crate::events::{AccumulatorId, AccumulatorKind, JobKind, Parent, RddId};
 use crate::ledger::attempt::Loss;
 use crate::ledger::book::Book;
 use crate::ledger::findings::Cause;
 use crate::ledger::lineage::{Checkpoint, Rdd};
-use crate::ledger::wording::transformation;
-use crate::source::{Sources, Span};
+use crate::ledger::report::Reporter;
+use crate::source::Span;
 use crate::syntax::ast::Stmt;
 use crate::words::count;
 
@@ -33,8 +33,7 @@ pub enum Placement {
 
 /// The session in which an entry would run.
 pub struct Setting<'a> {
-    pub book: &'a Book,
-    pub sources: &'a Sources,
+    pub reporter: Reporter<'a>,
     pub variables: &'a [(String, Live)],
     /// The functions and classes that earlier inputs define.
     pub earlier: &'a [Stmt],
@@ -44,7 +43,7 @@ pub struct Setting<'a> {
 
 pub struct Plan<'a> {
     forecast: Forecast<'a>,
-    sources: &'a Sources,
+    reporter: Reporter<'a>,
     /// The entry gives an RDD and runs nothing, so the plan is that of an action on it.
     is_supposed: bool,
 }
@@ -66,22 +65,18 @@ impl<'a> Plan<'a> {
             .variables(root);
         let scope = forecast.scopes.open(Some(root), false);
         let (value, _) = forecast.block(entry, scope, Home::Driver);
-        let mut is_supposed = false;
-        if let Known::Rdd(node) = value {
+        let supposed = if let Known::Rdd(node) = value { Some(node).filter(|_| forecast.spend()) } else { None };
+        let is_supposed = supposed.is_some();
+        if let Some(node) = supposed {
             forecast.sketch.run(node, "", Span::BUILTIN, JobKind::Action, true);
-            is_supposed = true;
         }
-        Plan { forecast, sources: setting.sources, is_supposed }
+        Plan { forecast, reporter: setting.reporter, is_supposed }
     }
 
     /// The accumulators that the entry itself would add to again.
     pub fn recounts(&self) -> Vec<String> {
         let jobs = self.forecast.sketch.jobs.iter().filter(|job| !job.method.is_empty());
-        let passes = jobs.flat_map(|job| &job.passes).filter(|pass| self.forecast.is_recount(pass));
-        let mut names: Vec<_> = passes.map(|pass| self.forecast.label(pass.accumulator)).collect();
-        names.sort_unstable();
-        names.dedup();
-        names
+        self.forecast.labels(jobs.flat_map(|job| &job.passes).filter(|pass| self.forecast.is_recount(pass)))
     }
 
     pub fn describe(&self) -> String {
@@ -118,13 +113,14 @@ impl<'a> Plan<'a> {
         let mut lines = vec![format!("{title} {mood} run {}{skipping}:", count(running, "stage"))];
         let last = job.stages.len() - 1;
         lines.extend(job.stages.iter().enumerate().map(|(at, stage)| self.stage_line(stage, job.whole || at < last)));
+        let mut said = HashSet::new();
         for pass in &job.passes {
             let (name, adder) = (self.forecast.label(pass.accumulator), self.name(pass.node));
             let line = match pass.repeats {
                 Some((cause, _)) => format!("  {name} would be added to again by {adder} ({})", cause.name()),
                 None => format!("  {name} would be added to by {adder}"),
             };
-            lines.extend((!lines.contains(&line)).then_some(line));
+            lines.extend(said.insert(line.clone()).then_some(line));
         }
         lines.extend(
             job.meant.iter().map(|id| format!("  {} would be added to by the action", self.forecast.label(*id))),
@@ -155,7 +151,7 @@ impl<'a> Plan<'a> {
     fn name(&self, id: NodeId) -> String {
         let node = &self.forecast.sketch.nodes[id];
         match &node.site {
-            Some(site) => transformation(site, self.sources),
+            Some(site) => self.reporter.transformation(site),
             None => format!("the new {}", node.method),
         }
     }
@@ -165,7 +161,7 @@ impl<'a> Import<'a, '_> {
     fn variables(&mut self, scope: ScopeId) {
         for (name, live) in self.setting.variables {
             let value = match *live {
-                Live::Rdd(id) => self.rdd(id).map_or(Known::Unknown, Known::Rdd),
+                Live::Rdd(id) => self.rdd(id, MAX_DEPTH).map_or(Known::Unknown, Known::Rdd),
                 Live::Accumulator(id) => self.accumulator(id).map_or(Known::Unknown, Known::Accumulator),
                 Live::Int(number) => Known::Int(number),
                 Live::Other if self.forecast.scopes.member(scope, name).is_some() || name == "sc" => continue,
@@ -176,7 +172,7 @@ impl<'a> Import<'a, '_> {
     }
 
     fn accumulator(&mut self, id: AccumulatorId) -> Option<usize> {
-        let account = self.setting.book.accounts.get(&id)?;
+        let account = self.setting.reporter.book.accounts.get(&id)?;
         Some(*self.accumulators.entry(id).or_insert_with(|| {
             self.forecast.accumulators.push(Accumulator {
                 label: account.label(),
@@ -188,14 +184,15 @@ impl<'a> Import<'a, '_> {
         }))
     }
 
-    fn rdd(&mut self, id: RddId) -> Option<NodeId> {
+    /// `depth` is how much further it may descend. A lineage that uses it all ends the forecast.
+    fn rdd(&mut self, id: RddId, depth: usize) -> Option<NodeId> {
         if let Some(node) = self.nodes.get(&id) {
             return Some(*node);
         }
-        let book = self.setting.book;
+        let book = self.setting.reporter.book;
         let rdd = book.lineage.get(id)?;
         let parents = rdd.parents.iter().enumerate().filter_map(|(position, parent)| {
-            Some(Edge { node: self.rdd(parent.rdd)?, link: link(book, rdd, position, parent) })
+            Some(Edge { node: self.rdd(parent.rdd, depth.checked_sub(1)?)?, link: link(book, rdd, position, parent) })
         });
         let parents: Vec<Edge> = parents.collect();
         let earlier = |whole| Moment { job: None, region: 0, whole };
@@ -204,13 +201,13 @@ impl<'a> Import<'a, '_> {
             Some(Add { accumulator: self.accumulator(*id)?, always: true, counted })
         });
         let adds = adds.collect();
-        let nodes = &mut self.forecast.sketch.nodes;
+        let nodes = &self.forecast.sketch.nodes;
         let partitioner = (self.setting.placement)(id).map(|placement| match (rdd.partitions, &parents[..]) {
             (Some(count), _) if placement == Placement::Hashed => Partitioner::Hash(count),
             (_, [Edge { node, link: Link::Narrow }, ..]) if let Some(kept) = nodes[*node].partitioner => kept,
             _ => Partitioner::Of(nodes.len()),
         });
-        nodes.push(Node {
+        let node = self.forecast.sketch.add(Node {
             method: rdd.site.method.clone(),
             site: Some(rdd.site.clone()),
             parents,
@@ -227,8 +224,8 @@ impl<'a> Import<'a, '_> {
             reached: rdd.reached.then(|| earlier(true)),
             ..Node::default()
         });
-        self.nodes.insert(id, nodes.len() - 1);
-        Some(nodes.len() - 1)
+        self.nodes.insert(id, node);
+        Some(node)
     }
 }
 

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use crate::events::{JobKind, Site};
+use crate::ledger::calls::Call;
 use crate::ledger::findings::Cause;
-use crate::ledger::fix::Call;
 use crate::source::Span;
+
+/// Its walks recurse, so it takes no deeper lineage.
+pub const MAX_DEPTH: usize = 10_000;
 
 pub type NodeId = usize;
 
@@ -30,6 +33,8 @@ pub struct Node<'a> {
     pub call: Option<Call<'a>>,
     pub made_in: Region,
     pub parents: Vec<Edge>,
+    /// The longest path to an RDD that has no parent.
+    pub depth: usize,
     pub partitions: Option<usize>,
     pub partitioner: Option<Partitioner>,
     pub adds: Vec<Add>,
@@ -155,6 +160,8 @@ pub struct Sketch<'a> {
     pub regions: Vec<Region>,
     /// Accumulators that code which is not understood has got hold of, and may register or reset at any time.
     pub escaped: HashSet<usize>,
+    /// The steps that its walks have taken since they were last paid for.
+    pub steps: usize,
 }
 
 /// How a job reads an RDD.
@@ -175,19 +182,34 @@ struct Walk {
     listed: HashSet<(NodeId, usize)>,
 }
 
-impl Sketch<'_> {
+impl<'a> Sketch<'a> {
+    pub fn add(&mut self, node: Node<'a>) -> NodeId {
+        let depth = node.parents.iter().map(|edge| self.nodes[edge.node].depth + 1).max().unwrap_or(0);
+        if depth >= MAX_DEPTH {
+            self.steps = usize::MAX;
+        }
+        self.nodes.push(Node { depth, made_in: self.region(), ..node });
+        self.nodes.len() - 1
+    }
+
+    /// The innermost region that the program is in.
+    pub fn region(&self) -> Region {
+        self.regions.last().copied().unwrap_or(0)
+    }
+
     pub fn is_certain(&self, moment: &Moment) -> bool {
         moment.region == 0 || self.regions.contains(&moment.region)
     }
 
     /// An RDD and all its ancestors, children first.
-    pub fn ancestors(&self, last: NodeId) -> Vec<NodeId> {
+    fn ancestors(&mut self, last: NodeId) -> Vec<NodeId> {
         let (mut found, mut seen) = (vec![last], HashSet::<NodeId>::from_iter([last]));
         let mut next = 0;
         while let Some(&node) = found.get(next) {
             found.extend(self.nodes[node].parents.iter().map(|edge| edge.node).filter(|node| seen.insert(*node)));
             next += 1;
         }
+        self.steps = self.steps.saturating_add(found.len());
         found
     }
 
@@ -197,6 +219,7 @@ impl Sketch<'_> {
     }
 
     pub fn reset(&mut self, accumulator: usize) {
+        self.steps = self.steps.saturating_add(self.nodes.len());
         let adds = self.nodes.iter_mut().flat_map(|node| &mut node.adds);
         adds.filter(|add| add.accumulator == accumulator).for_each(|add| add.counted = None);
     }
@@ -239,7 +262,7 @@ impl Sketch<'_> {
     }
 
     fn moment(&self, whole: bool) -> Moment {
-        Moment { job: Some(self.jobs.len() - 1), region: self.regions.last().copied().unwrap_or(0), whole }
+        Moment { job: Some(self.jobs.len() - 1), region: self.region(), whole }
     }
 
     fn job(&mut self) -> &mut Job {

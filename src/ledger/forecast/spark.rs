@@ -5,8 +5,8 @@ use super::known::{Broadcast, Known, ScopeId};
 use super::sketch::{Add, Cache, Edge, Link, Mark, Node, NodeId, Partitioner};
 use super::{Forecast, Task};
 use crate::events::JobKind;
+use crate::ledger::calls::Call;
 use crate::ledger::findings::Cause;
-use crate::ledger::fix::Call;
 use crate::syntax::ast::{Expr, ExprKind, Literal};
 use crate::syntax::walk;
 use crate::words::is_among;
@@ -108,7 +108,7 @@ impl<'a> Forecast<'a> {
         let used = Use { call, receiver, args };
         let name = call.name.text.as_str();
         // An RDD cannot be used in a task at all.
-        if self.task.is_some() || !self.spend(self.sketch.nodes.len()) {
+        if self.task.is_some() || !self.spend() {
             return Known::Unknown;
         }
         if self.persistence(&used, lists.first().and_then(|args| args.first())) {
@@ -128,7 +128,7 @@ impl<'a> Forecast<'a> {
 
     fn persistence(&mut self, used: &Use<'a>, level: Option<&Expr>) -> bool {
         let (id, call) = (used.receiver, used.call);
-        let is_certain = self.sketch.regions.is_empty();
+        let (region, is_certain) = (self.sketch.region(), self.sketch.regions.is_empty());
         let computed = self.sketch.nodes[id].computed.filter(|moment| self.sketch.is_certain(moment));
         let reached = self.sketch.nodes[id].reached.filter(|moment| self.sketch.is_certain(moment));
         let node = &mut self.sketch.nodes[id];
@@ -153,7 +153,7 @@ impl<'a> Forecast<'a> {
                 let is_late = node.marked.is_none() && !node.checkpointed;
                 node.marked = Some(if name == "checkpoint" { Mark::Reliable } else { Mark::Local });
                 // If the mark may not be set, nothing is sure of what follows.
-                node.opaque |= node.made_in != self.sketch.regions.last().copied().unwrap_or(0) && !is_certain;
+                node.opaque |= node.made_in != region && !is_certain;
                 if name == "localCheckpoint" && node.cache == Cache::Off {
                     node.cache = Cache::Empty;
                 }
@@ -180,7 +180,7 @@ impl<'a> Forecast<'a> {
         if needs_another && rdds.len() < 2 {
             return None;
         }
-        let adds = |this: &mut Self| this.functions(args);
+
         let made = match name {
             "collect" if args.is_empty() => return None,
             _ if is_among(NARROW, name) || name == "collect" => self.node(call, narrow, partitions, None),
@@ -217,25 +217,32 @@ impl<'a> Forecast<'a> {
                     parts.map(|_| Known::Rdd(self.node(call, narrow.clone(), partitions, partitioner))).collect();
                 return Some(self.collection(Some(parts)));
             }
-            "sortBy" | "sortByKey" => {
-                let count =
-                    args.iter().rev().find(|arg| matches!(arg, Known::Int(_))).map_or(partitions, |it| it.count());
-                let keyed = if name == "sortBy" { self.node(call, narrow, partitions, None) } else { receiver };
-                let adds = adds(self);
-                self.sketch.nodes[keyed].adds.extend(adds);
-                if count.is_none_or(|count| count > 1) {
-                    self.sketch.run(keyed, name, call.name.span, JobKind::Hidden, true);
-                }
-                let own = (name == "sortByKey").then_some(Partitioner::Of(self.sketch.nodes.len()));
-                return Some(Known::Rdd(self.node(call, vec![edge(keyed, Link::SHUFFLE)], count, own)));
-            }
+            "sortBy" | "sortByKey" => return Some(Known::Rdd(self.sort(used))),
             "distinct" if partitioner.is_some() && asked(0) == partitions => {
                 self.node(call, narrow, partitions, partitioner)
             }
             _ => return self.shuffle(used).map(Known::Rdd),
         };
-        self.sketch.nodes[made].adds = adds(self);
+        self.sketch.nodes[made].adds = self.functions(args);
         Some(Known::Rdd(made))
+    }
+
+    /// A sort into several partitions samples its keys at once, in a job of its own.
+    fn sort(&mut self, used: &Use<'a>) -> NodeId {
+        let Use { call, receiver, ref args } = *used;
+        let (name, partitions) = (call.name.text.as_str(), self.sketch.nodes[receiver].partitions);
+        let count = args.iter().rfind(|arg| matches!(arg, Known::Int(_))).map_or(partitions, |it| it.count());
+        let keyed = match name {
+            "sortBy" => self.node(call, vec![Edge { node: receiver, link: Link::Narrow }], partitions, None),
+            _ => receiver,
+        };
+        let adds = self.functions(args);
+        self.sketch.nodes[keyed].adds.extend(adds);
+        if count.is_none_or(|count| count > 1) {
+            self.sketch.run(keyed, name, call.name.span, JobKind::Hidden, true);
+        }
+        let own = (name == "sortByKey").then_some(Partitioner::Of(self.sketch.nodes.len()));
+        self.node(call, vec![Edge { node: keyed, link: Link::SHUFFLE }], count, own)
     }
 
     /// An operation by key. Its functions run only where keys meet, so nothing is sure of their adds.
@@ -351,17 +358,8 @@ impl<'a> Forecast<'a> {
         partitioner: Option<Partitioner>,
     ) -> NodeId {
         parents.iter().for_each(|parent| self.keep(Known::Rdd(parent.node)));
-        let (method, made_in) = (call.name.text.clone(), self.sketch.regions.last().copied().unwrap_or(0));
-        self.sketch.nodes.push(Node {
-            method,
-            call: Some(call),
-            made_in,
-            parents,
-            partitions,
-            partitioner,
-            ..Node::default()
-        });
-        self.sketch.nodes.len() - 1
+        let method = call.name.text.clone();
+        self.sketch.add(Node { method, call: Some(call), parents, partitions, partitioner, ..Node::default() })
     }
 }
 

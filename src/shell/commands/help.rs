@@ -4,7 +4,7 @@ use super::{Complaint, all};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::library::{Member, Members, TOPICS, Type};
 use crate::session::{Outcome, Session};
-use crate::shell::printer::text_width;
+use crate::shell::printer::{overflows, text_width};
 use crate::shell::{Desk, Printer, theme};
 
 const KEYS: &[(&str, &str)] = &[
@@ -16,6 +16,8 @@ const KEYS: &[(&str, &str)] = &[
     ("F2, F3, F4", "Hide the pane, focus it, copy"),
 ];
 
+const KEYS_IN_SHORT: &str =
+    "Tab completes, Ctrl-R searches, Alt-Enter starts another line, Ctrl-C stops, and PageUp scrolls back.";
 const TERM_WIDTH: usize = 16;
 
 pub fn command(desk: &mut Desk, session: &mut Session, topic: &str) -> Result<Outcome, Complaint> {
@@ -29,7 +31,16 @@ pub fn command(desk: &mut Desk, session: &mut Session, topic: &str) -> Result<Ou
 fn overview(printer: &Printer) -> String {
     let commands = all().map(|command| entry(printer, &command.usage(), command.summary));
     let keys = KEYS.iter().map(|(key, summary)| entry(printer, key, summary));
-    commands.chain([String::new()]).chain(keys).collect::<Vec<_>>().join("\n")
+    let whole = commands.chain([String::new()]).chain(keys).collect::<Vec<_>>().join("\n");
+    // The blank row stands for the next prompt.
+    if overflows(&format!("{whole}\n\n")) { short_overview(printer) } else { whole }
+}
+
+/// A row for each command, so that all stay in view beside the pane on a screen of 80 by 24.
+fn short_overview(printer: &Printer) -> String {
+    let rows = all()
+        .map(|command| format!("{} {}", printer.styled(&format!(":{:7}", command.name), theme::STRONG), command.gist));
+    rows.chain([printer.paragraph(KEYS_IN_SHORT, 0)]).collect::<Vec<_>>().join("\n")
 }
 
 /// A term with its meaning beside it, or below it if the term is long or the terminal narrow.

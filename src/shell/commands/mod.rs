@@ -7,14 +7,14 @@ mod subjects;
 mod why;
 
 pub use self::help::topics as help_topics;
-pub use self::plan::Planner;
+pub use self::plan::{Definitions, recounts};
 pub use self::subjects::rdd_of;
 use super::remote::Errand;
 use super::replay::Moment;
 use super::script::{self, Script};
 use super::{Desk, export, write_file};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::session::{Command, Mode, Outcome, Session};
+use crate::session::{Command, Effect, Mode, Outcome, Session};
 use crate::words::is_among;
 
 /// A file that loads itself is stopped at this depth.
@@ -31,53 +31,78 @@ pub struct Description {
     pub name: &'static str,
     /// The argument, in brackets if it may be left out.
     pub argument: &'static str,
+    /// A few words, for a small screen.
+    gist: &'static str,
     pub summary: &'static str,
     action: Action,
 }
 
 type Action = fn(&mut Desk, &mut Session, &str) -> Result<Outcome, Complaint>;
 
-const fn command(name: &'static str, argument: &'static str, summary: &'static str, action: Action) -> Description {
-    Description { name, argument, summary, action }
+const fn command(
+    name: &'static str,
+    argument: &'static str,
+    [gist, summary]: [&'static str; 2],
+    action: Action,
+) -> Description {
+    Description { name, argument, gist, summary, action }
 }
 
 const COMMANDS: &[Description] = &[
-    command("help", "[NAME]", "List the commands, or explain a method, a type or a command", help::command),
-    command("quit", "", "Leave, as Ctrl-D does", |_, _, _| Ok(Outcome::Exit(0))),
-    command("load", "FILE", "Run a file, showing its results", load),
-    command("paste", "[FILE]", "Take lines until Ctrl-D as one entry", paste),
-    command("type", "EXPR", "Show an expression's type, without running it", type_of),
-    command("history", "[COUNT]", "Show the last entries", history),
-    command("save", "FILE", "Write what has run as a script", save),
-    command("reset", "", "Forget every definition, RDD and accumulator", reset),
-    command("show", "[RDD]", "Pin the pane to an RDD, or let it follow again", show),
-    command("step", "", "Replay the last job, one key at a time", step),
-    command("export", "FILE", "Write the lineage as .svg, .dot or .mmd", export),
+    command(
+        "help",
+        "[NAME]",
+        ["explain a command or a method", "List the commands, or explain a method, a type or a command"],
+        help::command,
+    ),
+    command("quit", "", ["leave", "Leave, as Ctrl-D does"], |_, _, _| Ok(Outcome::Exit(0))),
+    command("load", "FILE", ["run a file", "Run a file, showing its results"], load),
+    command("paste", "[FILE]", ["take many lines at once", "Take lines until Ctrl-D as one entry"], paste),
+    command("type", "EXPR", ["show an expression's type", "Show an expression's type, without running it"], type_of),
+    command("history", "[COUNT]", ["show the last entries", "Show the last entries"], history),
+    command("save", "FILE", ["write a script of this run", "Write what has run as a script"], save),
+    command("reset", "", ["forget everything", "Forget every definition, RDD and accumulator"], reset),
+    command("show", "[RDD]", ["pin the pane to an RDD", "Pin the pane to an RDD, or let it follow again"], show),
+    command("step", "", ["replay the last job", "Replay the last job, one key at a time"], step),
+    command("export", "FILE", ["draw the lineage in a file", "Write the lineage as .svg, .dot or .mmd"], export),
     command(
         "why",
         "[ACC]",
-        "List each attempt that added to an accumulator, and what became of its share",
+        ["explain an accumulator", "List each attempt that added to an accumulator, and what became of its share"],
         why::command,
     ),
     command(
         "plan",
         "EXPR",
-        "Say which stages would run and what would be counted again, without running anything",
+        [
+            "say what an action would do",
+            "Say which stages would run and what would be counted again, without running anything",
+        ],
         plan::command,
     ),
     command(
         "fail",
         "RDD P [after N]",
-        "Make the next attempt at partition P die after N records, and be retried",
+        ["make a task fail once", "Make the next attempt at partition P die after N records, and be retried"],
         faults::fail,
     ),
-    command("slow", "RDD P", "Make the next attempt at partition P lose to a speculative twin", faults::slow),
-    command("evict", "RDD [P]", "Drop cached partitions", faults::evict),
-    command("lose", "E", "Kill executor E, with its cache blocks and its shuffle output", faults::lose),
+    command(
+        "slow",
+        "RDD P",
+        ["make a task straggle", "Make the next attempt at partition P lose to a speculative twin"],
+        faults::slow,
+    ),
+    command("evict", "RDD [P]", ["drop cached partitions", "Drop cached partitions"], faults::evict),
+    command(
+        "lose",
+        "E",
+        ["kill an executor", "Kill executor E, with its cache blocks and its shuffle output"],
+        faults::lose,
+    ),
     command(
         "order",
         "partition|reverse|random [SEED]",
-        "Choose the order in which the results of tasks are merged",
+        ["choose the order of merging", "Choose the order in which the results of tasks are merged"],
         faults::order,
     ),
 ];
@@ -130,7 +155,8 @@ pub fn identify(command: &Command) -> Result<&'static Description, Diagnostic> {
     let fitting: Vec<_> = all().filter(|known| known.name.starts_with(name)).collect();
     let found = match fitting[..] {
         _ if is_among(LACKING, name) => {
-            return Err(Diagnostic::unsupported(span, format!("`:{name}`")));
+            let error = Diagnostic::error(span, format!("sprk does not support spark-shell's `:{name}`"));
+            return Err(error.with_hint(":help lists the commands"));
         }
         [only] => only,
         [] => {
@@ -148,6 +174,19 @@ pub fn identify(command: &Command) -> Result<&'static Description, Diagnostic> {
         _ => return Ok(found),
     };
     Err(Diagnostic::error(span, format!("`:{}` {problem}", found.name)).with_hint(format!("usage: {}", found.usage())))
+}
+
+/// What a command would do to the names that are defined, if it is one that can run.
+pub fn effect_of(command: &Command) -> Result<Effect, Diagnostic> {
+    Ok(match identify(command)?.name {
+        "load" | "paste" if names_a_file(command.argument) => Effect::Defines,
+        _ => Effect::None,
+    })
+}
+
+/// spark-shell's `:paste -raw` means no more here than `:paste`.
+fn names_a_file(argument: &str) -> bool {
+    !argument.is_empty() && argument != "-raw"
 }
 
 pub fn run(desk: &mut Desk, session: &mut Session, command: &Command) -> Outcome {
@@ -201,7 +240,7 @@ fn load(desk: &mut Desk, session: &mut Session, file: &str) -> Result<Outcome, C
 }
 
 fn paste(desk: &mut Desk, session: &mut Session, file: &str) -> Result<Outcome, Complaint> {
-    if !file.is_empty() && file != "-raw" {
+    if names_a_file(file) {
         return load(desk, session, file);
     }
     // A file is read whole in any case.

@@ -6,6 +6,7 @@ mod indent;
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -89,6 +90,10 @@ impl Editor {
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => return Ok(Reply::Interrupted),
             Err(ReadlineError::Eof) => return Ok(Reply::End),
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
+                self.printer.remark(Severity::Error, "the terminal sent text that is not UTF-8");
+                return Ok(Reply::Interrupted);
+            }
             Err(error) => return Err(error),
         };
         if reading == Reading::Code && !text.trim().is_empty() {

@@ -37,6 +37,10 @@ const LESSONS: &[(&str, &str)] = examples![
     "broadcast-join",
 ];
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    LESSONS.iter().map(|(name, _)| *name)
+}
+
 /// A line for each lesson: its name and its title.
 pub fn list() -> String {
     let line = |(name, script): &(&str, &str)| format!("{name:16}{}", Lesson::parse(name, script).title);
@@ -52,13 +56,13 @@ impl Lesson {
         if name.contains(['.', '/']) || Path::new(name).exists() {
             return Script::read(Path::new(name)).map(|script| Lesson::parse(name, &script.text));
         }
-        Err(match did_you_mean(name, LESSONS.iter().map(|(name, _)| *name)) {
+        Err(match did_you_mean(name, names()) {
             Some(meant) => format!("there is no lesson `{name}`; did you mean `{meant}`?"),
             None => format!("there is no lesson `{name}`; `sprk learn` lists them"),
         })
     }
 
     fn next(&self) -> Option<&'static str> {
-        LESSONS.iter().map(|(name, _)| *name).skip_while(|name| *name != self.name).nth(1)
+        names().skip_while(|name| *name != self.name).nth(1)
     }
 }

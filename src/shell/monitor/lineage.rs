@@ -75,8 +75,8 @@ fn computed(counts: &[u32], partitions: usize) -> Computed {
 fn skipped(book: &Book) -> HashSet<RddId> {
     let Some(job) = book.jobs.iter().next_back() else { return HashSet::default() };
     let within = |skipped: bool| -> HashSet<RddId> {
-        let stages = job.stages.iter().filter(|stage| super::tables::is_skipped(job, stage) == skipped);
-        stages.flat_map(|stage| book.lineage.with_narrow_ancestors(stage.info.rdd)).collect()
+        let stages = job.stages_and_skips().filter(|(_, is_skipped)| *is_skipped == skipped);
+        stages.flat_map(|(stage, _)| book.lineage.with_narrow_ancestors(stage.info.rdd)).collect()
     };
     &within(true) - &within(false)
 }

@@ -234,6 +234,9 @@ impl Facts {
                 self.latest = Some(lineage::acted_on(&book.lock().lineage, job))
             }
             Event::RddReleased { rdd } => drop(self.variables.remove(&Subject::Rdd(*rdd))),
+            Event::AccumulatorReleased { accumulator } => {
+                drop(self.variables.remove(&Subject::Accumulator(*accumulator)))
+            }
             Event::BroadcastCreated { broadcast, bytes, .. } => {
                 self.broadcasts.insert(*broadcast, Broadcast { bytes: *bytes, ..Broadcast::default() });
                 if self.broadcasts.len() > tables::MAX_ROWS {
@@ -266,11 +269,8 @@ impl Facts {
 
     /// Its own name, or else its variable's.
     fn accumulator_name(&self, book: &Book, id: AccumulatorId) -> String {
-        let name = book
-            .accounts
-            .get(&id)
-            .and_then(|account| account.name.clone())
-            .or_else(|| self.variables.get(&Subject::Accumulator(id)).cloned());
-        name.unwrap_or_else(|| format!("#{id}"))
+        let account = book.accounts.get(&id);
+        let variable = self.variables.get(&Subject::Accumulator(id)).or(account.and_then(|it| it.variable.as_ref()));
+        account.and_then(|it| it.name.as_ref()).or(variable).map_or_else(|| format!("#{id}"), String::clone)
     }
 }

@@ -5,6 +5,7 @@ use crate::events::{AccumulatorId, JobKind, JobOutcome};
 use crate::ledger::{Account, Book, Cause, Job, Stage, Standing, Tally};
 use crate::shell::pane::{self, Fault, JobState};
 use crate::shell::text::cut;
+use crate::words::visible;
 
 /// Of each kind of thing, only this many of the newest are shown.
 pub const MAX_ROWS: usize = 24;
@@ -13,7 +14,7 @@ const MAX_VALUE_WIDTH: usize = 120;
 pub fn accumulators(book: &Book, facts: &Facts) -> Vec<pane::Accumulator> {
     let row = |account: &Account| {
         let Standing { value, once, findings } = account.standing(&book.lineage);
-        let shown = |text: String| if text.is_empty() { "\"\"".to_owned() } else { cut(&text, MAX_VALUE_WIDTH) };
+        let shown = |text: String| visible(cut(&text, MAX_VALUE_WIDTH));
         // Adds that have not run yet are how a lazy program looks, until it ends.
         let causes = findings.iter().map(|finding| finding.cause).filter(|&cause| cause != Cause::NeverRan);
         pane::Accumulator {
@@ -54,9 +55,9 @@ pub fn jobs(book: &Book, facts: &Facts) -> Vec<pane::Job> {
     let shares = |shares: &[(AccumulatorId, Tally)]| {
         shares.iter().map(|(id, tally)| format!("{} {}", facts.accumulator_name(book, *id), tally.signed())).collect()
     };
-    let stage_row = |job: &Job, stage: &Stage| pane::Stage {
+    let stage_row = |(stage, skipped): (&Stage, bool)| pane::Stage {
         id: stage.info.id,
-        skipped: is_skipped(job, stage),
+        skipped,
         tasks: if stage.started { stage.tasks } else { stage.info.tasks },
         done: stage.done.max(stage.progress),
         failed: stage.failed,
@@ -74,18 +75,10 @@ pub fn jobs(book: &Book, facts: &Facts) -> Vec<pane::Job> {
             Some(JobOutcome::Failed) => JobState::Failed,
             Some(JobOutcome::Cancelled) => JobState::Cancelled,
         },
-        stages: job.stages.iter().map(|stage| stage_row(job, stage)).collect(),
+        stages: job.stages_and_skips().map(stage_row).collect(),
         shares: shares(&job.shares()),
     };
     let mut rows: Vec<_> = book.jobs.iter().rev().take(MAX_ROWS).map(row).collect();
     rows.reverse();
     rows
-}
-
-/// Stages start in their order, so one is skipped as soon as a later one has started without it.
-pub fn is_skipped(job: &Job, stage: &Stage) -> bool {
-    let last_started = job.stages.iter().rfind(|other| other.started);
-    let mut later = job.stages.iter().skip_while(|other| !std::ptr::eq(*other, stage));
-    let passed = last_started.is_some_and(|last| later.any(|other| std::ptr::eq(other, last)));
-    !stage.started && (passed || job.outcome == Some(JobOutcome::Succeeded))
 }

@@ -7,7 +7,7 @@ use crate::events::{AccumulatorId, Amount, TaskInfo, TaskOutcome, Update};
 use crate::shell::monitor::Monitor;
 use crate::shell::pane::{Phase, Replay, ReplayedTask};
 use crate::shell::text::{cut, printable};
-use crate::words::count;
+use crate::words::{count, signed, visible};
 
 /// A moment shows the latest of them.
 const ATTEMPTS_SHOWN: usize = 64;
@@ -108,8 +108,7 @@ impl Narrator<'_> {
             {
                 held.push(&update.amount, &tracked.measure);
             }
-            let copy = self.copy(update);
-            self.last.insert(update.accumulator, if copy.starts_with('-') { copy } else { format!("+{copy}") });
+            self.last.insert(update.accumulator, signed(self.copy(update)));
         }
         let (phase, fate, verb) =
             if merged { (Phase::Merged, "merged", "is") } else { (Phase::Dropped, "dropped", "stays") };
@@ -141,7 +140,7 @@ impl Narrator<'_> {
     fn show(&self, id: AccumulatorId, parts: &[Amount]) -> String {
         let measure = self.recording.accumulators.get(&id).map(|tracked| &tracked.measure);
         let text = measure.and_then(|measure| measure.show(&measure.sum(parts)?)).unwrap_or_else(|| "?".to_owned());
-        if text.is_empty() { "\"\"".to_owned() } else { cut(&text, VALUE_WIDTH) }
+        visible(cut(&text, VALUE_WIDTH))
     }
 
     fn set_copies(&mut self, copies: String) {

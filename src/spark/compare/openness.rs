@@ -6,9 +6,7 @@
 use std::collections::HashMap;
 
 use super::methods::{self, Open};
-use crate::syntax::ast::{
-    Case, Expr, ExprKind, Initial, ParamList, Parent, Pattern, PatternKind, Stmt, StmtKind, TypeKind,
-};
+use crate::syntax::ast::{Case, Expr, ExprKind, Initial, ParamList, Pattern, PatternKind, Stmt, StmtKind};
 use crate::syntax::walk::Node;
 
 bitflags::bitflags! {
@@ -89,7 +87,7 @@ impl<'a> Flow<'a> {
             StmtKind::Def(def) => self.define(&def.name.text, &def.param_lists, |flow| flow.all(&def.body)),
             StmtKind::Class(class) => self.define(&class.name.text, &class.param_lists, |flow| {
                 flow.members(&class.body);
-                class.parents.iter().map(|parent| flow.named(type_name(parent))).collect()
+                class.parents.iter().map(|parent| flow.named(parent.name())).collect()
             }),
             StmtKind::TypeAlias(_) | StmtKind::Import(_) | StmtKind::Command(_) => {}
         }
@@ -128,7 +126,7 @@ impl<'a> Flow<'a> {
             ExprKind::New { parents, body } => {
                 self.members(body.as_deref().unwrap_or_default());
                 parents.iter().fold(Open::empty(), |open, parent| {
-                    let name = type_name(parent);
+                    let name = parent.name();
                     let arguments = self.all(parent.arg_lists.iter().flatten());
                     self.grow(Holder::Arguments(name), arguments);
                     open | self.named(name) | arguments.wrapped()
@@ -276,9 +274,4 @@ fn leeway(turns: Open, text: Open) -> Leeway {
 
 fn is_function(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Lambda { .. } | ExprKind::Cases(_))
-}
-
-fn type_name(parent: &Parent) -> &str {
-    let TypeKind::Named { path, .. } = &parent.ty.kind else { return "" };
-    path.last().map_or("", |name| &name.text)
 }

@@ -43,7 +43,8 @@ pub(super) fn find(
     finder.package_lines();
     for statement in statements {
         for (name, meaning) in defined_by(statement) {
-            finder.reader.names.insert(name.to_owned(), meaning);
+            let earlier = finder.reader.names.insert(name.to_owned(), meaning);
+            finder.reader.replaced.push((name.to_owned(), earlier));
         }
         finder.visit(Node::Stmt(statement));
     }

@@ -21,15 +21,38 @@ use crate::diagnostic::{Diagnostic, Label};
 use crate::source::Span;
 
 /// Reads the inputs of one session.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Reader {
     /// The top-level names.
     names: HashMap<String, Meaning>,
     /// The notes that have been given.
     noted: HashSet<&'static str>,
+    /// Each name that has been defined, with what it meant before.
+    replaced: Vec<(String, Option<Meaning>)>,
+}
+
+/// A state that a [`Reader`] can return to.
+pub struct Bookmark {
+    replaced: usize,
+    noted: HashSet<&'static str>,
 }
 
 impl Reader {
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { replaced: self.replaced.len(), noted: self.noted.clone() }
+    }
+
+    /// Forgets all that it has read since the bookmark.
+    pub fn return_to(&mut self, bookmark: Bookmark) {
+        self.noted = bookmark.noted;
+        for (name, earlier) in self.replaced.drain(bookmark.replaced..).rev() {
+            match earlier {
+                Some(meaning) => self.names.insert(name, meaning),
+                None => self.names.remove(&name),
+            };
+        }
+    }
+
     /// Parses `text`, whose first byte has the offset `base`. `defined` knows the names from earlier inputs.
     pub fn read(&mut self, text: &str, base: u32, defined: &dyn Fn(&str) -> bool) -> Result<Program, Diagnostic> {
         let text = inputs_only(text);

@@ -94,7 +94,7 @@ fn the_checker_accepts_or_explains() {
             passes(file, |program, sources| {
                 let checked = checker.check(&program.statements, Options { name_results: true, rebinds: false });
                 checker.rollback(0);
-                checked.map(|_| drop(forecast::mistakes(&program.statements, sources)))
+                checked.map(|_| drop(forecast::review(&program.statements, None, sources)))
             })
         }
     });

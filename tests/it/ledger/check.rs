@@ -51,3 +51,15 @@ fn its_fixes_cure_the_double_counts_that_a_cache_can() {
         }
     }
 }
+
+#[test]
+fn it_reaches_the_end_of_a_long_script_or_says_where_it_stopped() {
+    let start = "val seen = sc.longAccumulator\nvar rows = sc.parallelize(1 to 9)\n";
+    let end = "val last = rows.map { x => seen.add(1); x }\nlast.count()\nlast.count()";
+    let (found, _) = mistakes(&format!("{start}{}{end}", "rows.map(x => x).count()\n".repeat(2000)));
+    assert_eq!(found, [(2003, "seen would be counted twice (second-action)".to_owned())]);
+
+    let doubling: String = (0..30).map(|n| format!("def f{}(): Unit = {{ f{n}(); f{n}() }}\n", n + 1)).collect();
+    let (run, _) = sprk(&["check"], &format!("{start}def f0() = rows = rows.map(x => x)\n{doubling}f30()\n{end}"), "");
+    assert!(run.status == 0 && run.err.starts_with("note: the program is too large to follow"), "{}", run.err);
+}

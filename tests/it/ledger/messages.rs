@@ -14,7 +14,7 @@ fn run(options: &[&str], rest: &str) -> Run {
 }
 
 fn enter(rest: &str) -> Run {
-    sprk(tempdir().unwrap().path(), &[], &format!("{ROWS}{rest}"))
+    sprk(tempdir().unwrap().path(), &[], format!("{ROWS}{rest}"))
 }
 
 /// The lines that are not indented.
@@ -164,4 +164,37 @@ for (_ <- 1 to 10000) sc.longAccumulator.add(1)";
         (ledger.account("kept").summary(), ledger.account("lost").summary()),
         ("0 0".into(), "0 0 never-ran".into())
     );
+}
+
+#[test]
+fn the_findings_of_one_job_share_a_warning() {
+    let maps = ".map { x => seen.add(1); x }\n".repeat(499);
+    let run = run(&[], &format!("val more = rows{maps}more.count()\nmore.count()"));
+    let reasons: String =
+        (2..6).map(|line| format!(" = count() at job.sprk:503 ran the map at job.sprk:{line} again.\n")).collect();
+    let advice = " = Add .cache() after the map.\n = And 496 other findings. More: :why seen\n";
+    assert_eq!(run.err, format!("warning: seen is 100000; counted once it is 50000.\n{reasons}{advice}"));
+}
+
+#[test]
+fn why_explains_a_value_that_is_too_low_or_comes_from_a_def() {
+    let low = run(&["--quiet"], "rows.first()\n:why seen").out;
+    assert!(low.starts_with("seen is 1, but not every record has been counted."), "{low}");
+    let fresh = "def fresh = sc.makeRDD(1 to 5).map { x => seen.add(1); x }\nfresh.count()\nfresh.sum()\n:why seen";
+    let twice = run(&["--quiet"], fresh).out;
+    assert!(twice.contains("the map at job.sprk:3. It made more than one RDD, and each counts for itself."), "{twice}");
+}
+
+#[test]
+fn plan_follows_only_the_definitions_that_stand() {
+    let plan = |later: &str| enter(&format!("def act() = rows.count()\n{later}\n:plan act()")).out;
+    assert!(plan("def act() = nonsense").contains("count() would run 1 stage"));
+    assert!(plan("def act() = rows.first()").contains("first() would run 1 stage"));
+    assert!(!plan("val act = () => 1").contains("count()"));
+}
+
+#[test]
+fn plan_gives_up_on_a_lineage_that_is_too_deep_to_follow() {
+    let run = run(&["--quiet"], "var deep = rows\nfor (_ <- 1 to 12000) deep = deep.map(x => x)\n:plan deep.count()");
+    assert_eq!(run.out, "Part of this cannot be followed without running it, and may run other jobs.\n", "{}", run.err);
 }
