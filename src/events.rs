@@ -50,7 +50,6 @@ pub enum Event {
     StageStarted {
         job: JobId,
         stage: StageId,
-        attempt: u32,
         /// How many partitions are left to compute.
         tasks: usize,
     },
@@ -59,14 +58,12 @@ pub enum Event {
         job: JobId,
         stage: StageId,
         finished: usize,
-        running: usize,
     },
     /// In the order in which results are merged.
     TaskEnded(TaskInfo),
+    /// One of its stages has ended, well or not.
     StageEnded {
         job: JobId,
-        stage: StageId,
-        outcome: JobOutcome,
     },
     JobEnded {
         job: JobId,
@@ -77,18 +74,12 @@ pub enum Event {
     BlockStored {
         rdd: RddId,
         partition: usize,
-        records: u64,
         bytes: u64,
-        on_disk: bool,
     },
     BlockDropped {
         rdd: RddId,
         partition: usize,
         cause: DropCause,
-    },
-    /// Sent before the blocks and the shuffle output that went with it.
-    ExecutorLost {
-        executor: usize,
     },
     /// These partitions of `rdd` must be written again for the shuffle that `reader` reads.
     ShuffleOutputLost {
@@ -113,12 +104,10 @@ pub enum Event {
     /// The driver's first read of the value since an RDD was made or a job ended.
     AccumulatorRead {
         accumulator: AccumulatorId,
-        span: Span,
     },
 
     BroadcastCreated {
         broadcast: BroadcastId,
-        site: Site,
         bytes: u64,
     },
     BroadcastDestroyed {

@@ -237,9 +237,8 @@ impl Engine {
     }
 
     fn store_block(&self, rdd: &Rdd, partition: usize, block: Stored) {
-        let records = block.chunks.iter().map(|chunk| chunk.records as u64).sum();
-        let (bytes, on_disk) = (Chunk::total_weight(&block.chunks) as u64, block.on_disk);
+        let bytes = Chunk::total_weight(&block.chunks) as u64;
         rdd.cache.lock().insert(partition, block);
-        self.emit(Event::BlockStored { rdd: rdd.id, partition, records, bytes, on_disk });
+        self.emit(Event::BlockStored { rdd: rdd.id, partition, bytes });
     }
 }

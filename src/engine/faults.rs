@@ -68,7 +68,6 @@ impl Engine {
 
     /// The executor dies with its cache blocks and its shuffle output. A block with a replica elsewhere survives.
     pub fn lose(&self, executor: usize) {
-        self.emit(Event::ExecutorLost { executor });
         let is_lost = |partition| self.settings.executor_of(partition) == executor;
         let rdds: Vec<Arc<Rdd>> = self.rdds.lock().values().filter_map(|rdd| rdd.upgrade()).collect();
         for rdd in rdds {

@@ -40,15 +40,15 @@ impl Book {
             Event::RddPersisted { rdd, .. } | Event::CheckpointMarked { rdd, .. } => self.note_level(*rdd),
             Event::RddReleased { rdd } => self.release(*rdd),
             Event::JobStarted(info) => self.start_job(info),
-            Event::StageStarted { job, stage, tasks, .. } => self.jobs.change_stage(*job, *stage, |stage| {
+            Event::StageStarted { job, stage, tasks } => self.jobs.change_stage(*job, *stage, |stage| {
                 stage.started = true;
                 stage.tasks += tasks;
             }),
-            Event::Progress { job, stage, finished, .. } => {
+            Event::Progress { job, stage, finished } => {
                 self.jobs.change_stage(*job, *stage, |stage| stage.progress = *finished)
             }
             Event::TaskEnded(task) => self.finish_task(task),
-            Event::StageEnded { job, .. } => self.end_stage(*job),
+            Event::StageEnded { job } => self.end_stage(*job),
             Event::JobEnded { job, outcome } => return self.end_job(*job, *outcome),
             Event::AccumulatorRegistered(info) => {
                 self.accounts.insert(info.id, Account::new(info));
@@ -59,7 +59,7 @@ impl Book {
             }
             Event::AccumulatorReset { accumulator } => self.change(*accumulator, Account::reset),
             Event::AccumulatorReleased { accumulator } => self.close(*accumulator),
-            Event::AccumulatorRead { accumulator, .. } => return vec![*accumulator],
+            Event::AccumulatorRead { accumulator } => return vec![*accumulator],
             _ => {}
         }
         Vec::new()

@@ -11,7 +11,6 @@ use super::report::Reporter;
 use super::source::Reading;
 use super::wording::{action, brief};
 use crate::events::{DropCause, JobKind, Site, StageId};
-
 use crate::words::count;
 
 /// The most tasks that one finding names.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::amounts::Tally;
 use crate::events::{
-    AccumulatorId, JobId, JobInfo, JobKind, JobOutcome, RddId, Site, StageId, StageInfo, TaskInfo, TaskOutcome,
+    AccumulatorId, JobId, JobInfo, JobKind, JobOutcome, Site, StageId, StageInfo, TaskInfo, TaskOutcome,
 };
 
 /// Finished jobs beyond this many are forgotten.
@@ -22,7 +22,6 @@ pub struct JobName {
 #[derive(Debug)]
 pub struct Job {
     pub name: Arc<JobName>,
-    pub rdd: RddId,
     /// Parents before children.
     pub stages: Vec<Stage>,
     /// `None` while it runs.
@@ -121,7 +120,6 @@ impl Jobs {
         let name = Arc::new(JobName { id: info.id, kind: info.kind, site: info.site.clone() });
         self.recent.push_back(Job {
             name: name.clone(),
-            rdd: info.rdd,
             stages: info.stages.iter().map(stage).collect(),
             outcome: None,
         });

@@ -73,10 +73,6 @@ impl Lineage {
         self.rdds.get(&id)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Rdd> {
-        self.rdds.values()
-    }
-
     /// An RDD and those that a task may compute on its behalf.
     pub fn with_narrow_ancestors(&self, last: RddId) -> HashSet<RddId> {
         let (mut found, mut pending) = (HashSet::new(), vec![last]);
@@ -130,7 +126,7 @@ impl Lineage {
                 rdd.checkpoint = Some(Checkpoint::Written);
                 rdd.parents = vec![Parent { rdd: *parent, shuffled: false }];
             }),
-            Event::BlockStored { rdd, partition, bytes, .. } => {
+            Event::BlockStored { rdd, partition, bytes } => {
                 self.change(*rdd, |rdd| _ = rdd.blocks.insert(*partition, *bytes))
             }
             Event::BlockDropped { rdd, partition, cause } => self.change(*rdd, |rdd| {

@@ -5,7 +5,6 @@ use super::history::{Entry, Item, Line};
 use super::report::Reporter;
 use super::wording::{action, brief, columns};
 use crate::events::{JobKind, Site, TaskOutcome};
-
 use crate::words::count;
 
 /// A call that adds. An action's function has no site.

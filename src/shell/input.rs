@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use super::editor::{Advisor, Editor};
-
 use super::link::{Link, Mark};
 use super::plain::Plain;
 use super::printer::Printer;

@@ -68,10 +68,19 @@ impl Watch {
         spark::stop_all();
     }
 
-    /// Ctrl-C stops the running entry, and so does Ctrl-\ at a prompt. Elsewhere a second one ends the process.
+    /// At a prompt, Ctrl-C and Ctrl-\ stop whatever code runs, also for the pane or a lesson. Elsewhere Ctrl-C stops the
+    /// running input, and ends the process if there is none or it takes no notice.
     fn survives(&self, signal: i32) -> bool {
-        let interrupt = || self.running.load(Ordering::Relaxed) && !self.interrupt.lock().swap(true, Ordering::Relaxed);
-        (signal == SIGINT || signal == SIGQUIT && self.is_attended()) && (interrupt() || self.is_attended())
+        // It gives whether the last one is still unanswered.
+        let interrupt = || self.interrupt.lock().swap(true, Ordering::Relaxed);
+        match signal {
+            SIGINT | SIGQUIT if self.is_attended() => {
+                interrupt();
+                true
+            }
+            SIGINT => self.running.load(Ordering::Relaxed) && !interrupt(),
+            _ => false,
+        }
     }
 }
 

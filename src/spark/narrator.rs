@@ -85,9 +85,9 @@ impl Narrator {
             _ => None,
         };
         // The tasks' ends have said how far it is.
-        running
-            .into_iter()
-            .for_each(|stage| tell(Event::Progress { job: story.stages[&stage].job, stage, finished: 0, running: 0 }));
+        if let Some(stage) = running {
+            tell(Event::Progress { job: story.stages[&stage].job, stage, finished: 0 });
+        }
         self.told = story.steps.len();
     }
 }
@@ -112,12 +112,12 @@ impl Telling<'_> {
             Step::Checkpointed { rdd, parent } => Event::Checkpointed { rdd, parent },
             Step::BlockDropped((rdd, partition), cause) => Event::BlockDropped { rdd, partition, cause },
             Step::JobStarted(id) => Event::JobStarted(self.job(id)),
-            Step::StageStarted { stage, attempt, tasks } => {
+            Step::StageStarted { stage, tasks } => {
                 let known = &story.stages[&stage];
-                Event::StageStarted { job: known.job, stage, attempt, tasks: tasks.min(known.tasks) as usize }
+                Event::StageStarted { job: known.job, stage, tasks: tasks.min(known.tasks) as usize }
             }
             Step::TaskEnded(ref task) => Event::TaskEnded(self.task(task)),
-            Step::StageEnded(stage, outcome) => Event::StageEnded { job: story.stages[&stage].job, stage, outcome },
+            Step::StageEnded(stage) => Event::StageEnded { job: story.stages[&stage].job },
             Step::JobEnded(job, outcome) => Event::JobEnded { job, outcome },
         };
         (self.tell)(event);
@@ -150,7 +150,7 @@ impl Telling<'_> {
         let mut passes = self.passes(task, &visits);
         for pass in passes.iter().filter(|pass| pass.stored) {
             let (rdd, partition) = (pass.rdd, pass.partition);
-            (self.tell)(Event::BlockStored { rdd, partition, records: 0, bytes: 0, on_disk: false });
+            (self.tell)(Event::BlockStored { rdd, partition, bytes: 0 });
         }
         if let Some(reader) = stage.reader.filter(|_| task.rewrites) {
             (self.tell)(Event::ShuffleOutputLost { reader, rdd: stage.rdd(), partitions: vec![task.partition] });

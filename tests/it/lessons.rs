@@ -6,7 +6,7 @@ use tempfile::tempdir;
 
 use crate::binary::sprk;
 use crate::support::{entries, root};
-use crate::terminal::{CTRL_D, PROJECTOR, Terminal};
+use crate::terminal::{CTRL_C, CTRL_D, PROJECTOR, Terminal};
 
 #[test]
 fn every_stated_number_is_what_the_run_gives() {
@@ -53,4 +53,13 @@ fn a_teachers_file_is_played_and_its_numbers_are_checked() {
     assert!(run.out.contains("Some sums.") && run.out.contains("Right: n is 2."), "{}", run.out);
     assert_eq!((run.status, run.err.as_str()), (1, "note: the lesson expects n to be 3\n"));
     assert!(sprk(home.path(), &["learn", "lazyness"], "").err.contains("did you mean `laziness`?"));
+}
+
+#[test]
+fn an_answer_that_never_comes_can_be_interrupted() {
+    let home = tempdir().unwrap();
+    let lesson = "def stuck = { println(\"loop\" + \"ing\"); while (true) {}; 1 }\n// ask: stuck is 1\n";
+    fs::write(home.path().join("mine.sprk"), lesson).unwrap();
+    let mut terminal = Terminal::start(home.path(), PROJECTOR, &["learn", "mine.sprk"], &[]);
+    terminal.shows("guess>").enter("").shows("looping").press(CTRL_C).shows("interrupted").shows("The end.");
 }

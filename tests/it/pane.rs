@@ -125,3 +125,11 @@ fn an_accumulator_without_a_name_goes_by_its_variable_even_inside_a_method() {
     let (mut terminal, _home) = shell(WIDE);
     terminal.enter("def job() = { var blanks = sc.longAccumulator; blanks.add(7) }\njob()").pane_shows("blanks 7");
 }
+
+#[test]
+fn code_that_never_ends_cannot_hold_the_prompt_for_the_sake_of_the_pane() {
+    let (mut terminal, _home) = shell(WIDE);
+    terminal.enter("case class Stuck() { override def toString = { while (true) {}; \"\" } }");
+    terminal.enter("val rows = sc.parallelize(Seq(Stuck()))\nrows.count() + 41").shows("Long = 42").prompts();
+    assert!(!terminal.right().contains("Partitions"));
+}

@@ -226,7 +226,7 @@ pub fn before_value(cx: &Context, accumulator: &Value) {
         let changes = engine.accumulators.changes.load(Relaxed);
         if registration.read_at.swap(changes, Relaxed) != changes {
             engine.settle();
-            engine.emit(Event::AccumulatorRead { accumulator: registration.id, span: cx.site().span });
+            engine.emit(Event::AccumulatorRead { accumulator: registration.id });
         }
     }
 }

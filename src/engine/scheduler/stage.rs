@@ -11,7 +11,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::attempt::{Attempt, Finished, Shipment};
 use super::turns::Turns;
-use super::{Work, graph, outcome_of};
+use super::{Work, graph};
 use crate::engine::cache::Block;
 use crate::engine::faults::{Fault, MergeOrder};
 use crate::engine::{CLASSIFIED, Engine, Rdd};
@@ -55,7 +55,6 @@ struct Committer<'a, T> {
     engine: &'a Engine,
     shipment: &'a Shipment<'a>,
     turns: &'a Turns,
-    started: &'a AtomicUsize,
     finished: Receiver<(usize, Finished<T>)>,
     /// Tasks that finished before their turn.
     early: HashMap<usize, Finished<T>>,
@@ -75,8 +74,8 @@ impl Engine {
         work: &dyn Work<T>,
         keep: &mut dyn FnMut(usize, T),
     ) -> Result<()> {
-        let Stage { job, id, attempt, .. } = stage;
-        self.emit(Event::StageStarted { job, stage: id, attempt, tasks: stage.partitions.len() });
+        let Stage { job, id, .. } = stage;
+        self.emit(Event::StageStarted { job, stage: id, tasks: stage.partitions.len() });
         let result = match Shipment::pack(cx, self, &stage) {
             Ok(shipment) => self.run_tasks(cx, &shipment, work, keep),
             Err(thrown) => Err(aborted(cx, thrown, |unsendable, cause| match unsendable {
@@ -84,7 +83,7 @@ impl Engine {
                 false => format!("Task serialization failed: {cause}"),
             })),
         };
-        self.emit(Event::StageEnded { job, stage: id, outcome: outcome_of(&result) });
+        self.emit(Event::StageEnded { job });
         result
     }
 
@@ -98,8 +97,7 @@ impl Engine {
         let assignments = self.assign(shipment);
         shipment.rdds.iter().for_each(|rdd| rdd.note_use(shipment.stage.id));
         let (pool, block_limit) = (self.pool(cx)?, self.store.cache_limit() / 4);
-        let (turns, next, started) =
-            (Turns::new(cx.console.clone(), assignments.len()), AtomicUsize::new(0), AtomicUsize::new(0));
+        let (turns, next) = (Turns::new(cx.console.clone(), assignments.len()), AtomicUsize::new(0));
         let (sender, finished) = mpsc::channel();
         let run_worker = |sender: mpsc::Sender<_>| {
             let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
@@ -112,7 +110,6 @@ impl Engine {
                 if !is_filled && !turns.wait_to_start(index, index, block_limit) {
                     return;
                 }
-                started.fetch_add(1, Relaxed);
                 let finished = shipment.run(index, &assignment.faults, &turns.console(index), work);
                 turns.hold_blocks(Block::memory(&finished.blocks));
                 let failed = finished.result.is_err();
@@ -130,7 +127,6 @@ impl Engine {
                 engine: self,
                 shipment,
                 turns: &turns,
-                started: &started,
                 finished,
                 early: HashMap::new(),
                 arrived: 0,
@@ -218,8 +214,8 @@ impl<T> Committer<'_, T> {
         loop {
             let now = Instant::now();
             if now >= self.next_progress {
-                let (Stage { job, id, .. }, running) = (self.shipment.stage, self.started.load(Relaxed) - self.arrived);
-                self.engine.emit(Event::Progress { job: *job, stage: *id, finished: self.arrived, running });
+                let Stage { job, id, .. } = self.shipment.stage;
+                self.engine.emit(Event::Progress { job: *job, stage: *id, finished: self.arrived });
                 self.next_progress = now + PROGRESS_INTERVAL;
             }
             if let Some(finished) = self.early.remove(&index) {

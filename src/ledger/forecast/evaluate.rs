@@ -38,7 +38,6 @@ impl<'a> Forecast<'a> {
                     self.val(val, outer, scope, home);
                 }
                 StmtKind::Def(_) if self.depth == 0 => self.declare(statement, scope, home),
-
                 StmtKind::Import(import) => self.import(import, scope),
                 StmtKind::Def(_) | StmtKind::Class(_) | StmtKind::TypeAlias(_) | StmtKind::Command(_) => {}
             }

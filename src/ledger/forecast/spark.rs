@@ -180,7 +180,6 @@ impl<'a> Forecast<'a> {
         if needs_another && rdds.len() < 2 {
             return None;
         }
-
         let made = match name {
             "collect" if args.is_empty() => return None,
             _ if is_among(NARROW, name) || name == "collect" => self.node(call, narrow, partitions, None),

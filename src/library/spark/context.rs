@@ -161,7 +161,7 @@ pub const MEMBERS: Members = Members {
             rust!(|cx, _: &SparkContext, value: &Value| {
                 let cure = "Can not directly broadcast RDDs; instead, call collect() and broadcast the result.";
                 require(cx, value.as_native::<Arc<Rdd>>().is_none(), || cure.into())?;
-                Engine::of(cx)?.broadcast(cx, cx.site(), value)?
+                Engine::of(cx)?.broadcast(cx, value)?
             }),
             "Shares a value with all tasks.", "sc.broadcast(Set(1, 2)).value.size" => "2";
 

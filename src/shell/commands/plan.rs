@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::subjects::{accumulator_of, rdd_of};
 use super::{Complaint, answer_with};
 use crate::engine::Partitioner;
-
 use crate::ledger::forecast::{Live, Placement, Plan, Setting};
 use crate::runtime::{Value, View};
 use crate::session::{Outcome, Session};

@@ -3,6 +3,7 @@
 mod budget;
 mod graph;
 mod lineage;
+mod sample;
 mod tables;
 
 use std::collections::BTreeMap;
@@ -14,26 +15,27 @@ use parking_lot::Mutex;
 use ratatui::text::Text;
 
 use self::budget::{Budget, Need};
+use self::sample::Sampler;
 use super::export::Graph;
 use super::link::Link;
-use super::pane::{self, PartitionSample, Sample, Snapshot, Typing};
+use super::pane::{self, Sample, Snapshot, Typing};
 use super::printer::{self, Printer};
-use super::text::cut;
 use crate::engine::{accumulator, broadcast};
 use crate::events::{AccumulatorId, BroadcastId, Event, JobKind, RddId};
 use crate::ledger::{Book, Ledger};
-use crate::runtime::{Stream, Value};
-use crate::session::{self, Session};
+use crate::runtime::Stream;
+use crate::session::Session;
 use crate::shell::commands::rdd_of;
 use crate::types::{Echo, Statement};
 
 /// A shorter job shows no line of progress.
 const PATIENCE: Duration = Duration::from_millis(400);
-const SAMPLED_PARTITIONS: usize = 16;
-const SAMPLED_RECORDS: usize = 8;
-const SAMPLE_WIDTH: usize = 60;
 
-pub struct Monitor(Arc<Mutex<Display>>);
+pub struct Monitor {
+    display: Arc<Mutex<Display>>,
+    /// It runs the program's code, during which the display must be free to hear events.
+    sampler: Mutex<Sampler>,
+}
 
 /// Where the state of the session is shown.
 struct Display {
@@ -74,18 +76,23 @@ struct Broadcast {
 impl Monitor {
     /// The ledger must be attached first, so that it has seen each event before the monitor does.
     pub fn attach(session: &mut Session, ledger: &Ledger, printer: Arc<Printer>, link: Option<Arc<Link>>) -> Monitor {
-        let (facts, shown, budget) = Default::default();
-        let display =
-            Display { book: ledger.shared(), printer, link, facts, shown, budget, job_started: Instant::now() };
-        let display = Arc::new(Mutex::new(display));
+        let display = Arc::new(Mutex::new(Display {
+            book: ledger.shared(),
+            printer,
+            link,
+            facts: Facts::default(),
+            shown: Snapshot::default(),
+            budget: Budget::default(),
+            job_started: Instant::now(),
+        }));
         let listener = display.clone();
         session.engine().subscribe(Box::new(move |event| listener.lock().hear(event)));
-        Monitor(display)
+        Monitor { display, sampler: Mutex::default() }
     }
 
     /// Learns the variables that a statement has defined.
     pub fn name_results(&self, session: &mut Session, statement: &Statement) {
-        let mut display = self.0.lock();
+        let mut display = self.display.lock();
         for echo in &statement.echo {
             let Echo::Value { name, global, .. } = echo else { continue };
             let value = session.context().global(*global);
@@ -102,14 +109,14 @@ impl Monitor {
     }
 
     pub fn name(&self, subject: Subject, variable: &str) {
-        self.0.lock().facts.name(subject, variable);
+        self.display.lock().facts.name(subject, variable);
     }
 
     /// Brings the pane up to date, with a sample of the records, which only an idle engine can give.
     pub fn refresh(&self, session: &mut Session) {
-        if self.0.lock().link.is_some() {
+        if self.display.lock().link.is_some() {
             let snapshot = self.full_snapshot(session);
-            self.0.lock().show(snapshot);
+            self.display.lock().show(snapshot);
         }
     }
 
@@ -120,7 +127,7 @@ impl Monitor {
     }
 
     pub fn pin(&self, rdd: Option<RddId>) {
-        self.0.lock().facts.pinned = rdd;
+        self.display.lock().facts.pinned = rdd;
     }
 
     pub fn typing(&self, typing: Typing) {
@@ -129,48 +136,35 @@ impl Monitor {
 
     /// Changes what the pane shows, until it is next brought up to date.
     pub fn change(&self, change: impl FnOnce(&mut Snapshot)) {
-        let mut display = self.0.lock();
+        let mut display = self.display.lock();
         let mut snapshot = display.shown.clone();
         change(&mut snapshot);
         display.show(snapshot);
     }
 
     pub fn graph(&self) -> Option<Graph> {
-        let display = self.0.lock();
+        let display = self.display.lock();
         graph::of(&display.book.lock(), &display.facts)
     }
 
     pub fn accumulator_name(&self, id: AccumulatorId) -> String {
-        let display = self.0.lock();
+        let display = self.display.lock();
         display.facts.accumulator_name(&display.book.lock(), id)
     }
 
     fn full_snapshot(&self, session: &mut Session) -> Snapshot {
-        let (mut snapshot, rdds) = self.0.lock().snapshot();
+        let (mut snapshot, rdds) = self.display.lock().snapshot();
         if let Some(lineage) = &mut snapshot.lineage {
             lineage.sample = rdds.into_iter().find_map(|rdd| self.sample(session, rdd));
         }
         snapshot
     }
 
-    /// The first records of the partitions that are held already.
     fn sample(&self, session: &mut Session, id: RddId) -> Option<Sample> {
-        let rdd = session.engine().rdd(id)?;
-        // A record's own `toString` may print, or change a variable.
-        let cx = &mut accumulator::sandbox(session.context().shared());
-        let mut partitions = Vec::new();
-        for held in rdd.held(cx, SAMPLED_PARTITIONS, SAMPLED_RECORDS).ok()? {
-            let show = |record: &Value| record.copy_if_mutable(cx).and_then(|record| session::show(cx, &record));
-            let first =
-                held.first.iter().map(show).map(|text| text.map_or("?".into(), |text| cut(&text, SAMPLE_WIDTH)));
-            partitions.push(PartitionSample {
-                partition: held.partition,
-                records: held.records,
-                first: first.collect(),
-            });
-        }
-        let of = self.0.lock().facts.variables.get(&Subject::Rdd(id)).cloned();
-        (!partitions.is_empty()).then(|| Sample { of: of.unwrap_or_else(|| format!("RDD {id}")), partitions })
+        let partitions = self.sampler.lock().sample(session, id)?;
+        let display = self.display.lock();
+        let variable = display.facts.variables.get(&Subject::Rdd(id));
+        Some(Sample { of: variable.map_or_else(|| format!("RDD {id}"), String::clone), partitions })
     }
 }
 
@@ -237,7 +231,7 @@ impl Facts {
             Event::AccumulatorReleased { accumulator } => {
                 drop(self.variables.remove(&Subject::Accumulator(*accumulator)))
             }
-            Event::BroadcastCreated { broadcast, bytes, .. } => {
+            Event::BroadcastCreated { broadcast, bytes } => {
                 self.broadcasts.insert(*broadcast, Broadcast { bytes: *bytes, ..Broadcast::default() });
                 if self.broadcasts.len() > tables::MAX_ROWS {
                     self.broadcasts.pop_first();

@@ -195,7 +195,6 @@ pub struct StageStatus {
     pub id: StageId,
     pub attempt: u32,
     pub tasks: u32,
-    pub has_failed: bool,
 }
 
 impl StageStatus {
@@ -204,7 +203,6 @@ impl StageStatus {
             id: field(line, key!("Stage ID"))?,
             attempt: field(line, key!("Stage Attempt ID")).unwrap_or(0),
             tasks: field(line, key!("Number of Tasks"))?,
-            has_failed: after(line, key!("Failure Reason")).is_some(),
         })
     }
 }

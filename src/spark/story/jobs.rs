@@ -150,12 +150,12 @@ impl Story {
             let all = numbering.first..numbering.first.saturating_add(stage.tasks);
             numbering.chosen = all.filter(|partition| !numbering.finished.contains(partition)).collect();
         }
-        self.steps.push(Step::StageStarted { stage: status.id, attempt: status.attempt, tasks: status.tasks });
+        self.steps.push(Step::StageStarted { stage: status.id, tasks: status.tasks });
     }
 
-    pub(super) fn end_stage(&mut self, id: StageId, outcome: JobOutcome) {
+    pub(super) fn end_stage(&mut self, id: StageId) {
         if self.stages.contains_key(&id) {
-            self.steps.push(Step::StageEnded(id, outcome));
+            self.steps.push(Step::StageEnded(id));
         }
     }
 

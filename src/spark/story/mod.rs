@@ -49,9 +49,9 @@ pub enum Step {
     Checkpointed { rdd: RddId, parent: RddId },
     BlockDropped(Block, DropCause),
     JobStarted(JobId),
-    StageStarted { stage: StageId, attempt: u32, tasks: u32 },
+    StageStarted { stage: StageId, tasks: u32 },
     TaskEnded(Box<Task>),
-    StageEnded(StageId, JobOutcome),
+    StageEnded(StageId),
     JobEnded(JobId, JobOutcome),
 }
 
@@ -82,9 +82,10 @@ impl Story {
             Record::ApplicationStart(start) => (self.application, self.has_ended) = (Some(start.name), false),
             Record::ApplicationEnd => self.has_ended = true,
             Record::JobStart(start) => self.start_job(start),
-            Record::JobEnd(end) => self.end_job(end.id, outcome(end.result.name == "JobSucceeded")),
+            Record::JobEnd(end) if end.result.name == "JobSucceeded" => self.end_job(end.id, JobOutcome::Succeeded),
+            Record::JobEnd(end) => self.end_job(end.id, JobOutcome::Failed),
             Record::StageSubmitted(status) => self.start_stage(&status),
-            Record::StageCompleted(status) => self.end_stage(status.id, outcome(!status.has_failed)),
+            Record::StageCompleted(status) => self.end_stage(status.id),
             Record::TaskEnd(end) => self.end_task(&end),
             Record::Unpersist(unpersist) => {
                 let dropped = self.cache.unpersist(unpersist.rdd);
@@ -173,8 +174,4 @@ impl Story {
         blocks.sort_unstable_by_key(|(block, _)| *block);
         self.steps.extend(blocks.into_iter().map(|(block, cause)| Step::BlockDropped(block, cause)));
     }
-}
-
-fn outcome(succeeded: bool) -> JobOutcome {
-    if succeeded { JobOutcome::Succeeded } else { JobOutcome::Failed }
 }
