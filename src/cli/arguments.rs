@@ -211,6 +211,9 @@ fn local_master(text: &str) -> Result<Master, String> {
 
 fn property(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as spark.default.parallelism=4")?;
+    if key == "spark.default.parallelism" && !value.parse::<i32>().is_ok_and(|count| count > 0) {
+        return Err("expected a positive number of partitions");
+    }
     Ok((key.to_owned(), value.to_owned()))
 }
 

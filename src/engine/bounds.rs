@@ -65,6 +65,11 @@ impl RangeBounds {
         self.keys.iter().zip(&other.keys).try_fold(alike, |all, (ours, theirs)| Ok(all && ours.equals(cx, theirs)?))
     }
 
+    pub fn hash_code(&self, cx: &mut Context) -> Result<i32> {
+        let mut parts = self.keys.iter().cloned().chain([self.ascending.into()]);
+        parts.try_fold(1_i32, |hash, part| Ok(hash.wrapping_mul(31).wrapping_add(part.hash_code(cx)?)))
+    }
+
     pub(super) fn partitions_of(&self, cx: &mut Context, keys: Column, ordering: &Value) -> Result<Vec<u32>> {
         let below = self.count_below(cx, keys, ordering, false)?;
         Ok(if self.ascending { below } else { below.into_iter().map(|it| self.keys.len() as u32 - it).collect() })

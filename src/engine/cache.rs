@@ -4,14 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::store::{Chunk, Store, Tape};
-use super::{Engine, Rdd};
-use crate::events::{DropCause, Event, StageId, StorageLevel};
-use crate::runtime::exception::{Exception, UNSUPPORTED};
+use super::{Engine, Rdd, SPARK_UNSUPPORTED};
+use crate::events::{DropCause, Event, RddId, StageId, StorageLevel};
 use crate::runtime::pipeline::{Drain, Pipeline};
 use crate::runtime::{Context, Result, Rows, Value};
-
-pub static SPARK_UNSUPPORTED: Exception =
-    Exception::new("org.apache.spark.SparkUnsupportedOperationException", &UNSUPPORTED);
 
 /// One RDD's share of the cache.
 #[derive(Default)]
@@ -64,8 +60,9 @@ impl Block {
         Ok(Block { rdd: rdd.clone(), partition, chunks, fits: level.disk || weight <= store.cache_limit() })
     }
 
-    pub fn is(&self, rdd: &Rdd, partition: usize) -> bool {
-        (self.rdd.id, self.partition) == (rdd.id, partition)
+    /// Its RDD and its partition.
+    pub fn place(&self) -> (RddId, usize) {
+        (self.rdd.id, self.partition)
     }
 
     pub fn read(&self) -> Pipeline {

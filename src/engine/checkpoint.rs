@@ -1,6 +1,6 @@
 //! Checkpoints. A mark does nothing until a job has run; a second job then saves the RDD, and its parents are cut off.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -107,14 +107,13 @@ impl Engine {
         Ok(())
     }
 
-    pub fn local_checkpoint(&self, _: &Context, rdd: &Arc<Rdd>) -> Result<()> {
+    pub fn local_checkpoint(&self, rdd: &Arc<Rdd>) {
         let level = Some(rdd.level()).filter(|level| level.stores()).unwrap_or(StorageLevel::MEMORY_ONLY);
         self.set_level(rdd, StorageLevel { disk: true, ..level });
         if !rdd.is_checkpointed() {
             *rdd.checkpoint.lock() = Checkpoint::Marked(None);
             self.emit(Event::CheckpointMarked { rdd: rdd.id, local: true });
         }
-        Ok(())
     }
 
     pub(super) fn write_checkpoints(&self, cx: &mut Context, site: Site, last: &Arc<Rdd>) -> Result<()> {
@@ -129,12 +128,13 @@ impl Engine {
             let event = Event::Checkpointed { rdd: rdd.id, parent: parent.id };
             *rdd.lineage.lock() = Lineage::new(vec![Dependency::Narrow(parent)], Arc::new(PassThrough));
             *rdd.checkpoint.lock() = Checkpoint::Written(directory);
+            self.measure_depths(rdd.id);
             self.emit(event);
         }
         Ok(())
     }
 
-    fn write_files(&self, cx: &mut Context, job: Job, directory: &PathBuf) -> Result<Files> {
+    fn write_files(&self, cx: &mut Context, job: Job, directory: &Path) -> Result<Files> {
         std::fs::create_dir_all(directory).map_err(|error| files::failure(cx, directory, error))?;
         let write = |cx: &mut Context, partition: usize, records: Pipeline, _: &[Value]| {
             let (tape, mut chunks) = (Tape::create(cx, directory.join(format!("part-{partition:05}")))?, Vec::new());

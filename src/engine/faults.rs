@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Dependency, Engine, Rdd, sampling};
+use super::{Dependency, Engine, Rdd};
 use crate::events::{DropCause, Event, RddId, StageId};
-use crate::runtime::random::JavaRandom;
+use crate::runtime::random::{Bits, JavaRandom};
 
 #[derive(Default)]
 pub struct Faults {
@@ -44,7 +44,7 @@ impl MergeOrder {
             MergeOrder::Random(seed) => {
                 // Near seeds give this generator the same first draws.
                 let seed = seed.wrapping_mul(31).wrapping_add(stage as i64).wrapping_mul(0x2545_F491_4F6C_DD1D);
-                sampling::shuffle(tasks, &mut JavaRandom::new(seed));
+                JavaRandom::new(seed).shuffle(tasks);
             }
         }
     }

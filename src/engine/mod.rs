@@ -10,6 +10,7 @@ mod closure;
 mod debug_string;
 mod faults;
 pub mod files;
+pub mod hyperloglog;
 pub mod narrow;
 mod partitioner;
 mod poisson;
@@ -33,7 +34,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use parking_lot::Mutex;
 
 pub use bounds::RangeBounds;
-pub use cache::{HeldPartition, SPARK_UNSUPPORTED};
+pub use cache::HeldPartition;
 pub use faults::MergeOrder;
 pub use partitioner::Partitioner;
 pub use rdd::{Dependency, Operation, Partition, PassThrough, Rdd, Recipe};
@@ -41,12 +42,15 @@ pub use scheduler::{Job, Task};
 pub use settings::{Master, Settings, parse_bytes};
 
 use crate::events::{self, Event, RddId};
-use crate::runtime::exception::{Exception, ILLEGAL_STATE, SPARK};
+use crate::runtime::exception::{Exception, ILLEGAL_STATE, SPARK, UNSUPPORTED};
 use crate::runtime::{Context, Result, Shared, Site};
 use crate::source::{Sources, Span};
 
 /// A `SparkException` that has an error condition. From a task, it reaches the driver as it is, without "Job aborted".
 pub static CLASSIFIED: Exception = Exception::new("org.apache.spark.SparkException", &SPARK);
+
+pub static SPARK_UNSUPPORTED: Exception =
+    Exception::new("org.apache.spark.SparkUnsupportedOperationException", &UNSUPPORTED);
 
 pub type Listener = Box<dyn FnMut(&Event) + Send>;
 
@@ -59,7 +63,7 @@ pub struct Engine {
     /// The folders that `saveAsTextFile` has begun.
     pub saved: Mutex<Vec<(PathBuf, Site)>>,
     /// The files that the program wants removed when it ends.
-    pub doomed: Mutex<Vec<PathBuf>>,
+    pub deleted_on_exit: Mutex<Vec<PathBuf>>,
     shared: Weak<Shared>,
     sources: Arc<Mutex<Sources>>,
     listeners: Mutex<Vec<Listener>>,
@@ -104,7 +108,7 @@ impl Engine {
         let engine = Arc::new(Engine {
             store: store::Store::new(&settings, memory.budget()),
             settings,
-            doomed: Mutex::default(),
+            deleted_on_exit: Mutex::default(),
             saved: Mutex::default(),
             proposed_master: OnceLock::new(),
             session_conf: Mutex::default(),
@@ -208,7 +212,7 @@ impl Engine {
     pub fn shut_down(&self) {
         self.set_stopped(true);
         self.checkpoints.remove_temporary();
-        self.doomed.lock().drain(..).rev().for_each(|path| _ = files::remove(&path));
+        self.deleted_on_exit.lock().drain(..).rev().for_each(|path| _ = files::remove(&path));
         self.persisted.lock().clear();
         self.listeners.lock().clear();
     }

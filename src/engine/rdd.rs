@@ -1,7 +1,8 @@
 //! An RDD is its parents, and a way to compute a partition from theirs.
 
 use std::any::Any;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashSet;
@@ -20,6 +21,9 @@ use crate::runtime::{Context, Pull, Result, Site, Value};
 
 /// Each partition is a task, with its own events.
 const MAX_PARTITIONS: usize = 1_000_000;
+
+/// Computing a partition, and freeing an RDD, take stack for each ancestor.
+const MAX_DEPTH: usize = 50_000;
 
 /// What one kind of RDD does. The defaults suit one that maps each partition of its parents to one of its own.
 pub trait Operation: Any + Send + Sync {
@@ -121,6 +125,8 @@ pub struct Rdd {
     pub(super) checkpoint: Mutex<Checkpoint>,
     /// Whether the search for checkpoint marks that follows each job has been here.
     pub(super) visited: AtomicBool,
+    /// The length of its longest chain of ancestors, with itself.
+    depth: AtomicUsize,
     name: Mutex<Option<String>>,
     partitions: OnceLock<usize>,
     prepared: OnceLock<usize>,
@@ -148,6 +154,10 @@ impl Lineage {
             .map(|(parent, partition)| (&self.parents[parent], partition))
     }
 
+    fn depth(&self) -> usize {
+        1 + self.parents.iter().map(|parent| parent.depth.load(Relaxed)).max().unwrap_or(0)
+    }
+
     fn partitions(&self, cx: &Context) -> Result<Option<usize>> {
         let known = |dependency: &Dependency| match dependency {
             Dependency::Narrow(rdd) => rdd.partitions.get().copied(),
@@ -172,7 +182,11 @@ impl Engine {
         let closure::Reach { accumulators, bystanders } = closure::check(cx, self, &recipe.functions)?;
         self.settle();
         let lineage = Lineage::new(recipe.dependencies, recipe.operation);
-        let partitions = lineage.partitions(cx)?;
+        let (partitions, depth) = (lineage.partitions(cx)?, lineage.depth());
+        if depth > MAX_DEPTH {
+            let cure = "`checkpoint()` followed by an action cuts it short";
+            return Err(ILLEGAL_ARGUMENT.throw(cx, format!("sprk allows a lineage {MAX_DEPTH} RDDs deep; {cure}")));
+        }
         let info = RddInfo {
             id: self.ids.rdds.take(1),
             class: recipe.class.into(),
@@ -193,6 +207,7 @@ impl Engine {
             cache: Mutex::default(),
             checkpoint: Mutex::default(),
             visited: AtomicBool::new(false),
+            depth: depth.into(),
             name: Mutex::default(),
             partitions: info.partitions.map_or_else(OnceLock::new, OnceLock::from),
             prepared: OnceLock::new(),
@@ -207,6 +222,12 @@ impl Engine {
         self.accumulators.note_change();
         self.emit(Event::RddCreated(info));
         Ok(rdd)
+    }
+
+    /// After a checkpoint has cut the lineage of this RDD, and so of its descendants, which all have greater ids.
+    pub(super) fn measure_depths(&self, cut: RddId) {
+        let later: Vec<Arc<Rdd>> = self.rdds.lock().range(cut..).filter_map(|(_, rdd)| rdd.upgrade()).collect();
+        later.iter().for_each(|rdd| rdd.depth.store(rdd.lineage().depth(), Relaxed));
     }
 
     pub fn set_name(&self, rdd: &Rdd, name: Option<String>) {

@@ -96,9 +96,3 @@ pub fn fraction_for(wanted: usize, total: u64, with_replacement: bool) -> f64 {
         (fraction + gamma + (gamma * gamma + 2.0 * gamma * fraction).sqrt()).clamp(1e-10, 1.0)
     }
 }
-
-pub fn shuffle<T>(items: &mut [T], random: &mut impl Bits) {
-    for last in (1..items.len()).rev() {
-        items.swap(last, random.next_below(last as i32 + 1) as usize);
-    }
-}

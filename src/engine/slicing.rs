@@ -1,5 +1,6 @@
 //! Cutting a sequence into even slices, and a partitioned RDD into fewer partitions.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::runtime::random::{Bits, JavaRandom};
@@ -29,12 +30,16 @@ pub fn coalesce(located: &[bool], wanted: usize) -> Vec<Vec<usize>> {
     for group in groups.iter_mut().filter(|group| group.is_empty()) {
         group.extend(candidates.find(&mut claim));
     }
+    let mut by_size: BTreeSet<(usize, usize)> = groups.iter().map(Vec::len).zip(0..).collect();
     for partition in (0..total).filter(claim) {
         let (first, second) = (draw(count), draw(count));
         let drawn = if groups[first].len() < groups[second].len() { first } else { second };
-        let smallest = (0..count).min_by_key(|&group| groups[group].len()).unwrap_or(drawn);
+        let smallest = by_size.first().map_or(drawn, |(_, group)| *group);
         let balanced = !located[partition] || groups[drawn].len() + total / 10 <= groups[smallest].len();
-        groups[if balanced { drawn } else { smallest }].push(partition);
+        let chosen = if balanced { drawn } else { smallest };
+        by_size.remove(&(groups[chosen].len(), chosen));
+        groups[chosen].push(partition);
+        by_size.insert((groups[chosen].len(), chosen));
     }
     groups
 }

@@ -29,7 +29,7 @@
 //! Of several overloads, the first that fits wins, and a type's own members come before those that it inherits.
 
 use crate::ir::Op;
-use crate::runtime::{Class, RustFn, Value};
+use crate::runtime::{Class, Native, RustFn, Value};
 
 /// One topic's share of the library.
 pub struct Topic {
@@ -155,6 +155,11 @@ impl Members {
     pub const fn lacking(self, lacking: &'static str) -> Members {
         Members { lacking, ..self }
     }
+}
+
+/// For [`Runtime::Test`].
+pub fn is<T: Native>(value: &Value) -> bool {
+    value.as_native::<T>().is_some()
 }
 
 pub const fn table(of: &'static str, list: &'static [Member]) -> Members {

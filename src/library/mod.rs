@@ -5,7 +5,7 @@ mod declare;
 mod spark;
 mod standard;
 
-pub use declare::{Body, Member, Members, Runtime, Topic, Type, hidden, member, table};
+pub use declare::{Body, Member, Members, Runtime, Topic, Type, hidden, is, member, table};
 
 pub static TOPICS: &[&Topic] = &[
     &standard::basics::TOPIC,
@@ -26,10 +26,12 @@ pub static TOPICS: &[&Topic] = &[
     &standard::enumeration::TOPIC,
     &standard::exceptions::TOPIC,
     &standard::system::TOPIC,
+    &standard::classes::TOPIC,
     &standard::source::TOPIC,
     &standard::files::TOPIC,
     &standard::logging::TOPIC,
     &standard::time::TOPIC,
+    &standard::time::legacy::TOPIC,
     &standard::decimal_format::TOPIC,
     &standard::utilities::TOPIC,
     &collections::SHARED,

@@ -110,7 +110,21 @@ pub fn class_cast(cx: &Context, value: &Value, expected: &str) -> Thrown {
     if value.is_null() {
         return NULL_POINTER.throw(cx, Value::NULL);
     }
-    CLASS_CAST.throw(cx, format!("class {} cannot be cast to class {expected}", value.class_name()))
+    let found = value.class_name();
+    let homes = match [&found, expected].map(home_of) {
+        [first, second] if first == second => format!("{found} and {expected} are in {first}"),
+        [first, second] => format!("{found} is in {first}; {expected} is in {second}"),
+    };
+    CLASS_CAST.throw(cx, format!("class {found} cannot be cast to class {expected} ({homes})"))
+}
+
+/// Where the JVM says that a class, or an array of it, comes from.
+fn home_of(class: &str) -> &'static str {
+    let element = class.rsplit_once("[L").map_or(class, |(_, element)| element);
+    match element.starts_with("java.") || element.starts_with('[') {
+        true => "module java.base of loader 'bootstrap'",
+        false => "unnamed module of loader 'app'",
+    }
 }
 
 /// Throws for the value that no case matched.
@@ -154,6 +168,7 @@ exceptions! {
     FILE_NOT_FOUND = "java.io.FileNotFoundException": IO;
     NO_SUCH_FILE = "java.nio.file.NoSuchFileException": IO;
     NOT_SERIALIZABLE = "java.io.NotSerializableException": IO;
+    PARSE = "java.text.ParseException": EXCEPTION;
     SPARK = "org.apache.spark.SparkException": EXCEPTION;
     RUNTIME = "java.lang.RuntimeException": EXCEPTION;
     ARITHMETIC = "java.lang.ArithmeticException": RUNTIME;

@@ -180,6 +180,10 @@ impl<'a> Run<'a> {
             let empty = Rows::new(self.rows.layout);
             (room, self.cursor, self.limit) = (room.max(self.rows.len()), ptr::null_mut(), ptr::null_mut());
             (drain.take)(cx, mem::replace(&mut self.rows, empty))?;
+        } else if weight > (1 << 20) && weight > cx.shared().memory.budget() / 2 {
+            // Doubling would put off the next look at the weight until it is far past the budget.
+            let words = &mut self.rows.words;
+            words.try_reserve_exact(words.len() / 8).map_err(|_| cx.out_of_memory(PARTITION))?;
         }
         self.reserve(cx, room)
     }

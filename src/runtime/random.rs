@@ -14,6 +14,12 @@ pub trait Bits {
         self.next(32)
     }
 
+    fn shuffle<T>(&mut self, elements: &mut [T]) {
+        for length in (2..=elements.len()).rev() {
+            elements.swap(length - 1, self.next_below(length as i32) as usize);
+        }
+    }
+
     /// `nextInt(bound)`. The bound must be positive.
     fn next_below(&mut self, bound: i32) -> i32 {
         if bound & (bound - 1) == 0 {
@@ -155,12 +161,6 @@ impl State {
                 }
             }
         })
-    }
-
-    pub fn shuffle<T>(&mut self, elements: &mut [T]) {
-        for length in (2..=elements.len()).rev() {
-            elements.swap(length - 1, self.next_below(length as i32) as usize);
-        }
     }
 }
 

@@ -27,6 +27,6 @@ pub(super) fn failure(cx: &Context, path: &Path, error: io::Error) -> Thrown {
 }
 
 /// Removes a file or an empty folder.
-pub fn remove(path: &std::path::Path) -> std::io::Result<()> {
+pub fn remove(path: &Path) -> io::Result<()> {
     if path.symlink_metadata()?.is_dir() { std::fs::remove_dir(path) } else { std::fs::remove_file(path) }
 }

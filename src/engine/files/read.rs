@@ -10,6 +10,7 @@ use flate2::read::MultiGzDecoder;
 use memchr::memrchr2;
 
 use super::{InputFile, Split, failure};
+use crate::runtime::strings::Charset;
 use crate::runtime::strings::split::{BLOCK as WINDOW, places_of};
 use crate::runtime::{Context, Pull, Result, Stream, Thrown, Value};
 
@@ -154,25 +155,7 @@ impl InputFile {
                 let effect = "as in Spark, its bad bytes are read as U+FFFD";
                 cx.print(Stream::Err, &format!("warning: {path:?} is not valid UTF-8; {effect}\n"))?;
             }
-            Ok(decode_lossy(error.as_bytes()))
+            Ok(Charset::Utf8.decode(error.as_bytes()))
         })
     }
-}
-
-/// The JVM's replacement of bad bytes. It differs from Rust's in taking an encoded surrogate as one mistake.
-fn decode_lossy(mut bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    while let Some(chunk) = bytes.utf8_chunks().next() {
-        text.push_str(chunk.valid());
-        bytes = &bytes[chunk.valid().len()..];
-        let bad = match bytes {
-            [] => break,
-            [0xED, 0xA0..=0xBF, 0x80..=0xBF, ..] => 3,
-            [0xED, 0xA0..=0xBF, ..] => 2,
-            _ => chunk.invalid().len(),
-        };
-        text.push(char::REPLACEMENT_CHARACTER);
-        bytes = &bytes[bad..];
-    }
-    text
 }

@@ -44,5 +44,5 @@ pub fn by_files(files: &[Arc<InputFile>], min_partitions: usize) -> Vec<Vec<Arc<
         }
         full
     });
-    groups.filter(|group| group.iter().any(|file| file.len > 0)).map(<[_]>::to_vec).collect()
+    groups.map(<[_]>::to_vec).collect()
 }

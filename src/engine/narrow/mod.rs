@@ -17,7 +17,7 @@ pub use steps::{Stateful, each_partition, map_each, map_partitions, one_record, 
 use super::{Engine, Rdd, Recipe};
 use crate::runtime::{Context, Result, Site};
 
-const MAP_PARTITIONS: &str = "MapPartitionsRDD";
+pub(super) const MAP_PARTITIONS: &str = "MapPartitionsRDD";
 
 fn create(cx: &mut Context, site: Site, recipe: Recipe) -> Result<Arc<Rdd>> {
     Engine::of(cx)?.create(cx, site, recipe)

@@ -148,8 +148,6 @@ impl<'a> Shipment<'a> {
         let unpacked = self.parcel.unpack(cx)?;
         let accumulators =
             unpacked.replacements.into_iter().zip(&self.sources).filter_map(|(it, of)| Some((it, (*of)?)));
-        let mut state = State::default();
-        state.blocks = blocks;
         let task = Arc::new(Task {
             stage: self.stage.id,
             partition: self.stage.partitions[index],
@@ -161,7 +159,7 @@ impl<'a> Shipment<'a> {
             functions: unpacked.roots,
             owners: self.owners.clone(),
             fault,
-            state: Mutex::new(state),
+            state: Mutex::new(State::new(blocks)),
         });
         cx.task = Some(task.clone());
         Ok(task)

@@ -16,7 +16,6 @@ pub use task::Task;
 use super::shuffle::Shuffle;
 use super::{Engine, Rdd, closure};
 use crate::events::{self, Event, JobId, JobInfo, JobKind, JobOutcome, StageId, StageInfo};
-use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, Result, Site, Thrown, Value};
 use stage::Stage;
@@ -35,6 +34,7 @@ impl Job {
         Job { site, rdd: rdd.clone(), partitions: None, functions: Vec::new(), kind: JobKind::Action }
     }
 
+    /// They must all exist.
     pub fn partitions(self, partitions: Vec<usize>) -> Job {
         Job { partitions: Some(partitions), ..self }
     }
@@ -84,10 +84,7 @@ impl Engine {
         self.require_running(cx)?;
         let total = job.rdd.partitions(cx)?;
         let partitions = job.partitions.unwrap_or_else(|| (0..total).collect());
-        if let Some(partition) = partitions.iter().find(|partition| **partition >= total) {
-            let message = format!("Attempting to access a non-existent partition: {partition}.");
-            return Err(ILLEGAL_ARGUMENT.throw(cx, format!("{message} Total number of partitions: {total}")));
-        }
+
         let accumulators = closure::check(cx, self, &job.functions)?.accumulators;
         let shuffles = if partitions.is_empty() { Vec::new() } else { graph::all_shuffles(&job.rdd) };
         shuffles.iter().try_for_each(|shuffle| shuffle.parent.partitions(cx).map(drop))?;

@@ -39,6 +39,8 @@ pub(super) struct State {
     latest: HashMap<(RddId, usize, PassKind), (usize, bool)>,
     /// What this attempt and the earlier ones stored. The cache gets them when the task is committed.
     pub blocks: Vec<Block>,
+    /// Where among those each partition is that will fit the cache.
+    stored: HashMap<(RddId, usize), usize>,
     /// Functions to call at the end, each with its argument.
     pub listeners: Vec<(Value, Value)>,
 }
@@ -64,8 +66,7 @@ impl Task {
         if !level.stores() {
             return self.compute(cx, rdd, index).map(|(records, _)| records);
         }
-        let own = || self.state.lock().blocks.iter().find(|it| it.is(rdd, index) && it.fits).map(Block::read);
-        if let Some(records) = rdd.read_cached(index).or_else(own) {
+        if let Some(records) = rdd.read_cached(index).or_else(|| self.state.lock().read_stored(rdd.id, index)) {
             let pass = self.begin(cx, rdd.id, index, PassKind::Cached, &[])?;
             return Ok(self.harmed(records, rdd, index).observed(pass));
         }
@@ -73,7 +74,7 @@ impl Task {
         let block = Block::fill(cx, &self.store, rdd, index, records)?;
         let (mut state, records) = (self.state.lock(), block.read());
         state.passes[pass.id as usize - 1].facts.stored = block.fits;
-        state.blocks.push(block);
+        state.keep(block);
         Ok(records)
     }
 
@@ -131,6 +132,24 @@ impl Task {
 }
 
 impl State {
+    /// With the blocks of the earlier attempts.
+    pub fn new(blocks: Vec<Block>) -> State {
+        let mut state = State::default();
+        blocks.into_iter().for_each(|block| state.keep(block));
+        state
+    }
+
+    fn keep(&mut self, block: Block) {
+        if block.fits {
+            self.stored.insert(block.place(), self.blocks.len());
+        }
+        self.blocks.push(block);
+    }
+
+    fn read_stored(&self, rdd: RddId, partition: usize) -> Option<Pipeline> {
+        Some(self.blocks.get(*self.stored.get(&(rdd, partition))?)?.read())
+    }
+
     pub fn passes(&self) -> Vec<events::Pass> {
         let facts = |Entry { facts, progress }: &Entry| events::Pass {
             records: progress.records.load(Relaxed),

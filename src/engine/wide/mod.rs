@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 pub use join::Join;
 
+use super::narrow::{MAP_PARTITIONS, pass_through};
 pub use super::shuffle::Aggregator;
 use super::shuffle::{Routing, Shuffle};
 use super::store::Chunk;
@@ -18,18 +19,17 @@ use super::{Dependency, Engine, Operation, Partition, Partitioner, PassThrough, 
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, Result, Site, Value};
 
-const MAP: &str = "MapPartitionsRDD";
 const SHUFFLED: &str = "ShuffledRDD";
 const COGROUPED: &str = "CoGroupedRDD";
 
 /// Spark gives each record a key, shuffles, and takes the keys off again. Here the shuffle needs no keys.
 pub fn repartition(cx: &mut Context, site: Site, rdd: &Arc<Rdd>, partitions: usize) -> Result<Arc<Rdd>> {
     let engine = Engine::of(cx)?;
-    let keyed = engine.create(cx, site, Recipe::new(MAP, std::slice::from_ref(rdd), PassThrough))?;
+    let keyed = pass_through(cx, site, rdd)?;
     let dependencies = vec![Shuffle::of(&engine, &keyed, Routing::Dealt(partitions), None)];
     let shuffled = engine.create(cx, site, Recipe { dependencies, ..Recipe::new(SHUFFLED, &[], Read) })?;
     let coalesced = engine.create(cx, site, Recipe::new("CoalescedRDD", &[shuffled], PassThrough))?;
-    engine.create(cx, site, Recipe::new(MAP, &[coalesced], PassThrough))
+    pass_through(cx, site, &coalesced)
 }
 
 pub fn partition_by(cx: &mut Context, site: Site, rdd: &Arc<Rdd>, partitioner: Partitioner) -> Result<Arc<Rdd>> {
@@ -126,7 +126,7 @@ fn by_key(
         });
     }
     if let [Dependency::Narrow(_)] = recipe.dependencies[..] {
-        recipe.class = MAP;
+        recipe.class = MAP_PARTITIONS;
     }
     recipe.functions.extend(partitioner.function());
     engine.create(cx, site, recipe.partitioner(Some(partitioner)))
@@ -138,7 +138,7 @@ fn is_placed(cx: &mut Context, rdd: &Rdd, partitioner: &Partitioner) -> Result<b
 
 fn map_values(cx: &mut Context, site: Site, parent: Arc<Rdd>) -> Result<Arc<Rdd>> {
     let partitioner = parent.partitioner.clone();
-    Engine::of(cx)?.create(cx, site, Recipe::new(MAP, &[parent], PassThrough).partitioner(partitioner))
+    Engine::of(cx)?.create(cx, site, Recipe::new(MAP_PARTITIONS, &[parent], PassThrough).partitioner(partitioner))
 }
 
 /// The records of its only parent, whether or not that is shuffled.

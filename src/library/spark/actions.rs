@@ -4,24 +4,19 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::least::least;
 use super::transformations::of_six;
 use crate::engine::files::Output;
 use crate::engine::narrow;
 use crate::engine::{Engine, Job, Rdd, SPARK_UNSUPPORTED};
 use crate::library::Body::Scala;
 use crate::library::Members;
-use crate::runtime::collections::sort;
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, SPARK};
-use crate::runtime::order::Direction;
-use crate::runtime::pipeline::Pipeline;
-use crate::runtime::{Column, Context, Iter, Result, Rows, Thrown, Value, order, pull_fn};
+use crate::runtime::exception::SPARK;
+use crate::runtime::{Context, Iter, Result, Rows, Thrown, Value, pull_fn, weight_of};
 use crate::{members, rust};
 
 /// By how much `take` may widen its search in one round.
 const SCALE_UP: usize = 4;
-
-/// The fewest records that are worth sorting in the search for the least.
-const MIN_PILE: usize = 256;
 
 pub const MEMBERS: Members = Members {
     of: "RDD[T]",
@@ -110,7 +105,7 @@ pub const MEMBERS: Members = Members {
         "private def canChange(zero: Any): Boolean" => rust!(|cx, _: &Value, zero: &Value| zero.is_mutable(cx)?);
         "private def copied[U](zero: U): U" => rust!(|cx, _: &Value, zero: &Value| zero.copy_if_mutable(cx)?);
     },
-    lacking: "collectAsync countApprox countApproxDistinct countAsync countByValueApprox foreachAsync \
+    lacking: "collectAsync countApprox countAsync countByValueApprox foreachAsync \
               foreachPartitionAsync saveAsObjectFile takeAsync",
 };
 
@@ -161,10 +156,14 @@ fn take(cx: &mut Context, rdd: &Arc<Rdd>, wanted: i32) -> Result<Vec<Value>> {
                     && let Some(record) = records.next(cx)?
                 {
                     first.push(record);
+                    if first.len().is_power_of_two() {
+                        cx.require_memory(weight_of(&first), || "the result of `take`".into())?;
+                    }
                 }
                 Rows::from_values(&first).sent(cx)
             })?;
         found.extend(parts.iter().flat_map(Rows::iter).take(left));
+        cx.require_memory(weight_of(&found), || "the result of `take`".into())?;
         scanned = end;
     }
     Ok(found)
@@ -203,64 +202,6 @@ fn aggregate(
         });
     }
     Ok(total)
-}
-
-/// The least records so far. Up to twice as many as are wanted pile up between two sorts.
-struct Least {
-    wanted: usize,
-    ordering: Value,
-    kept: Vec<Value>,
-    /// Whether `kept` starts with `wanted` sorted records, the last of which a new one must beat.
-    full: bool,
-}
-
-impl Least {
-    #[inline]
-    fn offer(&mut self, cx: &mut Context, records: Column, at: usize) -> Result<()> {
-        if self.full && order::compare_at(cx, &self.ordering, records, at, &self.kept[self.wanted - 1])?.is_ge() {
-            return Ok(());
-        }
-        self.kept.push(records.get(at));
-        if self.kept.len() < (2 * self.wanted).max(MIN_PILE) { Ok(()) } else { self.trim(cx) }
-    }
-
-    fn trim(&mut self, cx: &mut Context) -> Result<()> {
-        sort(cx, &mut self.kept, &self.ordering)?;
-        self.kept.truncate(self.wanted);
-        self.full = self.kept.len() == self.wanted;
-        Ok(())
-    }
-
-    fn of(cx: &mut Context, records: Pipeline, wanted: usize, ordering: &Value) -> Result<Value> {
-        let mut least = Least { wanted, ordering: ordering.clone(), kept: Vec::new(), full: false };
-        records.in_batches(cx, |cx, batch| {
-            // Records often come in rising order. Those that tie in a natural order of primitives cannot be told apart.
-            let backwards = order::direction(ordering) == Some(Direction::Descending) && batch.layout().is_primitive();
-            let (len, mut offer) = (batch.len(), |at| least.offer(cx, batch, at));
-            if backwards { (0..len).rev().try_for_each(&mut offer) } else { (0..len).try_for_each(&mut offer) }
-        })?;
-        least.trim(cx)?;
-        Ok(Value::array(least.kept))
-    }
-}
-
-fn least(cx: &mut Context, rdd: &Arc<Rdd>, wanted: i32, ordering: &Value) -> Result<Vec<Value>> {
-    let site = cx.site();
-    let wanted = usize::try_from(wanted)
-        .map_err(|_| ILLEGAL_ARGUMENT.throw(cx, format!("k cannot be negative but was: {wanted}")))?;
-    if wanted == 0 || rdd.partitions(cx)? == 0 {
-        return Ok(Vec::new());
-    }
-    let best = narrow::one_record(cx, site, rdd, &[ordering], move |cx, records, functions| {
-        Least::of(cx, records, wanted, &functions[0])
-    })?;
-    let mut kept = Vec::new();
-    for part in collect(cx, Job::new(site, &best))? {
-        kept.extend(part.to_vec(cx)?);
-    }
-    sort(cx, &mut kept, ordering)?;
-    kept.truncate(wanted);
-    Ok(kept)
 }
 
 fn save(cx: &mut Context, rdd: &Arc<Rdd>, path: &str) -> Result<()> {

@@ -8,7 +8,7 @@ use super::setup::{Conf, Session};
 use crate::engine::accumulator::{self, collection_class, double_class, long_class};
 use crate::engine::{Engine, Job, Rdd, files, narrow};
 use crate::library::Body::Scala;
-use crate::library::{Members, Runtime, Type};
+use crate::library::{Members, Runtime, Type, is};
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::{Class, Context, Native, Result, Shipping, Value, collections};
 use crate::{members, rust};
@@ -17,7 +17,7 @@ pub const TYPE: Type = Type::new(
     "org.apache.spark",
     "final class SparkContext",
     "The type of `sc`, which makes RDDs and shared variables.",
-    Runtime::Test(|value| value.as_native::<SparkContext>().is_some()),
+    Runtime::Test(is::<SparkContext>),
 );
 
 pub const INVALID_INPUT_TYPE: Type = Type::new(
@@ -172,6 +172,10 @@ pub const MEMBERS: Members = Members {
             rust!(|cx, _: &SparkContext, rdd: &Arc<Rdd>, function: &Value, chosen: &Value| run_job(cx, rdd, function, chosen)?),
             "The result of a function for each of these partitions.",
             "sc.runJob(sc.parallelize(1 to 4, 2), (it: Iterator[Int]) => it.sum, Seq(1))" => "Array(7)";
+        "def runJob[T, U](rdd: RDD[T], func: (TaskContext, Iterator[T]) => U): Array[U] =
+            runJob(rdd, (it: Iterator[T]) => func(TaskContext.get(), it))" => Scala,
+            "The result of a function for each task and its partition.",
+            "sc.runJob(sc.range(0, 4, 1, 2), (t: org.apache.spark.TaskContext, it: Iterator[Long]) => t.partitionId)" => "Array(0, 1)";
         "def setCheckpointDir(directory: String): Unit" =>
             rust!(|cx, _: &SparkContext, path: &str| Engine::of(cx)?.set_checkpoint_dir(cx, path)?),
             "Where checkpoints go. Without it, sprk uses a temporary folder.",
@@ -209,6 +213,8 @@ pub const MEMBERS: Members = Members {
             "Labels jobs on Spark's web page, so it does nothing here.", r#"sc.setJobDescription("load")"# => "()";
         "def setJobGroup(groupId: String, description: String, interruptOnCancel: Boolean = false): Unit = ()" => Scala,
             "Labels jobs on Spark's web page, so it does nothing here.", r#"sc.setJobGroup("etl", "load")"# => "()";
+        "def setLocalProperty(key: String, value: String): Unit = ()" => Scala,
+            "Labels jobs for Spark's scheduler, so it does nothing here.", r#"sc.setLocalProperty("pool", "a")"# => "()";
         "def clearJobGroup(): Unit = ()" => Scala, "Undoes `setJobGroup`.", "sc.clearJobGroup()" => "()";
         "def stop(): Unit" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.set_stopped(true)),
             "Refuses further work, until `getOrCreate`.",
@@ -220,7 +226,7 @@ pub const MEMBERS: Members = Members {
               cancelAllJobs cancelJob cancelJobGroup cancelStage clearCallSite files getExecutorMemoryStatus \
               getLocalProperty getRDDStorageInfo getSchedulingMode hadoopConfiguration hadoopFile hadoopRDD jars \
               killExecutor listFiles listJars newAPIHadoopFile newAPIHadoopRDD objectFile removeSparkListener \
-              requestExecutors resources runApproximateJob sequenceFile setCallSite setLocalProperty sparkUser startTime \
+              requestExecutors resources runApproximateJob sequenceFile setCallSite sparkUser startTime \
               statusTracker submitJob",
 };
 

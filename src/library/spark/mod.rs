@@ -4,7 +4,9 @@ mod accumulators;
 mod actions;
 mod broadcast;
 mod context;
+mod estimates;
 mod joins;
+mod least;
 mod numeric;
 mod pairs;
 mod partitioners;
@@ -72,6 +74,7 @@ pub static RDDS: Topic = Topic {
         transformations::COGROUPED,
         sampling::MEMBERS,
         actions::MEMBERS,
+        estimates::MEMBERS,
         numeric::MEMBERS,
         numeric::DOUBLES,
         rdd::MEMBERS,
@@ -90,6 +93,7 @@ pub static PAIRS: Topic = Topic {
     members: &[
         pairs::MEMBERS,
         sampling::BY_KEY,
+        estimates::BY_KEY,
         joins::JOIN,
         joins::LEFT_OUTER_JOIN,
         joins::RIGHT_OUTER_JOIN,

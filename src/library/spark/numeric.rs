@@ -73,6 +73,18 @@ pub const DOUBLES: Members = Members {
     list: members! {
         "private def refuse(reason: String): Unit" =>
             rust!(|cx, _: &Value, reason: &str| Result::<()>::Err(SPARK_UNSUPPORTED.throw(cx, reason))?);
+        // Java's binary search, which also decides between edges that are equal. It is -1 outside them.
+        "private def bucketAmong(edges: Array[Double], x: Double): Int = {
+            var first = 0
+            var last = edges.length - 1
+            var found = -1
+            while (found < 0 && first <= last) {
+                val middle = (first + last) >>> 1
+                val side = if (edges(middle) < x) -1 else if (edges(middle) > x) 1 else edges(middle).compare(x)
+                if (side < 0) first = middle + 1 else if (side > 0) last = middle - 1 else found = middle
+            }
+            if (found >= 0) math.min(found, edges.length - 2) else if (first < edges.length) first - 1 else -1
+        }" => Scala;
         r#"private def countBetween(edges: Array[Double], even: Boolean): Array[Long] = {
           val buckets = edges.length - 1
           if (buckets < 1) throw new IllegalArgumentException("buckets array must have at least two elements")
@@ -80,15 +92,11 @@ pub const DOUBLES: Members = Members {
           val high = edges(buckets)
           if (getNumPartitions == 0) new Array[Long](buckets)
           else folded[Array[Long]](new Array[Long](buckets), (counts, x) => {
-            if (x >= low && x <= high) {
-              var first = if (even) math.min(((x - low) / (high - low) * buckets).toInt, buckets - 1) else 0
-              var last = if (even) first else buckets - 1
-              while (first < last) {
-                val middle = (first + last + 1) / 2
-                if (edges(middle) <= x) first = middle else last = middle - 1
-              }
-              counts(first) += 1L
-            }
+            val bucket =
+                    if (!even) bucketAmong(edges, x)
+                    else if (x >= low && x <= high) math.min(((x - low) / (high - low) * buckets).toInt, buckets - 1)
+                    else -1
+                if (bucket >= 0) counts(bucket) += 1L
             counts
           }).reduce((a, b) => Array.tabulate(buckets)(i => a(i) + b(i)))
         }"# => Scala;

@@ -1,17 +1,16 @@
 //! Operations on one RDD of pairs.
 
-use crate::library::Body::Scala;
-use crate::members;
 use std::sync::Arc;
 
 use super::partitioners::from_value;
 use super::rdd::with_others;
 use crate::engine::wide::{self, Aggregator, Join};
 use crate::engine::{Partitioner, Rdd, narrow};
+use crate::library::Body::Scala;
 use crate::library::Members;
 use crate::runtime::kernel::Operator;
 use crate::runtime::{Context, Result, Site, Value};
-use crate::rust;
+use crate::{members, rust};
 
 macro_rules! of_pairs {
     ($call:literal) => {
@@ -117,14 +116,17 @@ pub const MEMBERS: Members = Members {
         "def countByKey(): collection.Map[K, Long] = mapValues(_ => 1L).reduceByKey((a, b) => a + b).collect().toMap" =>
             Scala,
             "How many pairs have each key.", of_pairs!(r#"countByKey()("a")"#) => "2";
-        "def collectAsMap(): collection.Map[K, V] = collection.mutable.HashMap.from(collect())" => Scala,
+        "def collectAsMap(): collection.Map[K, V] = collection.mutable.HashMap.empty[K, V] ++= collect()" => Scala,
             "The pairs as a map on the driver, with the last value of each key.",
             of_pairs!(r#"collectAsMap()("a")"#) => "3";
-        "def reduceByKeyLocally(func: (V, V) => V): collection.Map[K, V] = {
+        r#"def reduceByKeyLocally(func: (V, V) => V): collection.Map[K, V] = {
               def add(all: java.util.HashMap[K, V], p: (K, V)) = { all.merge(p._1, p._2, func); all }
-              folded[java.util.HashMap[K, V]](new java.util.HashMap[K, V], (all, p) => add(all, p))
+              val all = folded[java.util.HashMap[K, V]](new java.util.HashMap[K, V], (all, p) => add(all, p))
                 .reduce((a, b) => { b.asScala.foreach(p => add(a, p)); a }).asScala
-            }" => Scala,
+            if (all.headOption.exists(p => p._1.isInstanceOf[Array[_]]))
+                throw new SparkException("reduceByKeyLocally() does not support array keys")
+            all
+        }"# => Scala,
             "`reduceByKey` without a shuffle, into a map on the driver.",
             of_pairs!(r#"reduceByKeyLocally(_ + _)("a")"#) => "4";
         "def lookup(key: K): Seq[V] = partitioner match {
@@ -169,7 +171,7 @@ pub const MEMBERS: Members = Members {
                 placed(cx, by, |cx, site, by| wide::cogroup(cx, site, &all, by))?
             });
     },
-    lacking: "combineByKeyWithClassTag countApproxDistinctByKey countByKeyApprox sampleByKeyExact saveAsHadoopDataset \
+    lacking: "combineByKeyWithClassTag countByKeyApprox sampleByKeyExact saveAsHadoopDataset \
               saveAsHadoopFile saveAsNewAPIHadoopDataset saveAsNewAPIHadoopFile saveAsSequenceFile",
 };
 

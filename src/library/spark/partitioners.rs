@@ -47,8 +47,8 @@ impl Native for Partitioner {
         other.as_native().map_or(Ok(false), |other| self.same(cx, other))
     }
 
-    fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
-        Ok(Some(self.partitions() as i32))
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(if let Partitioner::Range(bounds) = self { bounds.hash_code(cx)? } else { self.partitions() as i32 }))
     }
 
     fn invoke(&self, cx: &mut Context, _: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {

@@ -6,7 +6,7 @@ use super::transformations::of_six;
 use crate::engine::{Dependency, Engine, Rdd};
 use crate::events::StorageLevel;
 use crate::library::Body::Scala;
-use crate::library::{Members, Runtime, Type};
+use crate::library::{Members, Runtime, Type, is};
 use crate::runtime::collections::list;
 use crate::runtime::{Context, Native, Result, Value, intern};
 use crate::{members, rust};
@@ -15,21 +15,21 @@ pub const TYPE: Type = Type::new(
     "org.apache.spark.rdd",
     "final class RDD[T] extends Serializable",
     "Records in partitions, and the way to compute them. Nothing runs until an action asks for them.",
-    Runtime::Test(|value| value.as_native::<Arc<Rdd>>().is_some()),
+    Runtime::Test(is::<Arc<Rdd>>),
 );
 
 pub const PARTITION_TYPE: Type = Type::new(
     "org.apache.spark",
     "final class Partition extends Serializable",
     "Stands for one partition of an RDD.",
-    Runtime::Test(|value| value.as_native::<Partition>().is_some()),
+    Runtime::Test(is::<Partition>),
 );
 
 pub const DEPENDENCY_TYPE: Type = Type::new(
     "org.apache.spark",
     "final class Dependency[T] extends Serializable",
     "An RDD's link to one of its parents.",
-    Runtime::Test(|value| value.as_native::<Link>().is_some()),
+    Runtime::Test(is::<Link>),
 );
 
 impl Native for Arc<Rdd> {
@@ -120,7 +120,7 @@ pub const MEMBERS: Members = Members {
             of_six!("checkpoint(); rdd.count(); rdd.isCheckpointed") => "true";
         "def localCheckpoint(): this.type" =>
             rust!(|cx, this: &Value| {
-                Engine::of(cx)?.local_checkpoint(cx, this.get(cx)?)?;
+                Engine::of(cx)?.local_checkpoint(this.get(cx)?);
                 this
             }),
             "Persists it, and after its first job replaces its lineage with the kept partitions.",

@@ -6,7 +6,7 @@ use super::actions::{collect, count};
 use super::pairs::of_pairs;
 use super::require;
 use super::transformations::of_six;
-use crate::engine::sampling::{fraction_for, shuffle};
+use crate::engine::sampling::fraction_for;
 use crate::engine::{Job, Rdd, narrow};
 use crate::library::Body::Scala;
 use crate::library::Members;
@@ -53,6 +53,9 @@ pub const MEMBERS: Members = Members {
         "private def taken(withReplacement: Boolean, num: Int, seed: Long, sieve: Any): Array[T]" =>
             rust!(|cx, rdd: &Arc<Rdd>, replace: bool, wanted: i32, seed: i64, sieve: &Value| {
                 require(cx, wanted >= 0, || "Negative number of elements requested".into())?;
+                let is_possible = f64::from(i32::MAX - wanted) >= (10.0 * f64::from(i32::MAX).sqrt()).floor();
+                let limit = "Cannot support a sample size > Int.MaxValue - 10.0 * math.sqrt(Int.MaxValue)";
+                require(cx, is_possible, || limit.into())?;
                 Value::array(take_sample(cx, rdd, replace, wanted as usize, seed, sieve)?)
             });
         "private def freshSeed: Long" => rust!(|cx, _: &Value| fresh_seed());
@@ -117,7 +120,7 @@ fn take_sample(
             drawn = collect(cx, Job::new(site, &sample))?;
         }
     }
-    shuffle(&mut drawn, &mut random);
+    random.shuffle(&mut drawn);
     drawn.truncate(wanted);
     Ok(drawn)
 }

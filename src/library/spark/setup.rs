@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use super::context::{self, SparkContext};
 use crate::engine::Engine;
 use crate::library::Body::Scala;
-use crate::library::{Members, Runtime, Type};
+use crate::library::{Members, Runtime, Type, is};
 use crate::members;
 use crate::runtime::exception::NO_SUCH_ELEMENT;
 use crate::runtime::{Context, Native, Result, Structure, Value};
@@ -17,14 +17,14 @@ pub const CONF_TYPE: Type = Type::new(
     "org.apache.spark",
     "final class SparkConf extends Serializable",
     "Settings, as pairs of strings.",
-    Runtime::Test(|value| value.as_native::<Conf>().is_some()),
+    Runtime::Test(is::<Conf>),
 );
 
 pub const SESSION_TYPE: Type = Type::new(
     "org.apache.spark.sql",
     "final class SparkSession extends Serializable",
     "The type of `spark`. sprk has it as a way to the `SparkContext`.",
-    Runtime::Test(|value| value.as_native::<Session>().is_some()),
+    Runtime::Test(is::<Session>),
 );
 
 pub const BUILDER_TYPE: Type = Type::new(
@@ -124,16 +124,23 @@ pub const CONF: Members = Members {
             "A value that must be set.", of_conf!(r#"get("size")"#) => "3";
         "def get(key: String, defaultValue: String): String = getOption(key).getOrElse(defaultValue)" => Scala,
             "A value, or the default.", of_conf!(r#"get("colour", "red")"#) => "red";
-        "def getInt(key: String, defaultValue: Int): Int = getOption(key).fold(defaultValue)(_.toInt)" => Scala,
+        "def getInt(key: String, defaultValue: Int): Int = parsed(key, defaultValue)(_.toInt)" => Scala,
             "A value as an `Int`, or the default.", of_conf!(r#"getInt("size", 1)"#) => "3";
-        "def getLong(key: String, defaultValue: Long): Long = getOption(key).fold(defaultValue)(_.toLong)" => Scala,
+        "def getLong(key: String, defaultValue: Long): Long = parsed(key, defaultValue)(_.toLong)" => Scala,
             "A value as a `Long`, or the default.", of_conf!(r#"getLong("size", 1)"#) => "3";
-        "def getDouble(key: String, defaultValue: Double): Double = getOption(key).fold(defaultValue)(_.toDouble)" =>
+        "def getDouble(key: String, defaultValue: Double): Double = parsed(key, defaultValue)(_.toDouble)" =>
             Scala,
             "A value as a `Double`, or the default.", of_conf!(r#"getDouble("size", 1)"#) => "3.0";
-        "def getBoolean(key: String, defaultValue: Boolean): Boolean = getOption(key).fold(defaultValue)(_.toBoolean)" =>
+        "def getBoolean(key: String, defaultValue: Boolean): Boolean = parsed(key, defaultValue)(_.toBoolean)" =>
             Scala,
             "A value as a `Boolean`, or the default.", of_conf!(r#"getBoolean("loud", false)"#) => "false";
+        r#"private def parsed[A](key: String, default: A)(parse: String => A): A =
+            try getOption(key).fold(default)(parse) catch {
+                case e: IllegalArgumentException =>
+                    val message = "Illegal value for config key " + key + ": " + e.getMessage
+                    if (e.isInstanceOf[NumberFormatException]) throw new NumberFormatException(message)
+                    else throw new IllegalArgumentException(message, e)
+            }"# => Scala;
         "def contains(key: String): Boolean = getOption(key).isDefined" => Scala,
             "Whether a value is set.", of_conf!(r#"contains("size")"#) => "true";
         "def getAll: Array[(String, String)]" =>

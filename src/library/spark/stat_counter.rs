@@ -51,6 +51,9 @@ pub const MEMBERS: Members = Members {
     list: members! {
         "def this() = { setMax(Double.NegativeInfinity); setMin(Double.PositiveInfinity) }" => Scala,
             "A counter of no numbers.", "new org.apache.spark.util.StatCounter().count" => "0";
+        "def this(values: IterableOnce[Double]) =
+            { setMax(Double.NegativeInfinity); setMin(Double.PositiveInfinity); merge(values); () }" => Scala,
+            "A counter of a collection.", "new org.apache.spark.util.StatCounter(List(1.0, 2.0)).count" => "2";
         "def merge(value: Double): StatCounter = {
               val delta = value - mean
               setCount(count + 1)

@@ -2,7 +2,7 @@
 
 use super::scala;
 use crate::events::StorageLevel;
-use crate::library::{Members, Runtime, Type, member};
+use crate::library::{Members, Runtime, Type, is, member};
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::{Context, Native, Result, Value};
 use crate::rust;
@@ -11,7 +11,7 @@ pub const TYPE: Type = Type::new(
     "org.apache.spark.storage",
     "final class StorageLevel extends Serializable",
     "Where and how `persist` keeps partitions.",
-    Runtime::Test(|value| value.as_native::<StorageLevel>().is_some()),
+    Runtime::Test(is::<StorageLevel>),
 );
 
 impl Native for StorageLevel {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::Task;
 use crate::library::Body::Scala;
-use crate::library::{Members, Runtime, Type};
+use crate::library::{Members, Runtime, Type, is};
 use crate::runtime::{Native, Value};
 use crate::{members, rust};
 
@@ -12,7 +12,7 @@ pub const TYPE: Type = Type::new(
     "org.apache.spark",
     "final class TaskContext extends Serializable",
     "One attempt at one partition.",
-    Runtime::Test(|value| value.as_native::<Arc<Task>>().is_some()),
+    Runtime::Test(is::<Arc<Task>>),
 );
 
 impl Native for Arc<Task> {

@@ -1,16 +1,15 @@
 //! Operations that make an RDD from RDDs of any records. Each makes the same hidden RDDs as Spark's, so ids agree.
 
-use crate::library::Body::Scala;
-use crate::members;
 use std::sync::Arc;
 
 use super::rdd::with_others;
 use super::require;
 use crate::engine::{Rdd, narrow, wide};
+use crate::library::Body::Scala;
 use crate::library::Members;
 use crate::runtime::kernel::Operator::{Filter, FlatMap, Map};
 use crate::runtime::{Value, partial};
-use crate::rust;
+use crate::{members, rust};
 
 macro_rules! of_six {
     ($call:literal) => {

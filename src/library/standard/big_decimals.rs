@@ -6,7 +6,7 @@ use super::big_integers::{COMPARE, arithmetic};
 use super::table;
 use crate::library::Body::{self, Scala};
 use crate::library::Runtime::Test;
-use crate::library::{Member, Members, Topic, Type};
+use crate::library::{Member, Members, Topic, Type, is};
 use crate::runtime::big::{self, BigDecimal, BigInteger, Decimal, Precision, Rounding, checked};
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, NUMBER_FORMAT};
 use crate::runtime::{Context, Result, Value, numeric};
@@ -28,18 +28,8 @@ pub static TOPIC: Topic = Topic {
             "Java's, whose methods are exact unless they are told how to round. `2.0` and `2.00` are not equal.",
             Test(|value| value.as_native::<BigDecimal>().is_some_and(|number| number.precision.is_none())),
         ),
-        Type::new(
-            "java.math",
-            "final class RoundingMode",
-            "A way to drop digits.",
-            Test(|value| value.as_native::<Rounding>().is_some()),
-        ),
-        Type::new(
-            "java.math",
-            "final class MathContext",
-            "A precision and a way to round.",
-            Test(|value| value.as_native::<Precision>().is_some()),
-        ),
+        Type::new("java.math", "final class RoundingMode", "A way to drop digits.", Test(is::<Rounding>)),
+        Type::new("java.math", "final class MathContext", "A precision and a way to round.", Test(is::<Precision>)),
     ],
     members: &[
         OBJECT,
@@ -146,6 +136,9 @@ const OBJECT: Members = Members {
         "def valueOf(n: Long): BigDecimal = BigDecimal(n)" => Scala, "The number.", "BigDecimal.valueOf(7L)" => "7";
         "def valueOf(n: Double): BigDecimal = BigDecimal(n)" => Scala,
             "The decimal that the number prints as.", "BigDecimal.valueOf(0.1)" => "0.1";
+        "def decimal(n: Long): BigDecimal = BigDecimal(n)" => Scala, "The number.", "BigDecimal.decimal(7)" => "7";
+        "def decimal(n: Float): BigDecimal = BigDecimal(n.toString)" => Scala,
+            "The decimal that the number prints as.", "BigDecimal.decimal(0.1f)" => "0.1";
         "def decimal(n: Double): BigDecimal = BigDecimal(n)" => Scala,
             "The decimal that the number prints as.", "BigDecimal.decimal(0.1)" => "0.1";
         "def exact(text: String): BigDecimal = BigDecimal(text)" => Scala,
@@ -303,9 +296,9 @@ const JAVA: Members = Members {
             new java.math.BigDecimal(unscaledValue(), math.subtractExact(scale(), n))" => Scala,
             "The same digits, times a power of 10.", java!("n.scaleByPowerOfTen(3)") => "2.50E+3";
         "def movePointRight(n: Int): java.math.BigDecimal =
-            { val moved = scaleByPowerOfTen(n); moved.setScale(moved.scale().max(0)) }" => Scala,
+            if (n == 0) this else { val moved = scaleByPowerOfTen(n); moved.setScale(moved.scale().max(0)) }" => Scala,
             "Times a power of 10.", java!("n.movePointRight(3)") => "2500";
-        "def movePointLeft(n: Int): java.math.BigDecimal = if (n == 0) this else movePointRight(-n)" => Scala,
+        "def movePointLeft(n: Int): java.math.BigDecimal = movePointRight(-n)" => Scala,
             "Divided by a power of 10.", java!("n.movePointLeft(1)") => "0.250";
         "def unscaledValue(): BigInteger" =>
             rust!(|cx, this: &BigDecimal| BigInteger::java(this.number.unscaled.clone())),

@@ -1,6 +1,5 @@
 //! `BigInt` and `java.math.BigInteger`.
 
-use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use num_integer::{Integer, Roots};
 use num_traits::Signed;
@@ -69,11 +68,6 @@ const RIGHT: Body =
     rust!(|cx, this: &BigInteger, n: i32| this.with(checked(cx, big::shift_left(&this.number, -i64::from(n)))?));
 pub(super) const COMPARE: Body = rust!(|cx, this: &Value, that: &Value| this.compare(cx, that)? as i32);
 
-/// The bits that differ from the sign.
-fn significant(number: &IBig) -> IBig {
-    if number.is_negative() { !number } else { number.clone() }
-}
-
 macro_rules! shared {
     ($type:literal, $of:literal) => {
         table($type, members! {
@@ -105,10 +99,10 @@ macro_rules! shared {
             "def isProbablePrime(certainty: Int): Boolean" =>
                 rust!(|cx, this: &BigInteger, certainty: i32| certainty <= 0 || big::is_probable_prime(&this.number)),
                 "Whether it passes a test for primes.", concat!($of, "(97).isProbablePrime(10)") => "true";
-            "def bitLength(): Int" => rust!(|cx, this: &BigInteger| significant(&this.number).bit_len() as i32),
+            "def bitLength(): Int" => rust!(|cx, this: &BigInteger| big::significant(&this.number).bit_len() as i32),
                 "The bits that it needs beside the sign.", concat!($of, "(255).bitLength") => "8";
             "def bitCount(): Int" =>
-                rust!(|cx, this: &BigInteger| significant(&this.number).unsigned_abs().count_ones() as i32),
+                rust!(|cx, this: &BigInteger| big::significant(&this.number).unsigned_abs().count_ones() as i32),
                 "How many bits differ from the sign.", concat!($of, "(5).bitCount") => "2";
             "def testBit(n: Int): Boolean" =>
                 rust!(|cx, this: &BigInteger, n: i32| {
@@ -188,7 +182,7 @@ const SCALA: Members = Members {
             "With a bit set.", "BigInt(1).setBit(2)" => "5";
         "def clearBit(n: Int): BigInt = if (testBit(n)) flipBit(n) else this" => Scala,
             "With a bit clear.", "BigInt(5).clearBit(2)" => "1";
-        "def flipBit(n: Int): BigInt = this ^ (BigInt(1) << n)" => Scala,
+        "def flipBit(n: Int): BigInt = if (testBit(n)) this - (BigInt(1) << n) else this + (BigInt(1) << n)" => Scala,
             "With a bit flipped.", "BigInt(5).flipBit(0)" => "4";
         "def bigInteger: BigInteger" => rust!(|cx, this: &BigInteger| BigInteger::java(this.number.clone())),
             "Java's form.", "BigInt(16).bigInteger.sqrt" => "4";
@@ -250,9 +244,12 @@ const JAVA: Members = Members {
             "The bits set in just one.", java!("n.xor(BigInteger.TEN)") => "13";
         "def shiftLeft(n: Int): BigInteger" => LEFT, "Times a power of 2.", java!("n.shiftLeft(1)") => "14";
         "def shiftRight(n: Int): BigInteger" => RIGHT, "Divided by a power of 2.", java!("n.shiftRight(1)") => "3";
-        "def nextProbablePrime(): BigInteger =
-            { var n = add(BigInteger.ONE); while (!n.isProbablePrime(1)) n = n.add(BigInteger.ONE); n }" =>
-            Scala,
+        r#"def nextProbablePrime(): BigInteger = {
+            if (signum() < 0) throw new ArithmeticException("start < 0: " + this)
+            var n = add(BigInteger.ONE)
+            while (!n.isProbablePrime(1)) n = n.add(BigInteger.ONE)
+            n
+        }"# => Scala,
             "The next greater prime.", java!("n.nextProbablePrime") => "11";
         r#"def intValueExact(): Int =
             if (bitLength() < 32) intValue() else throw new ArithmeticException("BigInteger out of int range")"# =>

@@ -61,9 +61,9 @@ pub static TOPIC: Topic = Topic {
             },
         ),
         table("java.lang.StringBuilder", constructors!(JAVA, "java.lang.StringBuilder")),
-        table("java.lang.StringBuilder", IN_PLACE),
+        table("java.lang.StringBuilder", JAVA_ONLY),
         table("StringBuffer", constructors!(BUFFER, "StringBuffer")),
-        table("StringBuffer", IN_PLACE),
+        table("StringBuffer", JAVA_ONLY),
     ],
 };
 
@@ -135,7 +135,11 @@ const SHARED: Members = Members {
     lacking: "capacity ensureCapacity trimToSize appendCodePoint codePointAt getChars subSequence chars",
 };
 
-static IN_PLACE: &[Member] = members! {
+static JAVA_ONLY: &[Member] = members! {
+    "def append(chars: Array[Char]): this.type = append(new String(chars))" => Scala,
+        "Adds characters at the end.", "new StringBuffer().append(Array('a', 'b'))" => "ab";
+    "def insert(offset: Int, chars: Array[Char]): this.type = insert(offset, new String(chars))" => Scala,
+        "Adds characters before an index.", r#"new StringBuffer("b").insert(0, Array('a'))"# => "ab";
     "def reverse(): this.type" => rust!(|cx, this: &Value| { this.get::<&Builder>(cx)?.reverse(); this }),
         "Turns it backwards in place.", r#"new StringBuffer("ab").reverse()"# => "ba";
 };
@@ -153,7 +157,9 @@ const SCALA: Members = Members {
             "Whether it has none.", "new StringBuilder().isEmpty" => "true";
         "def nonEmpty: Boolean = length() > 0" => Scala,
             "Whether it has any.", "new StringBuilder().nonEmpty" => "false";
-        "def last: Char = charAt(length() - 1)" => Scala, "The last unit.", r#"new StringBuilder("ab").last"# => "b";
+        r#"def last: Char =
+            if (isEmpty) throw new NoSuchElementException("last of empty IndexedSeq") else charAt(length() - 1)"# => Scala,
+            "The last unit.", r#"new StringBuilder("ab").last"# => "b";
         "def +=(c: Char): StringBuilder = append(c)" => Scala, "Adds a character.", "new StringBuilder() += 'a'" => "a";
         "def addOne(c: Char): StringBuilder = append(c)" => Scala,
             "The same as `+=`.", "new StringBuilder().addOne('a')" => "a";

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::table;
 use crate::library::Body::Scala;
-use crate::library::{Members, Runtime, Topic, Type};
+use crate::library::{Members, Runtime, Topic, Type, is};
 use crate::runtime::exception::{ASSERTION, NO_SUCH_ELEMENT};
 use crate::runtime::{
     Class, Context, Field, Function, Instance, Kind, Native, Pull, Result, Value, collections, pull_values,
@@ -25,13 +25,13 @@ pub static TOPIC: Topic = Topic {
             "scala.Enumeration",
             "final class Value extends Ordered[Enumeration.Value] with Serializable",
             "One value of an enumeration.",
-            Runtime::Test(|value| value.as_native::<Constant>().is_some()),
+            Runtime::Test(is::<Constant>),
         ),
         Type::new(
             "scala.Enumeration",
             "final class ValueSet extends Iterable[Enumeration.Value]",
             "Values of an enumeration, in the order of their ids.",
-            Runtime::Test(|value| value.as_native::<ValueSet>().is_some()),
+            Runtime::Test(is::<ValueSet>),
         )
         .rebuilds_as("Iterable"),
     ],
@@ -184,6 +184,12 @@ impl Native for ValueSet {
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
         let names = self.values.iter().map(|value| value.to_text(cx)).collect::<Result<Vec<_>>>()?;
         Ok(Some(format!("{}.ValueSet({})", self.owner.simple_name(), names.join(", "))))
+    }
+
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        let is_same =
+            |other: &ValueSet| other.values.iter().map(Value::identity).eq(self.values.iter().map(Value::identity));
+        Ok(other.as_native().is_some_and(is_same))
     }
 
     fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {

@@ -46,6 +46,7 @@ topic! {
     "java.io" "FileNotFoundException": "IOException" = FILE_NOT_FOUND, "There is no such file.";
     "java.nio.file" "NoSuchFileException": "IOException" = NO_SUCH_FILE, "The same, from `Files`.";
     "java.io" "NotSerializableException": "IOException" = NOT_SERIALIZABLE, "A task captured what cannot be sent.";
+    "java.text" "ParseException": "Exception" = PARSE, "A text does not fit a `SimpleDateFormat`.";
     "org.apache.spark" "SparkException": "Exception" = SPARK, "A job failed. Its cause is the task's exception.";
     "java.lang" "RuntimeException": "Exception" = RUNTIME, "The parent of most exceptions.";
     "java.lang" "ArithmeticException": "RuntimeException" = ARITHMETIC, "A division by zero, or an inexact result.";
@@ -124,9 +125,17 @@ const THROWABLE: Members = Members {
         "def getCause(): Throwable" => Virtual,
             "The exception behind this one, or null.", "new Error().getCause" => "null";
         "def initCause(cause: Throwable): Throwable" => rust!(|cx, this: &Value, cause: Value| {
-            this.get::<Instance>(cx)?.set(CAUSE, cause);
+            let fields: Instance = this.get(cx)?;
+            if !fields.get(CAUSE).is_null() {
+                let message = format!("Can't overwrite cause with {}", cause.to_text(cx)?);
+                return Err(exception::ILLEGAL_STATE.throw_caused(cx, message, this.clone()));
+            }
+            if cause.same(this) {
+                return Err(exception::ILLEGAL_ARGUMENT.throw_caused(cx, "Self-causation not permitted", cause));
+            }
+            fields.set(CAUSE, cause);
             this
-        }), "Sets the cause.", "new Exception().initCause(new Error).getCause" => "java.lang.Error";
+        }), "Sets the cause, once.", "new Exception().initCause(new Error).getCause" => "java.lang.Error";
         "def printStackTrace(): Unit" => rust!(|cx, this: Value| {
             let (mut next, mut prefix) = (this, "");
             while !next.is_null() {

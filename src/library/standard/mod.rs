@@ -5,6 +5,7 @@ pub mod big_decimals;
 pub mod big_integers;
 pub mod builder;
 pub mod chars;
+pub mod classes;
 pub mod decimal_format;
 pub mod enumeration;
 pub mod exceptions;

@@ -37,7 +37,9 @@ pub static TOPIC: Topic = Topic {
         number!(Float),
         fraction!(Float, "Int"),
         FLOAT,
+        narrow!("Short"),
         limits!(Short, "-32768", "32767"),
+        narrow!("Byte"),
         limits!(Byte, "-128", "127"),
         BOOLEAN,
         boxing!("Int"),
@@ -178,6 +180,24 @@ macro_rules! whole {
     };
 }
 use whole;
+
+/// Where the members of `Int` would give another result.
+macro_rules! narrow {
+    ($name:literal) => {
+        table(
+            $name,
+            members! {
+                concat!("def abs: ", $name, " = this.toInt.abs.to", $name) => Scala,
+                    "The magnitude.", concat!("(-7).to", $name, ".abs") => "7";
+                concat!("def compare(that: ", $name, "): Int = this - that") => Scala,
+                    "The difference.", concat!("1.to", $name, ".compare(3)") => "-2";
+                concat!("def compareTo(that: ", $name, "): Int = this - that") => Scala,
+                    "The same as `compare`.", concat!("1.to", $name, ".compareTo(3.to", $name, ")") => "-2";
+            },
+        )
+    };
+}
+use narrow;
 
 macro_rules! limits {
     ($kind:ident, $min:literal, $max:literal) => {

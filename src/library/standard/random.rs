@@ -173,7 +173,9 @@ const JAVA_ONLY: Members = Members {
             { checkRange(origin < bound); (nextDouble() * (bound - origin) + origin).min(math.nextDown(bound)) }" =>
             Scala,
             "From the origin up to the bound.", "new java.util.Random(1).nextDouble(1, 2)" => "1.7308781907032909";
-        "def nextDouble(bound: Double): Double = nextDouble(0.0, bound)" => Scala,
+        r#"def nextDouble(bound: Double): Double =
+            if (bound > 0 && bound.isFinite) nextDouble(0.0, bound)
+            else throw new IllegalArgumentException("bound must be finite and positive")"# => Scala,
             "From 0 up to the bound.", "new java.util.Random(1).nextDouble(2)" => "1.4617563814065817";
     },
     lacking: "ints longs doubles nextBytes nextExponential",

@@ -3,11 +3,11 @@
 use super::table;
 use crate::library::Body::{self, Scala};
 use crate::library::Runtime::Test;
-use crate::library::{Members, Topic, Type};
+use crate::library::{Members, Topic, Type, is};
 use crate::runtime::collections::list;
 use crate::runtime::regex::{self, Extent, Match, Matcher, Regex};
 use crate::runtime::strings::Text;
-use crate::runtime::{Iter, Native, Value, pull_fn};
+use crate::runtime::{Iter, Value, pull_fn};
 use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
@@ -44,10 +44,6 @@ pub static TOPIC: Topic = Topic {
     members: &[STRING, REGEX_OBJECT, REGEX, MATCH, MATCH_ITERATOR, PATTERN_OBJECT, PATTERN, MATCHER_OBJECT, MATCHER],
 };
 
-fn is<T: Native>(value: &Value) -> bool {
-    value.as_native::<T>().is_some()
-}
-
 const NEW: Body = rust!(|cx, pattern: &Value, names: &Value| {
     let names = names.to_vec(cx)?;
     Regex::new(cx, pattern, names)?
@@ -59,6 +55,8 @@ const REPLACE_ALL: Body =
 const QUOTE: Body = rust!(|cx, text: &str| regex::quote(text));
 const QUOTE_REPLACEMENT: Body = rust!(|cx, text: &str| regex::quote_replacement(text));
 const CURRENT: Body = rust!(|cx, this: &Matcher| this.current(cx)?);
+
+const CURRENT_GROUP: Body = rust!(|cx, this: &Matcher, index: i32| this.current(cx)?.group(cx, index)?);
 
 const STRING: Members = table(
     "String",
@@ -147,7 +145,7 @@ const MATCH: Members = table(
     "Match",
     members! {
         "def matched: String = group(0)" => Scala, "The matched text.", found!("m.matched") => "n=42";
-        "def group(index: Int): String" => rust!(|cx, this: &Match, index: i32| this.group(cx, index)?),
+        "def group(index: Int): String" => rust!(|cx, this: &Match, index: i32| this.group(cx, this.checked(cx, index)?)?),
             "A group's text, or null if it took no part.", found!("m.group(2)") => "42";
         "def group(name: String): String" => rust!(|cx, this: &Match, name: &str| this.named(cx, name)?),
             "A named group's text.", found!(r#"m.group("key")"#) => "n";
@@ -157,9 +155,9 @@ const MATCH: Members = table(
             "The number of groups.", found!("m.groupCount") => "2";
         "def start: Int = start(0)" => Scala, "Where it starts.", found!("m.start") => "1";
         "def end: Int = end(0)" => Scala, "The index after it.", found!("m.end") => "5";
-        "def start(index: Int): Int" => rust!(|cx, this: &Match, index: i32| this.span(cx, index)?[0]),
+        "def start(index: Int): Int" => rust!(|cx, this: &Match, index: i32| this.span(cx, this.checked(cx, index)?)?[0]),
             "Where a group starts, or -1.", found!("m.start(2)") => "3";
-        "def end(index: Int): Int" => rust!(|cx, this: &Match, index: i32| this.span(cx, index)?[1]),
+        "def end(index: Int): Int" => rust!(|cx, this: &Match, index: i32| this.span(cx, this.checked(cx, index)?)?[1]),
             "The index after a group, or -1.", found!("m.end(1)") => "2";
         "private def text: String" => rust!(|cx, this: &Match| &this.source);
         "def source: CharSequence = text" => Scala, "The text that was searched.", found!("m.source") => "<n=42>";
@@ -175,7 +173,7 @@ const MATCH_ITERATOR: Members = table(
         "def matchData: Iterator[Match]" => rust!(|cx, this: Value| {
             Iter::new(pull_fn(move |cx| this.get::<&Matcher>(cx)?.advance(cx, |found| found.clone().into())))
         }), "The remaining matches.", r#""a(.)".r.findAllIn("abac").matchData.map(_.group(1)).toList"# => "List(b, c)";
-        "def group(index: Int): String = current.group(index)" => Scala,
+        "def group(index: Int): String" => CURRENT_GROUP,
             "A group of the latest match.", r#""a(.)".r.findAllIn("ab").group(1)"# => "b";
         "def group(name: String): String = current.group(name)" => Scala,
             "A named group of the latest match.",
@@ -259,7 +257,7 @@ const MATCHER: Members = Members {
         "def reset(): Matcher" => rust!(|cx, this: &Value| { this.get::<&Matcher>(cx)?.reset(); this }),
             "Goes back to the start.", matcher!("m.find(); m.reset().find(); m.group()") => "1x";
         "def group(): String = group(0)" => Scala, "The matched text.", matcher!("m.find(); m.group()") => "1x";
-        "def group(index: Int): String = current.group(index)" => Scala,
+        "def group(index: Int): String" => CURRENT_GROUP,
             "A group's text.", matcher!("m.find(); m.group(1)") => "1";
         "def group(name: String): String = current.group(name)" => Scala,
             "A named group's text.", matcher!(r#"m.find(); m.group("n")"#) => "1";
@@ -267,9 +265,9 @@ const MATCHER: Members = Members {
             "The number of groups.", matcher!("m.groupCount") => "1";
         "def start(): Int = start(0)" => Scala, "Where the match starts.", matcher!("m.find(); m.start") => "0";
         "def end(): Int = end(0)" => Scala, "The index after it.", matcher!("m.find(); m.end") => "2";
-        "def start(index: Int): Int = current.start(index)" => Scala,
+        "def start(index: Int): Int" => rust!(|cx, this: &Matcher, index: i32| this.current(cx)?.span(cx, index)?[0]),
             "Where a group starts.", matcher!("m.find(); m.start(1)") => "0";
-        "def end(index: Int): Int = current.end(index)" => Scala,
+        "def end(index: Int): Int" => rust!(|cx, this: &Matcher, index: i32| this.current(cx)?.span(cx, index)?[1]),
             "The index after a group.", matcher!("m.find(); m.end(1)") => "1";
         "def replaceAll(replacement: String): String" =>
             rust!(|cx, this: &Matcher, with: &Value| {

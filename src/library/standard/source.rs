@@ -1,4 +1,4 @@
-//! `scala.io.Source`, with which scripts read a small file on the driver, and `MurmurHash3`.
+//! `scala.io.Source`, with which scripts read a small file on the driver.
 
 use super::files::cannot_open;
 use super::table;
@@ -7,13 +7,13 @@ use crate::library::{Runtime, Topic, Type};
 use crate::runtime::exception::{Exception, IO};
 use crate::runtime::strings::{Charset, from_units};
 use crate::runtime::text::units;
-use crate::runtime::{Context, Iter, Result, Value, murmur, pull_fn, pull_values};
+use crate::runtime::{Context, Iter, Result, Value, pull_fn, pull_values};
 use crate::{members, rust};
 
 static MALFORMED: Exception = Exception::new("java.nio.charset.MalformedInputException", &IO);
 
 pub static TOPIC: Topic = Topic {
-    title: "Sources and hashes",
+    title: "Sources",
     types: &[
         Type::new("scala.io", "sealed class Source extends Iterator[Char] with Closeable", "Text to read once.", Runtime::Erased)
             .rebuilds_as("Iterator"),
@@ -42,13 +42,6 @@ pub static TOPIC: Topic = Topic {
                 "The remaining lines.", r#"scala.io.Source.fromString("a\r\nb\n").getLines().toList"# => "List(a, b)";
         })
         .lacking("reset bufferedReader reader pos"),
-        table("object scala.util.hashing.MurmurHash3", members! {
-            "def stringHash(text: String, seed: Int = -137723950): Int" =>
-                rust!(|cx, text: &str, seed: i32| string_hash(text, seed)),
-                "A hash that mixes better than `hashCode`.",
-                r#"scala.util.hashing.MurmurHash3.stringHash("abc")"# => "-112296174";
-        })
-        .lacking("productHash seqHash orderedHash unorderedHash arrayHash bytesHash mix mixLast finalizeHash"),
     ],
 };
 
@@ -83,13 +76,4 @@ fn next_line(cx: &mut Context, source: &Value) -> Result<Option<Value>> {
         }
     }
     Ok((!line.is_empty()).then(|| from_units(&line)))
-}
-
-fn string_hash(text: &str, seed: i32) -> i32 {
-    let units: Vec<i32> = units(text).map(i32::from).collect();
-    let hash = units.chunks(2).fold(seed, |hash, pair| match *pair {
-        [first, second] => murmur::mix(hash, (first << 16) + second),
-        _ => murmur::mix_last(hash, pair[0]),
-    });
-    murmur::finalize(hash, units.len() as i32)
 }

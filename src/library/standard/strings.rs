@@ -114,7 +114,8 @@ const JAVA: Members = Members {
             "The part from here on.", r#""spark".substring(2)"# => "ark";
         "def subSequence(begin: Int, end: Int): CharSequence = substring(begin, end)" => Scala,
             "The same as `substring`.", r#""spark".subSequence(1, 3)"# => "pa";
-        "def concat(suffix: String): String = this + suffix" => Scala, "The same as `+`.", r#""a".concat("b")"# => "ab";
+        "def concat(suffix: String): String = if (suffix.isEmpty) this else this + suffix" => Scala,
+            "The same as `+`, except that null throws.", r#""a".concat("b")"# => "ab";
         "def repeat(count: Int): String" => rust!(|cx, this: &str, count: i32| strings::repeat(cx, this, count)?),
             "Several copies.", r#""ab".repeat(2)"# => "abab";
         "def trim(): String" => rust!(|cx, this: Text| this.shortened(strings::trim(this.text))),
@@ -407,8 +408,8 @@ const FORMATTING: Members = table(
     },
 );
 
-pub fn bytes_of(cx: &Context, array: Array) -> Result<Vec<i8>> {
-    array.iter().map(|element| element.get(cx)).collect()
+pub fn bytes_of(cx: &Context, array: Array) -> Result<Vec<u8>> {
+    array.iter().map(|element| element.get(cx).map(i8::cast_unsigned)).collect()
 }
 
 fn replace(cx: &mut Context, text: Text, pattern: &Value, replacement: Text, limit: usize) -> Result<Value> {

@@ -1,4 +1,4 @@
-//! Clocks, the console, the environment and the names of classes.
+//! Clocks, the console and the environment.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
@@ -6,69 +6,21 @@ use std::time::{Duration, Instant, SystemTime};
 use super::basics::print;
 use super::table;
 use crate::library::Body::{self, Scala};
-use crate::library::Runtime::{Erased, Test};
+use crate::library::Runtime::Erased;
 use crate::library::{Members, Topic, Type};
-use crate::runtime::collections::{Range, SeqKind, Sequence};
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, class_cast};
-use crate::runtime::{Context, Kind, Native, Result, RustFn, Stream, Thrown, Value, collections, text};
+use crate::runtime::exception::ILLEGAL_ARGUMENT;
+use crate::runtime::time::now_in_millis;
+use crate::runtime::{Context, Result, RustFn, Stream, Thrown, Value, collections};
 use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
     title: "System",
     types: &[
-        Type::new(
-            "java.lang",
-            "final class Class[+T]",
-            "The name of a class.",
-            Test(|value| value.as_native::<ClassName>().is_some()),
-        ),
         Type::new("java.io", "final class PrintStream", "Standard output or standard error.", Erased),
         Type::new("java.util", "final class Locale", "Only the English locales, which all format alike.", Erased),
     ],
-    members: &[
-        SYSTEM,
-        THREAD,
-        SYS,
-        CONSOLE,
-        PRINT_STREAM,
-        table(
-            "A",
-            members! {
-                "def getClass(): Class[A]" => rust!(|cx, this: &Value| ClassName::of(cx, this)?),
-                    "Its class.", r#""a".getClass"# => "class java.lang.String";
-            },
-        ),
-        primitive!("Int", "int"),
-        primitive!("Long", "long"),
-        primitive!("Double", "double"),
-        primitive!("Float", "float"),
-        primitive!("Char", "char"),
-        primitive!("Short", "short"),
-        primitive!("Byte", "byte"),
-        table(
-            "Boolean",
-            members! {
-                "def getClass(): Class[Boolean]" => rust!(|cx| ClassName("boolean".into())),
-                    "Its class.", "true.getClass" => "boolean";
-            },
-        ),
-        CLASS,
-        LOCALE,
-    ],
+    members: &[SYSTEM, THREAD, SYS, CONSOLE, PRINT_STREAM, LOCALE],
 };
-
-macro_rules! primitive {
-    ($type:literal, $name:literal) => {
-        table(
-            $type,
-            members! {
-                concat!("def getClass(): Class[", $type, "]") => rust!(|cx| ClassName($name.into())),
-                    "Its class.", concat!("1.to", $type, ".getClass") => $name;
-            },
-        )
-    };
-}
-use primitive;
 
 /// A `PrintStream` is whether it is standard error.
 const OUT: Body = rust!(|cx| false);
@@ -81,7 +33,7 @@ const SYSTEM: Members = Members {
         "def nanoTime(): Long" => rust!(|cx| nanoseconds()),
             "A clock that only moves forwards.", "System.nanoTime() <= System.nanoTime()" => "true";
         "def currentTimeMillis(): Long" =>
-            rust!(|cx| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64),
+            rust!(|cx| now_in_millis()),
             "The milliseconds since 1970.", "System.currentTimeMillis() > 0" => "true";
         "def out: PrintStream" => OUT, "Standard output.", "System.out.print(1)" => "1()";
         "def err: PrintStream" => ERR, "Standard error.", r#"System.err.print("")"# => "()";
@@ -154,20 +106,6 @@ const PRINT_STREAM: Members = table(
     },
 );
 
-const CLASS: Members = Members {
-    of: "Class[T]",
-    list: members! {
-        "def getName(): String" => rust!(|cx, this: &ClassName| this.0.as_str()),
-            "The JVM's name for it.", r#""a".getClass.getName"# => "java.lang.String";
-        "def getSimpleName(): String" => rust!(|cx, this: &ClassName| simple_name(&this.0)),
-            "The name without its package.", "Array(1).getClass.getSimpleName" => "int[]";
-        "def getCanonicalName(): String = getName()" => Scala,
-            "The full name.", r#""a".getClass.getCanonicalName"# => "java.lang.String";
-    },
-    lacking: "getMethods getFields getDeclaredFields getDeclaredMethods getSuperclass getInterfaces getPackage \
-        getResource getResourceAsStream getClassLoader getTypeName isInstance newInstance",
-};
-
 const LOCALE: Members = Members {
     of: "object java.util.Locale",
     list: members! {
@@ -194,67 +132,4 @@ fn sleep(cx: &Context, milliseconds: i64) -> Result<()> {
         cx.poll()?;
     }
     Ok(())
-}
-
-const PRIMITIVES: [(&str, &str); 8] = [
-    ("Z", "boolean"),
-    ("C", "char"),
-    ("B", "byte"),
-    ("S", "short"),
-    ("I", "int"),
-    ("J", "long"),
-    ("F", "float"),
-    ("D", "double"),
-];
-
-fn simple_name(name: &str) -> String {
-    let Some(element) = name.strip_prefix('[') else {
-        let start = name.trim_end_matches('$').rfind(['.', '$']).filter(|_| !name.contains("$colon"));
-        return name[start.or(name.rfind('.')).map_or(0, |at| at + 1)..].into();
-    };
-    let primitive = PRIMITIVES.iter().find(|(code, _)| *code == element).map(|(_, name)| name.to_string());
-    primitive.unwrap_or_else(|| simple_name(element.strip_prefix('L').unwrap_or(element).trim_end_matches(';'))) + "[]"
-}
-
-struct ClassName(String);
-
-impl ClassName {
-    fn of(cx: &Context, value: &Value) -> Result<ClassName> {
-        if value.is_null() {
-            Err(class_cast(cx, value, "java.lang.Object"))
-        } else {
-            Ok(ClassName(value.class_name() + &variant(value)))
-        }
-    }
-}
-
-/// The end of the name, where Scala has a class for each sort of range or element.
-fn variant(value: &Value) -> String {
-    let elements = value.as_native::<Sequence>().filter(|sequence| sequence.kind == SeqKind::ArraySeq);
-    match (Range::of(value), elements.map(|all| all.get(0).map_or(Kind::Any, Value::kind))) {
-        (Some(range), _) => if range.inclusive { "$Inclusive" } else { "$Exclusive" }.into(),
-        (_, Some(Kind::Any)) => "$ofRef".into(),
-        (_, Some(Kind::Bool)) => "$ofBoolean".into(),
-        (_, Some(kind)) => format!("$of{kind:?}"),
-        _ => String::new(),
-    }
-}
-
-impl Native for ClassName {
-    fn class_name(&self) -> &str {
-        "java.lang.Class"
-    }
-
-    fn show(&self, _: &mut Context) -> Result<Option<String>> {
-        let is_primitive = PRIMITIVES.iter().any(|(_, name)| *name == self.0);
-        Ok(Some(if is_primitive { self.0.clone() } else { format!("class {}", self.0) }))
-    }
-
-    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
-        Ok(other.as_native::<ClassName>().is_some_and(|other| other.0 == self.0))
-    }
-
-    fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
-        Ok(Some(text::hash(&self.0)))
-    }
 }

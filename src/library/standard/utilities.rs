@@ -1,4 +1,4 @@
-//! Small classes that stand alone: atomic numbers, `StringTokenizer` and `Using`.
+//! Small classes that stand alone: atomic numbers, `StringTokenizer`, `Using` and `MurmurHash3`.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
@@ -8,7 +8,8 @@ use crate::library::Body::{self, Scala};
 use crate::library::Runtime::{Erased, Test};
 use crate::library::{Members, Topic, Type};
 use crate::runtime::collections::BufferKind;
-use crate::runtime::{Context, Kind, Native, Result, Structure, Value};
+use crate::runtime::text::units;
+use crate::runtime::{Context, Kind, Native, Result, Structure, Value, murmur};
 use crate::{members, rust};
 
 macro_rules! atomic {
@@ -38,6 +39,7 @@ pub static TOPIC: Topic = Topic {
         variable!("AtomicBoolean", "Boolean", "false"),
         TOKENIZER,
         USING,
+        MURMUR,
     ],
 };
 
@@ -131,14 +133,37 @@ const TOKENIZER: Members = table(
 const USING: Members = table(
     "object scala.util.Using",
     members! {
-        "def resource[R <: AutoCloseable, A](resource: R)(f: R => A): A = try f(resource) finally resource.close()" =>
-            Scala,
-            "Uses it, then closes it.", r#"util.Using.resource(scala.io.Source.fromString("ab"))(_.size)"# => "2";
+        "def resource[R <: AutoCloseable, A](resource: R)(f: R => A): A = {
+            var failed = false
+            try f(resource) catch { case e: Throwable => failed = true; throw e }
+            finally if (failed) Try(resource.close()) else resource.close()
+        }" => Scala,
+            "Uses it, then closes it. If both throw, the first exception counts.", r#"util.Using.resource(scala.io.Source.fromString("ab"))(_.size)"# => "2";
         "def apply[R <: AutoCloseable, A](open: => R)(f: R => A): Try[A] = Try(resource[R, A](open)(f))" => Scala,
             "The same, inside a `Try`.", r#"util.Using(scala.io.Source.fromString("ab"))(_.size)"# => "Success(2)";
     },
 )
 .lacking("resources Manager Releasable");
+
+const MURMUR: Members = table(
+    "object scala.util.hashing.MurmurHash3",
+    members! {
+        "def stringHash(text: String, seed: Int = -137723950): Int" =>
+            rust!(|cx, text: &str, seed: i32| string_hash(text, seed)),
+            "A hash that mixes better than `hashCode`.",
+            r#"scala.util.hashing.MurmurHash3.stringHash("abc")"# => "-112296174";
+    },
+)
+.lacking("productHash seqHash orderedHash unorderedHash arrayHash bytesHash mix mixLast finalizeHash");
+
+fn string_hash(text: &str, seed: i32) -> i32 {
+    let units: Vec<i32> = units(text).map(i32::from).collect();
+    let hash = units.chunks(2).fold(seed, |hash, pair| match *pair {
+        [first, second] => murmur::mix(hash, (first << 16) + second),
+        _ => murmur::mix_last(hash, pair[0]),
+    });
+    murmur::finalize(hash, units.len() as i32)
+}
 
 fn tokens(text: &str, delimiters: &str, keeps_delimiters: bool) -> Vec<Value> {
     let is_delimiter = |character| delimiters.contains(character);

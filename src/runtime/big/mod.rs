@@ -158,11 +158,15 @@ pub fn low_bits(number: &IBig) -> i64 {
     if number.is_negative() { low.wrapping_neg() } else { low }
 }
 
+/// The bits that differ from the sign.
+pub fn significant(number: &IBig) -> IBig {
+    if number.is_negative() { !number } else { number.clone() }
+}
+
 /// The fewest bytes that hold it in two's complement, the highest first.
 pub fn to_bytes(number: &IBig) -> Vec<u8> {
-    let bits = if number.is_negative() { (!number).bit_len() } else { number.bit_len() };
     let mut bytes = number.to_le_bytes().into_vec();
-    bytes.resize(bits / 8 + 1, if number.is_negative() { 0xFF } else { 0 });
+    bytes.resize(significant(number).bit_len() / 8 + 1, if number.is_negative() { 0xFF } else { 0 });
     bytes.reverse();
     bytes
 }

@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 
 use super::{Extent, Groups, after, compiled, parts};
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, ILLEGAL_STATE, INDEX, NO_SUCH_ELEMENT};
+use crate::runtime::exception::{ARRAY_INDEX, ILLEGAL_ARGUMENT, ILLEGAL_STATE, INDEX, NO_SUCH_ELEMENT};
 use crate::runtime::strings::Text;
 use crate::runtime::{Context, Native, Pull, Result, Shipping, Value};
 
@@ -78,6 +78,12 @@ impl Match {
 
     fn bytes(&self, cx: &Context, group: i32) -> Result<Option<std::ops::Range<usize>>> {
         self.groups.get(group as usize).cloned().ok_or_else(|| INDEX.throw(cx, format!("No group {group}")))
+    }
+
+    /// Scala's `Match` keeps its groups in an array, and so has another exception than Java's for one that it lacks.
+    pub fn checked(&self, cx: &Context, group: i32) -> Result<i32> {
+        let fault = || ARRAY_INDEX.throw(cx, format!("Index {group} out of bounds for length {}", self.groups.len()));
+        self.groups.get(group as usize).map(|_| group).ok_or_else(fault)
     }
 
     /// Null for a group that took no part.

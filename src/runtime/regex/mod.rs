@@ -54,6 +54,10 @@ fn compiled(cx: &Context, pattern: &str) -> Result<Rc<Compiled>> {
             cache.clear();
         }
         let translation = translated(cx, pattern, false)?;
+        if translation.is_refused {
+            let reason = r"`\X`, `\N` and blocks of Unicode are missing";
+            return Err(REFUSAL.throw(cx, format!("sprk cannot run the regex `{pattern}`: {reason}")));
+        }
         let simple = Program::compile(&translation.pattern);
         let new = Compiled { source: pattern.into(), translation, simple, variants: Default::default() };
         Ok(cache.entry(pattern.into()).or_insert(Rc::new(new)).clone())

@@ -34,6 +34,21 @@ const PROPERTIES: [(&str, &str); 20] = [
     ("InCombiningDiacriticalMarks", r"\x{300}-\x{36f}"),
 ];
 
+/// What some of those mean with the flag `U`.
+const UNICODE_PROPERTIES: [(&str, &str); 11] = [
+    ("Lower", r"\p{Lowercase}"),
+    ("Upper", r"\p{Uppercase}"),
+    ("Alpha", r"\p{Alphabetic}"),
+    ("Digit", r"\p{Nd}"),
+    ("Alnum", r"\p{Alphabetic}\p{Nd}"),
+    ("Punct", r"\p{P}"),
+    ("Graph", r"[^\p{Z}\p{Cc}\p{Cn}]"),
+    ("Print", r"[^\p{Zl}\p{Zp}\p{Cc}\p{Cn}]"),
+    ("Blank", r"\p{Zs}\t"),
+    ("Cntrl", r"\p{Cc}"),
+    ("Space", r"\p{White_Space}"),
+];
+
 /// A description, and the index that it points to.
 pub type Fault = (String, isize);
 
@@ -43,6 +58,8 @@ pub struct Translation {
     pub names: Vec<(String, usize)>,
     /// Whether it would differ for a text that ends in a line ending.
     pub minds_last_line: bool,
+    /// Whether it has a part that only Java can run: `\X`, `\N` or a block of Unicode.
+    pub is_refused: bool,
 }
 
 /// Letters of `(?idmsuxU)` that are on.
@@ -66,7 +83,8 @@ struct Translator {
 
 /// `is_terminated` is whether the text may end in a line ending. If not, `$` needs no lookahead, which is slow.
 pub fn translate(pattern: &str, is_terminated: bool) -> Result<Translation, Fault> {
-    let out = Translation { pattern: String::new(), groups: 0, names: Vec::new(), minds_last_line: false };
+    let out =
+        Translation { pattern: String::new(), groups: 0, names: Vec::new(), minds_last_line: false, is_refused: false };
     let mut translator =
         Translator { source: unquoted(pattern), at: 0, flags: Vec::new(), open: Vec::new(), is_terminated, out };
     translator.all().map(|()| translator.out)
@@ -128,6 +146,11 @@ impl Translator {
     /// Points to the character `offset` from the next.
     fn fail<T>(&self, description: impl Into<String>, offset: isize) -> Result<T, Fault> {
         Err((description.into(), self.at as isize + offset))
+    }
+
+    fn refuse(&mut self) -> String {
+        self.out.is_refused = true;
+        String::new()
     }
 
     fn all(&mut self) -> Result<(), Fault> {
@@ -294,6 +317,7 @@ impl Translator {
     fn escape_outside_class(&mut self) -> Result<String, Fault> {
         let group = match self.next() {
             Some(c @ ('b' | 'B' | 'A' | 'z' | 'G')) => return Ok(format!(r"(?:\{c})")),
+            Some('X' | 'N') => return Ok(self.refuse()),
             Some('Z') => return Ok(self.end_of_line(false)),
             Some('R') => return Ok(format!(r"(?:\r\n|[{VERTICAL}])")),
             Some(digit @ '1'..='9') => {
@@ -375,12 +399,21 @@ impl Translator {
         if is_braced && !self.eat("}") {
             return self.fail("Unclosed character family", 0);
         }
-        if let Some((_, inside)) = PROPERTIES.iter().find(|(known, _)| *known == name) {
-            return Ok(if self.has('i') && matches!(&*name, "Lower" | "Upper") { "a-zA-Z" } else { inside }.into());
+        let is_cased = matches!(&*name, "Lower" | "Upper");
+        if self.has('i') && is_cased && !self.has('U') {
+            return Ok("a-zA-Z".into());
+        }
+        if self.has('i') && (is_cased || matches!(&*name, "Lu" | "Ll" | "Lt")) {
+            return Ok(r"\p{LC}".into());
+        }
+        let mut known = UNICODE_PROPERTIES.iter().filter(|_| self.has('U')).chain(&PROPERTIES);
+        if let Some((_, inside)) = known.find(|(known, _)| *known == name) {
+            return Ok((*inside).into());
         }
         let property = format!(r"\p{{{}}}", name.strip_prefix("Is").unwrap_or(&name));
         match fancy_regex::Regex::new(&property) {
             Ok(_) => Ok(property),
+            Err(_) if name.starts_with("In") => Ok(self.refuse()),
             Err(_) => self.fail(format!("Unknown character property name {{{name}}}"), -1),
         }
     }

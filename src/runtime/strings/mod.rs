@@ -2,6 +2,7 @@
 
 pub mod builder;
 pub mod chars;
+mod charset;
 pub mod format;
 pub mod parse;
 pub mod split;
@@ -9,7 +10,9 @@ pub mod split;
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::exception::{ILLEGAL_ARGUMENT, OUT_OF_MEMORY, REFUSAL, STRING_INDEX};
+pub use charset::Charset;
+
+use super::exception::{ILLEGAL_ARGUMENT, OUT_OF_MEMORY, STRING_INDEX};
 use super::text::{self, units};
 use super::{Array, Context, FromValue, Kind, Result, Value};
 
@@ -306,33 +309,4 @@ pub fn strip_line_end(text: &str) -> &str {
 
 pub fn strip_margin(text: &str, margin: char) -> String {
     lines(text).map(|line| line.trim_start_matches(|c| c <= ' ').strip_prefix(margin).unwrap_or(line)).collect()
-}
-
-#[derive(Clone, Copy)]
-pub enum Charset {
-    Utf8,
-    /// One byte for each character up to this one.
-    UpTo(u8),
-}
-
-impl Charset {
-    pub fn named(cx: &Context, name: &str) -> Result<Charset> {
-        match name.to_ascii_uppercase().as_str() {
-            "UTF-8" | "UTF8" => Ok(Charset::Utf8),
-            "ISO-8859-1" | "LATIN1" => Ok(Charset::UpTo(0xFF)),
-            "US-ASCII" | "ASCII" => Ok(Charset::UpTo(0x7F)),
-            _ => Err(REFUSAL.throw(cx, format!("sprk knows only UTF-8, ISO-8859-1 and US-ASCII, not `{name}`"))),
-        }
-    }
-
-    pub fn encode(self, text: &str) -> Vec<i8> {
-        let Charset::UpTo(last) = self else { return text::printable(text).bytes().map(u8::cast_signed).collect() };
-        text.chars().map(|c| u8::try_from(c).ok().filter(|byte| *byte <= last).unwrap_or(b'?') as i8).collect()
-    }
-
-    pub fn decode(self, bytes: &[i8]) -> String {
-        let bytes: Vec<u8> = bytes.iter().map(|byte| *byte as u8).collect();
-        let Charset::UpTo(last) = self else { return String::from_utf8_lossy(&bytes).into() };
-        bytes.into_iter().map(|byte| if byte <= last { byte.into() } else { char::REPLACEMENT_CHARACTER }).collect()
-    }
 }

@@ -2,12 +2,26 @@
 
 use std::cmp::Ordering;
 
-use time::{Month, Weekday};
-
 use super::{DAY, SECOND, Temporal, Unit::Months};
 use crate::runtime::equality::fold;
-use crate::runtime::exception::class_cast;
+use crate::runtime::exception::{ARITHMETIC, DATE_TIME, class_cast};
 use crate::runtime::{Context, FromValue, Native, Result, Value};
+
+const DAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
 
 /// A `ChronoUnit`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,10 +82,17 @@ impl Constant {
     /// In English, with a capital.
     pub(super) fn name(self) -> String {
         match self {
-            Constant::Day(day) => Weekday::Sunday.nth_next(day as u8).to_string(),
-            Constant::Month(month) => Month::December.nth_next(month as u8).to_string(),
+            Constant::Day(day) => DAYS[day as usize - 1].into(),
+            Constant::Month(month) => MONTHS[month as usize - 1].into(),
             Constant::Unit(unit) => format!("{unit:?}"),
         }
+    }
+
+    /// `DayOfWeek.of` and `Month.of`.
+    pub fn checked(self, cx: &Context) -> Result<Constant> {
+        let (name, last) = if let Constant::Day(_) = self { ("DayOfWeek", 7) } else { ("MonthOfYear", 12) };
+        let fault = || DATE_TIME.throw(cx, format!("Invalid value for {name}: {}", self.number()));
+        (1..=last).contains(&self.number()).then_some(self).ok_or_else(fault)
     }
 
     pub fn number(self) -> i32 {
@@ -109,19 +130,28 @@ impl Native for Constant {
 }
 
 impl Duration {
+    /// Its seconds must fit a `Long`.
+    pub fn checked(cx: &Context, nanos: i128) -> Result<Duration> {
+        fitting(cx, nanos.div_euclid(SECOND.into())).map(|_| Duration(nanos))
+    }
+
     /// Rounded down.
     pub fn seconds(self) -> i64 {
         self.0.div_euclid(SECOND.into()) as i64
     }
 
     /// As Java counts: from the seconds, for a unit that is no finer.
-    pub fn whole(self, unit: Unit) -> i64 {
+    pub fn whole(self, cx: &Context, unit: Unit) -> Result<i64> {
         if unit >= Unit::Seconds {
-            self.seconds() / (unit.nanos() / SECOND)
+            Ok(self.seconds() / (unit.nanos() / SECOND))
         } else {
-            (self.0 / i128::from(unit.nanos())) as i64
+            fitting(cx, self.0 / i128::from(unit.nanos()))
         }
     }
+}
+
+fn fitting(cx: &Context, number: i128) -> Result<i64> {
+    number.try_into().map_err(|_| ARITHMETIC.throw(cx, "long overflow"))
 }
 
 impl Native for Duration {
@@ -164,7 +194,7 @@ impl Period {
         let (months, days) = (start.until(cx, end, Months)?, i64::from(end.date.day()) - i64::from(start.date.day()));
         let days = match end.months() - start.months() {
             all if all > months => end.epoch_day() - start.plus(cx, months, Months)?.epoch_day(),
-            all if all < months => days - i64::from(end.date.month().length(end.date.year())),
+            all if all < months => days - i64::from(end.date.days_in_month()),
             _ => days,
         };
         Ok(Period([months / 12, months % 12, days].map(|part| part as i32)))

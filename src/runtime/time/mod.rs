@@ -1,14 +1,21 @@
-//! The values of `java.time` that have no time zone.
+//! The values of `java.time`. The older classes for dates are in [`legacy`].
 
 mod amounts;
+mod fields;
+pub mod legacy;
 mod parse;
 mod pattern;
+mod zone;
 
 use std::cmp::Ordering;
+use std::time::SystemTime;
 
 pub use amounts::{Constant, Duration, Period, Unit};
+pub use fields::{Field, Form};
+use jiff::SignedDuration;
+use jiff::civil::Date;
 pub use pattern::Pattern;
-use time::{Date, Month};
+pub use zone::{Region, Zone};
 
 use super::equality::fold;
 use super::exception::{DATE_TIME, Exception, REFUSAL};
@@ -18,101 +25,32 @@ static UNSUPPORTED_PART: Exception = Exception::new("java.time.temporal.Unsuppor
 
 const SECOND: i64 = 1_000_000_000;
 const DAY: i64 = 86_400 * SECOND;
-const EPOCH: Date = time::OffsetDateTime::UNIX_EPOCH.date();
+const EPOCH: Date = Date::constant(1970, 1, 1);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Form {
-    LocalDate,
-    LocalTime,
-    LocalDateTime,
-    Instant,
-    YearMonth,
-}
-
-/// What its form leaves out is that of the first moment of 1970.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What its form leaves out is that of the first moment of 1970, in UTC.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Temporal {
     pub form: Form,
     pub date: Date,
     /// Nanoseconds since midnight.
     pub time: i64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Year,
-    QuarterOfYear,
-    MonthOfYear,
-    DayOfMonth,
-    DayOfYear,
-    DayOfWeek,
-    AmPmOfDay,
-    ClockHourOfAmPm,
-    HourOfDay,
-    MinuteOfHour,
-    SecondOfMinute,
-    NanoOfSecond,
+    /// Seconds ahead of UTC.
+    offset: i32,
+    region: Option<&'static Region>,
 }
 
 /// The message of a `DateTimeException`.
 type Checked<T> = Result<T, String>;
 
-impl Field {
-    fn checked(self, value: i64) -> Checked<i64> {
-        let (least, most) = match self {
-            Field::Year => (-999_999_999, 999_999_999),
-            Field::QuarterOfYear => (1, 4),
-            Field::MonthOfYear | Field::ClockHourOfAmPm => (1, 12),
-            Field::DayOfMonth => (1, 31),
-            Field::DayOfYear => (1, 366),
-            Field::DayOfWeek => (1, 7),
-            Field::AmPmOfDay => (0, 1),
-            Field::HourOfDay => (0, 23),
-            Field::MinuteOfHour | Field::SecondOfMinute => (0, 59),
-            Field::NanoOfSecond => (0, SECOND - 1),
-        };
-        let shorter = match self {
-            Field::DayOfMonth => "28/",
-            Field::DayOfYear => "365/",
-            _ => "",
-        };
-        let problem = || format!("Invalid value for {self:?} (valid values {least} - {shorter}{most}): {value}");
-        (least..=most).contains(&value).then_some(value).ok_or_else(problem)
-    }
-}
-
-impl Form {
-    fn has(self, field: Field) -> bool {
-        match field {
-            Field::Year | Field::QuarterOfYear | Field::MonthOfYear => !matches!(self, Form::LocalTime | Form::Instant),
-            Field::DayOfMonth | Field::DayOfYear | Field::DayOfWeek => {
-                matches!(self, Form::LocalDate | Form::LocalDateTime)
-            }
-            _ => matches!(self, Form::LocalTime | Form::LocalDateTime),
-        }
-    }
-
-    fn counts_in(self, unit: Unit) -> bool {
-        match self {
-            Form::LocalDate => unit >= Unit::Days,
-            Form::LocalTime => unit < Unit::Days,
-            Form::LocalDateTime => true,
-            Form::Instant => unit <= Unit::Days,
-            Form::YearMonth => unit >= Unit::Months,
-        }
-    }
-}
-
 /// With `clamps`, a day past the end of the month means its last.
 fn date_of(year: i64, month: i64, day: i64, clamps: bool) -> Checked<Date> {
-    let year = Field::Year.checked(year)? as i32;
-    let month = Month::January.nth_next(Field::MonthOfYear.checked(month)? as u8 - 1);
-    match (Field::DayOfMonth.checked(day)? as u8, month.length(year)) {
-        (day, last) if day <= last || clamps => {
-            Date::from_calendar_date(year, month, day.min(last)).map_err(|_| FAR.into())
-        }
+    let (year, month) = (Field::Year.checked(year)?, Field::MonthOfYear.checked(month)? as i8);
+    let day = Field::DayOfMonth.checked(day)? as i8;
+    let on = |day| i16::try_from(year).ok().and_then(|year| Date::new(year, month, day).ok()).ok_or(FAR);
+    match (day, on(1)?.days_in_month()) {
+        (day, last) if day <= last || clamps => Ok(on(day.min(last))?),
         (29, _) => Err(format!("Invalid date 'February 29' as '{year}' is not a leap year")),
-        (day, _) => Err(format!("Invalid date '{} {day}'", month.to_string().to_uppercase())),
+        (day, _) => Err(format!("Invalid date '{} {day}'", Constant::Month(month.into()).name().to_uppercase())),
     }
 }
 
@@ -127,54 +65,107 @@ fn invalid(cx: &Context, message: String) -> Thrown {
     if message == FAR { &REFUSAL } else { &DATE_TIME }.throw(cx, message)
 }
 
+/// The nanoseconds since the start of 1970.
+pub fn now() -> i128 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as i128
+}
+
+pub fn now_in_millis() -> i64 {
+    (now() / 1_000_000) as i64
+}
+
 impl Temporal {
-    pub fn of(cx: &Context, form: Form, [year, month, day]: [i32; 3], time: [i32; 4]) -> Result<Temporal> {
-        let made = || {
-            Ok(Temporal {
-                form,
-                date: date_of(year.into(), month.into(), day.into(), false)?,
-                time: time_of(time.map(i64::from))?,
-            })
-        };
-        made().map_err(|message| invalid(cx, message))
+    pub fn local(form: Form, date: Date, time: i64) -> Temporal {
+        Temporal { form, date, time, offset: 0, region: None }
     }
 
-    /// So many nanoseconds after the start of 1970.
+    pub fn of(cx: &Context, form: Form, [year, month, day]: [i32; 3], time: [i32; 4]) -> Result<Temporal> {
+        let date = date_of(year.into(), month.into(), day.into(), false);
+        let made = date.and_then(|date| Ok(Temporal::local(form, date, time_of(time.map(i64::from))?)));
+        made.map_err(|message| invalid(cx, message))
+    }
+
+    /// So many nanoseconds after the start of 1970, in UTC.
     pub fn at(cx: &Context, form: Form, nanos: i128) -> Result<Temporal> {
         let days = if form == Form::LocalTime { 0 } else { nanos.div_euclid(DAY.into()) };
-        let date = i32::try_from(days + i128::from(EPOCH.to_julian_day()))
-            .ok()
-            .and_then(|day| Date::from_julian_day(day).ok());
-        let date = date.ok_or_else(|| invalid(cx, FAR.into()))?;
-        Ok(Temporal { form, date, time: nanos.rem_euclid(DAY.into()) as i64 }.as_form(form))
+        let length = i64::try_from(days * 86_400).ok().map(SignedDuration::from_secs);
+        let date = length.and_then(|length| EPOCH.checked_add(length).ok()).ok_or_else(|| invalid(cx, FAR.into()))?;
+        Ok(Temporal::local(form, date, nanos.rem_euclid(DAY.into()) as i64).as_form(form))
     }
 
+    /// What the clocks of a zone show so many nanoseconds after the start of 1970.
+    pub fn in_zone(cx: &Context, form: Form, nanos: i128, zone: Zone) -> Result<Temporal> {
+        let (offset, region) = match zone {
+            _ if form == Form::Instant => (0, None),
+            Zone::Offset(offset) => (offset, None),
+            Zone::Region(region) => (region.offset_at(Duration(nanos).seconds()), Some(region)),
+        };
+        let local = Temporal::at(cx, form, nanos + i128::from(offset) * i128::from(SECOND))?;
+        Ok(Temporal { offset, region, ..local }.as_form(form))
+    }
+
+    /// The moment at which the clocks of a zone show this. Of two, it is the one with this value's offset, or the first.
+    pub fn placed(self, cx: &Context, form: Form, zone: Zone) -> Result<Temporal> {
+        let choose = |first, second| if self.form.has_offset() && self.offset == second { second } else { first };
+        let offset = match zone {
+            Zone::Offset(offset) => offset,
+            Zone::Region(region) => region.offset_of_local(Duration(self.local_nanos()).seconds(), choose),
+        };
+        Temporal::in_zone(cx, form, Temporal { offset, ..self }.nanos(), zone)
+    }
+
+    /// With another day or time on the same clocks.
+    fn showing(self, cx: &Context, date: Date, time: i64) -> Result<Temporal> {
+        let changed = Temporal { date, time, ..self };
+        self.region.map_or(Ok(changed), |region| changed.placed(cx, self.form, Zone::Region(region)))
+    }
+
+    pub fn zone(self) -> Zone {
+        self.region.map_or(Zone::Offset(self.offset), Zone::Region)
+    }
+
+    /// Without what the form lacks.
     pub fn as_form(self, form: Form) -> Temporal {
         match form {
-            Form::LocalDate => Temporal { form, time: 0, ..self },
-            Form::LocalTime => Temporal { form, date: EPOCH, ..self },
-            Form::YearMonth => Temporal { form, date: self.date.replace_day(1).unwrap_or(self.date), time: 0 },
-            Form::LocalDateTime | Form::Instant => Temporal { form, ..self },
+            Form::LocalDate => Temporal::local(form, self.date, 0),
+            Form::LocalTime => Temporal::local(form, EPOCH, self.time),
+            Form::YearMonth => Temporal::local(form, self.date.first_of_month(), 0),
+            Form::LocalDateTime | Form::Instant => Temporal::local(form, self.date, self.time),
+            Form::OffsetDateTime => Temporal { form, region: None, ..self },
+            Form::ZonedDateTime => Temporal { form, ..self },
         }
     }
 
     pub fn epoch_day(self) -> i64 {
-        (self.date.to_julian_day() - EPOCH.to_julian_day()).into()
+        self.date.duration_since(EPOCH).as_hours() / 24
     }
 
-    pub fn nanos(self) -> i128 {
+    fn local_nanos(self) -> i128 {
         i128::from(self.epoch_day()) * i128::from(DAY) + i128::from(self.time)
     }
 
+    /// Since the start of 1970 in UTC.
+    pub fn nanos(self) -> i128 {
+        self.local_nanos() - i128::from(self.offset) * i128::from(SECOND)
+    }
+
     pub fn get(self, field: Field) -> i32 {
-        let (month, seconds) = (u8::from(self.date.month()).into(), (self.time / SECOND) as i32);
+        let (year, month, seconds) = (self.date.year().into(), self.date.month().into(), (self.time / SECOND) as i32);
         match field {
-            Field::Year => self.date.year(),
+            Field::Year => year,
+            Field::YearOfEra => {
+                if year > 0 {
+                    year
+                } else {
+                    1 - year
+                }
+            }
+            Field::OffsetSeconds => self.offset,
             Field::QuarterOfYear => (month + 2) / 3,
             Field::MonthOfYear => month,
             Field::DayOfMonth => self.date.day().into(),
-            Field::DayOfYear => self.date.ordinal().into(),
-            Field::DayOfWeek => self.date.weekday().number_from_monday().into(),
+            Field::DayOfYear => self.date.day_of_year().into(),
+            Field::DayOfWeek => self.date.weekday().to_monday_one_offset().into(),
             Field::AmPmOfDay => seconds / 43_200,
             Field::ClockHourOfAmPm => (seconds / 3600 + 11) % 12 + 1,
             Field::HourOfDay => seconds / 3600,
@@ -189,14 +180,8 @@ impl Temporal {
         let part = |field| i64::from(if field == changed { value } else { self.get(field) });
         let [year, month, day] = [Field::Year, Field::MonthOfYear, Field::DayOfMonth].map(part);
         let time = [Field::HourOfDay, Field::MinuteOfHour, Field::SecondOfMinute, Field::NanoOfSecond].map(part);
-        let made = || {
-            Ok(Temporal {
-                date: date_of(year, month, day, changed != Field::DayOfMonth)?,
-                time: time_of(time)?,
-                ..self
-            })
-        };
-        made().map_err(|message| invalid(cx, message))
+        let date = date_of(year, month, day, changed != Field::DayOfMonth).map_err(|message| invalid(cx, message))?;
+        self.showing(cx, date, time_of(time).map_err(|message| invalid(cx, message))?)
     }
 
     fn months(self) -> i64 {
@@ -214,36 +199,44 @@ impl Temporal {
     pub fn plus(self, cx: &Context, amount: i64, unit: Unit) -> Result<Temporal> {
         self.require(cx, unit)?;
         let Some(months) = unit.months() else {
-            return Temporal::at(cx, self.form, self.nanos() + i128::from(amount) * i128::from(unit.nanos()));
+            let length = i128::from(amount) * i128::from(unit.nanos());
+            if unit < Unit::Days {
+                return Temporal::in_zone(cx, self.form, self.nanos() + length, self.zone());
+            }
+            return self.showing(cx, Temporal::at(cx, self.form, self.local_nanos() + length)?.date, self.time);
         };
         let months = self.months().saturating_add(amount.saturating_mul(months));
         let date = date_of(months.div_euclid(12), months.rem_euclid(12) + 1, self.date.day().into(), true);
-        date.map(|date| Temporal { date, ..self }).map_err(|message| invalid(cx, message))
+        self.showing(cx, date.map_err(|message| invalid(cx, message))?, self.time)
     }
 
     pub fn truncated(self, cx: &Context, unit: Unit) -> Result<Temporal> {
         if unit > Unit::Days {
             return Err(UNSUPPORTED_PART.throw(cx, "Unit is too large to be used for truncation"));
         }
-        Ok(Temporal { time: self.time - self.time % unit.nanos(), ..self })
+        self.showing(cx, self.date, self.time - self.time % unit.nanos())
     }
 
     pub fn plus_duration(self, cx: &Context, duration: Duration) -> Result<Temporal> {
-        self.require(cx, Unit::Seconds)?;
-        Temporal::at(cx, self.form, self.nanos() + duration.0)
+        if duration.0 != 0 {
+            self.require(cx, Unit::Seconds)?;
+        }
+        Temporal::in_zone(cx, self.form, self.nanos() + duration.0, self.zone())
     }
 
     pub fn duration_until(self, cx: &Context, end: Temporal) -> Result<Duration> {
         self.require(cx, Unit::Seconds)?;
-        Ok(Duration(self.like_this(cx, end)?.nanos() - self.nanos()))
+        Ok(Duration(end.converted(cx, self.form)?.nanos() - self.nanos()))
     }
 
     /// The number of whole units.
     pub fn until(self, cx: &Context, end: Temporal, unit: Unit) -> Result<i64> {
-        let end = self.like_this(cx, end)?;
+        let end = Temporal::in_zone(cx, self.form, end.converted(cx, self.form)?.nanos(), self.zone())?;
         self.require(cx, unit)?;
         let Some(size) = unit.months() else {
-            return Ok(((end.nanos() - self.nanos()) / i128::from(unit.nanos())) as i64);
+            let length =
+                if unit < Unit::Days { end.nanos() - self.nanos() } else { end.local_nanos() - self.local_nanos() };
+            return Ok((length / i128::from(unit.nanos())) as i64);
         };
         let packed = |it: Temporal| {
             i128::from(it.months() * 32 + i64::from(it.date.day())) * i128::from(DAY) + i128::from(it.time)
@@ -251,24 +244,38 @@ impl Temporal {
         Ok(((packed(end) - packed(self)) / i128::from(32 * DAY)) as i64 / size)
     }
 
-    /// Another value in this one's form, if it has all that the form needs.
-    pub fn like_this(self, cx: &Context, other: Temporal) -> Result<Temporal> {
-        let fields = [Field::Year, Field::DayOfMonth, Field::HourOfDay];
-        if self.form == other.form
-            || self.form != Form::Instant && fields.iter().all(|it| other.form.has(*it) || !self.form.has(*it))
-        {
-            return Ok(other.as_form(self.form));
+    /// In another form, if it has all that the form needs.
+    pub fn converted(self, cx: &Context, form: Form) -> Result<Temporal> {
+        let fields = [Field::Year, Field::DayOfMonth, Field::HourOfDay, Field::OffsetSeconds];
+        match form {
+            Form::Instant if self.form.has_offset() || self.form == form => Temporal::at(cx, form, self.nanos()),
+            _ if form != Form::Instant && fields.iter().all(|it| self.form.has(*it) || !form.has(*it)) => {
+                Ok(self.as_form(form))
+            }
+            _ => {
+                let found = format!("{} of type {}", self.text(), self.class_name());
+                Err(DATE_TIME.throw(cx, format!("Unable to obtain {form:?} from TemporalAccessor: {found}")))
+            }
         }
-        let (wanted, class) = (self.form, other.class_name());
-        Err(DATE_TIME
-            .throw(cx, format!("Unable to obtain {wanted:?} from TemporalAccessor: {} of type {class}", other.text())))
     }
 
-    /// What `compareTo` gives: for dates, the first difference of their fields.
+    /// What `compareTo` gives: the first difference of the moments, of the local fields, or of the zones' names.
     pub fn difference(self, other: Temporal) -> i32 {
-        let fields = [Field::Year, Field::MonthOfYear, Field::DayOfMonth].into_iter().filter(|it| self.form.has(*it));
-        let first = fields.map(|field| self.get(field) - other.get(field)).find(|difference| *difference != 0);
-        first.unwrap_or(self.cmp(&other) as i32)
+        let by_moment = match self.form {
+            Form::OffsetDateTime => self.offset != other.offset,
+            form => matches!(form, Form::Instant | Form::ZonedDateTime),
+        };
+        if by_moment && self.nanos() != other.nanos() {
+            let by_seconds = Duration(self.nanos()).seconds().cmp(&Duration(other.nanos()).seconds());
+            return if by_seconds.is_eq() { (self.nanos() - other.nanos()) as i32 } else { by_seconds as i32 };
+        }
+        let fields = [Field::Year, Field::MonthOfYear, Field::DayOfMonth].into_iter();
+        let mut differences =
+            fields.map(|field| self.get(field) - other.get(field)).chain([self.time.cmp(&other.time) as i32]);
+        let by_zone = || {
+            if self.region == other.region { 0 } else { super::text::difference(&self.zone().id(), &other.zone().id()) }
+        };
+        differences.find(|difference| *difference != 0).unwrap_or_else(by_zone)
     }
 
     fn text(self) -> String {
@@ -288,6 +295,10 @@ impl Temporal {
             Form::LocalDateTime => format!("{month}-{day:02}T{time}"),
             Form::Instant => format!("{month}-{day:02}T{time}Z"),
             Form::YearMonth => month,
+            Form::OffsetDateTime | Form::ZonedDateTime => {
+                let region = self.region.map(|region| format!("[{}]", region.id)).unwrap_or_default();
+                format!("{month}-{day:02}T{time}{}{region}", Zone::Offset(self.offset).id())
+            }
         }
     }
 }
@@ -300,6 +311,8 @@ impl Native for Temporal {
             Form::LocalDateTime => "java.time.LocalDateTime",
             Form::Instant => "java.time.Instant",
             Form::YearMonth => "java.time.YearMonth",
+            Form::OffsetDateTime => "java.time.OffsetDateTime",
+            Form::ZonedDateTime => "java.time.ZonedDateTime",
         }
     }
 
@@ -315,7 +328,8 @@ impl Native for Temporal {
         let [year, month, day] = [Field::Year, Field::MonthOfYear, Field::DayOfMonth].map(|field| self.get(field));
         let (of_date, of_time) = ((year & !0x7FF) ^ ((year << 11) + (month << 6) + day), fold(self.time as u64));
         Ok(Some(match self.form {
-            Form::LocalDate | Form::LocalDateTime => of_date ^ of_time,
+            Form::LocalDate | Form::LocalDateTime | Form::OffsetDateTime => of_date ^ of_time ^ self.offset,
+            Form::ZonedDateTime => of_date ^ of_time ^ self.offset ^ self.zone().hash_code().rotate_left(3),
             Form::LocalTime => of_time,
             Form::Instant => return Duration(self.nanos()).hash(cx),
             Form::YearMonth => year ^ month << 27,
@@ -323,6 +337,6 @@ impl Native for Temporal {
     }
 
     fn compare(&self, _: &mut Context, other: &Value) -> Result<Option<Ordering>> {
-        Ok(other.as_native().map(|other| self.cmp(other)))
+        Ok(other.as_native().map(|other| self.difference(*other).cmp(&0)))
     }
 }

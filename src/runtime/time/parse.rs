@@ -1,23 +1,31 @@
 //! Reading a date or a time by a pattern: first its fields, then what they mean together.
 
-use super::pattern::{ANY_WIDTH, Item, name_of};
-use super::{Checked, DAY, EPOCH, FAR, Field, Form, Pattern, Temporal, date_of, time_of};
+use jiff::civil::Date;
+
+use super::pattern::{ANY_WIDTH, Item, Kind, name_of};
+use super::zone::checked_offset;
+use super::{Checked, DAY, EPOCH, FAR, Field, Form, Pattern, Temporal, Zone, date_of, time_of};
 use crate::runtime::exception::DATE_PARSE;
 use crate::runtime::{Context, Result};
 
 /// Java quotes no more of a text than this.
 const QUOTED: usize = 64;
 
-#[derive(Default)]
-struct Fields(Vec<(Field, i64)>);
+struct Fields<'a> {
+    cx: &'a Context,
+    kind: Kind,
+    values: Vec<(Field, i64)>,
+    zone: Option<Zone>,
+}
 
 impl Pattern {
     pub fn parse(&self, cx: &Context, text: &str, form: Form) -> Result<Temporal> {
-        let (mut fields, index) =
-            (Fields::default(), |rest: &str| text[..text.len() - rest.len()].encode_utf16().count());
+        let mut fields = Fields { cx, kind: self.kind, values: Vec::new(), zone: self.zone };
+        let index = |rest: &str| text[..text.len() - rest.len()].encode_utf16().count();
         let problem = match fields.read(&self.items, text) {
-            Ok("") => match fields.resolve(form, self.is_strict) {
-                Ok(value) => return Ok(value),
+            Ok("") => match fields.resolve(form) {
+                Ok(local) => return fields.placed(local, form),
+                Err(_) if self.kind == Kind::Instant => " at index 0".into(),
                 Err(reason) => format!(": {reason}"),
             },
             Ok(rest) => format!(", unparsed text found at index {}", index(rest)),
@@ -28,9 +36,9 @@ impl Pattern {
     }
 }
 
-impl Fields {
+impl Fields<'_> {
     fn get(&self, field: Field) -> Option<i64> {
-        self.0.iter().find(|(own, _)| *own == field).map(|(_, value)| *value)
+        self.values.iter().find(|(own, _)| *own == field).map(|(_, value)| *value)
     }
 
     /// Gives what is left of the text: after the items, or as the error from where one did not fit.
@@ -48,12 +56,15 @@ impl Fields {
             };
             let (field, value, length) = match *item {
                 Item::Literal(character) => {
-                    text = text.strip_prefix(character).ok_or(text)?;
+                    let fits = |next: char| {
+                        next == character || self.kind != Kind::Custom && next.eq_ignore_ascii_case(&character)
+                    };
+                    text = text.strip_prefix(fits).ok_or(text)?;
                     continue;
                 }
                 Item::Optional(ref inner) => {
-                    let before = self.0.len();
-                    text = self.read(inner, text).inspect_err(|_| self.0.truncate(before)).unwrap_or(text);
+                    let before = self.values.len();
+                    text = self.read(inner, text).inspect_err(|_| self.values.truncate(before)).unwrap_or(text);
                     continue;
                 }
                 Item::Fraction(0, _) if !text.starts_with('.') => continue,
@@ -66,7 +77,18 @@ impl Fields {
                     (_, length) if most == ANY_WIDTH && least > 1 && length > least => return Err(text),
                     (number, length) => (field, number, length),
                 },
-                Item::ShortYear => (Field::Year, 2000 + digits(text, 2, 2)?.0, 2),
+                Item::ShortYear(field) => (field, 2000 + digits(text, 2, 2)?.0, 2),
+                Item::Offset(_) if self.kind != Kind::Custom && text.starts_with('z') => (Field::OffsetSeconds, 0, 1),
+                Item::Offset(style) => {
+                    let (offset, rest) = style.read(text).ok_or(text)?;
+                    (Field::OffsetSeconds, offset.into(), text.len() - rest.len())
+                }
+                Item::ZoneId(_) => {
+                    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "/_+-:".contains(c));
+                    self.zone = Some(Zone::of(self.cx, &text[..text.len() - rest.len()]).map_err(|_| text)?);
+                    text = rest;
+                    continue;
+                }
                 Item::Name(field, in_full) => {
                     let numbers = (0..=12).filter(|number| field.checked(*number).is_ok());
                     let mut names = numbers.map(|number| (number, name_of(field, number as i32, in_full)));
@@ -74,15 +96,17 @@ impl Fields {
                     (field, number, name.len())
                 }
             };
-            self.0.push((field, value));
+            self.values.push((field, value));
             text = &text[length..];
         }
         Ok(text)
     }
 
-    fn resolve(&self, form: Form, is_strict: bool) -> Checked<Temporal> {
-        let (date, time) = (self.date(form, is_strict)?, self.time(is_strict)?);
-        let found = Temporal { form: Form::LocalDateTime, date: date.unwrap_or(EPOCH), time: time.unwrap_or(0) % DAY };
+    /// The day and the time on the clock, if the text has all that the form needs.
+    fn resolve(&self, form: Form) -> Checked<Temporal> {
+        let offset = self.get(Field::OffsetSeconds).map(|offset| checked_offset(offset as i32)).transpose()?;
+        let (date, time) = (self.date(form)?, self.time()?);
+        let found = Temporal::local(Form::LocalDateTime, date.unwrap_or(EPOCH), time.unwrap_or(0) % DAY);
         if let Some(day) =
             self.get(Field::DayOfWeek).filter(|day| date.is_some() && *day != i64::from(found.get(Field::DayOfWeek)))
         {
@@ -92,23 +116,42 @@ impl Fields {
             ));
         }
         let needs_time = !matches!(form, Form::LocalDate | Form::YearMonth);
-        if form != Form::LocalTime && date.is_none() || needs_time && time.is_none() {
-            let known = date.map(|_| Form::LocalDate).or(time.map(|_| Form::LocalTime));
+        let lacks_zone = match form {
+            Form::OffsetDateTime => offset.is_none(),
+            Form::Instant | Form::ZonedDateTime => offset.is_none() && self.zone.is_none(),
+            _ => false,
+        };
+        if form != Form::LocalTime && date.is_none() || needs_time && time.is_none() || lacks_zone {
+            let known = date.and(time).map(|_| Form::LocalDateTime);
+            let known = known.or(date.map(|_| Form::LocalDate)).or(time.map(|_| Form::LocalTime));
             let known = known.map(|form| format!(" resolved to {}", found.as_form(form).text())).unwrap_or_default();
             return Err(format!(
                 "Unable to obtain {form:?} from TemporalAccessor: {{}},ISO{known} of type java.time.format.Parsed"
             ));
         }
-        let date = if time == Some(DAY) { found.date.next_day().ok_or(FAR)? } else { found.date };
-        Ok(Temporal { date, ..found }.as_form(form))
+        let date = if time == Some(DAY) { found.date.tomorrow().or(Err(FAR))? } else { found.date };
+        Ok(Temporal { date, ..found })
     }
 
-    fn date(&self, form: Form, is_strict: bool) -> Checked<Option<time::Date>> {
+    /// An offset says which moment it is, and a zone then only how it is shown.
+    fn placed(&self, local: Temporal, form: Form) -> Result<Temporal> {
+        let offset = self.get(Field::OffsetSeconds).map(|offset| Zone::Offset(offset as i32));
+        let Some(zone) = offset.or(self.zone).filter(|_| form == Form::Instant || form.has_offset()) else {
+            return Ok(local.as_form(form));
+        };
+        let moment = local.placed(self.cx, form, zone)?;
+        let shown_in = self.zone.filter(|_| form == Form::ZonedDateTime);
+        shown_in.map_or(Ok(moment), |zone| Temporal::in_zone(self.cx, form, moment.nanos(), zone))
+    }
+
+    fn date(&self, form: Form) -> Checked<Option<Date>> {
+        let year = self.get(Field::YearOfEra).map(|year| Field::YearOfEra.checked(year)).transpose()?;
         let day = self.get(Field::DayOfMonth).or((form == Form::YearMonth).then_some(1));
-        match (self.get(Field::Year), self.get(Field::MonthOfYear).zip(day), self.get(Field::DayOfYear)) {
-            (Some(year), Some((month, day)), _) => date_of(year, month, day, !is_strict).map(Some),
+        match (year.or(self.get(Field::Year)), self.get(Field::MonthOfYear).zip(day), self.get(Field::DayOfYear)) {
+            (Some(year), Some((month, day)), _) => date_of(year, month, day, self.kind == Kind::Custom).map(Some),
             (Some(year), None, Some(day)) => {
-                let date = date_of(year, 1, 1, false)?.replace_ordinal(Field::DayOfYear.checked(day)? as u16);
+                let date =
+                    date_of(year, 1, 1, false)?.with().day_of_year(Field::DayOfYear.checked(day)? as i16).build();
                 date.map(Some).map_err(|_| format!("Invalid date 'DayOfYear 366' as '{year}' is not a leap year"))
             }
             _ => Ok(None),
@@ -116,7 +159,7 @@ impl Fields {
     }
 
     /// 24:00 gives a whole day.
-    fn time(&self, is_strict: bool) -> Checked<Option<i64>> {
+    fn time(&self) -> Checked<Option<i64>> {
         let on_clock = self
             .get(Field::ClockHourOfAmPm)
             .map(|hour| if hour == 0 { Ok(0) } else { Field::ClockHourOfAmPm.checked(hour) });
@@ -126,7 +169,7 @@ impl Fields {
         let [minute, second, nano] =
             [Field::MinuteOfHour, Field::SecondOfMinute, Field::NanoOfSecond].map(|field| self.get(field).unwrap_or(0));
         match [hour, minute, second, nano] {
-            [24, 0, 0, 0] if !is_strict => Ok(Some(DAY)),
+            [24, 0, 0, 0] if self.kind != Kind::Iso => Ok(Some(DAY)),
             time => time_of(time).map(Some),
         }
     }
@@ -135,7 +178,7 @@ impl Fields {
 fn fixed_width(item: &Item) -> Option<usize> {
     match *item {
         Item::Number(_, least, most) | Item::Fraction(least, most) => (least == most).then_some(least),
-        Item::ShortYear => Some(2),
+        Item::ShortYear(_) => Some(2),
         _ => None,
     }
 }

@@ -1,16 +1,35 @@
 //! A `DateTimeFormatter`: its pattern, and writing by it.
 
-use std::iter::Peekable;
-use std::str::Chars;
+use std::sync::Arc;
 
-use super::{Constant, Field, Form, Temporal, UNSUPPORTED_PART};
+use super::zone::OffsetStyle;
+use super::{Constant, Field, Form, Temporal, UNSUPPORTED_PART, Zone};
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, REFUSAL};
 use crate::runtime::{Context, Native, Result, Shipping};
 
 pub struct Pattern {
-    pub(super) items: Vec<Item>,
-    /// The ISO formats reject 30 February, which the others read as the month's last day.
-    pub(super) is_strict: bool,
+    pub(super) items: Arc<[Item]>,
+    pub(super) kind: Kind,
+    /// In which moments are written, and in which a text without a zone is read.
+    pub(super) zone: Option<Zone>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// It reads 30 February as the month's last day.
+    Custom,
+    /// It rejects that, and reads letters of either case.
+    Iso,
+    Instant,
+}
+
+/// A piece of a pattern, of this class or of `SimpleDateFormat`.
+#[derive(Clone, Copy)]
+pub(super) enum Token {
+    Quoted(char),
+    Other(char),
+    /// A letter, and how often it stands in a row.
+    Run(char, usize),
 }
 
 pub(super) enum Item {
@@ -18,11 +37,14 @@ pub(super) enum Item {
     /// With the least and the most digits.
     Number(Field, usize, usize),
     /// Two digits, of a year from 2000 on.
-    ShortYear,
+    ShortYear(Field),
     /// Of a second, with the least and the most digits. With no least, it brings its own point.
     Fraction(usize, usize),
     /// In full, or in three letters.
     Name(Field, bool),
+    Offset(OffsetStyle),
+    /// With whether only the id of a region will do.
+    ZoneId(bool),
     /// `[…]`
     Optional(Vec<Item>),
 }
@@ -35,75 +57,117 @@ const MAX_DEPTH: usize = 32;
 
 impl Pattern {
     pub fn new(cx: &Context, pattern: &str) -> Result<Pattern> {
-        Ok(Pattern { items: items(cx, pattern, &mut pattern.chars().peekable(), 0)?, is_strict: false })
+        let unfinished =
+            || ILLEGAL_ARGUMENT.throw(cx, format!("Pattern ends with an incomplete string literal: {pattern}"));
+        let items = items(cx, &mut tokens(pattern).ok_or_else(unfinished)?.into_iter(), 0)?;
+        Ok(Pattern { items: items.into(), kind: Kind::Custom, zone: None })
+    }
+
+    fn of_iso(items: impl IntoIterator<Item = Item>) -> Pattern {
+        Pattern { items: items.into_iter().collect(), kind: Kind::Iso, zone: None }
     }
 
     /// `20240131`
     pub fn basic_date() -> Pattern {
-        let items = [(Field::Year, 4), (Field::MonthOfYear, 2), (Field::DayOfMonth, 2)];
-        Pattern { items: items.map(|(field, width)| Item::Number(field, width, width)).into(), is_strict: true }
+        let fields = [(Field::Year, 4), (Field::MonthOfYear, 2), (Field::DayOfMonth, 2)];
+        let offset = Item::Optional(vec![Item::Offset(OffsetStyle { separator: "", ..OffsetStyle::ISO })]);
+        Pattern::of_iso(fields.map(|(field, width)| Item::Number(field, width, width)).into_iter().chain([offset]))
     }
 
     pub fn iso(form: Form) -> Pattern {
-        let two = |before, field| [Item::Literal(before), Item::Number(field, 2, 2)];
-        let mut items = Vec::new();
-        if form != Form::LocalTime {
-            items.push(Item::Number(Field::Year, 4, ANY_WIDTH));
-            items.extend(two('-', Field::MonthOfYear));
-            items.extend(two('-', Field::DayOfMonth).into_iter().filter(|_| form != Form::YearMonth));
-        }
-        if !matches!(form, Form::LocalDate | Form::YearMonth) {
-            items.extend(two('T', Field::HourOfDay).into_iter().skip(usize::from(form == Form::LocalTime)));
-            items.extend(two(':', Field::MinuteOfHour));
-            let seconds = two(':', Field::SecondOfMinute).into_iter().chain([Item::Fraction(0, 9)]);
-            match form {
-                Form::Instant => items.extend(seconds.chain([Item::Literal('Z')])),
-                _ => items.push(Item::Optional(seconds.collect())),
-            }
-        }
-        Pattern { items, is_strict: true }
+        let pattern = Pattern::of_iso(local_items(form).into_iter().chain(zone_items(form)));
+        if form == Form::Instant { Pattern { kind: Kind::Instant, ..pattern } } else { pattern }
     }
 
-    pub fn format(&self, cx: &Context, value: Temporal) -> Result<String> {
+    /// That of a local form, which the zone of another may follow.
+    pub fn iso_with_optional(form: Form, zoned: Form) -> Pattern {
+        Pattern::of_iso(local_items(form).into_iter().chain([Item::Optional(zone_items(zoned))]))
+    }
+
+    pub fn with_zone(&self, zone: Zone) -> Pattern {
+        Pattern { items: self.items.clone(), kind: self.kind, zone: Some(zone) }
+    }
+
+    pub fn format(&self, cx: &Context, mut value: Temporal) -> Result<String> {
+        let is_moment = value.form == Form::Instant || value.form.has_offset();
+        match self.zone {
+            _ if is_moment && self.kind == Kind::Instant => return Ok(value.converted(cx, Form::Instant)?.text()),
+            Some(zone) if is_moment => value = Temporal::in_zone(cx, Form::ZonedDateTime, value.nanos(), zone)?,
+            _ => {}
+        }
         write(&self.items, value).map_err(|field| UNSUPPORTED_PART.throw(cx, format!("Unsupported field: {field:?}")))
     }
 }
 
-fn items(cx: &Context, pattern: &str, rest: &mut Peekable<Chars>, depth: usize) -> Result<Vec<Item>> {
-    let mut all = Vec::new();
+fn local_items(form: Form) -> Vec<Item> {
+    let two = |before, field| [Item::Literal(before), Item::Number(field, 2, 2)];
+    let mut items = Vec::new();
+    if form != Form::LocalTime {
+        items.push(Item::Number(Field::Year, 4, ANY_WIDTH));
+        items.extend(two('-', Field::MonthOfYear));
+        items.extend(two('-', Field::DayOfMonth).into_iter().filter(|_| form != Form::YearMonth));
+    }
+    if !matches!(form, Form::LocalDate | Form::YearMonth) {
+        items.extend(two('T', Field::HourOfDay).into_iter().skip(usize::from(form == Form::LocalTime)));
+        items.extend(two(':', Field::MinuteOfHour));
+        let seconds = two(':', Field::SecondOfMinute).into_iter().chain([Item::Fraction(0, 9)]);
+        match form {
+            Form::Instant => items.extend(seconds),
+            _ => items.push(Item::Optional(seconds.collect())),
+        }
+    }
+    items
+}
+
+fn zone_items(form: Form) -> Vec<Item> {
+    let offset = Item::Offset(OffsetStyle::ISO);
+    match form {
+        Form::Instant | Form::OffsetDateTime => vec![offset],
+        Form::ZonedDateTime => {
+            vec![offset, Item::Optional(vec![Item::Literal('['), Item::ZoneId(true), Item::Literal(']')])]
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `None` if a quote is left open.
+pub(super) fn tokens(pattern: &str) -> Option<Vec<Token>> {
+    let (mut all, mut rest, mut is_quoted) = (Vec::new(), pattern.chars().peekable(), false);
     while let Some(next) = rest.next() {
         match next {
-            '\'' if rest.next_if_eq(&'\'').is_some() => all.push(Item::Literal('\'')),
-            '\'' => loop {
-                match rest.next() {
-                    Some('\'') if rest.next_if_eq(&'\'').is_none() => break,
-                    Some(quoted) => all.push(Item::Literal(quoted)),
-                    None => {
-                        return Err(ILLEGAL_ARGUMENT
-                            .throw(cx, format!("Pattern ends with an incomplete string literal: {pattern}")));
-                    }
-                }
-            },
-            '[' if depth < MAX_DEPTH => all.push(Item::Optional(items(cx, pattern, rest, depth + 1)?)),
-            ']' if depth > 0 => break,
-            '[' | ']' | '{' | '}' | '#' => {
-                return Err(ILLEGAL_ARGUMENT.throw(cx, format!("Pattern includes reserved character: '{next}'")));
+            '\'' if rest.next_if_eq(&'\'').is_none() => is_quoted = !is_quoted,
+            _ if is_quoted || next == '\'' => all.push(Token::Quoted(next)),
+            _ if next.is_ascii_alphabetic() => {
+                all.push(Token::Run(next, 1 + std::iter::from_fn(|| rest.next_if_eq(&next)).count()))
             }
-            letter if letter.is_ascii_alphabetic() => {
-                let count = 1 + std::iter::from_fn(|| rest.next_if_eq(&letter)).count();
-                all.push(lettered(cx, letter, count)?);
-            }
-            other => all.push(Item::Literal(other)),
+            _ => all.push(Token::Other(next)),
         }
+    }
+    (!is_quoted).then_some(all)
+}
+
+fn items(cx: &Context, rest: &mut std::vec::IntoIter<Token>, depth: usize) -> Result<Vec<Item>> {
+    let mut all = Vec::new();
+    while let Some(next) = rest.next() {
+        all.push(match next {
+            Token::Other('[') if depth < MAX_DEPTH => Item::Optional(items(cx, rest, depth + 1)?),
+            Token::Other(']') if depth > 0 => break,
+            Token::Other(reserved @ ('[' | ']' | '{' | '}' | '#')) => {
+                return Err(ILLEGAL_ARGUMENT.throw(cx, format!("Pattern includes reserved character: '{reserved}'")));
+            }
+            Token::Other(character) | Token::Quoted(character) => Item::Literal(character),
+            Token::Run(letter, count) => lettered(cx, letter, count)?,
+        });
     }
     Ok(all)
 }
 
 fn lettered(cx: &Context, letter: char, count: usize) -> Result<Item> {
     let number = |field| Item::Number(field, count, if count == 1 { ANY_WIDTH } else { count });
+    let year = if letter == 'y' { Field::YearOfEra } else { Field::Year };
     Ok(match (letter, count) {
-        ('y' | 'u', 2) => Item::ShortYear,
-        ('y' | 'u', 1 | 4) => Item::Number(Field::Year, count, ANY_WIDTH),
+        ('y' | 'u', 2) => Item::ShortYear(year),
+        ('y' | 'u', 1 | 4) => Item::Number(year, count, ANY_WIDTH),
         ('Q', 1 | 2) => number(Field::QuarterOfYear),
         ('M', 1 | 2) => number(Field::MonthOfYear),
         ('M', 3 | 4) => Item::Name(Field::MonthOfYear, count == 4),
@@ -116,6 +180,15 @@ fn lettered(cx: &Context, letter: char, count: usize) -> Result<Item> {
         ('m', 1 | 2) => number(Field::MinuteOfHour),
         ('s', 1 | 2) => number(Field::SecondOfMinute),
         ('S', 1..=9) => Item::Fraction(count, count),
+        ('Z', 1..=3) => Item::Offset(OffsetStyle::PLAIN),
+        ('Z', 5) => Item::Offset(OffsetStyle::ISO),
+        ('X' | 'x', 1..=5) => Item::Offset(OffsetStyle {
+            separator: if matches!(count, 3 | 5) { ":" } else { "" },
+            least: count.min(2),
+            most: if count > 3 { 3 } else { 2 },
+            has_letter: letter == 'X',
+        }),
+        ('V', 2) => Item::ZoneId(false),
         _ if "bCfIiJjloPRrTtU".contains(letter) => {
             return Err(ILLEGAL_ARGUMENT.throw(cx, format!("Unknown pattern letter: {letter}")));
         }
@@ -144,8 +217,18 @@ fn write(items: &[Item], value: Temporal) -> Result<String, Field> {
     let text = |item: &Item| {
         Ok(match *item {
             Item::Literal(character) => character.into(),
-            Item::Number(field, width, _) => format!("{:0width$}", get(field)?),
-            Item::ShortYear => format!("{:02}", get(Field::Year)?.abs() % 100),
+            Item::Number(field, width, _) => match get(field)? {
+                negative @ ..0 => format!("-{:0width$}", -negative),
+                number => format!("{number:0width$}"),
+            },
+            Item::ShortYear(field) => format!("{:02}", get(field)?.abs() % 100),
+            Item::Offset(style) => style.write(get(Field::OffsetSeconds)?),
+            Item::ZoneId(only_region)
+                if value.form == Form::ZonedDateTime && (value.region.is_some() || !only_region) =>
+            {
+                value.zone().id()
+            }
+            Item::ZoneId(_) => return Err(Field::OffsetSeconds),
             Item::Fraction(0, _) => {
                 format!(".{:09}", get(Field::NanoOfSecond)?).trim_end_matches('0').trim_end_matches('.').into()
             }

@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::engine::files::remove;
 use crate::library::Body::{self, Scala};
 use crate::library::Runtime::{Erased, Test};
-use crate::library::{Member, Members, Topic, Type};
+use crate::library::{Member, Members, Topic, Type, is};
 use crate::runtime::exception::{Exception, FILE_NOT_FOUND, IO, NO_SUCH_FILE};
 use crate::runtime::{Array, Context, Native, Result, Shipping, Thrown, Value, text};
 use crate::{members, rust};
@@ -40,7 +40,7 @@ pub static TOPIC: Topic = Topic {
             "java.io",
             "sealed class Writer extends Closeable",
             "Writes text to a file, in UTF-8.",
-            Test(|it| it.as_native::<writers::Writer>().is_some()),
+            Test(is::<writers::Writer>),
         ),
         Type::new("java.io", "final class FileWriter extends Writer", "The plainest.", Erased),
         Type::new("java.io", "final class BufferedWriter extends Writer", "One with `newLine`.", Erased),
@@ -87,7 +87,7 @@ const NAMES: &[Member] = members! {
     }" => Scala;
     "private def absolute: String" => rust!(|cx, this: &Location| {
         let current = std::env::current_dir().map_err(|error| failure(cx, ".", &error))?;
-        current.join(&this.path).to_string_lossy().into_owned()
+        Location::new(&current.join(&this.path).to_string_lossy(), true).path
     });
 };
 
@@ -100,9 +100,11 @@ const FILE: Members = table(
     members! {
         "def this(path: String): java.io.File" => rust!(|cx, path: &str| Location::new(path, true)),
             "That of a path.", r#"new java.io.File("a//b/")"# => "a/b";
-        "def this(parent: String, child: String): java.io.File = new java.io.File(parent + \"/\" + child)" => Scala,
+        "def this(parent: String, child: String): java.io.File =
+            new java.io.File(if (parent == null) child else parent + \"/\" + child)" => Scala,
             "One inside a folder.", r#"new java.io.File("a", "b")"# => "a/b";
-        "def this(parent: java.io.File, child: String): java.io.File = new java.io.File(parent.getPath(), child)" =>
+        "def this(parent: java.io.File, child: String): java.io.File =
+            new java.io.File(if (parent == null) null else parent.getPath(), child)" =>
             Scala,
             "The same.", r#"new java.io.File(new java.io.File("a"), "b")"# => "a/b";
         "def getPath(): String = toString()" => Scala, "The path.", r#"new java.io.File("a/b").getPath"# => "a/b";
@@ -128,7 +130,7 @@ const FILE: Members = table(
         "def delete(): Boolean" => rust!(|cx, this: &Location| remove(this.on_disk()).is_ok()),
             "Removes the file or the empty folder, and tells whether it did.", scratch!("dir.delete()") => "false";
         "def deleteOnExit(): Unit" =>
-            rust!(|cx, this: &Location| Engine::of(cx)?.doomed.lock().push(this.on_disk().into())),
+            rust!(|cx, this: &Location| Engine::of(cx)?.deleted_on_exit.lock().push(this.on_disk().into())),
             "The same, when the program ends.", scratch!("file.deleteOnExit(); file.exists") => "true";
         "def list(): Array[String]" => rust!(|cx, this: &Location| this.names().map_or(Value::NULL, Value::array)),
             "The names in the folder, or null.", scratch!("dir.list().length") => "1";
@@ -225,8 +227,7 @@ const FILES: Members = table(
         "def deleteIfExists(path: Path): Boolean = exists(path) && { delete(path); true }" => Scala,
             "The same, and tells whether it was there.", scratch!("Files.deleteIfExists(path)") => "true";
         "def write(path: Path, bytes: Array[Byte]): Path" => rust!(|cx, it: &Location, bytes: Array| {
-            let bytes: Vec<u8> = bytes_of(cx, bytes)?.into_iter().map(i8::cast_unsigned).collect();
-            it.attempt(cx, fs::write(&it.path, bytes)).map(|()| it.clone())?
+            it.attempt(cx, fs::write(&it.path, bytes_of(cx, bytes)?)).map(|()| it.clone())?
         }), "Replaces the file's content.", scratch!("Files.size(Files.write(path, Array[Byte](1, 2)))") => "2";
         "def write(path: Path, lines: java.util.Collection[String], charset: Charset = StandardCharsets.UTF_8): Path =
             writeString(path, lines.asScala.map(_ + \"\\n\").mkString, charset)" => Scala,

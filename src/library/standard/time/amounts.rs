@@ -11,18 +11,27 @@ macro_rules! durations {
         pub const DURATION: Members = table("Duration", members! {
             $(
                 concat!("def to", stringify!($unit), "(): Long") =>
-                    rust!(|cx, this: &Duration| this.whole(Unit::$unit)),
+                    rust!(|cx, this: &Duration| this.whole(cx, Unit::$unit)?),
                     "In whole units.",
                     concat!("java.time.Duration.of", stringify!($unit), "(3).to", stringify!($unit)) => "3";
+                concat!("def plus", stringify!($unit), "(amount: Long): Duration = plus(Duration.of", stringify!($unit), "(amount))") =>
+                    Scala,
+                    "That much longer.", concat!("java.time.Duration.ZERO.plus", stringify!($unit), "(1).isZero") => "false";
             )*
+            "def toHoursPart(): Int = (toHours() % 24).toInt" => Scala,
+                "The hours beyond whole days.", "java.time.Duration.ofHours(25).toHoursPart" => "1";
+            "def toMinutesPart(): Int = (toMinutes() % 60).toInt" => Scala,
+                "The minutes beyond whole hours.", "java.time.Duration.ofMinutes(61).toMinutesPart" => "1";
+            "def toSecondsPart(): Int = (toSeconds() % 60).toInt" => Scala,
+                "The seconds beyond whole minutes.", "java.time.Duration.ofSeconds(61).toSecondsPart" => "1";
             "def getSeconds(): Long = toSeconds()" => Scala,
                 "In seconds, rounded down.", "java.time.Duration.ofMinutes(2).getSeconds" => "120";
             "def plus(that: Duration): Duration" =>
-                rust!(|cx, this: &Duration, that: &Duration| Duration(this.0.saturating_add(that.0))),
+                rust!(|cx, this: &Duration, that: &Duration| Duration::checked(cx, this.0 + that.0)?),
                 "The sum.", at!("Duration.ofHours(1).plus(Duration.ofMinutes(90))") => "PT2H30M";
             "def minus(that: Duration): Duration = plus(that.negated())" => Scala,
                 "The difference.", at!("Duration.ofHours(1).minus(Duration.ofMinutes(1))") => "PT59M";
-            "def negated(): Duration" => rust!(|cx, this: &Duration| Duration(this.0.saturating_neg())),
+            "def negated(): Duration" => rust!(|cx, this: &Duration| Duration::checked(cx, -this.0)?),
                 "With the other sign.", "java.time.Duration.ofHours(1).negated" => "PT-1H";
             "def abs(): Duration = if (isNegative()) negated() else this" => Scala,
                 "Without its sign.", "java.time.Duration.ofHours(-1).abs" => "PT1H";
@@ -33,14 +42,13 @@ macro_rules! durations {
         })
         .lacking(
             "minusDays minusHours minusMinutes minusSeconds minusMillis toDaysPart toMillisPart truncatedTo \
-            multipliedBy dividedBy getNano plusDays plusHours plusMinutes plusSeconds plusMillis toHoursPart \
-            toMinutesPart toSecondsPart",
+            multipliedBy dividedBy getNano",
         );
 
         pub const DURATION_OBJECT: Members = table("object java.time.Duration", members! {
             $(
                 concat!("def of", stringify!($unit), "(amount: Long): Duration") =>
-                    rust!(|cx, amount: i64| Duration(i128::from(amount) * i128::from(Unit::$unit.nanos()))),
+                    rust!(|cx, amount: i64| Duration::checked(cx, i128::from(amount) * i128::from(Unit::$unit.nanos()))?),
                     "Of that length.", concat!("java.time.Duration.of", stringify!($unit), "(0)") => "PT0S";
             )*
             "def ZERO: Duration" => rust!(|cx| Duration(0)), "No time.", "java.time.Duration.ZERO" => "PT0S";
@@ -99,12 +107,28 @@ macro_rules! constants {
 
 pub const DAYS: Members = constants!("java.time.", "DayOfWeek", Day,
     "MONDAY" 1, "TUESDAY" 2, "WEDNESDAY" 3, "THURSDAY" 4, "FRIDAY" 5, "SATURDAY" 6, "SUNDAY" 7)
-.lacking("of from values valueOf");
+.lacking("from values valueOf");
 
 pub const MONTHS: Members = constants!("java.time.", "Month", Month,
     "JANUARY" 1, "FEBRUARY" 2, "MARCH" 3, "APRIL" 4, "MAY" 5, "JUNE" 6, "JULY" 7, "AUGUST" 8, "SEPTEMBER" 9,
     "OCTOBER" 10, "NOVEMBER" 11, "DECEMBER" 12)
-.lacking("of from values valueOf");
+.lacking("from values valueOf");
+
+pub const DAY_OBJECT: Members = table(
+    "object java.time.DayOfWeek",
+    members! {
+        "def of(number: Int): DayOfWeek" => rust!(|cx, number: i32| Constant::Day(number).checked(cx)?),
+            "With Monday as 1.", "java.time.DayOfWeek.of(3)" => "WEDNESDAY";
+    },
+);
+
+pub const MONTH_OBJECT: Members = table(
+    "object java.time.Month",
+    members! {
+        "def of(number: Int): Month" => rust!(|cx, number: i32| Constant::Month(number).checked(cx)?),
+            "With January as 1.", "java.time.Month.of(3)" => "MARCH";
+    },
+);
 
 pub const UNITS: Members = constants!("java.time.temporal.", "ChronoUnit", Unit,
     "NANOS" Unit::Nanos, "MICROS" Unit::Micros, "MILLIS" Unit::Millis, "SECONDS" Unit::Seconds,

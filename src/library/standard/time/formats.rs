@@ -3,7 +3,7 @@
 use super::at;
 use crate::library::Body::Scala;
 use crate::library::{Members, table};
-use crate::runtime::time::{Form, Pattern, Temporal};
+use crate::runtime::time::{Form, Pattern, Temporal, Zone};
 use crate::{members, rust};
 
 pub const FORMATTER: Members = table(
@@ -11,22 +11,26 @@ pub const FORMATTER: Members = table(
     members! {
         "def format(value: Temporal): String" => rust!(|cx, this: &Pattern, value: &Temporal| this.format(cx, *value)?),
             "The value as text.", at!("format.DateTimeFormatter.BASIC_ISO_DATE.format(d)") => "20240131";
+        "def withZone(zone: ZoneId): DateTimeFormatter" =>
+            rust!(|cx, this: &Pattern, zone: &Zone| this.with_zone(*zone)),
+            "One that writes moments in a zone, and reads a text that has none in it.",
+            at!(r#"format.DateTimeFormatter.ofPattern("HH").withZone(ZoneOffset.ofHours(3)).format(Instant.EPOCH)"#) => "03";
         "def withLocale(locale: Locale): DateTimeFormatter = this" => Scala,
             "The same one: all are English.",
             at!("format.DateTimeFormatter.ISO_DATE.withLocale(java.util.Locale.US).format(d)") => "2024-01-31";
     },
 )
-.lacking("parse withZone withResolverStyle");
+.lacking("parse withResolverStyle");
 
 macro_rules! formatters {
     ($($name:literal $pattern:expr => $shown:literal),*) => { members! {
         "def ofPattern(pattern: String, locale: Locale = null): DateTimeFormatter" =>
             rust!(|cx, pattern: &str| Pattern::new(cx, pattern)?),
-            "From the letters `y u Q M d D E a h H m s S`, quotes and `[…]`.",
+            "From the letters `y u Q M d D E a h H m s S Z X x VV`, quotes and `[…]`.",
             at!(r#"t.format(format.DateTimeFormatter.ofPattern("h:mm a"))"#) => "9:05 AM";
         $(
             concat!("def ", $name, ": DateTimeFormatter") => rust!(|cx| $pattern),
-                "An ISO form.", at!("t.format(format.DateTimeFormatter.", $name, ")") => $shown;
+                "An ISO form.", at!("t.atOffset(ZoneOffset.UTC).format(format.DateTimeFormatter.", $name, ")") => $shown;
         )*
     }};
 }
@@ -35,12 +39,15 @@ pub const FORMATTER_OBJECT: Members = table(
     "object java.time.format.DateTimeFormatter",
     formatters!(
         "ISO_LOCAL_DATE" Pattern::iso(Form::LocalDate) => "2024-01-31",
-        "ISO_DATE" Pattern::iso(Form::LocalDate) => "2024-01-31",
+        "ISO_DATE" Pattern::iso_with_optional(Form::LocalDate, Form::OffsetDateTime) => "2024-01-31Z",
         "ISO_LOCAL_TIME" Pattern::iso(Form::LocalTime) => "09:05:00",
         "ISO_LOCAL_DATE_TIME" Pattern::iso(Form::LocalDateTime) => "2024-01-31T09:05:00",
-        "BASIC_ISO_DATE" Pattern::basic_date() => "20240131"
+        "ISO_TIME" Pattern::iso_with_optional(Form::LocalTime, Form::OffsetDateTime) => "09:05:00Z",
+        "ISO_DATE_TIME" Pattern::iso_with_optional(Form::LocalDateTime, Form::ZonedDateTime) => "2024-01-31T09:05:00Z",
+        "ISO_OFFSET_DATE_TIME" Pattern::iso(Form::OffsetDateTime) => "2024-01-31T09:05:00Z",
+        "ISO_ZONED_DATE_TIME" Pattern::iso(Form::ZonedDateTime) => "2024-01-31T09:05:00Z",
+        "ISO_INSTANT" Pattern::iso(Form::Instant) => "2024-01-31T09:05:00Z",
+        "BASIC_ISO_DATE" Pattern::basic_date() => "20240131Z"
     ),
 )
-.lacking(
-    "ISO_DATE_TIME ISO_TIME ISO_INSTANT ISO_OFFSET_DATE_TIME ISO_ZONED_DATE_TIME RFC_1123_DATE_TIME ofLocalizedDate",
-);
+.lacking("ISO_ORDINAL_DATE ISO_WEEK_DATE RFC_1123_DATE_TIME ofLocalizedDate");

@@ -1,16 +1,15 @@
-//! `java.time`, without time zones.
+//! `java.time`.
 
 mod amounts;
 mod formats;
-
-use std::time::SystemTime;
+pub mod legacy;
+mod zones;
 
 use super::table;
 use crate::library::Body::{self, Scala};
 use crate::library::Runtime::{Erased, Test};
-use crate::library::{Member, Members, Topic, Type};
-use crate::runtime::Value;
-use crate::runtime::time::{Constant, Duration, Field, Form, Pattern, Period, Temporal, Unit};
+use crate::library::{Member, Members, Topic, Type, is};
+use crate::runtime::time::{Constant, Duration, Field, Form, Pattern, Period, Temporal, Unit, Zone, now};
 use crate::{members, rust};
 
 macro_rules! temporal {
@@ -33,28 +32,25 @@ macro_rules! temporal {
 pub static TOPIC: Topic = Topic {
     title: "Dates and times",
     types: &[
-        Type::new(
-            "java.time.temporal",
-            "sealed trait Temporal",
-            "A date, a time or both.",
-            Test(|it| it.as_native::<Temporal>().is_some()),
-        ),
+        Type::new("java.time.temporal", "sealed trait Temporal", "A date, a time or both.", Test(is::<Temporal>)),
         temporal!(LocalDate, "A day."),
         temporal!(LocalTime, "A time of day."),
         temporal!(LocalDateTime, "A day and a time."),
         temporal!(Instant, "A moment, shown in UTC."),
         temporal!(YearMonth, "A month of some year."),
+        temporal!(OffsetDateTime, "A day and a time, at an offset from UTC."),
+        temporal!(ZonedDateTime, "A day and a time in a zone."),
         Type::new(
             "java.time",
             "final class Duration extends Comparable[Duration] with Serializable",
             "An exact length of time.",
-            Test(|it| it.as_native::<Duration>().is_some()),
+            Test(is::<Duration>),
         ),
         Type::new(
             "java.time",
             "final class Period extends Serializable",
             "Years, months and days.",
-            Test(|it| it.as_native::<Period>().is_some()),
+            Test(is::<Period>),
         ),
         Type::new(
             "java.time",
@@ -69,7 +65,13 @@ pub static TOPIC: Topic = Topic {
             Test(|it| matches!(it.as_native(), Some(Constant::Month(_)))),
         ),
         Type::new("java.time.temporal", "final class ChronoUnit extends Serializable", "A unit of time.", Erased),
-        Type::new("java.time", "final class ZoneOffset extends Serializable", "Only UTC.", Erased),
+        Type::new("java.time", "sealed class ZoneId extends Serializable", "A region or an offset.", Test(is::<Zone>)),
+        Type::new(
+            "java.time",
+            "final class ZoneOffset extends ZoneId",
+            "A fixed distance from UTC.",
+            Test(|it| matches!(it.as_native(), Some(Zone::Offset(_)))),
+        ),
         Type::new(
             "java.time.format",
             "final class DateTimeFormatter",
@@ -98,17 +100,36 @@ pub static TOPIC: Topic = Topic {
         table("YearMonth", MONTHLY),
         YEAR_MONTH,
         YEAR_MONTH_OBJECT,
+        table("OffsetDateTime", MONTHLY),
+        table("OffsetDateTime", DAILY),
+        table("OffsetDateTime", HOURLY),
+        table("OffsetDateTime", EXACT),
+        table("OffsetDateTime", zones::WITH_OFFSET),
+        zones::OFFSET_DATE_TIME,
+        zones::OFFSET_DATE_TIME_OBJECT,
+        table("ZonedDateTime", MONTHLY),
+        table("ZonedDateTime", DAILY),
+        table("ZonedDateTime", HOURLY),
+        table("ZonedDateTime", EXACT),
+        table("ZonedDateTime", zones::WITH_OFFSET),
+        zones::ZONED_DATE_TIME,
+        zones::ZONED_DATE_TIME_OBJECT,
         amounts::DURATION,
         amounts::DURATION_OBJECT,
         amounts::PERIOD,
         amounts::PERIOD_OBJECT,
         table("DayOfWeek", amounts::NUMBERED).lacking("getDisplayName plus minus"),
         amounts::DAYS,
+        amounts::DAY_OBJECT,
         table("Month", amounts::NUMBERED).lacking("getDisplayName plus minus length"),
         amounts::MONTHS,
+        amounts::MONTH_OBJECT,
         amounts::UNIT,
         amounts::UNITS,
-        OFFSETS,
+        zones::ZONE,
+        zones::ZONE_OBJECT,
+        zones::OFFSET,
+        zones::OFFSET_OBJECT,
         formats::FORMATTER,
         formats::FORMATTER_OBJECT,
     ],
@@ -140,6 +161,8 @@ macro_rules! as_form {
     };
 }
 
+use as_form;
+
 /// `plusDays`, `minusDays` and their like, then other members.
 macro_rules! steps {
     ($($unit:ident),*; $($more:tt)*) => { members! {
@@ -167,12 +190,17 @@ macro_rules! companion {
                 "Reads by a pattern.",
                 at!(r#"LocalDate.parse("1/2/24", format.DateTimeFormatter.ofPattern("d/M/yy"))"#) => "2024-02-01";
             concat!("def from(other: Temporal): ", stringify!($form)) =>
-                rust!(|cx, other: &Temporal| other.as_form(Form::$form).like_this(cx, *other)?),
+                rust!(|cx, other: &Temporal| other.converted(cx, Form::$form)?),
                 "The part of another value that is one of these.", at!("YearMonth.from(d)") => "2024-01";
+            concat!("def now(zone: ZoneId = ZoneId.systemDefault()): ", stringify!($form)) =>
+                rust!(|cx, zone: &Zone| Temporal::in_zone(cx, Form::$form, now(), *zone)?),
+                "The present.", at!("LocalDate.now().isAfter(d)") => "true";
             $($more)*
         })
     };
 }
+
+use companion;
 
 const TEMPORAL: Members = table(
     "Temporal",
@@ -193,18 +221,19 @@ const TEMPORAL: Members = table(
             "The whole units from this to that.", at!("d.until(d.plusWeeks(1), temporal.ChronoUnit.DAYS)") => "7";
         "def compareTo(that: This): Int" => rust!(|cx, this: &Temporal, that: &Temporal| this.difference(*that)),
             "Negative if this comes first, and 0 for a tie.", at!("d.compareTo(d.plusYears(2))") => "-2";
-        "def isBefore(that: This): Boolean = compareTo(that) < 0" => Scala,
+        "def isBefore(that: This): Boolean" => rust!(|cx, this: &Temporal, that: &Temporal| this.nanos() < that.nanos()),
             "Whether this is earlier.", at!("d.isBefore(d)") => "false";
-        "def isAfter(that: This): Boolean = compareTo(that) > 0" => Scala,
+        "def isAfter(that: This): Boolean" => rust!(|cx, this: &Temporal, that: &Temporal| this.nanos() > that.nanos()),
             "Whether this is later.", at!("d.isAfter(d)") => "false";
-        "def isEqual(that: This): Boolean = this == that" => Scala, "The same as `==`.", at!("d.isEqual(d)") => "true";
+        "def isEqual(that: This): Boolean = !isBefore(that) && !isAfter(that)" => Scala,
+            "Whether they are the same moment, in whatever zones.", at!("d.isEqual(d)") => "true";
         "def format(formatter: DateTimeFormatter): String = formatter.format(this)" => Scala,
             "As text, by a pattern.",
             at!(r#"d.format(format.DateTimeFormatter.ofPattern("EEE d MMM"))"#) => "Wed 31 Jan";
     },
 )
 .lacking(
-    "with get getLong range query isSupported adjustInto atZone atOffset getChronology getEra atDate toNanoOfDay \
+    "get getLong range query isSupported adjustInto atZone atOffset getChronology getEra atDate toNanoOfDay \
     withDayOfYear",
 );
 
@@ -215,9 +244,9 @@ const MONTHLY: &[Member] = steps! { Years, Months;
         "The month.", at!("d.getMonth") => "JANUARY";
     "def withYear(year: Int): This" => with!(Year), "In another year.", at!("d.withYear(2000)") => "2000-01-31";
     "def withMonth(month: Int): This" => with!(MonthOfYear), "In another month.", at!("d.withMonth(4)") => "2024-04-30";
-    "def isLeapYear(): Boolean" => rust!(|cx, this: &Temporal| time::util::is_leap_year(this.date.year())),
+    "def isLeapYear(): Boolean" => rust!(|cx, this: &Temporal| this.date.in_leap_year()),
         "Whether the year has 366 days.", at!("d.isLeapYear") => "true";
-    "def lengthOfMonth(): Int" => rust!(|cx, this: &Temporal| i32::from(this.date.month().length(this.date.year()))),
+    "def lengthOfMonth(): Int" => rust!(|cx, this: &Temporal| i32::from(this.date.days_in_month())),
         "The days in the month.", at!("d.lengthOfMonth") => "31";
     "def lengthOfYear(): Int = if (isLeapYear()) 366 else 365" => Scala,
         "The days in the year.", at!("d.lengthOfYear") => "366";
@@ -229,6 +258,9 @@ const DAILY: &[Member] = steps! { Weeks, Days;
         "The day in the year, from 1.", at!("d.plusDays(1).getDayOfYear") => "32";
     "def getDayOfWeek(): DayOfWeek" => rust!(|cx, this: &Temporal| Constant::Day(this.get(Field::DayOfWeek))),
         "The day in the week.", at!("d.getDayOfWeek") => "WEDNESDAY";
+    "def `with`(day: DayOfWeek): This" => rust!(|cx, this: &Temporal, day: &Constant| {
+        this.plus(cx, (day.number() - this.get(Field::DayOfWeek)).into(), Unit::Days)?
+    }), "On another day of its week, which starts on Monday.", at!("d.`with`(DayOfWeek.MONDAY)") => "2024-01-29";
     "def withDayOfMonth(day: Int): This" => with!(DayOfMonth),
         "On another day of the month.", at!("d.withDayOfMonth(1)") => "2024-01-01";
 };
@@ -263,9 +295,11 @@ const DATE: Members = table(
             "The days since 1970.", at!("d.toEpochDay") => "19753";
         "def atStartOfDay(): LocalDateTime" => as_form!(LocalDateTime),
             "At midnight.", at!("d.atStartOfDay") => "2024-01-31T00:00";
+        "def atStartOfDay(zone: ZoneId): ZonedDateTime = atStartOfDay().atZone(zone)" => Scala,
+            "At its first moment in a zone.", at!("d.atStartOfDay(ZoneOffset.UTC)") => "2024-01-31T00:00Z";
         "def atTime(time: LocalTime): LocalDateTime" =>
             rust!(|cx, this: &Temporal, time: &Temporal| {
-                Temporal { form: Form::LocalDateTime, date: this.date, time: time.time }
+                Temporal::local(Form::LocalDateTime, this.date, time.time)
             }),
             "At a time.", at!("d.atTime(t.toLocalTime) == t") => "true";
         "def atTime(hour: Int, minute: Int, second: Int = 0): LocalDateTime =
@@ -283,10 +317,12 @@ const DATE_OBJECT: Members = companion! { LocalDate, "2024-01-31";
         "That day, which must exist.", "java.time.LocalDate.of(2024, 2, 29)" => "2024-02-29";
     "def of(year: Int, month: Month, day: Int): LocalDate = of(year, month.getValue(), day)" => Scala,
         "The same.", at!("LocalDate.of(2024, Month.MAY, 1)") => "2024-05-01";
+    "def ofInstant(instant: Instant, zone: ZoneId): LocalDate = instant.atZone(zone).toLocalDate()" => Scala,
+        "The day in a zone at some moment.", at!("LocalDate.ofInstant(Instant.EPOCH, ZoneOffset.ofHours(-1))") => "1969-12-31";
     "def ofEpochDay(days: Long): LocalDate = of(1970, 1, 1).plusDays(days)" => Scala,
         "So many days after the first of 1970.", "java.time.LocalDate.ofEpochDay(1)" => "1970-01-02";
 }
-.lacking("now ofYearDay ofInstant MIN MAX EPOCH");
+.lacking("ofYearDay MIN MAX EPOCH");
 
 const TIME_OBJECT: Members = companion! { LocalTime, "09:05";
     "def of(hour: Int, minute: Int, second: Int = 0, nano: Int = 0): LocalTime" =>
@@ -295,16 +331,21 @@ const TIME_OBJECT: Members = companion! { LocalTime, "09:05";
         }),
         "That time.", "java.time.LocalTime.of(9, 5, 1)" => "09:05:01";
 }
-.lacking("now ofSecondOfDay ofNanoOfDay MIN MAX NOON MIDNIGHT");
+.lacking("ofSecondOfDay ofNanoOfDay MIN MAX NOON MIDNIGHT");
 
 const DATE_TIME: Members = table(
     "LocalDateTime",
     members! {
         "def toLocalDate(): LocalDate" => as_form!(LocalDate), "The day.", at!("t.toLocalDate") => "2024-01-31";
         "def toLocalTime(): LocalTime" => as_form!(LocalTime), "The time.", at!("t.toLocalTime") => "09:05";
-        "def toInstant(offset: ZoneOffset): Instant" => as_form!(Instant),
+        "def atZone(zone: ZoneId): ZonedDateTime" =>
+            rust!(|cx, this: &Temporal, zone: &Zone| this.placed(cx, Form::ZonedDateTime, *zone)?),
+            "On the clocks of a zone.", at!(r#"t.atZone(ZoneId.of("Asia/Tokyo"))"#) => "2024-01-31T09:05+09:00[Asia/Tokyo]";
+        "def atOffset(offset: ZoneOffset): OffsetDateTime = atZone(offset).toOffsetDateTime()" => Scala,
+            "At an offset.", at!("t.atOffset(ZoneOffset.ofHours(2))") => "2024-01-31T09:05+02:00";
+        "def toInstant(offset: ZoneOffset): Instant = atZone(offset).toInstant()" => Scala,
             "The moment.", at!("t.toInstant(ZoneOffset.UTC)") => "2024-01-31T09:05:00Z";
-        "def toEpochSecond(offset: ZoneOffset): Long" => EPOCH_SECOND,
+        "def toEpochSecond(offset: ZoneOffset): Long = atZone(offset).toEpochSecond()" => Scala,
             "The seconds since 1970.", at!("t.toEpochSecond(ZoneOffset.UTC)") => "1706691900";
     },
 );
@@ -315,7 +356,7 @@ const DATE_TIME_OBJECT: Members = companion! { LocalDateTime, "2024-01-31T09:05"
         "That day and time.", at!("t") => "2024-01-31T09:05";
     "def of(date: LocalDate, time: LocalTime): LocalDateTime = date.atTime(time)" => Scala,
         "The same.", at!("LocalDateTime.of(d, t.toLocalTime) == t") => "true";
-    "def ofInstant(instant: Instant, offset: ZoneOffset): LocalDateTime" => as_form!(LocalDateTime),
+    "def ofInstant(instant: Instant, zone: ZoneId): LocalDateTime = instant.atZone(zone).toLocalDateTime()" => Scala,
         "What the clock shows at a moment.",
         at!("LocalDateTime.ofInstant(Instant.ofEpochSecond(60), ZoneOffset.UTC)") => "1970-01-01T00:01";
     "def ofEpochSecond(seconds: Long, nano: Int, offset: ZoneOffset): LocalDateTime =
@@ -323,13 +364,17 @@ const DATE_TIME_OBJECT: Members = companion! { LocalDateTime, "2024-01-31T09:05"
         "So long after the start of 1970.",
         at!("LocalDateTime.ofEpochSecond(60, 0, ZoneOffset.UTC)") => "1970-01-01T00:01";
 }
-.lacking("now MIN MAX");
+.lacking("MIN MAX");
 
 const INSTANT: Members = table(
     "Instant",
     members! {
         "def getEpochSecond(): Long" => EPOCH_SECOND,
             "The seconds since 1970.", "java.time.Instant.ofEpochMilli(1500).getEpochSecond" => "1";
+        "def atZone(zone: ZoneId): ZonedDateTime" => zones::IN_ZONE,
+            "As the clocks of a zone show it.", at!(r#"Instant.EPOCH.atZone(ZoneId.of("Asia/Tokyo")).getHour"#) => "9";
+        "def atOffset(offset: ZoneOffset): OffsetDateTime = atZone(offset).toOffsetDateTime()" => Scala,
+            "At an offset.", at!("Instant.EPOCH.atOffset(ZoneOffset.ofHours(2))") => "1970-01-01T02:00+02:00";
         "def toEpochMilli(): Long = getEpochSecond() * 1000 + getNano() / 1000000" => Scala,
             "The milliseconds since 1970.", "java.time.Instant.ofEpochSecond(2).toEpochMilli" => "2000";
         "def plusMillis(amount: Long): Instant = plus(amount, ChronoUnit.MILLIS)" => Scala,
@@ -342,11 +387,6 @@ const INSTANT: Members = table(
 const INSTANT_OBJECT: Members = companion! { Instant, "2024-01-31T09:05:00Z";
     "def EPOCH: Instant" => rust!(|cx| Temporal::at(cx, Form::Instant, 0)?),
         "The start of 1970.", "java.time.Instant.EPOCH" => "1970-01-01T00:00:00Z";
-    "def now(): Instant" =>
-        rust!(|cx| {
-            Temporal::at(cx, Form::Instant, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as i128)?
-        }),
-        "The present.", "java.time.Instant.now().toEpochMilli > 0" => "true";
     "def ofEpochSecond(seconds: Long, nanos: Long = 0L): Instant = EPOCH.plusSeconds(seconds).plusNanos(nanos)" =>
         Scala,
         "So long after the start of 1970.", "java.time.Instant.ofEpochSecond(60)" => "1970-01-01T00:01:00Z";
@@ -368,13 +408,4 @@ const YEAR_MONTH: Members = table(
 const YEAR_MONTH_OBJECT: Members = companion! { YearMonth, "2024-01";
     "def of(year: Int, month: Int): YearMonth = from(LocalDate.of(year, month, 1))" => Scala,
         "That month.", "java.time.YearMonth.of(2024, 2)" => "2024-02";
-}
-.lacking("now");
-
-const OFFSETS: Members = table(
-    "object java.time.ZoneOffset",
-    members! {
-        "def UTC: ZoneOffset" => rust!(|cx| Value::from("Z")), "No offset.", "java.time.ZoneOffset.UTC" => "Z";
-    },
-)
-.lacking("of ofHours ofHoursMinutes ofTotalSeconds");
+};
