@@ -14,7 +14,8 @@ use crate::spark::{self, Home, Launch};
 const STATUSES: &str = "Exit status: 0 done, 1 the script failed, 2 it was rejected or the call was wrong, \
                         3 findings (check, --strict) or a difference (verify).";
 
-const EVAL: [&str; 2] = ["-e", "--eval"];
+/// Each of these can only be meant for `run`.
+const SCRIPT_FOLLOWS: [&str; 3] = ["-e", "--eval", "--"];
 
 /// spark-shell as a native program, with lineage and accumulators live in a side pane.
 ///
@@ -245,8 +246,8 @@ pub fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
         };
         sprk.get_arguments().find(is_named).is_some_and(|option| option.get_action().takes_values())
     };
-    let is_option =
-        |word: &OsString| word.as_encoded_bytes().starts_with(b"-") && !EVAL.iter().any(|eval| word == eval);
+    let announces_a_script = |word: &OsString| SCRIPT_FOLLOWS.iter().any(|sign| word == sign);
+    let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-") && !announces_a_script(word);
     let mut first = 1;
     while let Some(option) = words.get(first).filter(|word| is_option(word)) {
         first += 1 + usize::from(takes_a_value(option));
@@ -255,7 +256,7 @@ pub fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
     let path = Path::new(word);
     if sprk.find_subcommand(word).is_some() {
         words[1..=first].rotate_right(1);
-    } else if EVAL.iter().any(|eval| word == eval) {
+    } else if announces_a_script(word) {
         words.insert(1, "run".into());
     } else if word != "help" && (path.exists() || path.extension().is_some() || path.components().count() > 1) {
         words.insert(first, "--".into());

@@ -177,7 +177,7 @@ fn options_may_come_before_the_file_or_the_command() {
     let folder = tempdir().unwrap();
     let code = "println(sc.master)";
     fs::write(folder.path().join("job"), code).unwrap();
-    for rest in [&["job"][..], &["-q", "job", "--echo"], &["run", "job"], &["-e", code]] {
+    for rest in [&["job"][..], &["-q", "job", "--echo"], &["--", "job"], &["run", "job"], &["-e", code]] {
         let run = sprk(folder.path(), &[&["--master", "local[3]"], rest].concat(), "");
         assert_eq!(run.out, "local[3]\n", "{rest:?}: {}", run.err);
     }
