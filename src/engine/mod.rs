@@ -33,8 +33,6 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 
-pub use bounds::RangeBounds;
-pub use cache::HeldPartition;
 pub use faults::MergeOrder;
 pub use partitioner::Partitioner;
 pub use rdd::{Dependency, Operation, Partition, PassThrough, Rdd, Recipe};

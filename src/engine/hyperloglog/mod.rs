@@ -34,8 +34,15 @@ impl HyperLogLog {
 
     pub fn add(&mut self, hash: u64) {
         let precision = self.precision();
-        let register = &mut self.registers[(hash >> (u64::BITS - precision)) as usize];
-        *register = (*register).max((hash << precision | 1 << (precision - 1)).leading_zeros() as u8 + 1);
+        let index = (hash >> (u64::BITS - precision)) as usize;
+        let place = (hash << precision | 1 << (precision - 1)).leading_zeros() as u8 + 1;
+        if place > self.registers[index] {
+            self.registers[index] = place % 32;
+            // stream-lib packs six registers of five bits into a word. A null, whose hash is 0, overflows into the next.
+            if let Some(next) = self.registers.get_mut(index + 1).filter(|_| index % 6 != 5) {
+                *next |= place / 32;
+            }
+        }
     }
 
     pub fn merge(&mut self, other: &HyperLogLog) {

@@ -53,6 +53,8 @@ const CHAR: Members = Members {
             "Its small letter.", "'A'.toLower" => "a";
         "def asDigit: Int" => NUMERIC_VALUE, "Its value as a digit, with `a` as 10, or -1.", "'7'.asDigit" => "7";
         "def getNumericValue: Int" => NUMERIC_VALUE, "The same as `asDigit`.", "'b'.getNumericValue" => "11";
+        "def abs: Char = this" => Scala, "Itself.", "'a'.abs" => "a";
+        "def sign: Char = min(1.toChar)" => Scala, "The character 0 or 1.", "'a'.sign.toInt" => "1";
         "def max(that: Char): Char = if (this < that) that else this" => Scala, "The later one.", "'a'.max('b')" => "b";
         "def min(that: Char): Char = if (that < this) that else this" => Scala,
             "The earlier one.", "'a'.min('b')" => "a";
