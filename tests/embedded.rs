@@ -23,7 +23,7 @@ fn no_case_leaks() {
     let _turn = TURN.lock();
     let mut leaks = Vec::new();
     let folder = env::var("CASES").unwrap_or_default();
-    for case in support::cases(folder).iter().filter(|case| !case.source.contains("// holds a cycle")) {
+    for case in support::cases(folder) {
         eprintln!("{}", case.path.display());
         let mode = Mode { echo: case.echoes(), main_args: Some(Vec::new()), ..Mode::default() };
         let before = live_objects();
@@ -45,6 +45,8 @@ fn cycles_are_freed_while_the_program_runs() {
         class Town { val roads = mutable.Map.empty[String, Town]; var near = Vector.empty[Town] }
         class Owner { object Inner { def owner = Owner.this }; lazy val again = () => this }
         class Grid { val cells = new Array[Grid](2) }
+        class Caller(val call: () => Int)
+        class Reader { var rest: Iterator[Int] = null }
         def ring(n: Int) = { val a, b = new Link(n); a.next = b; b.back = Some(a); a }
         val kept = (1 to 100).map(ring)";
     let makers = [
@@ -54,6 +56,17 @@ fn cycles_are_freed_while_the_program_runs() {
         "{ val owner = new Owner; owner.Inner.owner.again(); i }",
         "{ val grid = new Grid; grid.cells(1) = grid; i }",
         "{ var f: Int => Int = null; f = n => if (n > i) f(n - 1) else n; f(i + 1) }",
+        "{ lazy val ones: LazyList[Int] = 1 #:: ones; ones(3) * i }",
+        "{ lazy val f: Stream[Int] = 0 #:: 1 #:: f.zip(f.tail).map(p => p._1 + p._2); f(2) * i }",
+        "{ lazy val n: LazyList[Int] = 0 #:: n.flatMap(List(_)).scanLeft(i)(_ max _).filter(_ > 0); n(2) }",
+        "{ val all = mutable.ArrayBuffer[Any](); all += Some(Some(all)); i }",
+        "{ val all = new Array[Any](1); all(0) = (all, all.iterator); i }",
+        "{ val all = mutable.Queue[Caller](); all += new Caller(() => all.size); all.head.call() * i }",
+        "{ val all = mutable.Map[Int, Any](); all(1) = all.keySet; all(2) = all.values; i }",
+        "{ val all = new java.util.ArrayList[Any](); all.add(all.asScala); i }",
+        "{ val town = new Town; town.near = Vector.fill(40)(town); town.near = town.near.updated(0, town); i }",
+        "{ val all = mutable.Buffer[Any](); val m = (1 to 9).map(_ -> all).toMap; all += m += (m + (1 -> all)); i }",
+        "{ val reader = new Reader; reader.rest = Iterator(i).map(_ max reader.rest.##.sign); reader.rest.next() }",
     ];
     let on_driver = makers.map(|make| format!("(1 to 20000).map(i => {make}).sum"));
     let in_tasks = makers.map(|make| format!("sc.parallelize(1 to 20000, 4).map(i => {make}).reduce(_ + _)"));
@@ -68,6 +81,18 @@ fn cycles_are_freed_while_the_program_runs() {
             assert_eq!(result_of(session, "kept.map(_.next.back.get.n).sum").as_deref(), Ok("5050"), "{code}");
         });
     }
+}
+
+/// Tasks share a lazy list, and each looks for cycles while the others compute it.
+#[test]
+fn a_cycle_that_tasks_share_stays_whole() {
+    let _turn = TURN.lock();
+    let code = "
+        lazy val naturals: LazyList[Long] = 0L #:: naturals.map(_ + 1)
+        val shared = naturals
+        sc.parallelize(1 to 8, 8).map(n => shared.take(n * 3000).sum).collect().sum";
+    let expected: i64 = (1..=8).flat_map(|n| 0..n * 3000).sum();
+    assert_eq!(in_session("local[4]", Arc::default(), |session| result_of(session, code)), Ok(expected.to_string()));
 }
 
 /// `EXAMPLES=String cargo test examples` runs only those of the owners or topics whose name holds that text.

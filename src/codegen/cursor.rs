@@ -6,7 +6,7 @@
 use std::slice;
 
 use super::helpers::or_end;
-use crate::runtime::collections::{Buffer, Keyed, Range, Sequence, lookup, vector};
+use crate::runtime::collections::{Buffer, Keyed, Range, Sequence, Stamp, lookup, vector};
 use crate::runtime::value::Raw;
 use crate::runtime::{Context, Iter, Native, Result, Value, guarded};
 
@@ -19,8 +19,8 @@ pub struct Cursor {
     pub end: *const Value,
     /// Where the others come from, borrowed: `()` if there are none, an iterator, a list, or the next position.
     pub rest: Raw,
-    /// Of a buffer, at the start.
-    len: usize,
+    /// Of a buffer.
+    stamp: Stamp,
     /// Elements that lie nowhere else, borrowed: the content of a `Some`, or the next few of a range or a string.
     chunk: [Raw; CHUNK],
 }
@@ -78,7 +78,7 @@ impl Cursor {
             self.point_at(&[], &Value::UNIT);
         } else if let Some(buffer) = collection.as_native::<Buffer>() {
             self.point_at(&[], &0i64.into());
-            self.len = buffer.lock().len();
+            self.stamp = buffer.stamp();
         } else if let Some(keyed) =
             collection.as_native::<Keyed>().filter(|keyed| !keyed.is_mutable() && keyed.len() <= 4 * CHUNK)
         {
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn advance(cx: &mut Context, tag: u64, bits: u64, cursor: 
             return or_end(iterator.next(cx));
         } else if let Some(buffer) = collection.as_native::<Buffer>() {
             cursor.rest.bits += 1;
-            return or_end(buffer.step(cx, rest.bits as usize, cursor.len));
+            return or_end(buffer.step(cx, rest.bits as usize, cursor.stamp));
         } else if !cursor.compute(&collection, rest.bits as usize) {
             cursor.rest.bits += 1;
             return or_end(lookup(cx, &collection, rest.bits as i32));

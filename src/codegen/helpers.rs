@@ -13,9 +13,7 @@ use crate::runtime::exception::{ARITHMETIC, class_cast};
 use crate::runtime::kernel::Run;
 use crate::runtime::strings::Text;
 use crate::runtime::value::{Raw, tag};
-use crate::runtime::{
-    Array, Class, Context, Function, Global, Iter, Kind, Result, RustFn, Thrown, Value, cycles, guarded,
-};
+use crate::runtime::{Array, Class, Context, Function, Global, Iter, Kind, Result, RustFn, Thrown, Value, guarded};
 use crate::rust_fn;
 
 pub const APPLY: RustFn = RustFn::new(|cx, args| args[0].apply_slice(cx, &args[1..]));
@@ -27,7 +25,11 @@ pub const ARRAY_LENGTH: RustFn = rust_fn!(|cx, array: Array| array.len() as i32)
 pub const ARRAY_GET: RustFn =
     rust_fn!(|cx, array: Array, index: i32| array.get(index as usize).ok_or_else(|| array.out_of_bounds(cx, index))?);
 pub const ARRAY_SET: RustFn = rust_fn!(|cx, array: Array, index: i32, element: Value| {
-    array.set(index as usize, element).ok_or_else(|| array.out_of_bounds(cx, index))?
+    let was_overlaid = array.is_overlaid();
+    array.set(index as usize, element).ok_or_else(|| array.out_of_bounds(cx, index))?;
+    if !was_overlaid {
+        cx.shared().cycles.collect_if_due();
+    }
 });
 pub const GATHER: RustFn = rust_fn!(|cx, all: &Gathering, element: Value| all.push(cx, element)?);
 
@@ -124,8 +126,7 @@ pub extern "C" fn allocate(fields: usize) -> *mut u8 {
 
 pub unsafe extern "C" fn watch(cx: &Context, tag: u64, bits: u64) {
     // SAFETY: see the module's note.
-    cycles::watch(&*unsafe { Raw { tag, bits }.borrowed() });
-    cx.shared().cycles.collect_if_due();
+    cx.shared().cycles.watch(&*unsafe { Raw { tag, bits }.borrowed() });
 }
 
 pub unsafe extern "C" fn get_field(tag: u64, bits: u64, index: usize) -> Raw {

@@ -76,8 +76,8 @@ pub enum Op {
     /// An instance with every field null, for a constructor to fill.
     New(&'static Class),
     Field(&'static Class, usize),
-    /// Operands: the instance and the value. The kind is that of the field's declared type.
-    SetField(&'static Class, usize, Kind),
+    /// Operands: the instance and the value.
+    SetField(&'static Class, usize),
     Some,
     IsSome,
     /// The content of an operand that is known to be a `Some`.
@@ -152,7 +152,6 @@ pub enum Binary {
     Min,
     Max,
     Eq,
-    Ne,
     Lt,
     Le,
     Gt,

@@ -11,8 +11,9 @@ use std::{alloc, mem, ptr};
 use super::exception::{ARRAY_INDEX, NEGATIVE_ARRAY_SIZE};
 use super::heap::Header;
 use super::lock::Lock;
-use super::value::tag;
-use super::{Context, Kind, Result, Thrown, Value, pool};
+use super::native::Descriptor;
+use super::value::{Raw, tag};
+use super::{Context, Graph, Kind, Native, Result, Thrown, Trace, Value, cycles, pool};
 
 /// The state of an array that has an overlay. Otherwise the state is the kind of the inline elements.
 const OVERLAID: u8 = 0xFF;
@@ -21,7 +22,23 @@ const OVERLAID: u8 = 0xFF;
 struct Head {
     header: Header,
     len: usize,
-    overlay: OnceLock<Box<Lock<Vec<Value>>>>,
+    /// The address of an [`Overlay`], on which it holds a count.
+    overlay: OnceLock<u64>,
+}
+
+/// An object of its own, so that it can be watched for cycles without keeping the array's block.
+struct Overlay(Lock<Vec<Value>>);
+
+static OVERLAY: Descriptor<Overlay> = Descriptor::new();
+
+impl Native for Overlay {
+    fn class_name(&self) -> &str {
+        "java.lang.Object"
+    }
+
+    fn trace(&self, graph: &mut Graph) {
+        self.0.trace(graph);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -164,8 +181,8 @@ pub(super) unsafe extern "C" fn destroy(object: u64) {
         if kind == Kind::Any {
             ptr::drop_in_place(ptr::slice_from_raw_parts_mut(array.elements.cast::<Value>(), len));
         }
-        if array.is_overlaid() {
-            ptr::drop_in_place(object as *mut Head);
+        if let Some(overlay) = array.overlay_object() {
+            drop(overlay.owned());
         }
         pool::give(object as *mut u8, size(kind, len));
     }
@@ -211,7 +228,28 @@ impl<'a> Array<'a> {
 
     #[inline]
     fn overlay(self) -> Option<&'a Lock<Vec<Value>>> {
-        (self.head.header.state.load(Acquire) == OVERLAID).then(|| &**self.head.overlay.wait())
+        // SAFETY: the overlay lives as long as the array.
+        let content = |object: Raw| unsafe {
+            &*((object.bits as usize + Descriptor::<Overlay>::CONTENT_OFFSET) as *const Overlay)
+        };
+        self.overlay_object().map(|object| &content(object).0)
+    }
+
+    #[inline]
+    fn overlay_object(self) -> Option<Raw> {
+        (self.head.header.state.load(Acquire) == OVERLAID)
+            .then(|| Raw { tag: OVERLAY.tag() | u64::from(tag::COUNTED), bits: *self.head.overlay.wait() })
+    }
+
+    #[cold]
+    fn make_overlay(self) -> Option<&'a Lock<Vec<Value>>> {
+        self.head.overlay.get_or_init(|| {
+            let overlay = OVERLAY.make(Overlay(Lock::new(self.to_vec())));
+            cycles::watch(&overlay);
+            overlay.into_raw().bits
+        });
+        self.head.header.state.store(OVERLAID, Release);
+        self.overlay()
     }
 
     pub fn is_overlaid(self) -> bool {
@@ -236,8 +274,7 @@ impl<'a> Array<'a> {
             // SAFETY: the index is in bounds, and the element is a primitive of the array's kind.
             unsafe { self.write(index, element) };
         } else {
-            let overlay = self.head.overlay.get_or_init(|| Box::new(Lock::new(self.to_vec())));
-            self.head.header.state.store(OVERLAID, Release);
+            let overlay = self.overlay().or_else(|| self.make_overlay())?;
             let _dropped_after_unlocking = mem::replace(&mut overlay.lock()[index], element);
         }
         Some(())
@@ -263,12 +300,14 @@ impl<'a> Array<'a> {
         (self.kind() == Kind::Any && self.overlay().is_none()).then(values)
     }
 
-    pub(super) fn for_each_held(self, visit: &mut dyn FnMut(&Value)) {
-        if self.kind() == Kind::Any {
-            // SAFETY: the inline elements are values, which are never overwritten.
-            unsafe { std::slice::from_raw_parts(self.elements.cast(), self.len()) }.iter().for_each(&mut *visit);
+    pub(super) fn trace(self, graph: &mut Graph) {
+        // SAFETY: the inline elements are values, which are never overwritten. The overlay lives as long as the array.
+        unsafe {
+            if self.kind() == Kind::Any {
+                std::slice::from_raw_parts(self.elements.cast::<Value>(), self.len()).trace(graph);
+            }
+            self.overlay_object().inspect(|overlay| overlay.borrowed().trace(graph));
         }
-        self.overlay().and_then(Lock::try_lock).inspect(|all| all.iter().for_each(visit));
     }
 
     pub fn to_vec(self) -> Vec<Value> {

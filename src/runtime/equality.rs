@@ -2,9 +2,22 @@
 
 use std::cmp::Ordering;
 
-use super::exception::class_cast;
+use super::exception::{REFUSAL, class_cast};
 use super::value::tag;
-use super::{Context, Instance, Kind, Result, Value, View, murmur, text};
+use super::{Context, Instance, Kind, Result, RustFn, Value, View, murmur, text};
+use crate::rust_fn;
+
+/// `eq` for strings, options and tuples. They are often no objects here, so whether equal ones would be one object on the
+/// JVM is not known.
+pub const SAME_IF_KNOWN: RustFn = rust_fn!(|cx, a: &Value, b: &Value| {
+    let has_content = a.as_str().is_some() || a.is_some() || a.as_tuple().is_some();
+    if has_content && a.equals(cx, b)? {
+        let lack =
+            "sprk does not support `eq` on equal strings, options or tuples, which have no identity here; use `==`";
+        return Err(REFUSAL.throw(cx, lack));
+    }
+    a.same(b)
+});
 
 /// A primitive number or `Char`, widened for comparison with another.
 #[derive(Clone, Copy)]

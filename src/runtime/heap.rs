@@ -11,16 +11,19 @@ pub(crate) struct Header {
     count: AtomicU32,
     /// Guards an instance's mutable references.
     locked: AtomicBool,
-    /// A string: whether it is ASCII. An array: how its elements are held now.
+    /// A string: whether it is ASCII. An array: how its elements are held now. A watched object: how much of
+    /// it is gone.
     pub state: AtomicU8,
     /// An instance: its number of fields. An array: the kind of its inline elements.
     pub extra: u16,
 }
 
-/// In the count of an instance that is watched for [cycles](super::cycles). Its block stays until the watcher frees it.
+/// In the count of an object that is watched for [cycles](super::cycles). Its block stays until the watcher frees it.
 const WATCHED: u32 = 1 << 31;
-/// The state of a watched instance that is gone but for its block.
-const ENDED: u8 = 1;
+/// The state of a watched native object whose content has been dropped.
+pub(super) const EMPTIED: u8 = 1;
+/// The state of a watched object that is gone but for its block.
+const ENDED: u8 = 2;
 
 pub(crate) const HEADER_SIZE: usize = size_of::<Header>();
 pub(crate) const STATE_OFFSET: usize = std::mem::offset_of!(Header, state);
@@ -61,6 +64,17 @@ impl Header {
     #[inline]
     pub fn is_unique(&self) -> bool {
         self.count.load(Ordering::Acquire) & !WATCHED == 1
+    }
+
+    /// Of an object on which no count remains.
+    #[inline(always)]
+    pub(super) fn is_watched(&self) -> bool {
+        self.count.load(Ordering::Relaxed) == WATCHED
+    }
+
+    /// Leaves the block of a watched object to the watcher.
+    pub(super) fn end(&self) {
+        self.state.store(ENDED, Ordering::Release);
     }
 
     /// Runs a few instructions that must not be interleaved. Threads meet here only in programs with a data race.
@@ -157,8 +171,8 @@ unsafe extern "C" fn destroy_instance(object: u64, depth: u32) {
             }
         }
         let header = &*(object as *const Header);
-        if header.count.load(Ordering::Relaxed) == WATCHED {
-            header.state.store(ENDED, Ordering::Release);
+        if header.is_watched() {
+            header.end();
         } else {
             pool::give(object as *mut u8, instance::size(fields.len()));
         }
@@ -172,37 +186,51 @@ pub(super) fn count(value: &Value) -> u32 {
     unsafe { value.header() }.count.load(Ordering::Acquire) & !WATCHED
 }
 
-pub(super) fn mark_watched(instance: &Value) {
-    assert!(instance.as_instance().is_some() && instance.is_unique());
-    // SAFETY: an instance is on the heap.
-    unsafe { instance.header() }.count.store(WATCHED | 1, Ordering::Relaxed);
+pub(super) fn is_watched(value: &Value) -> bool {
+    // SAFETY: only heap values are counted.
+    value.is_counted() && unsafe { value.header() }.count.load(Ordering::Relaxed) & WATCHED != 0
 }
 
-/// Another reference to a watched instance, unless it is gone.
+/// Whether it is the only reference to an instance or a native object that was not watched before.
+pub(super) fn mark_watched(object: &Value) -> bool {
+    if !object.is_counted() || !matches!(object.code(), tag::INSTANCE | tag::NATIVE) {
+        return false;
+    }
+    // SAFETY: only heap values are counted.
+    let count = &unsafe { object.header() }.count;
+    let is_new = count.load(Ordering::Acquire) == 1;
+    if is_new {
+        count.store(WATCHED | 1, Ordering::Relaxed);
+    }
+    is_new
+}
+
+/// Another reference to a watched object, unless it is gone.
 ///
 /// # Safety
 /// Its block must not have been freed.
-pub(super) unsafe fn revive(instance: Raw) -> Option<Value> {
+pub(super) unsafe fn revive(object: Raw) -> Option<Value> {
     // SAFETY: the caller's promise. The result takes the count that is added.
     unsafe {
-        let count = &(*(instance.bits as *const Header)).count;
-        let raised =
-            count.fetch_update(Ordering::Acquire, Ordering::Relaxed, |now| (now != WATCHED).then_some(now + 1));
-        raised.ok().map(|_| instance.owned())
+        let header = &*(object.bits as *const Header);
+        let raise = |now| (now != WATCHED && header.state.load(Ordering::Relaxed) == 0).then_some(now + 1);
+        header.count.fetch_update(Ordering::Acquire, Ordering::Relaxed, raise).ok().map(|_| object.owned())
     }
 }
 
-/// Frees the block of a watched instance if that is all that is left of it.
+/// Frees the block of a watched object if that is all that is left of it.
 ///
 /// # Safety
 /// Its block must not have been freed.
-pub(super) unsafe fn free_if_ended(instance: Raw) -> bool {
+pub(super) unsafe fn free_if_ended(object: Raw) -> bool {
     // SAFETY: the caller's promise.
     unsafe {
-        let header = &*(instance.bits as *const Header);
+        let header = &*(object.bits as *const Header);
         let has_ended = header.state.load(Ordering::Acquire) == ENDED;
-        if has_ended {
-            pool::give(instance.bits as *mut u8, instance::size(header.extra.into()));
+        match form(object.tag) {
+            _ if !has_ended => {}
+            tag::NATIVE => native::free(object),
+            _ => pool::give(object.bits as *mut u8, instance::size(header.extra.into())),
         }
         has_ended
     }

@@ -36,11 +36,10 @@ pub(super) unsafe fn raw_fields<'a>(object: u64) -> &'a [Raw] {
 }
 
 /// Drops what an instance that is no longer in use refers to.
-pub(super) fn empty(unused: &Value) {
-    let Some(instance) = unused.as_instance() else { return };
+pub(super) fn empty(instance: Instance) {
     for (index, _) in instance.class().fields().iter().enumerate().filter(|(_, field)| !field.kind.is_primitive()) {
         // SAFETY: the field exists, and no code can be borrowing from an instance that nothing uses.
-        drop(instance.header().locked(|| unsafe { slot(unused.bits, index).replace(Value::NULL) }));
+        drop(instance.header().locked(|| unsafe { slot(instance.value.bits, index).replace(Value::NULL) }));
     }
 }
 

@@ -3,7 +3,7 @@
 use super::exception::{ILLEGAL_STATE, NO_SUCH_ELEMENT, class_cast};
 use super::lock::{Guard, Lock};
 use super::pipeline::{Handover, Pipeline};
-use super::{Context, Native, Result, Shipping, Value, View, text};
+use super::{Context, Graph, Native, Result, Shipping, Trace, Value, View, text};
 
 const COLLECTION: &str = "the collection of an iterator's elements";
 
@@ -17,10 +17,13 @@ pub trait Pull: Send {
         Ok(None)
     }
 
-    /// How many elements are left, if Scala's iterator would tell without computing them.
+    /// How many elements it has, if Scala's iterator would tell without computing them. Ask before reading any.
     fn known_size(&self) -> Option<usize> {
         None
     }
+
+    /// As [`Trace::trace`].
+    fn trace(&self, _graph: &mut Graph) {}
 
     /// Whether it comes from a partition of which nothing has been read.
     fn is_planned(&self) -> bool {
@@ -61,19 +64,37 @@ impl dyn Pull {
     }
 }
 
-pub fn pull_fn(next: impl FnMut(&mut Context) -> Result<Option<Value>> + Send + 'static) -> Box<dyn Pull> {
-    struct FromFn<F>(F);
-    impl<F: FnMut(&mut Context) -> Result<Option<Value>> + Send> Pull for FromFn<F> {
+/// The function gets `held` to work on. That is where the objects belong that it keeps, since a cycle through what a
+/// closure has captured cannot be found.
+pub fn pull_with<S: Trace + Send + 'static>(
+    held: S,
+    next: impl FnMut(&mut Context, &mut S) -> Result<Option<Value>> + Send + 'static,
+) -> Box<dyn Pull> {
+    struct FromFn<S, F>(S, F);
+    impl<S: Trace + Send, F: FnMut(&mut Context, &mut S) -> Result<Option<Value>> + Send> Pull for FromFn<S, F> {
         fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
-            self.0(cx)
+            self.1(cx, &mut self.0)
+        }
+
+        fn trace(&self, graph: &mut Graph) {
+            self.0.trace(graph);
         }
     }
-    Box::new(FromFn(next))
+    Box::new(FromFn(held, next))
 }
 
-pub fn pull_values(values: impl IntoIterator<Item = Value, IntoIter: Send + 'static>) -> Box<dyn Pull> {
-    let mut values = values.into_iter().fuse();
-    pull_fn(move |_| Ok(values.next()))
+/// For a source that keeps nothing which could lead back to it.
+pub fn pull_fn(mut next: impl FnMut(&mut Context) -> Result<Option<Value>> + Send + 'static) -> Box<dyn Pull> {
+    pull_with((), move |cx, ()| next(cx))
+}
+
+pub fn pull_values(values: impl Into<Vec<Value>>) -> Box<dyn Pull> {
+    pull_with(values.into().into_iter(), |_, values| Ok(values.next()))
+}
+
+pub fn pull_primitives(values: impl Iterator<Item: Into<Value>> + Send + 'static) -> Box<dyn Pull> {
+    let mut values = values.fuse();
+    pull_fn(move |_| Ok(values.next().map(Into::into)))
 }
 
 impl Value {
@@ -81,11 +102,13 @@ impl Value {
     /// `iterator`, or `hasNext` and `next`.
     pub fn iterate(&self, cx: &mut Context) -> Result<Box<dyn Pull>> {
         let pull = match self.view() {
-            View::None | View::Some(_) => Some(pull_values(self.some_value())),
-            View::Str(text) => Some(pull_values(text::units(text).map(Value::from).collect::<Vec<_>>())),
+            View::None | View::Some(_) => Some(pull_with(self.some_value(), |_, content| Ok(content.take()))),
+            View::Str(text) => Some(pull_primitives(text::units(text).collect::<Vec<_>>().into_iter())),
             View::Array(_) => {
-                let array = self.clone();
-                Some(pull_values((0..).map_while(move |index| array.as_array()?.get(index))))
+                let mut indices = 0..;
+                Some(pull_with(self.clone(), move |_, array| {
+                    Ok(indices.next().and_then(|at| array.as_array()?.get(at)))
+                }))
             }
             View::Native(native) => native.iterate(cx, self)?,
             View::Instance(instance) if instance.class().method("hasNext", 1).is_some() => {
@@ -129,6 +152,10 @@ impl Pull for Methods {
     fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
         self.0.invoke(cx, "hasNext", [])?.get(cx).map(Some)
     }
+
+    fn trace(&self, graph: &mut Graph) {
+        self.0.trace(graph);
+    }
 }
 
 /// A Scala `Iterator`.
@@ -147,7 +174,8 @@ struct Position {
 
 impl Iter {
     pub fn new(source: Box<dyn Pull>) -> Iter {
-        Iter::of_groups(source, 0)
+        let left = source.known_size();
+        Iter::of_size(source, left)
     }
 
     pub fn of_groups(source: Box<dyn Pull>, group_size: usize) -> Iter {
@@ -237,6 +265,13 @@ impl Native for Iter {
     fn shipping(&self) -> Shipping {
         Shipping::Refused
     }
+
+    fn trace(&self, graph: &mut Graph) {
+        if let Some(position) = self.position.try_lock() {
+            position.source.trace(graph);
+            position.peeked.trace(graph);
+        }
+    }
 }
 
 /// Reads an [`Iter`] that the program may read too.
@@ -253,6 +288,10 @@ impl Pull for Advance {
 
     fn known_size(&self) -> Option<usize> {
         self.0.as_native().and_then(Iter::known_size)
+    }
+
+    fn trace(&self, graph: &mut Graph) {
+        self.0.trace(graph);
     }
 
     fn is_planned(&self) -> bool {

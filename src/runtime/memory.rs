@@ -54,13 +54,15 @@ impl Memory {
 }
 
 impl Shared {
-    /// Interrupts the program if the process is far past its budget and still growing.
+    /// Interrupts the program if the process is far past its budget and still growing. It is also the clock by
+    /// which cycles are looked for.
     pub fn watch_memory(self: &Arc<Shared>) -> Watch {
         let (shared, (alive, ended)) = (self.clone(), mpsc::channel());
         let watch = move || {
             let mut before = usize::MAX;
             while ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                let Some(now) = resident() else { return };
+                super::cycles::tick();
+                let Some(now) = resident() else { continue };
                 before = before.min(now);
                 if now > shared.memory.ceiling() && now - before > OVERHEAD / 4 {
                     shared.memory.exceeded.store(true, Relaxed);

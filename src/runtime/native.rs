@@ -3,11 +3,12 @@
 use std::any::{Any, TypeId};
 use std::cmp::Ordering;
 use std::marker::PhantomData;
-use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{alloc, ptr};
 
-use super::heap::Header;
+use super::heap::{EMPTIED, Header};
 use super::value::{Raw, tag};
-use super::{Container, Context, Pull, Result, Shipping, Value, pool};
+use super::{Container, Context, Graph, Pull, Result, Shipping, Value, pool};
 
 /// Make one with `Value::from`, and get it back with [`Value::as_native`]. One that can change keeps its content behind a
 /// lock, which it must not hold while the program's code runs.
@@ -65,9 +66,8 @@ pub trait Native: Any + Send + Sync {
         None
     }
 
-    /// Visits values on which it alone holds a count, once for each count. Cycles through any that it leaves out are
-    /// never freed.
-    fn for_each_held(&self, _visit: &mut dyn FnMut(&Value)) {}
+    /// As [`Trace::trace`](super::Trace::trace).
+    fn trace(&self, _graph: &mut Graph) {}
 
     /// Roughly the bytes that it holds, apart from its parts.
     fn size(&self) -> usize {
@@ -94,6 +94,7 @@ pub(crate) struct Descriptor<T> {
     type_id: TypeId,
     content: fn(u64) -> *const dyn Native,
     destroy: unsafe extern "C" fn(u64),
+    free: unsafe fn(u64),
     of: PhantomData<fn(T)>,
 }
 
@@ -116,6 +117,7 @@ impl<T: Native> Descriptor<T> {
             type_id: TypeId::of::<T>(),
             content: |object| content::<T>(object),
             destroy: Self::destroy,
+            free: Self::free,
             of: PhantomData,
         }
     }
@@ -123,14 +125,23 @@ impl<T: Native> Descriptor<T> {
     /// # Safety
     /// [`Self::make`] must have made the object, and no count on it may remain.
     unsafe extern "C" fn destroy(object: u64) {
-        let object = object as *mut Object<T>;
+        // SAFETY: the caller's promise.
+        unsafe {
+            (object as *mut Object<T>).drop_in_place();
+            Self::free(object);
+        }
+    }
+
+    /// # Safety
+    /// As for `destroy`, and the content must have been dropped.
+    #[inline(always)]
+    unsafe fn free(object: u64) {
         // SAFETY: the caller's promise.
         unsafe {
             if Self::IS_POOLED {
-                object.drop_in_place();
-                pool::give(object.cast(), size_of::<Object<T>>());
+                pool::give(object as *mut u8, size_of::<Object<T>>());
             } else {
-                drop(Box::from_raw(object));
+                alloc::dealloc(object as *mut u8, alloc::Layout::new::<Object<T>>());
             }
         }
     }
@@ -168,7 +179,36 @@ impl<T: Native> From<T> for Value {
 #[inline]
 pub(super) unsafe fn destroy(object: Raw) {
     // SAFETY: the caller's promise.
-    unsafe { (descriptor(object.tag).destroy)(object.bits) }
+    unsafe {
+        let header = &*(object.bits as *const Header);
+        if header.is_watched() {
+            empty(object);
+            header.end();
+        } else {
+            (descriptor(object.tag).destroy)(object.bits);
+        }
+    }
+}
+
+/// Drops the content of a watched object, unless that has been done.
+///
+/// # Safety
+/// The object must be a native one whose content nothing will use again.
+#[cold]
+pub(super) unsafe fn empty(object: Raw) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if (*(object.bits as *const Header)).state.swap(EMPTIED, Relaxed) != EMPTIED {
+            (descriptor(object.tag).content)(object.bits).cast_mut().drop_in_place();
+        }
+    }
+}
+
+/// # Safety
+/// The object must be an emptied one on which no count remains.
+pub(super) unsafe fn free(object: Raw) {
+    // SAFETY: the caller's promise.
+    unsafe { (descriptor(object.tag).free)(object.bits) }
 }
 
 impl Value {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::LazyLock;
 
-use super::{Column, Context, Kind, Native, Result, Structure, Value};
+use super::{Column, Context, Graph, Kind, Native, Result, Structure, Trace, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -168,8 +168,8 @@ impl Native for Order {
         Ok(Some(self.difference(cx, a, b)?.into()))
     }
 
-    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
-        self.parts.iter().for_each(visit);
+    fn trace(&self, graph: &mut Graph) {
+        self.parts.trace(graph);
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -1,6 +1,6 @@
 //! Partial functions: `{ case … }`, what is made from it, and anything else that has `isDefinedAt` and `apply`.
 
-use super::{Context, MATCH_ERROR, Native, Result, Structure, Value};
+use super::{Context, Graph, MATCH_ERROR, Native, Result, Structure, Trace, Value};
 
 /// How a partial function is made from its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,8 +89,8 @@ impl Native for Partial {
         }))
     }
 
-    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
-        self.parts.iter().for_each(visit);
+    fn trace(&self, graph: &mut Graph) {
+        self.parts.trace(graph);
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -93,6 +93,13 @@ impl Checker {
             return self.conforms(partial, wanted).then_some(View::Method("unchanged", partial));
         }
         if let Some(collection) = self.acts_as(found) {
+            // An array is copied only for a type that cannot change.
+            if let Some(args) = self.library_args(found, "Array")
+                && let Ok(shared) = self.library_type("collection.IndexedSeq", args)
+                && self.conforms(shared, wanted)
+            {
+                return Some(View::Method("shared", shared));
+            }
             return self.conforms(collection, wanted).then_some(View::Method("wrapped", collection));
         }
         if let Some(args) = self.library_args(found, "Option") {

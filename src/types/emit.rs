@@ -68,7 +68,9 @@ impl Checker {
             op = self.shortcut(member, owner, receiver, &mut operands, ty.kind())?.unwrap_or(op);
         }
         let ty = if mode == Mode::Initialize { Type::UNIT } else { ty.without_wildcard() };
-        let value = Typed::new(Expr::Op(op, operands, site).with_kind(ty.kind(), site), ty);
+        let call = Expr::Op(op, operands, site);
+        let call = if matches!(self[method].target, Target::Library(..)) { self.watching(call, ty) } else { call };
+        let value = Typed::new(call.with_kind(ty.kind(), site), ty);
         Ok(if self.may_give_null(method) { value.perhaps_null() } else { value })
     }
 
@@ -174,7 +176,7 @@ impl Checker {
         let mut stores = Vec::new();
         for ancestor in self.class_ancestors(class).iter().filter_map(|ancestor| ancestor.class()) {
             let Some(layout) = self[ancestor].user.is_some().then(|| self.layout(ancestor)) else { continue };
-            let store = Op::SetField(layout.class, layout.environment_field(), Kind::Any);
+            let store = Op::SetField(layout.class, layout.environment_field());
             stores
                 .extend(layout.environment.map(|locals| (store, Expr::Op(Op::Environment(locals), Vec::new(), site))));
         }

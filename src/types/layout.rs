@@ -178,9 +178,9 @@ impl Checker {
         }
         for (index, id) in layout.fields.iter().enumerate() {
             let Variable { name, mutable, access, getter, owner, .. } = self[*id];
-            let (index, kind) = (layout.first_field + index, self.field_kind(*id));
+            let index = layout.first_field + index;
             if access.is_inherited() && getter.is_none() {
-                add_accessors(layout.class, name, index, mutable.then_some(kind));
+                add_accessors(layout.class, name, index, mutable);
             }
             for replaced in
                 self.overridden_fields(*id).unwrap_or_default().into_iter().filter(|it| self.may_be_replaced(*it))
@@ -189,7 +189,7 @@ impl Checker {
                 layout.class.add_method(setter_name(self.slot_name(replaced)), ignore);
             }
             if owner != Some(class) || self.may_be_replaced(*id) {
-                add_accessors(layout.class, self.slot_name(*id), index, Some(kind));
+                add_accessors(layout.class, self.slot_name(*id), index, true);
             }
         }
         if !self.user(class).is_trait() {
@@ -247,12 +247,11 @@ impl Checker {
     }
 }
 
-/// A getter, and a setter if the field's kind is given.
-fn add_accessors(class: &'static Class, name: &str, index: usize, settable: Option<Kind>) {
+fn add_accessors(class: &'static Class, name: &str, index: usize, is_settable: bool) {
     let local = |name| Local::new(name, Kind::Any, false);
     class.add_method(name, forwarder(name, vec![local("this")], Op::Field(class, index)));
-    if let Some(kind) = settable {
-        let setter = forwarder(name, vec![local("this"), local("value")], Op::SetField(class, index, kind));
+    if is_settable {
+        let setter = forwarder(name, vec![local("this"), local("value")], Op::SetField(class, index));
         class.add_method(setter_name(name), setter);
     }
 }

@@ -8,7 +8,7 @@ use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Expr, Local, Op, Unary};
-use crate::runtime::Kind;
+use crate::runtime::{Kind, SAME_IF_KNOWN};
 use crate::source::Span;
 
 /// Those that are words.
@@ -118,7 +118,13 @@ impl Checker {
             "==" => Ok(self.equality(left, right, whole)),
             "!=" => Ok(self.equality(left, right, whole).negated(whole)),
             "eq" | "ne" => {
-                let same = Typed::op(Op::Same, vec![left.code, right.code], Type::BOOLEAN, whole);
+                let lacks_identity = [left.ty, right.ty].into_iter().any(|ty| {
+                    ty.as_tuple().is_some()
+                        || self.is_library(ty, "String")
+                        || self.library_args(ty, "Option").is_some()
+                });
+                let test = if lacks_identity && !self.in_library() { Op::Rust(SAME_IF_KNOWN) } else { Op::Same };
+                let same = Typed::op(test, vec![left.code, right.code], Type::BOOLEAN, whole);
                 Ok(if name == "eq" { same } else { same.negated(whole) })
             }
             "+" if self.is_library(right.ty, "String")

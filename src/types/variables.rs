@@ -305,7 +305,7 @@ impl Checker {
             Storage::Global(global) => return op(Op::SetGlobal(global), [value], span),
             Storage::Abstract => Op::Invoke { name: setter_name(self[id].name), likely: None },
             _ => match self.field_of(id) {
-                Some((class, index)) => Op::SetField(class, index, self.field_kind(id)),
+                Some((class, index)) => Op::SetField(class, index),
                 None => Op::Invoke { name: setter_name(self.slot_name(id)), likely: None },
             },
         };

@@ -85,3 +85,10 @@ fn long_entries_behind_a_pipe() {
     let run = sprk(tempdir().unwrap().path(), &[], entries);
     assert_eq!(run.out, "140000\nval n: Int = 5000\nval m: List[Int] = List(2000)\n", "{}", run.err);
 }
+
+#[test]
+fn the_identity_of_equal_strings_is_refused_and_never_guessed_at() {
+    let run = run_script("val a = \"a\"\nprintln((a eq null, a ne \"b\"))\nprintln(new String(a) eq a)", &[]);
+    assert_eq!((run.status, &*run.out), (1, "(false,true)\n"));
+    assert!(run.err.contains("sprk does not support `eq` on equal strings"), "{}", run.err);
+}

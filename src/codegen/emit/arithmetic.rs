@@ -16,7 +16,6 @@ fn is_float(kind: Kind) -> bool {
 fn comparison(operator: Binary) -> Option<(IntCC, FloatCC)> {
     Some(match operator {
         Binary::Eq => (IntCC::Equal, FloatCC::Equal),
-        Binary::Ne => (IntCC::NotEqual, FloatCC::NotEqual),
         Binary::Lt => (IntCC::SignedLessThan, FloatCC::LessThan),
         Binary::Le => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
         Binary::Gt => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),

@@ -21,7 +21,7 @@ fn operand_kind(op: Op, position: usize) -> Kind {
         (Op::Binary(_, kind) | Op::Unary(_, kind) | Op::Convert(kind, _) | Op::Unbox(kind), _)
         | (Op::ArraySet(kind), 2) => kind,
         (Op::Make(class), index) => class.fields()[index].kind,
-        (Op::SetField(class, index, _), 1) => class.fields()[index].kind,
+        (Op::SetField(class, index), 1) => class.fields()[index].kind,
         _ => Kind::Any,
     }
 }
@@ -94,7 +94,7 @@ impl<'a> Emitter<'a> {
                 self.accept(owned, want)
             }
             Op::Field(class, index) => self.field(&all[0], class, index, want),
-            Op::SetField(class, index, _) => self.set_field(&all[0], class, index, &all[1]),
+            Op::SetField(class, index) => self.set_field(&all[0], class, index, &all[1]),
             Op::Some => self.some(all.swap_remove(0)),
             Op::IsSome => truth(self.is_some(&all[0])),
             Op::SomeValue => self.some_value(&all[0]),

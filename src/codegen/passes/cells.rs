@@ -23,7 +23,7 @@ pub fn rewrite(expr: &mut Expr, ids: &HashSet<u32>) {
     *expr = match expr {
         Expr::Local(local) if chosen(local) => op(Op::Field(class(local.kind), 0), [Expr::Local(handle(*local))]),
         Expr::Set(local, value) if chosen(local) => {
-            op(Op::SetField(class(local.kind), 0, local.kind), [Expr::Local(handle(*local)), take(value)])
+            op(Op::SetField(class(local.kind), 0), [Expr::Local(handle(*local)), take(value)])
         }
         Expr::Let(local, value) if chosen(local) => {
             Expr::Let(handle(*local), Box::new(op(Op::Make(class(local.kind)), [take(value)])))

@@ -35,7 +35,7 @@ impl Filling {
     fn add(&mut self, mut step: Expr) -> bool {
         match step {
             Expr::Block(steps) => steps.into_iter().all(|step| self.add(step)),
-            Expr::Op(Op::SetField(_, index, _), ref mut operands, _) if self.is_instance(&operands[0]) => {
+            Expr::Op(Op::SetField(_, index), ref mut operands, _) if self.is_instance(&operands[0]) => {
                 let (mut value, field) =
                     (take(&mut operands[1]), Local::new("", self.class.fields()[index].kind, false));
                 let is_apart = self.read_fields(&mut value);

@@ -1,7 +1,7 @@
 //! Combinations, permutations and subsets, in Scala's order.
 
 use crate::runtime::collections::{Family, Keyed, Layout, Role, elements, reserve};
-use crate::runtime::{Context, Iter, Result, Value, pull_fn};
+use crate::runtime::{Context, Iter, Result, Value, pull_with};
 
 pub fn combinations(cx: &mut Context, this: &Value, size: i32) -> Result<Iter> {
     let (distinct, ranks) = ranked(cx, this)?;
@@ -45,7 +45,7 @@ fn built(
     mut advance: impl FnMut(&mut Vec<usize>) -> Option<()> + Send + 'static,
 ) -> Iter {
     let family = Family::of(like);
-    Iter::new(pull_fn(move |cx| {
+    Iter::new(pull_with(distinct, move |cx, distinct| {
         let Some(ranks) = &mut pick else { return Ok(None) };
         let mut picked = reserve(cx, ranks.len())?;
         picked.extend(ranks.iter().map(|rank| distinct[*rank].clone()));

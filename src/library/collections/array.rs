@@ -3,12 +3,12 @@
 use super::count;
 use super::fold::FOREACH;
 use super::iterable::TO_ARRAY;
-use super::seq::{sorted_by, sorted_with};
+use super::seq::sorted_by;
 use super::transform::{FLAT_MAP, MAP, WITH_FILTER, flat_map, map};
 use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{Family, array_seq, sort};
+use crate::runtime::collections::{Family, WrappedArray, array_seq, sort, sorted_with};
 use crate::runtime::exception::ARRAY_INDEX;
 use crate::runtime::{Array, Context, Kind, Result, Value};
 use crate::{members, rust};
@@ -35,17 +35,18 @@ pub const ARRAY: Members = table(
         "def mapInPlace(f: A => A): Array[A] = { for (i <- indices) update(i, f(apply(i))); this }" => Scala,
             "Replaces each element with the result of `f`.", "Array(1, 2).mapInPlace(_ * 2)" => "Array(2, 4)";
         "def sortInPlace()(implicit ord: Ordering[A]): collection.Seq[A]" =>
-            rust!(|cx, this: Array, ord: &Value| rewrite(cx, this, |cx, mut all| sort(cx, &mut all, ord)
+            rust!(|cx, this: &Value, ord: &Value| rewrite(cx, this, |cx, mut all| sort(cx, &mut all, ord)
                 .map(|()| all))?),
             "Sorts the array itself.", "val a = Array(2, 1); a.sortInPlace(); a" => "Array(1, 2)";
         "def sortInPlaceBy[B](f: A => B)(implicit ord: Ordering[B]): collection.Seq[A]" =>
-            rust!(|cx, this: Array, f: &Value, ord: &Value| rewrite(cx, this, |cx, all| sorted_by(cx, &all, f, ord))?),
+            rust!(|cx, this: &Value, f: &Value, ord: &Value| rewrite(cx, this, |cx, all| sorted_by(cx, &all, f, ord))?),
             "Sorts the array itself by a key.", "val a = Array(1, 2); a.sortInPlaceBy(-_); a" => "Array(2, 1)";
         "def sortInPlaceWith(lt: (A, A) => Boolean): collection.Seq[A]" =>
-            rust!(|cx, this: Array, lt: &Value| rewrite(cx, this, |cx, all| sorted_with(cx, &all, lt))?),
+            rust!(|cx, this: &Value, lt: &Value| rewrite(cx, this, |cx, all| sorted_with(cx, this, &all, lt))?),
             "Sorts the array itself by a comparison.",
             "val a = Array(1, 2); a.sortInPlaceWith(_ > _); a" => "Array(2, 1)";
         "private def wrapped: IndexedSeq[A]" => rust!(|cx, this: Array| array_seq(this.to_vec()));
+        "private def shared: collection.IndexedSeq[A]" => rust!(|cx, this: Value| WrappedArray(this));
     },
 )
 .lacking("deep");
@@ -165,12 +166,13 @@ fn store(array: Array, start: usize, elements: Vec<Value>) {
     }
 }
 
+/// Gives the array as a sequence.
 pub fn rewrite(
     cx: &mut Context,
-    array: Array,
+    this: &Value,
     change: impl FnOnce(&mut Context, Vec<Value>) -> Result<Vec<Value>>,
 ) -> Result<Value> {
-    let changed = change(cx, array.to_vec())?;
-    store(array, 0, changed.clone());
-    Ok(array_seq(changed))
+    let array: Array = this.get(cx)?;
+    store(array, 0, change(cx, array.to_vec())?);
+    Ok(WrappedArray(this.clone()).into())
 }

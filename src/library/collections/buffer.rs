@@ -1,10 +1,10 @@
 //! Changing sequences in place.
 
 use super::count;
-use super::seq::{sorted_by, sorted_with};
+use super::seq::sorted_by;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{Buffer, BufferKind, elements, out_of_memory, sort};
+use crate::runtime::collections::{Buffer, BufferKind, elements, out_of_memory, sort, sorted_with};
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
@@ -45,7 +45,7 @@ pub const SEQ: Members = table(
             "Sorts the sequence itself by a key.",
             "collection.mutable.ArrayBuffer(1, 2).sortInPlaceBy(-_)" => "ArrayBuffer(2, 1)";
         "def sortInPlaceWith(lt: (A, A) => Boolean): this.type" =>
-            rust!(|cx, this: &Value, lt: &Value| rewrite(cx, this, |cx, all| sorted_with(cx, &all, lt))?),
+            rust!(|cx, this: &Value, lt: &Value| rewrite(cx, this, |cx, all| sorted_with(cx, this, &all, lt))?),
             "Sorts the sequence itself by a comparison.",
             "collection.mutable.ArrayBuffer(1, 2).sortInPlaceWith(_ > _)" => "ArrayBuffer(2, 1)";
         "private def become(elems: IterableOnce[A]): this.type" =>
@@ -96,6 +96,10 @@ pub const BUFFER: Members = table(
             rust!(|cx, this: &Buffer, index: i32, n: i32| match n {
                 ..0 => return Err(ILLEGAL_ARGUMENT.throw(cx, format!("removing negative number of elements: {n}"))),
                 0 => (),
+                _ if this.kind.is_deque() => {
+                    let room = this.lock().len().saturating_sub(count(index));
+                    this.splice(cx, index, count(n).min(room.max(1)), Vec::new())?
+                }
                 _ => this.splice(cx, index, count(n), Vec::new())?,
             }),
             "Removes `count` elements from a position on.",

@@ -2,7 +2,6 @@
 //!
 //! A member's name is that of the calls, and its parameters are theirs in order. The checker does the replacing.
 
-use super::Pair;
 use super::transform::general;
 use crate::ir::Op;
 use crate::library::Body::{self, Scala};
@@ -46,7 +45,12 @@ macro_rules! chains {
         "private def asArray[B](that: IterableOnce[B]): Array[B]" =>
             rust!(|cx, this: &Value, that: &Value| beside(cx, this, that)?);
         "private def zipWith[B, R](that: IterableOnce[B], f: (A, B) => R): CC[R]" =>
-            rust!(|cx, this: &Value, that: &Value, f: &Value| zip_with(cx, this, that, f)?);
+            rust!(|cx, this: &Value, that: &Value, f: &Value| {
+                // `zip` would have computed all that it takes before the function ran.
+                let is_computed = Family::of(that).is_lazy() && !Family::of(this).is_lazy();
+                let that = if is_computed { beside(cx, this, that)? } else { that.clone() };
+                zip_with(cx, this, &that, f)?
+            });
     }};
 }
 
@@ -68,9 +72,8 @@ fn beside(cx: &mut Context, this: &Value, that: &Value) -> Result<Value> {
     if let Some((ours, theirs)) = Direct::of(this).zip(Direct::of(that)) {
         return Family::Array.tabulate(cx, ours.count().min(theirs.count()), |_, index| Ok(theirs.at(index)));
     }
-    let ours = this.iterate(cx)?;
-    let pairs = stages::zip(cx, ours, that.clone())?;
-    stages::mapped(pairs, |cx, pair| Ok(pair.get::<Pair>(cx)?.1.clone())).collect(cx).map(Value::array)
+    let pairs = stages::zipped(this.iterate(cx)?, that.iterate(cx)?);
+    stages::field(cx, pairs, 1.into())?.collect(cx).map(Value::array)
 }
 
 pub fn zip_with(cx: &mut Context, this: &Value, that: &Value, f: &Value) -> Result<Value> {
@@ -79,6 +82,5 @@ pub fn zip_with(cx: &mut Context, this: &Value, that: &Value, f: &Value) -> Resu
         let len = ours.count().min(theirs.count());
         return family.tabulate(cx, len, |cx, index| f.apply(cx, [&ours.at(index), &theirs.at(index)]));
     }
-    let pairs = family.staged(cx, this, stages::zip, that)?;
-    family.staged(cx, &pairs, stages::map_pairs, f)
+    family.staged(cx, this, stages::zip_with, &(that, f).into())
 }

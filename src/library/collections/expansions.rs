@@ -5,7 +5,7 @@
 use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{Member, Members, table};
-use crate::runtime::collections::{Family, Gathering, known_len, rebuild, rebuild_general};
+use crate::runtime::collections::{Family, Gathering, filtered, known_len, rebuild, rebuild_general};
 use crate::runtime::{Array, Value, order};
 use crate::{members, rust};
 
@@ -26,7 +26,7 @@ macro_rules! expansions {
         concat!("private def `filter.expanded`(p: A => Boolean): Any = ", $($guard, " filter(x => p(x)) else ",)? "{
             val kept = fewGathering
             foreach(x => if (p(x)) gather(kept, x))
-            selected(kept)
+            filtered(kept)
         }") => Scala;
         concat!("private def `filterNot.expanded`(p: A => Boolean): Any = ", $($guard, " filterNot(x => p(x)) else ",)?
             "`filter.expanded`(x => !p(x))") => Scala;
@@ -102,6 +102,8 @@ pub const GATHERING: Members = table(
             rust!(|cx, _this: &Value, ord: &Value, a: &Value, b: &Value| order::compare(cx, ord, a, b)? as i32);
         "private def transformed(all: AnyRef): Any" =>
             rust!(|cx, this: &Value, all: &Gathering| rebuild_general(cx, this, all.take())?);
+        "private def filtered(kept: AnyRef): Any" =>
+            rust!(|cx, this: &Value, kept: &Gathering| filtered(cx, this, kept.take())?);
         "private def selected(kept: AnyRef): Any" =>
             rust!(|cx, this: &Value, kept: &Gathering| rebuild(cx, this, kept.take())?);
     },

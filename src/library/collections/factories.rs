@@ -9,7 +9,7 @@ use crate::runtime::collections::{
     Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, copy_of, elements, stages,
 };
 use crate::runtime::collections::{Keyed, Role};
-use crate::runtime::{Context, Iter, Result, RustFn, Value, pull_fn, pull_values};
+use crate::runtime::{Context, Iter, Result, RustFn, Trace, Value, pull_primitives, pull_with};
 use crate::{members, rust};
 
 /// `$name` is the type as the library's signatures spell it, and `$path` as a program can without an import.
@@ -221,31 +221,30 @@ fn pending<'a>(cx: &Context, builder: &'a Value) -> Result<&'a Buffer> {
 }
 
 /// Of what a function gives for each index. A lazy family calls it as the elements are read.
-fn generate(
+fn generate<S: Trace + Send + 'static>(
     cx: &mut Context,
     family: Family,
     len: i32,
-    mut element_at: impl FnMut(&mut Context, i32) -> Result<Value> + Send + 'static,
+    mut held: S,
+    element_at: impl Fn(&mut Context, &mut S, Value) -> Result<Value> + Send + 'static,
 ) -> Result<Value> {
     if family.is_lazy() {
-        let indices = pull_values((0..len).map(Value::from));
-        let elements = stages::mapped(indices, move |cx, index| index.get(cx).and_then(|index| element_at(cx, index)));
+        let elements = stages::mapped(pull_primitives(0..len), held, element_at);
         return family.convert(cx, &Iter::of_size(elements, Some(count(len))).into());
     }
-    family.tabulate(cx, count(len), |cx, index| element_at(cx, index as i32))
+    family.tabulate(cx, count(len), |cx, index| element_at(cx, &mut held, (index as i32).into()))
 }
 
 fn fill(cx: &mut Context, family: Family, len: i32, element: Value) -> Result<Value> {
-    generate(cx, family, len, move |cx, _| element.apply(cx, []))
+    generate(cx, family, len, element, |cx, element, _| element.apply(cx, []))
 }
 
 fn tabulate(cx: &mut Context, family: Family, len: i32, f: Value) -> Result<Value> {
-    generate(cx, family, len, move |cx, index| f.apply(cx, [&index.into()]))
+    generate(cx, family, len, f, |cx, f, index| f.apply(cx, [&index]))
 }
 
 fn iterate(cx: &mut Context, family: Family, len: i32, start: Value, f: Value) -> Result<Value> {
-    let mut elements = iterated(start, f);
-    generate(cx, family, len, move |cx, _| elements.next(cx).map(Option::unwrap_or_default))
+    generate(cx, family, len, iterated(start, f), |cx, elements, _| elements.next(cx).map(Option::unwrap_or_default))
 }
 
 fn range(cx: &mut Context, family: Family, start: &Value, end: &Value, step: &Value) -> Result<Value> {
@@ -254,15 +253,14 @@ fn range(cx: &mut Context, family: Family, start: &Value, end: &Value, step: &Va
 }
 
 fn unfolded(state: Value, f: Value) -> Value {
-    let mut state = Some(state);
-    let source = pull_fn(move |cx| {
+    let source = pull_with((Some(state), f), |cx, (state, f)| {
         let Some(step) =
             state.take().map(|state| f.apply(cx, [&state])).transpose()?.and_then(|step| step.some_value())
         else {
             return Ok(None);
         };
         let (element, next): super::Pair = step.get(cx)?;
-        state = Some(next.clone());
+        *state = Some(next.clone());
         Ok(Some(element.clone()))
     });
     Iter::new(source).into()

@@ -219,7 +219,7 @@ pub fn first<T>(
     Ok(found)
 }
 
-pub fn contains(cx: &mut Context, collection: &Value, wanted: &Value) -> Result<bool> {
+fn contains(cx: &mut Context, collection: &Value, wanted: &Value) -> Result<bool> {
     match Range::of(collection).and_then(|range| range.contains(wanted)) {
         Some(found) => Ok(found),
         None => scan(cx, collection, |cx, element| Ok(!element.equals(cx, wanted)?)).map(|all| !all),
@@ -234,7 +234,7 @@ pub fn corresponds(
 ) -> Result<bool> {
     let mut theirs = theirs.iterate(cx)?;
     let all = scan(cx, ours, |cx, a| theirs.next(cx)?.map_or(Ok(false), |b| agree(cx, a, &b)))?;
-    Ok(all && theirs.next(cx)?.is_none())
+    Ok(all && theirs.has_next(cx)?.map_or_else(|| theirs.next(cx).map(|next| next.is_none()), |more| Ok(!more))?)
 }
 
 pub fn join(cx: &mut Context, collection: &Value, [start, separator, end]: [&str; 3]) -> Result<Value> {

@@ -1,31 +1,29 @@
 //! Dividing a collection into groups.
 
 use super::nested::build_each;
-use super::transform::general;
+use super::transform::{filter, general};
 use crate::library::Body::Scala;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Family, Keyed, Layout, Range, Role, SeqKind, Sequence, drop_right, each, known_len, len, map, push, slice, stages,
-    with_default_of,
+    Family, Keyed, Layout, Range, Role, SeqKind, Sequence, each, init, is_empty, known_len, map, push, rebuild, slice,
+    stages, with_default_of,
 };
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
-use crate::runtime::{Context, Iter, Result, Value, pull_fn};
+use crate::runtime::{Context, Iter, Kind, Result, Value, pull_with};
 use crate::{members, rust};
 
 pub const GROUPS: Members = table(
     "Iterable[A]",
     members! {
         "def partition(p: A => Boolean): (This, This)" =>
-            rust!(|cx, this: &Value, p: &Value| {
-                let sides = divide(cx, this, &Family::of(this), |cx, element| {
-                    Ok((p.test(cx, [element])?, element.clone()))
-                })?;
-                Value::tuple(sides.into_iter().map(|side| with_default_of(this, side)))
-            }),
+            rust!(|cx, this: &Value, p: &Value| partition(cx, this, p)?),
             "The elements that pass the test, and those that fail it.",
             "List(1, 2, 3).partition(_ > 1)" => "(List(2, 3),List(1))";
         "def partitionMap[B, C](f: A => Either[B, C]): (CC[B], CC[C]) =
-            splitBy(a => f(a).fold[(Boolean, Any)](b => (true, b), c => (false, c)))" => Scala,
+            if (isLazy) {
+                val sides = map(f).partition(_.isLeft)
+                (sides._1.map(_.swap.toOption.get), sides._2.map(_.toOption.get)).asInstanceOf[(CC[B], CC[C])]
+            } else splitBy(a => f(a).fold[(Boolean, Any)](b => (true, b), c => (false, c)))" => Scala,
             "The `Left` results of `f`, and the `Right` ones.",
             "List(1, 2).partitionMap(n => if (n > 1) Left(n) else Right(-n))" => "(List(2),List(-1))";
         "private def splitBy[B, C](f: A => (Boolean, Any)): (CC[B], CC[C])" =>
@@ -36,11 +34,11 @@ pub const GROUPS: Members = table(
             })?));
         "def groupBy[K](f: A => K): Map[K, This]" =>
             rust!(|cx, this: &Value, f: &Value| {
-                let (family, is_array) = (Family::of(this), this.as_array().is_some());
+                let is_array = this.as_array().is_some();
                 let add = |cx: &mut Context, group: &mut Vec<Value>, element: &Value| push(cx, group, element.clone());
                 // The groups of an array or a string go through `toMap`, so few of them make a plain map.
                 let layout = if is_array { Layout::Plain } else { Layout::Hashed };
-                let groups = by_key(cx, this, f, &layout, add, |cx, group| family.build(cx, group))?;
+                let groups = by_key(cx, this, f, &layout, add, |cx, group| rebuild(cx, this, group))?;
                 if this.as_str().is_some() { map(cx, groups.elements())? } else { groups.into() }
             }),
             "The elements, grouped by a key.", "List(1, 2, 3).groupBy(_ % 2).apply(1)" => "List(1, 3)";
@@ -68,7 +66,7 @@ pub const GROUPS: Members = table(
             }),
             "The results of `f`, combined for each key.",
             "List(\"a\", \"b\", \"a\").groupMapReduce(identity)(_ => 1)(_ + _)" => "Map(a -> 2, b -> 1)";
-        "def grouped(size: Int): Iterator[This]" => rust!(|cx, this: &Value, size: i32| windows(cx, this, size, size)?),
+        "def grouped(size: Int): Iterator[This]" => rust!(|cx, this: &Value, size: i32| groups(cx, this, size)?),
             "Groups of `size` elements. The last may be shorter.",
             "List(1, 2, 3).grouped(2).toList" => "List(List(1, 2), List(3))";
         "def sliding(size: Int, step: Int = 1): Iterator[This]" =>
@@ -76,15 +74,24 @@ pub const GROUPS: Members = table(
             "Windows of `size` elements that start `step` apart.",
             "List(1, 2, 3).sliding(2).toList" => "List(List(1, 2), List(2, 3))";
         "def tails: Iterator[This]" =>
-            rust!(|cx, this: &Value| shrinking(cx, this, |cx, rest| slice(cx, rest, 1, usize::MAX))?),
+            rust!(|cx, this: &Value| shrinking(this, |cx, rest| slice(cx, rest, 1, usize::MAX))),
             "The collection, then its tail, and so on until it is empty.",
             "List(1, 2).tails.toList" => "List(List(1, 2), List(2), List())";
         "def inits: Iterator[This]" =>
-            rust!(|cx, this: &Value| shrinking(cx, this, |cx, rest| drop_right(cx, rest, 1))?),
+            rust!(|cx, this: &Value| shrinking(this, init)),
             "The collection, then its `init`, and so on until it is empty.",
             "List(1, 2).inits.toList" => "List(List(1, 2), List(1), List())";
     },
 );
+
+fn partition(cx: &mut Context, this: &Value, p: &Value) -> Result<Value> {
+    let family = Family::of(this);
+    if family.is_lazy() {
+        return Ok((filter(cx, this, p, true)?, filter(cx, this, p, false)?).into());
+    }
+    let sides = divide(cx, this, &family, |cx, element| Ok((p.test(cx, [element])?, element.clone())))?;
+    Ok(Value::tuple(sides.into_iter().map(|side| with_default_of(this, side))))
+}
 
 /// The function says whether its result belongs in the first of two collections.
 fn divide(
@@ -132,6 +139,12 @@ fn by_key<G: Default>(
     Ok(result)
 }
 
+fn groups(cx: &mut Context, this: &Value, size: i32) -> Result<Iter> {
+    let is_numeric = Range::of(this).is_some_and(|range| range.kind != Kind::Int);
+    let source = if is_numeric { Family::Iterator.convert(cx, this)? } else { this.clone() };
+    windows(cx, &source, size, size)
+}
+
 /// An iterator's windows are `ArraySeq`s; a collection's are of its own type.
 pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<Iter> {
     if size < 1 || step < 1 {
@@ -140,13 +153,13 @@ pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<I
     }
     let (size, step) = (size as usize, step as usize);
     let is_sliced = |sequence: &Sequence| sequence.flat().is_some() && sequence.kind == sequence.kind.rebuilt();
-    let slices_quickly = Range::of(this).is_some() || this.is_ascii() || this.as_native().is_some_and(is_sliced);
+    let slices_quickly = Range::of_ints(this).is_some() || this.is_ascii() || this.as_native().is_some_and(is_sliced);
     if let Some(len) = known_len(this).filter(|_| slices_quickly) {
         // A window must hold something that the one before did not.
-        let (whole, mut starts) = (this.clone(), (0..len).step_by(step));
+        let mut starts = (0..len).step_by(step);
         let is_new = move |from: &usize| *from == 0 || from - step + size < len;
-        let windows = pull_fn(move |cx| {
-            starts.next().filter(is_new).map(|from| slice(cx, &whole, from, from + size)).transpose()
+        let windows = pull_with(this.clone(), move |cx, whole| {
+            starts.next().filter(is_new).map(|from| slice(cx, whole, from, from + size)).transpose()
         });
         return Ok(Iter::of_groups(windows, size));
     }
@@ -158,21 +171,19 @@ pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<I
         }
         family => family,
     };
-    Ok(Iter::of_groups(
-        stages::sliding(this.iterate(cx)?, size, step, move |cx, window| family.build(cx, window)),
-        size,
-    ))
+    Ok(Iter::of_groups(stages::sliding(this.iterate(cx)?, size, step, family), size))
 }
 
-/// The collection, and each that `shorten` makes from the one before, given the length that it must have.
-fn shrinking(cx: &mut Context, this: &Value, shorten: fn(&mut Context, &Value) -> Result<Value>) -> Result<Iter> {
-    let whole = len(cx, this)?;
-    let (mut rest, mut lengths) = (this.clone(), (0..=whole).rev());
-    Ok(Iter::new(pull_fn(move |cx| {
-        let Some(len) = lengths.next() else { return Ok(None) };
-        if len < whole {
-            rest = shorten(cx, &rest)?;
+/// The collection, and each that `shorten` makes from the one before, until one is empty.
+fn shrinking(this: &Value, shorten: fn(&mut Context, &Value) -> Result<Value>) -> Iter {
+    let mut is_first = true;
+    Iter::new(pull_with(Some(this.clone()), move |cx, rest| {
+        if !std::mem::take(&mut is_first) {
+            *rest = match rest.take() {
+                Some(before) if !is_empty(cx, &before)? => Some(shorten(cx, &before)?),
+                _ => None,
+            };
         }
-        Ok(Some(rest.clone()))
-    })))
+        Ok(rest.clone())
+    }))
 }

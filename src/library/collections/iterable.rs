@@ -11,7 +11,8 @@ use crate::runtime::collections::{
     BufferKind, End, Family, Layout, LazyView, SeqKind, Step, drop_right, head, init, is_immutable_seq, is_indexed,
 };
 use crate::runtime::collections::{
-    is_iterable, known_len, last, len, lookup, rebuild, scan, slice, stages, tail, wrapped_string,
+    WrappedArray, fitted, is_iterable, known_len, last, lookup, rebuild, scan, slice, stages, tail, take_right,
+    wrapped_string,
 };
 use crate::runtime::{Array, Context, Result, Value};
 use crate::{members, rust, rust_fn};
@@ -22,7 +23,10 @@ pub const TO_ARRAY: Body = rust!(|cx, this: &Value| Family::Array.convert(cx, th
 pub const TO_BUFFER: Body = rust!(|cx, this: &Value| Family::Buffer(BufferKind::ArrayBuffer).convert(cx, this)?);
 pub const TO_SEQ: Body =
     rust!(|cx, this: &Value| if is_immutable_seq(this) { this.clone() } else { to_seq(cx, this, SeqKind::List)? });
-pub const VIEW: Body = rust!(|cx, this: &Value| LazyView::new(this, Step::Whole, &Value::NULL));
+pub const VIEW: Body = rust!(|cx, this: &Value| match Family::of(this) {
+    Family::View => this.clone(),
+    _ => LazyView::new(this, Step::Whole, &Value::NULL).into(),
+});
 
 pub const CONVERSIONS: Members = table(
     "IterableOnce[A]",
@@ -40,6 +44,8 @@ pub const CONVERSIONS: Members = table(
         "def toIterable: Iterable[A]" =>
             rust!(|cx, this: &Value| if is_iterable(this) {
                 this.clone()
+            } else if this.as_array().is_some() {
+                WrappedArray(this.clone()).into()
             } else {
                 to_seq(cx, this, SeqKind::List)?
             }),
@@ -67,10 +73,7 @@ pub const TAIL: Body = rust!(|cx, this: &Value| tail(cx, this)?);
 pub const INIT: Body = rust!(|cx, this: &Value| init(cx, this)?);
 pub const HEAD: Body = Body::Op(|| Op::Query(Query::Element, rust_fn!(|cx, this: &Value| head(cx, this)?)));
 pub const LAST: Body = rust!(|cx, this: &Value| last(cx, this)?.ok_or_else(|| End::Last.missing(cx, this))?);
-const TAKE_RIGHT: Body = rust!(|cx, this: &Value, n: i32| {
-    let from = len(cx, this)?.saturating_sub(count(n));
-    slice(cx, this, from, usize::MAX)?
-});
+const TAKE_RIGHT: Body = rust!(|cx, this: &Value, n: i32| take_right(cx, this, count(n))?);
 pub const DROP_RIGHT: Body = rust!(|cx, this: &Value, n: i32| drop_right(cx, this, count(n))?);
 pub const SIZE_COMPARE: Body = Body::Op(|| {
     Op::Query(Query::SizeCompare, rust_fn!(|cx, this: &Value, size: i32| compare_size(cx, this, size)? as i32))
@@ -139,7 +142,7 @@ fn to_seq(cx: &mut Context, source: &Value, otherwise: SeqKind) -> Result<Value>
 }
 
 fn split(cx: &mut Context, this: &Value, at: usize) -> Result<(Value, Value)> {
-    Ok((slice(cx, this, 0, at)?, slice(cx, this, at, usize::MAX)?))
+    Ok((fitted(slice(cx, this, 0, at)?), fitted(slice(cx, this, at, usize::MAX)?)))
 }
 
 fn compare_size(cx: &mut Context, this: &Value, size: i32) -> Result<Ordering> {
@@ -155,7 +158,7 @@ fn compare_size(cx: &mut Context, this: &Value, size: i32) -> Result<Ordering> {
 
 fn copy_to(cx: &mut Context, source: &Value, array: Array, start: i32, most: usize) -> Result<i32> {
     let room = most.min(array.len().saturating_sub(count(start)));
-    let copied = stages::taken(source.iterate(cx)?, room).collect(cx)?;
+    let copied = stages::sliced(source.iterate(cx)?, 0, room).collect(cx)?;
     for (index, element) in (start..).zip(&copied) {
         array.set(index as usize, element.clone()).ok_or_else(|| array.out_of_bounds(cx, index))?;
     }

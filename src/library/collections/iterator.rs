@@ -3,7 +3,7 @@
 use super::fold::{CONTAINS, SIZE};
 use super::group::windows;
 use super::search::{INDEX_OF, INDEX_WHERE, SAME_ELEMENTS};
-use super::seq::{DISTINCT, DISTINCT_BY, PAD_TO};
+use super::seq::{DISTINCT, DISTINCT_BY, PAD_TO, PATCH};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{Family, LazyList, stages};
@@ -46,6 +46,8 @@ pub const ITERATOR: Members = table(
             "The first element for each key.", "Iterator(1, 3, 2).distinctBy(_ % 2).toList" => "List(1, 2)";
         "def padTo[B >: A](len: Int, elem: B): Iterator[B]" => PAD_TO,
             "Filled up at the end to a length.", "Iterator(1).padTo(2, 0).toList" => "List(1, 0)";
+        "def patch[B >: A](from: Int, other: Iterator[B], replaced: Int): Iterator[B]" => PATCH,
+            "With some elements replaced by others.", "Iterator(1, 2).patch(1, Iterator(8), 1).toList" => "List(1, 8)";
         "def grouped(size: Int): Iterator.GroupedIterator[A]" =>
             rust!(|cx, this: &Value, size: i32| windows(cx, this, size, size)?),
             "Groups of `size` elements. The last may be shorter.",
@@ -81,8 +83,7 @@ pub const ITERATOR: Members = table(
         }" => Scala,
             "The first `n` elements, and the rest.", "Iterator(1, 2, 3).splitAt(1)._2.toList" => "List(2, 3)";
     },
-)
-.lacking("patch");
+);
 
 pub const BUFFERED: Members = table(
     "BufferedIterator[A]",
@@ -112,7 +113,7 @@ pub const GROUPED: Members = table(
 
 const FROM: Body = rust!(|cx, start: i32, step: i32| {
     let mut next = start.wrapping_sub(step);
-    Iter::new(stages::generated(move |_| {
+    Iter::new(stages::generated((), move |_, ()| {
         next = next.wrapping_add(step);
         Ok(next.into())
     }))
@@ -126,7 +127,7 @@ pub const COMPANION: Members = table(
         "def from(start: Int, step: Int = 1): Iterator[Int]" => FROM,
             "Counts without end.", "Iterator.from(5).take(2).toList" => "List(5, 6)";
         "def continually[A](elem: => A): Iterator[A]" =>
-            rust!(|cx, element: Value| Iter::new(stages::generated(move |cx| element.apply(cx, [])))),
+            rust!(|cx, element: Value| Iter::new(stages::generated(element, |cx, element| element.apply(cx, [])))),
             "Computes the expression again for each element, without end.",
             "Iterator.continually(7).take(2).toList" => "List(7, 7)";
         "def iterate[A](start: A)(f: A => A): Iterator[A]" =>
@@ -138,18 +139,17 @@ pub const COMPANION: Members = table(
 
 /// The elements of a collection, then those of what a function gives.
 fn then(first: Value, later: Value) -> Box<dyn Pull> {
-    let (mut first, mut later) = (Some(first), Some(later));
-    stages::chained(move |cx| match first.take() {
+    stages::chained((Some(first), Some(later)), |cx, (first, later)| match first.take() {
         None => later.take().map(|later| later.apply(cx, [])).transpose(),
         first => Ok(first),
     })
 }
 
-pub fn iterated(mut current: Value, f: Value) -> Box<dyn Pull> {
+pub fn iterated(start: Value, f: Value) -> Box<dyn Pull> {
     let mut is_first = true;
-    stages::generated(move |cx| {
+    stages::generated((start, f), move |cx, (current, f)| {
         if !std::mem::take(&mut is_first) {
-            current = f.apply(cx, [&current])?;
+            *current = f.apply(cx, [current])?;
         }
         Ok(current.clone())
     })

@@ -69,7 +69,7 @@ const COLLECTION: Members = table(
         "def contains(elem: Any): Boolean" =>
             rust!(|cx, this: &Value, wanted: &Value| match this.as_native::<Keyed>() {
                 Some(set) => set.contains(cx, wanted)?,
-                None => super::fold::contains(cx, this, wanted)?,
+                None => !scan(cx, this, |cx, own| Ok(!wanted.java_equals(cx, own)?))?,
             }),
             "Whether an element equals this one.", "java.util.List.of(1).contains(1)" => "true";
         "def containsAll(that: java.util.Collection[_]): Boolean = that.asScala.forall(a => contains(a))" => Scala,
@@ -132,7 +132,12 @@ const LIST: Members = table(
             "The position of the first equal element, or -1.", "java.util.List.of(5, 6).indexOf(6)" => "1";
         "def lastIndexOf(elem: Any): Int = asScala.lastIndexOf(elem)" => Scala,
             "The position of the last equal element, or -1.", "java.util.List.of(5, 5).lastIndexOf(5)" => "1";
-        "def subList(from: Int, until: Int): java.util.List[A] = detached((from until until).map(i => get(i)))" =>
+        "def subList(from: Int, until: Int): java.util.List[A] = {
+            if (from < 0) throw new IndexOutOfBoundsException(\"fromIndex = \" + from)
+            if (until > size()) throw new IndexOutOfBoundsException(\"toIndex = \" + until)
+            if (from > until) throw new IllegalArgumentException(s\"fromIndex($from) > toIndex($until)\")
+            detached((from until until).map(i => get(i)))
+        }" =>
             Scala,
             "The elements from one position up to another, as a copy that cannot be changed.",
             "java.util.List.of(5, 6, 7).subList(1, 2)" => "[6]";

@@ -28,7 +28,7 @@ pub const ARRAYS: Members = table(
         "def hashCode[A](a: Array[A]): Int" => rust!(|cx, array: Array| java_hash(cx, &array.to_vec())?),
             "A hash of the elements.", "java.util.Arrays.hashCode(Array(1, 2))" => "994";
         "def sort[A](a: Array[A])(implicit ord: Ordering[A]): Unit" =>
-            rust!(|cx, all: Array, ord: &Value| drop(array::rewrite(cx, all, |cx, mut all| sort(
+            rust!(|cx, all: &Value, ord: &Value| drop(array::rewrite(cx, all, |cx, mut all| sort(
                 cx, &mut all, ord
             )
             .map(|()| all))?)),

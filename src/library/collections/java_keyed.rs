@@ -33,17 +33,19 @@ pub const MAP: Members = table(
             rust!(|cx, this: &Keyed, key: Value, value: Value| this.put(cx, (key, value))?.unwrap_or_default()),
             "Sets the value for a key, and gives the one that it had, or null.",
             "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m" => "{1=5}";
-        "def putIfAbsent(key: K, value: V): V = if (containsKey(key)) get(key) else put(key, value)" => Scala,
+        "def putIfAbsent(key: K, value: V): V = if (get(key) != null) get(key) else put(key, value)" => Scala,
             "Sets the value for a key that has none.",
             "val m = new java.util.HashMap[Int, Int]; m.putIfAbsent(1, 5); m.putIfAbsent(1, 6); m" => "{1=5}";
         "def putAll(that: java.util.Map[K, V]): Unit = that.forEach((k, v) => put(k, v))" => Scala,
             "Adds entries.", "val m = new java.util.HashMap[Int, Int]; m.putAll(Map(1 -> 5).asJava); m" => "{1=5}";
-        "def computeIfAbsent(key: K, f: K => V): V = asScala.getOrElseUpdate(key, f(key))" => Scala,
+        "private def putComputed(key: K, value: V): Unit" =>
+            rust!(|cx, this: &Keyed, key: Value, value: Value| drop(this.put_computed(cx, (key, value))?));
+        "def computeIfAbsent(key: K, f: K => V): V = if (get(key) == null) compute(key, (k, _) => f(k)) else get(key)" => Scala,
             "The value for a key, which is first computed if it is missing.",
             "new java.util.HashMap[Int, Int]().computeIfAbsent(2, k => k * k)" => "4";
         "def compute(key: K, f: (K, V) => V): V = {
             val next = f(key, get(key))
-            if (next == null) remove(key) else put(key, next)
+            if (next == null) remove(key) else putComputed(key, next)
             next
         }" => Scala,
             "Sets the value from the old one, or from null. A result of null removes the key.",
@@ -64,7 +66,7 @@ pub const MAP: Members = table(
             "Whether there are no entries.", "Map(1 -> 5).asJava.isEmpty()" => "false";
         "def clear(): Unit" => mutable_keyed::CLEAR,
             "Removes every entry.", "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.clear(); m" => "{}";
-        "def keySet(): java.util.Set[K]" => rust!(|cx, this: &Keyed| this.seen_as(Role::Keys, Face::Java)),
+        "def keySet(): java.util.Set[K]" => rust!(|cx, this: &Value| super::map::key_set(cx, this, Face::Java)?),
             "The keys.", "Map(1 -> 5).asJava.keySet()" => "[1]";
         "def entrySet(): java.util.Set[java.util.Map.Entry[K, V]]" => rust!(|cx, this: &Keyed| {
             let entries = this.entries().into_iter().map(|(key, value)| JavaEntry(key, value).into());

@@ -29,7 +29,7 @@ macro_rules! tables {
                 "`start`, then `f` of each element before, without end.",
                 concat!($name, ".iterate(1)(_ * 2).apply(3)") => "8";
             concat!("def cons[A](head: A, tail: => ", $name, "[A]): ", $name, "[A]") =>
-                rust!(|cx, head: Value, tail: Value| LazyList::cons(head, tail, $is_stream)),
+                rust!(|cx, head: Value, tail: Value| LazyList::cons(cx, head, tail, $is_stream)),
                 "What `head #:: tail` means. The tail is computed when it is first read.",
                 concat!("def from(n: Int): ", $name, "[Int] = n #:: from(n + 1); from(1)(2)") => "3";
         });

@@ -6,26 +6,29 @@ use super::transform::{flat_map, map};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Face, Family, Keyed, Layout, LazyView, LiveValues, Role, SeqKind, Step, each, key_not_found, stages, value_for,
+    Face, Family, Keyed, Layout, LazyView, LiveValues, Role, SeqKind, Step, advertised_len, each, fitted,
+    key_not_found, stages, value_for,
 };
 use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
 
 const GET: Body = rust!(|cx, this: &Value, key: &Value| value_for(cx, this, key)?);
 const CONTAINS: Body = rust!(|cx, this: &Value, key: &Value| value_for(cx, this, key)?.is_some());
-const KEY_SET: Body = rust!(|cx, this: &Keyed| this.seen_as(Role::Keys, Face::Scala));
+pub const KEY_SET: Body = rust!(|cx, this: &Value| key_set(cx, this, Face::Scala)?);
 const MAP_VALUES: Body = rust!(|cx, this: &Value, f: &Value| LazyView::new(this, Step::MapValues, f));
 const FILTER_KEYS: Body = rust!(|cx, this: &Value, p: &Value| LazyView::new(this, Step::FilterKeys, p));
-pub const VALUES: Body = rust!(|cx, this: &Keyed| match this.is_mutable() || this.face == Face::Java {
-    true => LiveValues(this.clone()).into(),
-    false => SeqKind::Values.of(this.values()),
+pub const VALUES: Body = rust!(|cx, this: &Value| match this.get::<&Keyed>(cx)? {
+    map if map.is_mutable() || map.face == Face::Java => cx.shared().cycles.alias(this, LiveValues(map.clone())),
+    map => SeqKind::Values.of(map.values()),
 });
 pub const WITH_ONE: Body = rust!(|cx, this: &Keyed, element: &Value| {
     let (key, value) = this.entry(cx, element)?;
-    this.with(cx, &key, &value)?
+    match this.is_mutable() {
+        true => fitted(with_all(cx, &this.with_default(None), &Value::some(element))?),
+        false => this.with(cx, &key, &value)?,
+    }
 });
-pub const WITH_ALL: Body =
-    rust!(|cx, this: &Keyed, more: &Value| changed(cx, this, |cx, copy| copy.insert_all(cx, more))?);
+pub const WITH_ALL: Body = rust!(|cx, this: &Keyed, more: &Value| with_all(cx, this, more)?);
 pub const WITHOUT_ONE: Body =
     rust!(|cx, this: &Keyed, key: &Value| changed(cx, this, |cx, copy| copy.delete(cx, key))?);
 pub const WITHOUT_ALL: Body =
@@ -48,7 +51,7 @@ pub const MAP: Members = table(
             "The same as `contains`.", "Map(1 -> 5).isDefinedAt(2)" => "false";
         "def keySet: collection.Set[K]" => KEY_SET,
             "The keys, as a set.", "collection.mutable.Map(1 -> 5).keySet" => "Set(1)";
-        "def keys: Iterable[K]" => rust!(|cx, this: &Keyed| keys(this)),
+        "def keys: Iterable[K]" => rust!(|cx, this: &Value| keys(cx, this)?),
             "The keys.", "Map(1 -> 5, 2 -> 6).keys" => "Set(1, 2)";
         "def values: Iterable[V]" => VALUES, "The values.", "Map(1 -> 5, 2 -> 6).values.sum" => "11";
         "def keysIterator: Iterator[K] = keys.iterator" => Scala,
@@ -58,7 +61,11 @@ pub const MAP: Members = table(
         "def foreachEntry[U](f: (K, V) => U): Unit = foreach(entry => f(entry._1, entry._2))" => Scala,
             "Runs `f` on each key and its value.", "var n = 0; Map(2 -> 5).foreachEntry(n += _ * _); n" => "10";
         "def map[K2, V2](f: ((K, V)) => (K2, V2)): CC[K2, V2]" =>
-            rust!(|cx, this: &Value, f: &Value| map(cx, this, &Family::of(this).of_pairs(), f)?),
+            rust!(|cx, this: &Value, f: &Value| {
+                let result = map(cx, this, &Family::of(this).of_pairs(), f)?;
+                // A map with a default has no builder of its own.
+                if this.as_native().is_some_and(|it: &Keyed| it.default.is_some()) { fitted(result) } else { result }
+            }),
             "The map of the pairs that `f` gives.", "Map(1 -> 5).map { case (k, v) => (v, k) }" => "Map(5 -> 1)";
         "def flatMap[K2, V2](f: ((K, V)) => IterableOnce[(K2, V2)]): CC[K2, V2]" =>
             rust!(|cx, this: &Value, f: &Value| flat_map(cx, this, &Family::of(this).of_pairs(), f)?),
@@ -70,7 +77,7 @@ pub const MAP: Members = table(
             "Map(1 -> 5, 2 -> 6).collect { case (2, v) => (v, v) }" => "Map(6 -> 6)";
         "def +[V1 >: V](kv: (K, V1)): CC[K, V1]" => WITH_ONE,
             "With one more entry, or a new value for its key.", "Map(1 -> 5) + (2 -> 6)" => "Map(1 -> 5, 2 -> 6)";
-        "def +[V1 >: V](kv1: (K, V1), kv2: (K, V1), kvs: (K, V1)*): CC[K, V1] = this + kv1 + kv2 ++ kvs" => Scala,
+        "def +[V1 >: V](kv1: (K, V1), kv2: (K, V1), kvs: (K, V1)*): CC[K, V1] = this ++ (kv1 +: kv2 +: kvs)" => Scala,
             "With several more entries.", "Map(1 -> 5) + (2 -> 6, 3 -> 7)" => "Map(1 -> 5, 2 -> 6, 3 -> 7)";
         "def ++[V1 >: V](suffix: IterableOnce[(K, V1)]): CC[K, V1]" => WITH_ALL,
             "With those entries too. Theirs win.", "Map(1 -> 5) ++ Map(1 -> 6)" => "Map(1 -> 6)";
@@ -190,9 +197,26 @@ fn changed(
     Ok(copy)
 }
 
-fn keys(map: &Keyed) -> Value {
+fn with_all(cx: &mut Context, this: &Keyed, more: &Value) -> Result<Value> {
+    let is_empty_map = this.role == Role::Map && this.is_empty() && this.default.is_none();
+    let is_immutable_map = |it: &Keyed| it.role == Role::Map && it.face == Face::Scala && !it.is_mutable();
+    if is_empty_map && matches!(this.layout(), Layout::Plain) && more.as_native().is_some_and(is_immutable_map) {
+        return Ok(more.clone());
+    }
+    let mut copy =
+        if this.face == Face::Wrapper || this.is_of_hashed_keys() { this.rebuilt(cx)? } else { this.duplicate(cx)? };
+    copy.insert_all(cx, more)?;
+    Ok(if this.role == Role::Set && advertised_len(more).is_some() { fitted(copy.into()) } else { copy.into() })
+}
+
+pub fn key_set(cx: &Context, this: &Value, face: Face) -> Result<Value> {
+    Ok(cx.shared().cycles.alias(this, this.get::<&Keyed>(cx)?.seen_as(Role::Keys, face)))
+}
+
+fn keys(cx: &Context, this: &Value) -> Result<Value> {
+    let map: &Keyed = this.get(cx)?;
     match map.layout() {
-        Layout::Listed => SeqKind::List.of(map.first_entries(usize::MAX, |entry| entry.0.clone())),
-        _ => map.seen_as(Role::Keys, Face::Scala).into(),
+        Layout::Listed => Ok(SeqKind::List.of(map.first_entries(usize::MAX, |entry| entry.0.clone()))),
+        _ => key_set(cx, this, Face::Scala),
     }
 }

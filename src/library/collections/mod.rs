@@ -156,6 +156,7 @@ pub static KEYED: Topic = Topic {
         set::HASHED,
         set::COMPANION,
         sorted::MAP,
+        sorted::IMMUTABLE_MAP,
         sorted::SET,
         factories::MAP,
         factories::SPREAD_MAP,

@@ -4,7 +4,7 @@ use super::transform::general;
 use crate::library::Body;
 use crate::library::{Members, table};
 use crate::runtime::collections::{Family, Layout, each, elements, push, stages};
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, class_cast};
+use crate::runtime::exception::{ARRAY_INDEX, ILLEGAL_ARGUMENT, class_cast};
 use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
 
@@ -31,7 +31,7 @@ pub const UNZIP_BY: Members = table(
     "Iterable[A]",
     members! {
         "def unzip[B, C](f: A => (B, C)): (CC[B], CC[C])" => rust!(|cx, this: &Value, f: &Value| {
-            let pairs = super::transform::map(cx, this, &Family::LIST, f)?;
+            let pairs = super::transform::map(cx, this, &Some(general(this)).filter(Family::is_lazy).unwrap_or(Family::LIST), f)?;
             unzip(cx, &pairs, &general(this), 2)?
         }),
             "The first halves of what `f` gives, and the second halves.",
@@ -96,6 +96,10 @@ pub const STRINGS: Members = table(
 );
 
 fn unzip(cx: &mut Context, this: &Value, family: &Family, arity: usize) -> Result<Value> {
+    if family.is_lazy() {
+        let column = |index| family.staged(cx, this, stages::field, &Value::from(index));
+        return (0..arity as i32).map(column).collect::<Result<Vec<_>>>().map(Value::tuple);
+    }
     let mut columns = vec![Vec::new(); arity];
     each(cx, this, |cx, element| {
         let fields = element.as_tuple().ok_or_else(|| class_cast(cx, element, &format!("scala.Tuple{arity}")))?;
@@ -109,7 +113,13 @@ fn transpose(cx: &mut Context, this: &Value) -> Result<Value> {
     each(cx, this, |cx, row| {
         let row = elements(cx, row)?;
         let columns = columns.get_or_insert_with(|| vec![Vec::new(); row.len()]);
-        if columns.len() != row.len() {
+        if this.as_array().is_some() {
+            // The rows of an array may be shorter than the first.
+            if row.len() > columns.len() {
+                let len = columns.len();
+                return Err(ARRAY_INDEX.throw(cx, format!("Index {len} out of bounds for length {len}")));
+            }
+        } else if columns.len() != row.len() {
             return Err(ILLEGAL_ARGUMENT.throw(cx, "transpose requires all collections have the same size"));
         }
         columns.iter_mut().zip(row).try_for_each(|(column, element)| push(cx, column, element))

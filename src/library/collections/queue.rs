@@ -118,6 +118,9 @@ pub const PRIORITY: Members = table(
             "Adds elements.", "(collection.mutable.PriorityQueue(1) ++= List(5, 3)).head" => "5";
         "def addAll(elems: IterableOnce[A]): this.type" => HEAP_ADD_ALL,
             "The same as `++=`.", "collection.mutable.PriorityQueue(1).addAll(List(5)).head" => "5";
+        "def ++(elems: IterableOnce[A]): mutable.PriorityQueue[A] = clone().addAll(elems)" => Scala,
+            "A separate queue, with those elements too.",
+            "collection.mutable.PriorityQueue(1) ++ List(2)" => "PriorityQueue(2, 1)";
         "def dequeue(): A" =>
             rust!(|cx, this: &Heap| this
                 .pop(cx)?

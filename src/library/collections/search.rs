@@ -1,6 +1,7 @@
 //! Finding things in a sequence, and comparing two.
 
 use std::cmp::Ordering;
+use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use super::count;
@@ -61,14 +62,10 @@ pub const SEARCHES: Members = table(
         "def containsSlice(that: IterableOnce[Any]): Boolean = indexOfSlice(that) >= 0" => Scala,
             "Whether those elements occur in a row.", "List(1, 2, 3).containsSlice(List(2, 3))" => "true";
         "def indexOfSlice(that: IterableOnce[Any], from: Int = 0): Int" =>
-            rust!(|cx, this: &Value, that: &Value, from: i32| find_slice(cx, this, that, |last| count(from)..=last)?),
+            rust!(|cx, this: &Value, that: &Value, from: i32| first_slice(cx, this, that, count(from))?),
             "Where those elements first occur in a row, or -1.", "List(1, 2, 3).indexOfSlice(List(2, 3))" => "1";
         "def lastIndexOfSlice(that: IterableOnce[Any], end: Int = 2147483647): Int" =>
-            rust!(|cx, this: &Value, that: &Value, end: i32| find_slice(cx, this, that, |last| (0..count(
-                end.saturating_add(1)
-            )
-            .min(last + 1))
-                .rev())?),
+            rust!(|cx, this: &Value, that: &Value, end: i32| last_slice(cx, this, that, end)?),
             "Where those elements last occur in a row, or -1.", "List(1, 2, 1).lastIndexOfSlice(List(1))" => "2";
         "def search[B >: A](elem: B)(implicit ord: Ordering[B]): Searching.SearchResult" =>
             rust!(|cx, this: &Value, wanted: &Value, ord: &Value| search(cx, this, wanted, ord)?),
@@ -179,27 +176,44 @@ fn holds_at(cx: &mut Context, this: &Value, part: &Value, offset: usize) -> Resu
             lookup(cx, this, indices.next().unwrap_or(-1))?.map_or(Ok(false), |ours| ours.equals(cx, theirs))
         });
     }
-    let source = this.iterate(cx)?;
-    let mut ours = stages::window(cx, source, (offset as i64, i64::MAX).into())?;
+    let mut ours = stages::sliced(this.iterate(cx)?, offset, usize::MAX);
     scan(cx, part, |cx, theirs| ours.next(cx)?.map_or(Ok(false), |ours| ours.equals(cx, theirs)))
 }
 
-/// `starts` gives the positions to try, from the last one at which the part would fit.
-fn find_slice<I: Iterator<Item = usize>>(
-    cx: &mut Context,
-    this: &Value,
-    part: &Value,
-    starts: impl FnOnce(usize) -> I,
-) -> Result<i32> {
+/// Reads no further than the end of the slice, since the sequence may be endless.
+fn first_slice(cx: &mut Context, this: &Value, part: &Value, from: usize) -> Result<i32> {
+    let part = elements(cx, part)?;
+    if part.is_empty() {
+        let fits = from == 0 || lookup(cx, this, from as i32 - 1)?.is_some();
+        return Ok(if fits { from as i32 } else { -1 });
+    }
+    let mut window = VecDeque::with_capacity(part.len() + 1);
+    let end = index_where(cx, this, from, |cx, element| {
+        window.push_back(element.clone());
+        window.drain(..window.len().saturating_sub(part.len()));
+        Ok(window.len() == part.len() && are_equal(cx, &window, &part)?)
+    })?;
+    Ok(if end < 0 { -1 } else { end + 1 - part.len() as i32 })
+}
+
+fn last_slice(cx: &mut Context, this: &Value, part: &Value, end: i32) -> Result<i32> {
     let (all, part) = (elements(cx, this)?, elements(cx, part)?);
-    'starts: for start in all.len().checked_sub(part.len()).map(starts).into_iter().flatten() {
+    let starts = (all.len() + 1).saturating_sub(part.len()).min(count(end.saturating_add(1)));
+    for start in (0..starts).rev() {
         cx.poll()?;
-        for (ours, theirs) in all[start..].iter().zip(&part) {
-            if !ours.equals(cx, theirs)? {
-                continue 'starts;
-            }
+        if are_equal(cx, &all[start..], &part)? {
+            return Ok(start as i32);
         }
-        return Ok(start as i32);
     }
     Ok(-1)
+}
+
+/// As far as the shorter goes.
+fn are_equal<'a>(cx: &mut Context, ours: impl IntoIterator<Item = &'a Value>, theirs: &[Value]) -> Result<bool> {
+    for (ours, theirs) in ours.into_iter().zip(theirs) {
+        if !ours.equals(cx, theirs)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

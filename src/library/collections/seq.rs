@@ -1,27 +1,30 @@
 //! Sequences, and lists among them.
 
+use super::arrangements;
 use super::fold::SIZE;
 use super::iterable::{SIZE_COMPARE, VIEW};
-use super::transform::{general, keeping_type};
-use super::{arrangements, count};
+use super::transform::{general, in_order, keeping_type};
 use crate::ir::{Op, Query};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, Keyed, Layout, Range, Role, Sequence, each, element_at, elements, indices_by, is_indexed,
-    known_len, len, list, lookup,
+    Direct, Family, LazyList, LazyView, Range, SeqKind, Sequence, Step, each, element_at, elements, known_len, len,
+    list, lookup, no_element_at, out_of_bounds, push, rebuild, reserve, sort, sorted_by_keys, sorted_with, stages,
+    vector,
 };
-use crate::runtime::collections::{
-    no_element_at, out_of_bounds, permuted, push, rebuild, reserve, sort, sorted_by_keys, stages, vector,
-};
+use crate::runtime::exception::{ARITHMETIC, INDEX};
 use crate::runtime::order::{self, Direction};
-use crate::runtime::{Context, Iter, Result, Value, pull_values};
+use crate::runtime::{Context, Kind, Result, Value};
 use crate::{members, rust, rust_fn};
 
 pub const APPLY: Body =
     Body::Op(|| Op::Query(Query::Element, rust_fn!(|cx, this: &Value, index: i32| element_at(cx, this, index)?)));
 pub const REVERSE: Body = rust!(|cx, this: &Value| match Range::of(this) {
+    Some(range) if range.kind == Kind::Char => {
+        return Err(ARITHMETIC.throw(cx, "number type is unsigned, and .reverse requires a negative step"));
+    }
     Some(range) => range.reverse().into(),
+    None if this.as_native::<LazyView>().is_some() => LazyView::new(this, Step::Reversed, &Value::NULL).into(),
     None => reordered(cx, this, |_, mut all| {
         all.reverse();
         Ok(all)
@@ -29,11 +32,11 @@ pub const REVERSE: Body = rust!(|cx, this: &Value| match Range::of(this) {
 });
 pub const DISTINCT: Body = rust!(|cx, this: &Value| distinct(cx, this)?);
 pub const DISTINCT_BY: Body = rust!(|cx, this: &Value, f: &Value| keeping_type(cx, this, stages::distinct_by, f)?);
-pub const PAD_TO: Body = rust!(|cx, this: &Value, len: i32, filler: Value| {
-    let mut all = reserve(cx, count(len))?;
-    all.extend(elements(cx, this)?);
-    all.resize(all.len().max(count(len)), filler);
-    general(this).build(cx, all)?
+pub const PAD_TO: Body = rust!(|cx, this: &Value, len: i32, filler: &Value| {
+    general(this).staged(cx, this, stages::pad_to, &(len, filler).into())?
+});
+pub const PATCH: Body = rust!(|cx, this: &Value, from: i32, other: &Value, replaced: i32| {
+    general(this).staged(cx, this, stages::patch, &(other, (from, replaced)).into())?
 });
 const APPENDED: Body = rust!(|cx, this: &Value, element: &Value| appended(cx, this, std::slice::from_ref(element))?);
 const PREPENDED: Body = rust!(|cx, this: &Value, element: &Value| prepended(cx, this, std::slice::from_ref(element))?);
@@ -80,19 +83,13 @@ pub const SEQ: Members = table(
         "def updated[B >: A](index: Int, elem: B): CC[B]" =>
             rust!(|cx, this: &Value, index: i32, element: &Value| updated(cx, this, index, element)?),
             "With one element replaced.", "Vector(1, 2).updated(0, 9)" => "Vector(9, 2)";
-        "def patch[B >: A](from: Int, other: IterableOnce[B], replaced: Int): CC[B]" =>
-            rust!(|cx, this: &Value, from: i32, other: &Value, replaced: i32| {
-                let mut all = elements(cx, this)?;
-                let from = count(from).min(all.len());
-                all.splice(from..(from + count(replaced)).min(all.len()), elements(cx, other)?);
-                general(this).build(cx, all)?
-            }),
+        "def patch[B >: A](from: Int, other: IterableOnce[B], replaced: Int): CC[B]" => PATCH,
             "With some elements replaced by others.", "List(1, 2, 3).patch(1, List(8, 9), 1)" => "List(1, 8, 9, 3)";
         "def padTo[B >: A](len: Int, elem: B): CC[B]" => PAD_TO,
             "Filled up at the end to a length.", "List(1).padTo(3, 0)" => "List(1, 0, 0)";
         "def reverse: This" => REVERSE, "The elements from last to first.", "List(1, 2).reverse" => "List(2, 1)";
         "def reverseIterator: Iterator[A]" =>
-            rust!(|cx, this: &Value| Iter::new(pull_values(elements(cx, this)?.into_iter().rev()))),
+            rust!(|cx, this: &Value| reverse_iterator(cx, this)?),
             "An iterator from last to first.", "List(1, 2).reverseIterator.next()" => "2";
         "def distinct: This" => DISTINCT,
             "The first of each group of equal elements.", "List(2, 1, 2).distinct" => "List(2, 1)";
@@ -107,13 +104,13 @@ pub const SEQ: Members = table(
             ))?),
             "The elements in the order of a key.", "List(1, 3, 2).sortBy(-_)" => "List(3, 2, 1)";
         "def sortWith(lt: (A, A) => Boolean): This" =>
-            rust!(|cx, this: &Value, lt: &Value| reordered(cx, this, |cx, all| sorted_with(cx, &all, lt))?),
+            rust!(|cx, this: &Value, lt: &Value| reordered(cx, this, |cx, all| sorted_with(cx, this, &all, lt))?),
             "The elements in the order that a comparison gives.", "List(1, 3, 2).sortWith(_ > _)" => "List(3, 2, 1)";
         "def diff(that: IterableOnce[Any]): This" =>
-            rust!(|cx, this: &Value, that: &Value| matched(cx, this, that, false)?),
+            rust!(|cx, this: &Value, that: &Value| keeping_type(cx, this, stages::matched, &(that, false).into())?),
             "Without one equal element for each of those.", "List(1, 1, 2).diff(List(1))" => "List(1, 2)";
         "def intersect(that: IterableOnce[Any]): This" =>
-            rust!(|cx, this: &Value, that: &Value| matched(cx, this, that, true)?),
+            rust!(|cx, this: &Value, that: &Value| keeping_type(cx, this, stages::matched, &(that, true).into())?),
             "The elements that both have, as often as both have them.",
             "List(1, 1, 2).intersect(List(1, 3))" => "List(1)";
         "def combinations(n: Int): Iterator[This]" =>
@@ -210,8 +207,10 @@ pub fn sorted_by(cx: &mut Context, all: &[Value], f: &Value, ordering: &Value) -
     sorted_by_keys(cx, all, &keys, ordering)
 }
 
-pub fn sorted_with(cx: &mut Context, all: &[Value], less: &Value) -> Result<Vec<Value>> {
-    Ok(permuted(all, indices_by(cx, all, |cx, a, b| less.test(cx, [a, b]))?))
+/// An indexed collection is read as the iterator goes.
+fn reverse_iterator(cx: &mut Context, this: &Value) -> Result<Value> {
+    let whole = LazyView::new(this, Step::Whole, &Value::NULL).into();
+    Family::Iterator.convert(cx, &LazyView::new(&whole, Step::Reversed, &Value::NULL).into())
 }
 
 pub fn appended(cx: &mut Context, this: &Value, suffix: &[Value]) -> Result<Value> {
@@ -219,7 +218,7 @@ pub fn appended(cx: &mut Context, this: &Value, suffix: &[Value]) -> Result<Valu
         return Ok(shared);
     }
     match general(this) {
-        family if family.is_lazy() => family.staged(cx, this, stages::concat, &vector(suffix.to_vec())),
+        family if family.is_lazy() => in_order(cx, this, stages::concat, &vector(suffix.to_vec())),
         family => {
             let mut all = reserve(cx, known_len(this).unwrap_or(0) + suffix.len())?;
             each(cx, this, |cx, element| push(cx, &mut all, element.clone()))?;
@@ -250,7 +249,10 @@ fn prepended(cx: &mut Context, this: &Value, prefix: &[Value]) -> Result<Value> 
         return Ok(shared);
     }
     match general(this) {
-        family if family.is_lazy() => family.staged(cx, this, stages::prepend, &vector(prefix.to_vec())),
+        _ if let (Some(list), [head]) = (this.as_native::<LazyList>(), prefix) => {
+            Ok(list.prepended(cx, this, head.clone()).into())
+        }
+        family if family.is_lazy() => in_order(cx, this, stages::prepend, &vector(prefix.to_vec())),
         family => {
             let all = prefix.iter().cloned().chain(elements(cx, this)?).collect();
             family.build(cx, all)
@@ -263,33 +265,15 @@ fn updated(cx: &mut Context, this: &Value, index: i32, element: &Value) -> Resul
     if let Some(shared) = sequence.and_then(|sequence| sequence.updated(index as usize, element)) {
         return Ok(shared);
     }
+    if general(this).is_lazy() {
+        return keeping_type(cx, this, stages::updated, &(index, element).into());
+    }
     let mut all = elements(cx, this)?;
     match all.get_mut(index as usize) {
         Some(slot) => *slot = element.clone(),
-        None if sequence.is_some() && is_indexed(this) => {
-            return Err(no_element_at(cx, this, index));
-        }
+        None if sequence.is_some_and(|it| it.kind == SeqKind::Vector) => return Err(no_element_at(cx, this, index)),
+        None if super::types::is_mutable(this) => return Err(INDEX.throw(cx, index.to_string())),
         None => return Err(out_of_bounds(cx, index, all.len())),
     }
     general(this).build(cx, all)
-}
-
-/// The elements that find a partner among the others, or those that do not. No partner serves twice.
-fn matched(cx: &mut Context, this: &Value, others: &Value, wanted: bool) -> Result<Value> {
-    let counts = Keyed::new(Role::Map, &Layout::Linked);
-    let count_of =
-        |cx: &mut Context, element: &Value| counts.get(cx, element)?.map_or(Ok(0), |count| count.get::<i32>(cx));
-    each(cx, others, |cx, other| {
-        let count = count_of(cx, other)?;
-        counts.put(cx, (other.clone(), (count + 1).into())).map(drop)
-    })?;
-    let mut kept = Vec::new();
-    each(cx, this, |cx, element| {
-        let count = count_of(cx, element)?;
-        if count > 0 {
-            counts.put(cx, (element.clone(), (count - 1).into()))?;
-        }
-        if (count > 0) == wanted { push(cx, &mut kept, element.clone()) } else { Ok(()) }
-    })?;
-    rebuild(cx, this, kept)
 }

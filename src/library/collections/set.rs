@@ -18,7 +18,7 @@ pub const SET: Members = table(
         "def apply(elem: A): Boolean" => CONTAINS,
             "The same as `contains`, which makes a set a test.", "List(1, 2, 3).filter(Set(1, 3))" => "List(1, 3)";
         "def +(elem: A): This" => WITH_ONE, "With one more element.", "Set(1) + 2" => "Set(1, 2)";
-        "def +(elem1: A, elem2: A, elems: A*): This = this + elem1 + elem2 ++ elems" => Scala,
+        "def +(elem1: A, elem2: A, elems: A*): This = this ++ (elem1 +: elem2 +: elems.toVector)" => Scala,
             "With several more elements.", "Set(1) + (2, 3)" => "Set(1, 2, 3)";
         "def incl(elem: A): This" => WITH_ONE, "The same as `+`.", "Set(1).incl(1)" => "Set(1)";
         "def -(elem: A): This" => WITHOUT_ONE, "Without an element.", "Set(1, 2) - 1" => "Set(2)";
@@ -37,8 +37,10 @@ pub const SET: Members = table(
         "def removedAll(that: IterableOnce[A]): This" => WITHOUT_ALL,
             "The same as `--`.", "Set(1, 2).removedAll(List(1))" => "Set(2)";
         "def diff(that: collection.Set[A]): This =
-            if (size < that.size) filterNot(a => that.contains(a)) else this -- that" => Scala,
+            if (isKeys) empty ++ iterator.filterNot(a => that.contains(a))
+            else if (size < that.size) filterNot(a => that.contains(a)) else this -- that" => Scala,
             "The elements that the other set lacks.", "Set(1, 2).diff(Set(1))" => "Set(2)";
+        "private def isKeys: Boolean" => rust!(|cx, this: &Keyed| this.role == Role::Keys);
         "def &~(that: collection.Set[A]): This = diff(that)" => Scala,
             "The same as `diff`.", "Set(1, 2) &~ Set(1)" => "Set(2)";
         "def intersect(that: collection.Set[A]): This = filter(a => that.contains(a))" => Scala,

@@ -1,5 +1,6 @@
 //! What sorted maps and sets add.
 
+use super::map::KEY_SET;
 use super::transform::{flat_map, map};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
@@ -31,6 +32,8 @@ pub const MAP: Members = table(
             "The order of the keys.", "collection.SortedMap(1 -> 5).ordering.lt(1, 2)" => "true";
         "def unsorted: Map[K, V] = this.asInstanceOf[Map[K, V]]" => Scala,
             "The same map, whose `map` needs no order.", "collection.SortedMap(1 -> 5).unsorted.size" => "1";
+        "def keySet: collection.SortedSet[K]" => KEY_SET,
+            "The keys, as a sorted set.", "collection.SortedMap(2 -> 5, 1 -> 6).keySet.map(-_)" => "TreeSet(-2, -1)";
         "def firstKey: K = head._1" => Scala, "The least key.", "collection.SortedMap(2 -> 5, 1 -> 6).firstKey" => "1";
         "def lastKey: K = last._1" => Scala, "The greatest key.", "collection.SortedMap(2 -> 5, 1 -> 6).lastKey" => "2";
         "def range(from: K, until: K): This" => RANGE,
@@ -65,6 +68,14 @@ pub const MAP: Members = table(
 )
 .lacking("from until compare insert");
 
+pub const IMMUTABLE_MAP: Members = table(
+    "immutable.SortedMap[K, V]",
+    members! {
+        "def keySet: immutable.SortedSet[K]" => KEY_SET,
+            "The keys, as a sorted set.", "collection.immutable.TreeMap(2 -> 5).keySet + 1" => "TreeSet(1, 2)";
+    },
+);
+
 pub const SET: Members = table(
     "collection.SortedSet[A]",
     members! {
@@ -90,6 +101,9 @@ pub const SET: Members = table(
             "The last element before a bound.", "collection.SortedSet(1, 3).maxBefore(3)" => "Some(1)";
         "def map[B](f: A => B)(implicit ord: Ordering[B]): CC[B]" => MAP_SORTED,
             "The sorted set of the results.", "collection.SortedSet(1, 2).map(-_)" => "TreeSet(-2, -1)";
+        "def zip[B](that: IterableOnce[B])(implicit ord: Ordering[(A, B)]): CC[(A, B)]" =>
+            rust!(|cx, this: &Value, that: &Value, ord: Value| sorted_by(this, ord).staged(cx, this, stages::zip, that)?),
+            "The sorted set of the pairs by position.", "collection.SortedSet(2, 1).zip(\"ab\")" => "TreeSet((1,a), (2,b))";
         "def flatMap[B](f: A => IterableOnce[B])(implicit ord: Ordering[B]): CC[B]" => FLAT_MAP,
             "The sorted set of all that `f` gives.",
             "collection.SortedSet(1).flatMap(n => List(n, -n))" => "TreeSet(-1, 1)";

@@ -4,8 +4,8 @@ use super::count;
 use crate::library::Body;
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, LazyView, Range, Stage, Step, advertised_len, each, elements, known_len, push, reserve, slice,
-    stages, vector, with_default_of,
+    Direct, Family, LazyList, LazyView, Range, Stage, Step, advertised_len, each, elements, filtered, fitted,
+    known_len, push, reserve, slice, stages, vector, with_default_of,
 };
 use crate::runtime::collections::{rebuild_general, room_for};
 use crate::runtime::partial::lifted;
@@ -16,9 +16,15 @@ pub const MAP: Body = rust!(|cx, this: &Value, f: &Value| map(cx, this, &general
 pub const FLAT_MAP: Body = rust!(|cx, this: &Value, f: &Value| flat_map(cx, this, &general(this), f)?);
 pub const CONCAT: Body = rust!(|cx, this: &Value, that: &Value| concat(cx, this, &general(this), that)?);
 pub const WITH_FILTER: Body = rust!(|cx, this: &Value, p: &Value| LazyView::new(this, Step::Guard, p));
-pub const TAKE: Body = rust!(|cx, this: &Value, n: i32| slice(cx, this, 0, count(n))?);
-pub const DROP: Body = rust!(|cx, this: &Value, n: i32| slice(cx, this, count(n), usize::MAX)?);
-pub const SLICE: Body = rust!(|cx, this: &Value, from: i32, until: i32| slice(cx, this, count(from), count(until))?);
+pub const TAKE: Body = rust!(|cx, this: &Value, n: i32| fitted(slice(cx, this, 0, count(n))?));
+pub const DROP: Body = rust!(|cx, this: &Value, n: i32| fitted(slice(cx, this, count(n), usize::MAX)?));
+pub const SLICE: Body = rust!(|cx, this: &Value, from: i32, until: i32| {
+    let part = slice(cx, this, count(from), count(until))?;
+    match Range::of(&part) {
+        Some(range) if range.kind != Kind::Int => Family::VECTOR.convert(cx, &part)?,
+        _ => fitted(part),
+    }
+});
 pub const TAKE_WHILE: Body = rust!(|cx, this: &Value, p: &Value| match passing(cx, this, p)? {
     Some(count) => passed(cx, this, count)?,
     None => keeping_type(cx, this, stages::take_while, p)?,
@@ -27,12 +33,12 @@ pub const DROP_WHILE: Body = rust!(|cx, this: &Value, p: &Value| match passing(c
     Some(count) => after_passed(cx, this, count)?,
     None => keeping_type(cx, this, stages::drop_while, p)?,
 });
-const SCAN_LEFT: Body = rust!(|cx, this: &Value, z: &Value, op: &Value| general(this).staged(
-    cx,
-    this,
-    stages::scan_left,
-    &(z, op).into()
-)?);
+const SCAN_LEFT: Body = rust!(|cx, this: &Value, z: &Value, op: &Value| {
+    let totals = general(this).staged(cx, this, stages::scan_left, &(z, op).into())?;
+    // A lazy list shows the first at once.
+    totals.as_native().map(|list: &LazyList| list.get(cx, 0)).transpose()?;
+    totals
+});
 
 pub const TRANSFORMS: Members = table(
     "IterableOnce[A]",
@@ -54,7 +60,7 @@ pub const TRANSFORMS: Members = table(
             "The result for each element that a case matches.",
             "List(1, \"a\").collect { case s: String => s + s }" => "List(aa)";
         "def tapEach[U](f: A => U): This" =>
-            rust!(|cx, this: &Value, f: &Value| keeping_type(cx, this, stages::tap_each, f)?),
+            rust!(|cx, this: &Value, f: &Value| fitted(in_order(cx, this, stages::tap_each, f)?)),
             "The same elements, with `f` run on each.", "var n = 0; List(1, 2).tapEach(n += _); n" => "3";
         "def take(n: Int): This" => TAKE, "The first `n` elements.", "List(1, 2, 3).take(2)" => "List(1, 2)";
         "def drop(n: Int): This" => DROP, "All but the first `n` elements.", "List(1, 2, 3).drop(2)" => "List(3)";
@@ -104,6 +110,14 @@ pub fn keeping_type(cx: &mut Context, this: &Value, stage: Stage, argument: &Val
     Family::of(this).staged(cx, this, stage, argument).map(|result| with_default_of(this, result))
 }
 
+/// As [`keeping_type`], for a stage that keeps a view of a sequence one.
+pub fn in_order(cx: &mut Context, this: &Value, stage: Stage, argument: &Value) -> Result<Value> {
+    match Family::of(this) {
+        Family::View => Ok(LazyView::new(this, Step::InOrder(stage), argument).into()),
+        _ => keeping_type(cx, this, stage, argument),
+    }
+}
+
 pub fn map(cx: &mut Context, this: &Value, into: &Family, f: &Value) -> Result<Value> {
     match into {
         Family::View => return Ok(LazyView::new(this, Step::Map, f).into()),
@@ -146,7 +160,7 @@ fn collect(cx: &mut Context, this: &Value, pf: &Value) -> Result<Value> {
     rebuild_general(cx, this, results)
 }
 
-fn filter(cx: &mut Context, this: &Value, p: &Value, wanted: bool) -> Result<Value> {
+pub fn filter(cx: &mut Context, this: &Value, p: &Value, wanted: bool) -> Result<Value> {
     let family = Family::of(this);
     if family.is_lazy() {
         return family.staged(cx, this, if wanted { stages::filter } else { stages::filter_not }, p);
@@ -157,7 +171,7 @@ fn filter(cx: &mut Context, this: &Value, p: &Value, wanted: bool) -> Result<Val
         this,
         |cx, element| if p.test(cx, [element])? == wanted { push(cx, &mut kept, element.clone()) } else { Ok(()) },
     )?;
-    family.build(cx, kept).map(|result| with_default_of(this, result))
+    filtered(cx, this, kept)
 }
 
 fn zip(cx: &mut Context, this: &Value, that: &Value) -> Result<Value> {

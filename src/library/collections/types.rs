@@ -5,6 +5,7 @@ use crate::library::{Runtime, Type};
 use crate::runtime::collections::{Buffer, BufferKind, Builder, Heap, Keyed, Layout, LazyList, LazyView, Range};
 use crate::runtime::collections::{
     SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq, is_set, known_len,
+    unwrapped,
 };
 use crate::runtime::{Kind, Value};
 
@@ -309,7 +310,7 @@ pub const MUTABLE: &[Type] = &[
         |it| is_seq(it) && is_mutable(it) && is_indexed(it),
     ),
     mutable("sealed trait Buffer[A] extends mutable.Seq[A]", "A sequence that can grow and shrink.", |it| {
-        is_seq(it) && is_mutable(it)
+        is_seq(it) && it.as_native::<Buffer>().is_some()
     }),
     mutable(
         "final class ArrayBuffer[A] extends mutable.Buffer[A] with mutable.IndexedSeq[A]",
@@ -322,7 +323,7 @@ pub const MUTABLE: &[Type] = &[
     mutable(
         "sealed class ArrayDeque[A] extends mutable.Buffer[A] with mutable.IndexedSeq[A]",
         "A buffer that is quick at both ends.",
-        |it| [BufferKind::ArrayDeque, BufferKind::Queue, BufferKind::Stack].into_iter().any(|kind| is_buffer(it, kind)),
+        |it| it.as_native().is_some_and(|buffer: &Buffer| buffer.kind.is_deque()),
     ),
     mutable("final class Queue[A] extends mutable.ArrayDeque[A]", "First in, first out.", |it| {
         is_buffer(it, BufferKind::Queue)
@@ -381,8 +382,9 @@ pub fn is_buffer(value: &Value, kind: BufferKind) -> bool {
     value.as_native::<Buffer>().is_some_and(|buffer| buffer.kind == kind)
 }
 
-fn is_mutable(value: &Value) -> bool {
-    value.as_native::<Buffer>().is_some()
+pub fn is_mutable(value: &Value) -> bool {
+    unwrapped(value).is_some()
+        || value.as_native::<Buffer>().is_some()
         || value.as_native::<Heap>().is_some()
         || value.as_native().is_some_and(Keyed::is_mutable)
 }

@@ -9,7 +9,7 @@ use crate::ir::Op::{Field, SetField};
 use crate::library::Body::{Op, Scala, Virtual};
 use crate::library::{Members, Runtime, Type};
 use crate::runtime::exception::ILLEGAL_STATE;
-use crate::runtime::{Context, Kind, Result, Value};
+use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
 
 const PACKAGE: &str = "org.apache.spark.util";
@@ -79,7 +79,7 @@ pub const BASE: Members = Members {
         "private def mayTrack: Boolean" => Op(|| crate::ir::Op::MayTrack);
         "private def isTracked: Boolean" => Op(|| Field(base_class(), TRACKED));
         "private def adds: Long" => Op(|| Field(base_class(), ADDS));
-        "private def setAdds(n: Long): Unit" => Op(|| SetField(base_class(), ADDS, Kind::Long));
+        "private def setAdds(n: Long): Unit" => Op(|| SetField(base_class(), ADDS));
     },
     lacking: "",
 };
@@ -112,7 +112,7 @@ macro_rules! numeric {
                 concat!("def copy(): ", $name) => Virtual,
                     "An unregistered one with the same content.", concat!($start, "total.copy().count") => "2";
                 concat!("private def content: ", $number) => Op(|| Field($class(), CONTENT));
-                concat!("private def setContent(n: ", $number, "): Unit") => Op(|| SetField($class(), CONTENT, $kind));
+                concat!("private def setContent(n: ", $number, "): Unit") => Op(|| SetField($class(), CONTENT));
             },
             lacking: "",
         }

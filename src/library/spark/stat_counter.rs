@@ -101,11 +101,11 @@ pub const MEMBERS: Members = Members {
         "private def widen(low: Double, high: Double): StatCounter =
               { setMax(math.max(max, high)); setMin(math.min(min, low)); this }" => Scala;
         "private def squares: Double" => Op(|| ir::Op::Field(class(), SQUARES));
-        "private def setCount(n: Long): Unit" => Op(|| ir::Op::SetField(class(), COUNT, Kind::Long));
-        "private def setMean(x: Double): Unit" => Op(|| ir::Op::SetField(class(), MEAN, Kind::Double));
-        "private def setSquares(x: Double): Unit" => Op(|| ir::Op::SetField(class(), SQUARES, Kind::Double));
-        "private def setMax(x: Double): Unit" => Op(|| ir::Op::SetField(class(), MAX, Kind::Double));
-        "private def setMin(x: Double): Unit" => Op(|| ir::Op::SetField(class(), MIN, Kind::Double));
+        "private def setCount(n: Long): Unit" => Op(|| ir::Op::SetField(class(), COUNT));
+        "private def setMean(x: Double): Unit" => Op(|| ir::Op::SetField(class(), MEAN));
+        "private def setSquares(x: Double): Unit" => Op(|| ir::Op::SetField(class(), SQUARES));
+        "private def setMax(x: Double): Unit" => Op(|| ir::Op::SetField(class(), MAX));
+        "private def setMin(x: Double): Unit" => Op(|| ir::Op::SetField(class(), MIN));
     },
     lacking: "",
 };

@@ -144,6 +144,18 @@ static SHARED: &[Member] = members! {
     "def copySign(magnitude: Double, sign: Double): Double" =>
         rust!(|cx, magnitude: f64, sign: f64| magnitude.copysign(sign)),
         "One number with the sign of another.", "math.copySign(2.0, -1.0)" => "-2.0";
+    "def copySign(magnitude: Float, sign: Float): Float" =>
+        rust!(|cx, magnitude: f32, sign: f32| magnitude.copysign(sign)),
+        "The same for `Float`s.", "math.copySign(0.1f, -1f)" => "-0.1";
+    "def nextUp(x: Float): Float" => rust!(|cx, x: f32| x.next_up()),
+        "The next greater `Float`.", "math.nextUp(1f)" => "1.0000001";
+    "def nextDown(x: Float): Float" => rust!(|cx, x: f32| x.next_down()),
+        "The next lesser `Float`.", "math.nextDown(1f)" => "0.99999994";
+    "def ulp(x: Float): Float" => rust!(|cx, x: f32| match x.abs() {
+        f32::MAX => f32::MAX - f32::MAX.next_down(),
+        f32::INFINITY => f32::INFINITY,
+        x => x.next_up() - x,
+    }), "The gap to the next `Float` away from zero.", "math.ulp(1f)" => "1.1920929E-7";
     "def nextUp(x: Double): Double" => function!(f64::next_up),
         "The next greater number.", "math.nextUp(1.0)" => "1.0000000000000002";
     "def nextDown(x: Double): Double" => function!(f64::next_down),

@@ -7,7 +7,7 @@ use crate::library::{Runtime, Topic, Type};
 use crate::runtime::exception::{Exception, IO};
 use crate::runtime::strings::{Charset, from_units};
 use crate::runtime::text::units;
-use crate::runtime::{Context, Iter, Result, Value, pull_fn, pull_values};
+use crate::runtime::{Context, Iter, Result, Value, pull_fn, pull_primitives};
 use crate::{members, rust};
 
 static MALFORMED: Exception = Exception::new("java.nio.charset.MalformedInputException", &IO);
@@ -62,7 +62,7 @@ pub fn decoded(cx: &Context, bytes: Vec<u8>, charset: &str) -> Result<String> {
 }
 
 fn source(text: &str) -> Iter {
-    Iter::new(pull_values(units(text).collect::<Vec<_>>().into_iter().map(Value::from)))
+    Iter::new(pull_primitives(units(text).collect::<Vec<_>>().into_iter()))
 }
 
 /// Takes no more than one line, so that the source can be read on from there.

@@ -2,12 +2,16 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{contract, out_of_memory, room_for};
 use crate::runtime::exception::{ARRAY_INDEX, Exception, INDEX, REFUSAL, RUNTIME, UNSUPPORTED};
 use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::prefetch::{Depth, prefetch_start};
-use crate::runtime::{Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
+use crate::runtime::{
+    Container, Context, Graph, MutableContainer, Native, Pull, Result, Structure, Thrown, Trace, Value, pull_with,
+};
 
 pub static CONCURRENT_MODIFICATION: Exception = Exception::new("java.util.ConcurrentModificationException", &RUNTIME);
 
@@ -59,6 +63,15 @@ pub struct Buffer {
     pub changes: Changes,
     /// Shared with the buffers that `asScala` and `asJava` give.
     items: Arc<Lock<VecDeque<Value>>>,
+    /// Counts the changes made through it, since Scala's loops notice even those that keep the length.
+    edits: AtomicU32,
+}
+
+/// How a buffer stood when a loop over it started.
+#[derive(Clone, Copy)]
+pub struct Stamp {
+    len: usize,
+    edits: u32,
 }
 
 impl BufferKind {
@@ -67,7 +80,11 @@ impl BufferKind {
     }
 
     pub fn allowing(self, changes: Changes, elements: Vec<Value>) -> Value {
-        Buffer { kind: self, changes, items: Arc::new(Lock::new(elements.into())) }.into()
+        Buffer { kind: self, changes, items: Arc::new(Lock::new(elements.into())), edits: 0.into() }.into()
+    }
+
+    pub fn is_deque(self) -> bool {
+        matches!(self, BufferKind::ArrayDeque | BufferKind::Queue | BufferKind::Stack)
     }
 
     pub fn is_java(self) -> bool {
@@ -93,7 +110,7 @@ impl Buffer {
 
     /// The same elements, changing together, under another name.
     pub fn seen_as(&self, kind: BufferKind) -> Buffer {
-        Buffer { kind, changes: self.changes, items: self.items.clone() }
+        Buffer { kind, changes: self.changes, items: self.items.clone(), edits: 0.into() }
     }
 
     pub fn read_only(&self) -> Buffer {
@@ -103,7 +120,19 @@ impl Buffer {
     /// As [`Buffer::lock`], to add or remove elements.
     #[inline]
     pub fn resize(&self, cx: &Context) -> Result<Guard<'_, VecDeque<Value>>> {
-        self.changes.require(cx, Changes::All).map(|()| self.lock())
+        self.edit(cx, Changes::All)
+    }
+
+    #[inline]
+    fn edit(&self, cx: &Context, change: Changes) -> Result<Guard<'_, VecDeque<Value>>> {
+        self.changes.require(cx, change)?;
+        self.edits.store(self.edits.load(Relaxed).wrapping_add(1), Relaxed);
+        Ok(self.lock())
+    }
+
+    #[inline]
+    pub fn stamp(&self) -> Stamp {
+        Stamp { len: self.lock().len(), edits: self.edits.load(Relaxed) }
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
@@ -113,21 +142,38 @@ impl Buffer {
         all
     }
 
-    /// The next element of a loop that started when there were `len`.
+    /// The next element of a loop.
     #[inline(always)]
-    pub fn step(&self, cx: &Context, index: usize, len: usize) -> Result<Option<Value>> {
+    pub fn step(&self, cx: &Context, index: usize, start: Stamp) -> Result<Option<Value>> {
         let items = self.lock();
-        match self.kind {
-            _ if items.len() == len || index > len => {}
-            BufferKind::ArrayBuffer | BufferKind::ListBuffer => {
-                return Err(CONCURRENT_MODIFICATION.throw(cx, "mutation occurred during iteration"));
-            }
-            kind if kind.is_java() || kind == BufferKind::Wrapper => {
-                return Err(CONCURRENT_MODIFICATION.throw(cx, Value::NULL));
-            }
-            _ => {}
+        if items.len() == start.len && self.edits.load(Relaxed) == start.edits {
+            return Ok(items.get(index).cloned());
         }
-        Ok(items.get(index).filter(|_| index < len).cloned())
+        let (element, is_resized) = (items.get(index).cloned(), items.len() != start.len);
+        drop(items);
+        self.step_after_change(cx, element, index, start.len, is_resized)
+    }
+
+    #[cold]
+    fn step_after_change(
+        &self,
+        cx: &Context,
+        element: Option<Value>,
+        index: usize,
+        len: usize,
+        is_resized: bool,
+    ) -> Result<Option<Value>> {
+        match self.kind {
+            _ if index > len || len == 0 => Ok(None),
+            BufferKind::ArrayBuffer | BufferKind::ListBuffer => {
+                Err(CONCURRENT_MODIFICATION.throw(cx, "mutation occurred during iteration"))
+            }
+            kind if is_resized && (kind.is_java() || kind == BufferKind::Wrapper) => {
+                Err(CONCURRENT_MODIFICATION.throw(cx, Value::NULL))
+            }
+            _ if index == len => Ok(None),
+            _ => element.map(Some).ok_or_else(|| self.out_of_bounds(cx, index as i32)),
+        }
     }
 
     #[inline]
@@ -141,15 +187,14 @@ impl Buffer {
     }
 
     pub fn replace_all(&self, cx: &Context, elements: Vec<Value>) -> Result<()> {
-        let mut items = self.lock();
-        self.changes.require(cx, if elements.len() == items.len() { Changes::Elements } else { Changes::All })?;
-        *items = elements.into();
+        let change = if elements.len() == self.lock().len() { Changes::Elements } else { Changes::All };
+        *self.edit(cx, change)? = elements.into();
         Ok(())
     }
 
     pub fn set(&self, cx: &Context, index: i32, element: Value) -> Result<Value> {
-        self.changes.require(cx, Changes::Elements)?;
-        let old = self.lock().get_mut(index as usize).map(|slot| std::mem::replace(slot, element));
+        let old =
+            self.edit(cx, Changes::Elements)?.get_mut(index as usize).map(|slot| std::mem::replace(slot, element));
         old.ok_or_else(|| self.out_of_bounds(cx, index))
     }
 
@@ -163,7 +208,8 @@ impl Buffer {
         let mut items = self.resize(cx)?;
         let Some(from) = usize::try_from(index).ok().filter(|from| from + count <= items.len()) else {
             drop(items);
-            return Err(self.out_of_bounds(cx, if index < 0 { index } else { index.saturating_add(count as i32 - 1) }));
+            let names_last = index >= 0 && (count > 0 || self.kind == BufferKind::ArrayBuffer);
+            return Err(self.out_of_bounds(cx, if names_last { index.saturating_add(count as i32 - 1) } else { index }));
         };
         items.drain(from..from + count);
         // Rotating moves the shorter side, so work at either end is cheap.
@@ -258,11 +304,11 @@ impl Native for Buffer {
         self.kind.is_java_list().then(|| java_hash(cx, &elements)).transpose()
     }
 
-    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        let (buffer, len, mut index) = (self.seen_as(self.kind), self.lock().len(), 0);
-        Ok(Some(pull_fn(move |cx| {
+    fn iterate(&self, _: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
+        let (start, mut index) = (self.stamp(), 0);
+        Ok(Some(pull_with(this.clone(), move |cx, this| {
             index += 1;
-            buffer.step(cx, index - 1, len)
+            this.get::<&Buffer>(cx)?.step(cx, index - 1, start)
         })))
     }
 
@@ -274,10 +320,8 @@ impl Native for Buffer {
         Some(self)
     }
 
-    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
-        if let (1, Some(items)) = (Arc::strong_count(&self.items), self.items.try_lock()) {
-            items.iter().for_each(visit);
-        }
+    fn trace(&self, graph: &mut Graph) {
+        self.items.trace(graph);
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -1,7 +1,7 @@
 //! What `newBuilder` gives.
 
 use super::{Family, array_buffer};
-use crate::runtime::{Context, Native, Result, Structure, Value};
+use crate::runtime::{Context, Graph, Native, Result, Structure, Trace, Value};
 
 pub struct Builder {
     pub family: Family,
@@ -18,6 +18,10 @@ impl Builder {
 impl Native for Builder {
     fn class_name(&self) -> &str {
         "scala.collection.mutable.Builder"
+    }
+
+    fn trace(&self, graph: &mut Graph) {
+        self.elements.trace(graph);
     }
 
     fn structure(&self) -> Option<Structure> {

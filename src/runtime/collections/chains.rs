@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use super::Entry;
 use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::prefetch::prefetch_start;
-use crate::runtime::{Context, Instance, Result, Value};
+use crate::runtime::{Context, Graph, Instance, Result, Trace, Value};
 
 const END: u32 = u32::MAX;
 
@@ -33,7 +33,7 @@ pub struct Chains {
 #[derive(Clone)]
 struct Table {
     buckets: Vec<u32>,
-    /// In order of arrival. A removed one stays, empty, until half of them are.
+    /// In order of arrival, if that is the order. A removed one stays, empty, until half of them are.
     nodes: Vec<Node>,
     len: usize,
     /// No earlier bucket, or in insertion order no earlier node, is in use.
@@ -98,6 +98,15 @@ impl Chains {
         self.table.lock().buckets.len()
     }
 
+    /// Gives one in Scala's order the buckets that suit its size, and at least so many.
+    pub fn fit(&self, fewest: usize) {
+        let mut table = self.table.lock();
+        let buckets = buckets_for(table.len).max(fewest);
+        if self.order == Order::Scala && table.len > 0 && buckets != table.buckets.len() {
+            table.relink(self.order, buckets);
+        }
+    }
+
     /// Makes room as Scala does before it adds a collection of known size.
     pub fn expect(&self, len: usize) {
         let mut table = self.table.lock();
@@ -126,7 +135,7 @@ impl Chains {
         let table = self.table.lock();
         let found = match stored {
             Some(stored) => table.candidates(hash).find(|(_, theirs)| theirs.same(&stored)).map(|(index, _)| index),
-            None => table.find(cx, key, hash)?,
+            None => table.find(cx, self.order, key, hash)?,
         };
         Ok((table, hash, found))
     }
@@ -147,7 +156,7 @@ impl Chains {
     pub fn get(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
         if let Some(table) = self.is_shared.load(Ordering::Acquire).then(|| self.shared.get()).flatten() {
             let hash = self.hash(cx, key)?;
-            return Ok(table.value(table.find(cx, key, hash)?));
+            return Ok(table.value(table.find(cx, self.order, key, hash)?));
         }
         if self.table.is_locked() {
             self.share();
@@ -171,29 +180,29 @@ impl Chains {
     pub fn put(&self, cx: &mut Context, (key, value): Entry) -> Result<Option<Value>> {
         let (mut table, hash, found) = self.find(cx, &key)?;
         self.note_change();
-        let old = match found.and_then(|index| table.nodes[index].entry.as_mut()) {
-            Some(entry) => Some(std::mem::replace(&mut entry.1, value)),
-            None => {
-                if table.nodes.len() == table.nodes.capacity() {
-                    table.nodes.try_reserve(8).map_err(|_| super::out_of_memory(cx))?;
-                }
-                table.nodes.push(Node { hash, next: END, entry: Some((key, value)) });
-                table.len += 1;
-                let index = table.nodes.len() - 1;
-                table.link(self.order, index);
-                None
-            }
-        };
+        let old = table.store(cx, self.order, hash, found, (key, value))?;
         let (len, buckets) = (table.len, table.buckets.len());
         // Scala makes room for one more before it looks for the key; Java grows once it is past the threshold.
         let full = match self.order {
-            Order::Java => len > buckets * 3 / 4,
+            Order::Java => old.is_none() && len > buckets * 3 / 4,
             _ => len + usize::from(old.is_some()) >= buckets * 3 / 4,
         };
         if full {
             table.relink(self.order, buckets * 2);
         }
         Ok(old)
+    }
+
+    /// As Java's `compute` and its like do it: the table grows first, and a new key goes to the front of its bucket.
+    pub fn put_computed(&self, cx: &mut Context, entry: Entry) -> Result<Option<Value>> {
+        let (len, buckets) = (self.len(), self.buckets());
+        if len > buckets * 3 / 4 {
+            self.table.lock().relink(self.order, buckets * 2);
+        }
+        let (mut table, hash, found) = self.find(cx, &entry.0)?;
+        self.note_change();
+        table.first = table.first.min(table.bucket(hash));
+        table.store(cx, Order::Insertion, hash, found, entry)
     }
 
     pub fn remove(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
@@ -222,13 +231,6 @@ impl Chains {
     /// In no particular order. The test must not run the program's code.
     pub fn all(&self, test: impl FnMut(&Entry) -> bool) -> bool {
         self.table.lock().nodes.iter().filter_map(|node| node.entry.as_ref()).all(test)
-    }
-
-    /// Visits every entry, unless the table is in use.
-    pub fn for_each_own(&self, visit: &mut dyn FnMut(&Entry)) {
-        self.table
-            .try_lock()
-            .inspect(|table| table.nodes.iter().filter_map(|node| node.entry.as_ref()).for_each(visit));
     }
 
     /// The first `limit` entries.
@@ -269,9 +271,10 @@ impl Table {
     }
 
     #[inline(always)]
-    fn find(&self, cx: &mut Context, key: &Value, hash: i32) -> Result<Option<usize>> {
+    fn find(&self, cx: &mut Context, order: Order, key: &Value, hash: i32) -> Result<Option<usize>> {
         for (index, theirs) in self.candidates(hash) {
-            if key.equals(cx, theirs)? {
+            // To Java, numbers of different types are never equal.
+            if key.equals(cx, theirs)? && (order != Order::Java || key.kind() == theirs.kind()) {
                 return Ok(Some(index));
             }
         }
@@ -281,6 +284,28 @@ impl Table {
     #[inline]
     fn value(&self, node: Option<usize>) -> Option<Value> {
         self.nodes[node?].entry.as_ref().map(|entry| entry.1.clone())
+    }
+
+    /// Replaces the value of the node that was found, and gives it, or else adds a node.
+    #[inline(always)]
+    fn store(
+        &mut self,
+        cx: &Context,
+        order: Order,
+        hash: i32,
+        found: Option<usize>,
+        entry: Entry,
+    ) -> Result<Option<Value>> {
+        if let Some(old) = found.and_then(|index| self.nodes[index].entry.as_mut()) {
+            return Ok(Some(std::mem::replace(&mut old.1, entry.1)));
+        }
+        if self.nodes.len() == self.nodes.capacity() {
+            self.nodes.try_reserve(8).map_err(|_| super::out_of_memory(cx))?;
+        }
+        self.nodes.push(Node { hash, next: END, entry: Some(entry) });
+        self.len += 1;
+        self.link(order, self.nodes.len() - 1);
+        Ok(None)
     }
 
     fn link_after(&mut self, bucket: usize, node: Option<usize>) -> &mut u32 {
@@ -302,8 +327,27 @@ impl Table {
     }
 
     fn relink(&mut self, order: Order, buckets: usize) {
+        if order == Order::Java {
+            // Java keeps the order within a bucket, which is not always that of arrival.
+            let indices: Vec<_> = (0..self.buckets.len()).flat_map(|bucket| self.chain(bucket)).collect();
+            let taken = |index: usize| Node { entry: self.nodes[index].entry.take(), ..self.nodes[index] };
+            self.nodes = indices.into_iter().map(taken).collect();
+        }
         self.nodes.retain(|node| node.entry.is_some());
         (self.buckets, self.first) = (vec![END; buckets], 0);
         (0..self.nodes.len()).for_each(|index| self.link(order, index));
+    }
+}
+
+impl Trace for Chains {
+    fn trace(&self, graph: &mut Graph) {
+        self.table.trace(graph);
+        self.shared.trace(graph);
+    }
+}
+
+impl Trace for Table {
+    fn trace(&self, graph: &mut Graph) {
+        self.nodes.iter().for_each(|node| node.entry.trace(graph));
     }
 }

@@ -1,7 +1,8 @@
 //! The one builder. A method that all collections share makes a `Vec`, and its receiver's family makes the result.
 
 use super::{
-    Buffer, BufferKind, Direct, Heap, Keyed, Layout, LazyList, LazyView, Range, Role, SeqKind, Sequence, Stage, Step,
+    Buffer, BufferKind, Direct, Heap, Keyed, Layout, LazyList, LazyView, LiveValues, Range, Role, SeqKind, Sequence,
+    Stage, Step, WrappedArray,
 };
 use crate::runtime::strings::builder::Builder;
 use crate::runtime::{Array, Context, Iter, Result, Value, pull_values, text};
@@ -11,6 +12,7 @@ pub enum Family {
     Seq(SeqKind),
     Buffer(BufferKind),
     Array,
+    WrappedArray,
     String,
     StringBuilder,
     Set(Layout),
@@ -49,13 +51,21 @@ impl Family {
         } else if let Some(buffer) = collection.as_native::<Buffer>() {
             Family::Buffer(buffer.kind.rebuilt())
         } else if let Some(keyed) = collection.as_native::<Keyed>() {
-            if keyed.role == Role::Map { Family::Map(keyed.layout()) } else { Family::Set(keyed.layout()) }
+            if keyed.role == Role::Map {
+                Family::Map(keyed.derived_layout())
+            } else {
+                Family::Set(keyed.derived_layout())
+            }
+        } else if collection.as_native().is_some_and(|LiveValues(map)| map.face == super::Face::Wrapper) {
+            Family::Buffer(BufferKind::ArrayBuffer)
         } else if let Some(heap) = collection.as_native::<Heap>() {
             Family::Heap(heap.ordering.clone())
         } else if let Some(view) = collection.as_native::<LazyView>() {
             view.family()
         } else if let Some(list) = collection.as_native::<LazyList>() {
             Family::LazyList(list.is_stream)
+        } else if super::unwrapped(collection).is_some() {
+            Family::WrappedArray
         } else if super::is_iterator(collection) {
             Family::Iterator
         } else {
@@ -97,6 +107,7 @@ impl Family {
             Family::Seq(kind) => kind.of(elements),
             Family::Buffer(kind) => kind.of(elements),
             Family::Array => Value::array(elements),
+            Family::WrappedArray => WrappedArray(Value::array(elements)).into(),
             Family::String => {
                 text::from_units(elements.iter().map(|unit| unit.get(cx)).collect::<Result<Vec<u16>>>()?).into()
             }
@@ -108,7 +119,8 @@ impl Family {
                 let size = elements.len();
                 Iter::of_size(pull_values(elements), Some(size)).into()
             }
-            Family::View => LazyView::new(&super::vector(elements), Step::Whole, &Value::NULL).into(),
+            Family::View => LazyView::new(&SeqKind::Values.of(elements), Step::Whole, &Value::NULL).into(),
+            Family::LazyList(is_stream) if elements.is_empty() => LazyList::empty(*is_stream).into(),
             Family::LazyList(is_stream) => LazyList::of(cx, pull_values(elements), *is_stream)?,
         })
     }
@@ -133,12 +145,7 @@ impl Family {
 
     /// `List.from(source)` and its like. An immutable collection of the right kind is its own result.
     pub fn convert(&self, cx: &mut Context, source: &Value) -> Result<Value> {
-        let keyed = source.as_native::<Keyed>().filter(|keyed| !keyed.is_empty() && keyed.face == super::Face::Scala);
-        let is_kept = |role| {
-            keyed.is_some_and(|keyed| {
-                keyed.role == role && matches!(keyed.layout(), Layout::Plain | Layout::Hashed | Layout::Listed)
-            })
-        };
+        let is_kept = |role| source.as_native().is_some_and(|keyed: &Keyed| keyed.is_own_immutable(role));
         Ok(match self {
             Family::Seq(kind) if let Some(sequence) = source.as_native::<Sequence>() => sequence.seen_as(source, *kind),
             Family::Seq(kind) if let Some(values) = source.as_array().and_then(Array::inline_values) => {
@@ -155,6 +162,14 @@ impl Family {
             Family::Iterator => {
                 let size = super::advertised_len(source).filter(|_| super::is_indexed(source));
                 Iter::of_size(source.iterate(cx)?, size).into()
+            }
+            Family::LazyList(is_stream)
+                if source.as_native().is_some_and(|it: &LazyList| it.is_stream == *is_stream) =>
+            {
+                source.clone()
+            }
+            Family::LazyList(is_stream) if super::advertised_len(source) == Some(0) => {
+                LazyList::empty(*is_stream).into()
             }
             Family::LazyList(is_stream) => source.iterate(cx).and_then(|all| LazyList::of(cx, all, *is_stream))?,
             _ => {
@@ -196,6 +211,24 @@ pub fn rebuild(cx: &mut Context, like: &Value, elements: Vec<Value>) -> Result<V
         Some(sequence) => Ok(sequence.kind.rebuilt().of(elements)),
         None => Family::of(like).build_any(cx, elements).map(|built| with_default_of(like, built)),
     }
+}
+
+/// What `filter` gives on a collection, with these elements. The keys of a hashed map stay such keys.
+#[inline(always)]
+pub fn filtered(cx: &mut Context, like: &Value, kept: Vec<Value>) -> Result<Value> {
+    match like.as_native::<Keyed>() {
+        Some(keys) if keys.is_of_hashed_keys() => {
+            Ok(Keyed::new(Role::Keys, &Layout::Hashed).with_all(cx, kept)?.into())
+        }
+        _ => rebuild(cx, like, kept),
+    }
+}
+
+/// A new collection as it is when Scala knew its size before making it, which for a mutable hash table decides its order.
+#[inline]
+pub fn fitted(built: Value) -> Value {
+    built.as_native().inspect(|keyed: &&Keyed| keyed.fit());
+    built
 }
 
 /// What `map` gives on a collection, with these elements.

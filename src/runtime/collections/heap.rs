@@ -3,7 +3,10 @@
 use super::contract;
 use crate::runtime::lock::Lock;
 use crate::runtime::order::{self, compare};
-use crate::runtime::{Context, Native, Pull, Result, Structure, Value, pull_values};
+use crate::runtime::{Context, Graph, Native, Pull, Result, Structure, Trace, Value, pull_values};
+
+/// Scala sifts up to this many new items one by one.
+const FEW: usize = 4;
 
 pub struct Heap {
     /// The greatest comes first.
@@ -53,11 +56,19 @@ impl Heap {
         self.edit(|items| {
             let before = items.len();
             items.extend(elements);
-            if before <= 1 {
-                (0..items.len() / 2).rev().try_for_each(|index| self.sift_down(cx, items, index))
-            } else {
-                (before..items.len()).try_for_each(|index| self.sift_up(cx, items, index))
+            if before > 1 && (self.is_java || items.len() - before <= FEW) {
+                return (before..items.len()).try_for_each(|index| self.sift_up(cx, items, index));
             }
+            // The ancestors of the new items, from the last to the root.
+            let mut level = before..items.len();
+            while level.end > 1 {
+                level = level.start.saturating_sub(1) / 2..level.end / 2;
+                level.clone().rev().try_for_each(|index| self.sift_down(cx, items, index))?;
+                if level.start == 0 {
+                    break;
+                }
+            }
+            Ok(())
         })
     }
 
@@ -124,9 +135,9 @@ impl Native for Heap {
         Ok(Some(pull_values(self.to_vec())))
     }
 
-    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
-        visit(&self.ordering);
-        self.items.try_lock().inspect(|items| items.iter().for_each(visit));
+    fn trace(&self, graph: &mut Graph) {
+        self.ordering.trace(graph);
+        self.items.trace(graph);
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use super::Entry;
 use super::trie::Trie;
 use crate::runtime::value::tag;
-use crate::runtime::{Context, Kind, Result, Value};
+use crate::runtime::{Context, Graph, Kind, Result, Trace, Value};
 
 #[derive(Default)]
 pub struct Index {
@@ -59,6 +59,16 @@ impl Index {
             self.flat.get_or_init(|| Box::new(flat));
         }
         Ok(())
+    }
+}
+
+impl Trace for Index {
+    fn trace(&self, graph: &mut Graph) {
+        match self.flat.get().map(|flat| &**flat) {
+            Some(Flat::Dense { values, .. }) => values.trace(graph),
+            Some(Flat::Hashed(table)) => table.iter().for_each(|(_, entry)| entry.trace(graph)),
+            None => {}
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub type Entry = (Value, Value);
 /// Up to this size, a plain map or set keeps the order of insertion.
 const FEW: usize = 4;
 
+const FIRST_BUCKETS: usize = 16;
+
 /// Which map or set to make. The sorted ones carry their `Ordering`.
 #[derive(Clone, Debug)]
 pub enum Layout {
@@ -85,7 +87,7 @@ impl Store {
 
 impl Keyed {
     pub fn new(role: Role, layout: &Layout) -> Keyed {
-        let chains = |order| Store::Chains(Arc::new(Chains::new(order, 16)));
+        let chains = |order| Store::Chains(Arc::new(Chains::new(order, FIRST_BUCKETS)));
         let store = match layout {
             Layout::Plain => Store::Few(Vec::new()),
             Layout::Hashed => Store::Trie(Trie::default(), Index::default()),
@@ -120,6 +122,10 @@ impl Keyed {
     }
 
     /// The layout of what `filter` gives.
+    pub fn derived_layout(&self) -> Layout {
+        if self.face == Face::Wrapper { Layout::Mutable } else { self.layout() }
+    }
+
     pub fn layout(&self) -> Layout {
         match &self.store {
             Store::Sorted(sorted) => Layout::Sorted(sorted.ordering.clone()),
@@ -136,6 +142,33 @@ impl Keyed {
 
     pub fn is_mutable(&self) -> bool {
         matches!(self.store, Store::Chains(_) | Store::MutableSorted(_))
+    }
+
+    /// Whether it is the `keySet` of an immutable hashed map, which `+`, `-` and `filter` keep as one.
+    pub fn is_of_hashed_keys(&self) -> bool {
+        self.role == Role::Keys && matches!(self.store, Store::Trie(..))
+    }
+
+    /// Whether `toMap` or `toSet` gives it as it is.
+    pub(super) fn is_own_immutable(&self, wanted: Role) -> bool {
+        let is_unsorted = matches!(self.store, Store::Few(_) | Store::Trie(..) | Store::Listed(..));
+        let is_plain = self.face == Face::Scala && self.default.is_none() && !self.is_empty();
+        is_unsorted && is_plain && (self.role == Role::Map) == (wanted == Role::Map)
+    }
+
+    /// Whether Scala's has no `knownSize`.
+    pub(super) fn hides_len(&self) -> bool {
+        match self.store {
+            Store::Listed(..) => !self.is_empty(),
+            Store::Sorted(_) if self.role != Role::Map => true,
+            _ => self.default.is_some() && !self.is_mutable(),
+        }
+    }
+
+    pub(super) fn fit(&self) {
+        if let Store::Chains(chains) = &self.store {
+            chains.fit(0);
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -256,7 +289,7 @@ impl Keyed {
     pub fn duplicate(&self, cx: &mut Context) -> Result<Keyed> {
         let store = match &self.store {
             Store::Trie(..) if self.role == Role::Keys => return Ok(self.clone()),
-            _ if self.role == Role::Keys => return Keyed::new(Role::Set, &self.layout()).with_all(cx, self.elements()),
+            _ if self.role == Role::Keys => return self.rebuilt(cx),
             Store::Few(entries) => {
                 let mut roomy = Vec::with_capacity(FEW);
                 roomy.extend_from_slice(entries);
@@ -264,7 +297,16 @@ impl Keyed {
             }
             other => other.separate(),
         };
+        if let Store::Chains(chains) = &store {
+            chains.fit(FIRST_BUCKETS);
+        }
         Ok(Keyed { store, changes: Changes::All, default: self.default.clone(), ..*self })
+    }
+
+    /// An ordinary map or set of the same elements.
+    pub fn rebuilt(&self, cx: &mut Context) -> Result<Keyed> {
+        let role = if self.role == Role::Map { Role::Map } else { Role::Set };
+        Keyed::new(role, &self.derived_layout()).with_all(cx, self.elements())
     }
 
     /// A copy with one more entry, or with a key's value replaced.
@@ -384,6 +426,16 @@ impl Keyed {
         let (sorted, index, old) = self.search_mutable(cx, &entry.0)?;
         sorted.lock().store(index, old.is_some(), entry);
         Ok(old)
+    }
+
+    /// As [`Keyed::put`], for the methods of a Java map that take a function.
+    pub fn put_computed(&self, cx: &mut Context, entry: Entry) -> Result<Option<Value>> {
+        match &self.store {
+            Store::Chains(chains) if chains.order == Order::Java && self.changes == Changes::All => {
+                chains.put_computed(cx, entry)
+            }
+            _ => self.put(cx, entry),
+        }
     }
 
     pub fn remove(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {

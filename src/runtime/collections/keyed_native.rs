@@ -8,7 +8,9 @@ use super::keyed::Store;
 use super::{CONCURRENT_MODIFICATION, Changes, Face, Keyed, Layout, Role, contract};
 use crate::runtime::exception::NO_SUCH_ELEMENT;
 use crate::runtime::prefetch::{Depth, prefetch_start};
-use crate::runtime::{Container, Context, MutableContainer, Native, Pull, Result, Structure, Thrown, Value, pull_fn};
+use crate::runtime::{
+    Container, Context, Graph, MutableContainer, Native, Pull, Result, Structure, Thrown, Trace, Value, pull_with,
+};
 
 pub fn key_not_found(cx: &mut Context, key: &Value) -> Thrown {
     key.to_text(cx).map_or_else(|thrown| thrown, |key| NO_SUCH_ELEMENT.throw(cx, format!("key not found: {key}")))
@@ -26,12 +28,13 @@ impl Keyed {
     }
 
     /// Goes through the keys that it has now. Each comes with its latest value, unless it has been removed by then.
-    fn walk(&self, element: impl Fn(Entry) -> Value + Send + 'static) -> Box<dyn Pull> {
+    /// The walk keeps the holder of the entries, which may be the one watched object of a cycle.
+    fn walk(&self, holder: &Value, element: impl Fn(Entry) -> Value + Send + 'static) -> Box<dyn Pull> {
         let version = |keyed: &Keyed| if let Store::Chains(chains) = &keyed.store { chains.version() } else { 0 };
-        let (this, start, len, mut entries) = (self.clone(), version(self), self.len(), self.entries().into_iter());
-        pull_fn(move |cx| {
+        let (start, len) = (version(self), self.len());
+        pull_with((holder.clone(), (self.clone(), self.entries().into_iter())), move |cx, (_, (this, entries))| {
             for (key, value) in entries.by_ref() {
-                if version(&this) == start {
+                if version(this) == start {
                     return Ok(Some(element((key, value))));
                 }
                 if this.face != Face::Scala && this.len() != len {
@@ -57,9 +60,10 @@ impl Keyed {
             _ if self.face == Face::Java && is_sorted => both!("java.util.Tree"),
             _ if self.face == Face::Java && matches!(self.layout(), Layout::Linked) => both!("java.util.LinkedHash"),
             _ if self.face == Face::Java => both!("java.util.Hash"),
+            _ if self.face == Face::Wrapper => both!("scala.collection."),
             Store::MutableSorted(_) if self.role == Role::Keys => both!("scala.collection.Sorted"),
             _ if self.role == Role::Keys && is_sorted => both!("scala.collection.immutable.Tree"),
-            _ if self.role == Role::Keys || self.face == Face::Wrapper || self.default.is_some() => {
+            _ if self.role == Role::Keys || self.default.is_some() => {
                 both!("scala.collection.")
             }
             Store::Few(_) => both!("scala.collection.immutable."),
@@ -125,6 +129,20 @@ impl Blueprint {
             keyed.insert(cx, entry)?;
         }
         Ok(Keyed { changes: self.changes, ..keyed }.into())
+    }
+}
+
+impl Trace for Keyed {
+    fn trace(&self, graph: &mut Graph) {
+        let (first, second): (&dyn Trace, &dyn Trace) = match &self.store {
+            Store::Few(entries) => (entries, &()),
+            Store::Trie(trie, index) => (trie, index),
+            Store::Listed(places, entries) => (places, entries),
+            Store::Sorted(sorted) => (sorted, &()),
+            Store::Chains(chains) => (chains, &()),
+            Store::MutableSorted(sorted) => (sorted, &()),
+        };
+        [first, second, &self.default].into_iter().for_each(|part| part.trace(graph));
     }
 }
 
@@ -218,8 +236,8 @@ impl Native for Keyed {
         self.entries().into_iter().try_fold(0, add).map(Some)
     }
 
-    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(if self.role == Role::Map { self.walk(Value::from) } else { self.walk(|(key, _)| key) }))
+    fn iterate(&self, _: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(if self.role == Role::Map { self.walk(this, Value::from) } else { self.walk(this, |(key, _)| key) }))
     }
 
     fn invoke(&self, cx: &mut Context, _: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
@@ -235,19 +253,8 @@ impl Native for Keyed {
         (!matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_))).then_some(self)
     }
 
-    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
-        self.default.iter().for_each(&mut *visit);
-        let visit = &mut |(key, value): &Entry| [key, value].into_iter().for_each(&mut *visit);
-        match &self.store {
-            Store::Few(entries) => entries.iter().for_each(visit),
-            Store::Trie(trie, _) => trie.for_each_own(visit),
-            Store::Sorted(sorted) => sorted.entries.for_each_own(visit),
-            Store::Chains(chains) if Arc::strong_count(chains) == 1 => chains.for_each_own(visit),
-            Store::MutableSorted(sorted) if Arc::strong_count(sorted) == 1 => {
-                sorted.try_lock().inspect(|sorted| sorted.entries.for_each_own(visit));
-            }
-            _ => {}
-        }
+    fn trace(&self, graph: &mut Graph) {
+        Trace::trace(self, graph);
     }
 
     fn structure(&self) -> Option<Structure> {
@@ -275,8 +282,12 @@ impl Native for LiveValues {
         contract::show(cx, self.0.values(), frame).map(Some)
     }
 
-    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(self.0.walk(|(_, value)| value)))
+    fn iterate(&self, _: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
+        Ok(Some(self.0.walk(this, |(_, value)| value)))
+    }
+
+    fn trace(&self, graph: &mut Graph) {
+        Trace::trace(&self.0, graph);
     }
 
     fn structure(&self) -> Option<Structure> {
@@ -297,5 +308,18 @@ impl Native for JavaEntry {
 
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
         contract::show(cx, [&self.0, &self.1], ["", "=", ""]).map(Some)
+    }
+
+    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
+        let Some(JavaEntry(key, value)) = other.as_native() else { return Ok(false) };
+        Ok(self.0.java_equals(cx, key)? && self.1.java_equals(cx, value)?)
+    }
+
+    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
+        Ok(Some(self.0.hash_code(cx)? ^ self.1.hash_code(cx)?))
+    }
+
+    fn trace(&self, graph: &mut Graph) {
+        [&self.0, &self.1].into_iter().for_each(|part| part.trace(graph));
     }
 }

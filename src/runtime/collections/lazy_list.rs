@@ -7,7 +7,7 @@ use parking_lot::ReentrantMutex;
 
 use super::{contract, known_len, stages};
 use crate::runtime::exception::RUNTIME;
-use crate::runtime::{Context, Native, Pull, Result, Value, pull_fn};
+use crate::runtime::{Context, Graph, Native, Pull, Result, Trace, Value, pull_with};
 
 /// The head and the tail, or nothing at the end.
 type Cell = Option<(Value, Value)>;
@@ -31,17 +31,38 @@ enum Recipe {
 
 impl LazyList {
     pub fn of(cx: &mut Context, source: Box<dyn Pull>, is_stream: bool) -> Result<Value> {
-        LazyList::handed_out(cx, LazyList::from_recipe(Recipe::Source(source), is_stream).into())
+        LazyList::handed_out(cx, LazyList::pending(cx, Recipe::Source(source), is_stream))
+    }
+
+    pub fn empty(is_stream: bool) -> LazyList {
+        LazyList::known(None, is_stream)
     }
 
     /// `head #:: tail()`
-    pub fn cons(head: Value, tail: Value, is_stream: bool) -> LazyList {
-        let tail = LazyList::from_recipe(Recipe::Call(tail), is_stream);
-        LazyList { is_stream, cell: Some((head, tail.into())).into(), recipe: ReentrantMutex::default() }
+    pub fn cons(cx: &Context, head: Value, tail: Value, is_stream: bool) -> LazyList {
+        LazyList::known(Some((head, LazyList::pending(cx, Recipe::Call(tail), is_stream))), is_stream)
     }
 
-    fn from_recipe(recipe: Recipe, is_stream: bool) -> LazyList {
-        LazyList { is_stream, cell: OnceLock::new(), recipe: ReentrantMutex::new(RefCell::new(Some(recipe))) }
+    /// `head +: this`. A stream does not show its tail before that is read.
+    pub fn prepended(&self, cx: &Context, this: &Value, head: Value) -> LazyList {
+        let tail =
+            if self.is_stream { LazyList::pending(cx, Recipe::Skip(this.clone(), 0), true) } else { this.clone() };
+        LazyList::known(Some((head, tail)), self.is_stream)
+    }
+
+    fn known(cell: Cell, is_stream: bool) -> LazyList {
+        LazyList { is_stream, cell: cell.into(), recipe: ReentrantMutex::default() }
+    }
+
+    /// What it is computed from may be the list itself, so it is watched.
+    fn pending(cx: &Context, recipe: Recipe, is_stream: bool) -> Value {
+        let list = LazyList { is_stream, cell: OnceLock::new(), recipe: RefCell::new(Some(recipe)).into() }.into();
+        cx.shared().cycles.watch(&list);
+        list
+    }
+
+    pub fn is_known_empty(&self) -> bool {
+        matches!(self.cell.get(), Some(None))
     }
 
     fn handed_out(cx: &mut Context, list: Value) -> Result<Value> {
@@ -57,10 +78,10 @@ impl LazyList {
         {
             (list, count) = (tail, count - 1);
         }
-        let rest = if count == 0 {
+        let rest = if count == 0 || list.get::<&LazyList>(cx)?.is_known_empty() {
             list.clone()
         } else {
-            LazyList::from_recipe(Recipe::Skip(list.clone(), count), is_stream).into()
+            LazyList::pending(cx, Recipe::Skip(list.clone(), count), is_stream)
         };
         LazyList::handed_out(cx, rest)
     }
@@ -91,7 +112,7 @@ impl LazyList {
             Some(Recipe::Source(source)) => source
                 .next(cx)?
                 .zip(recipe.take())
-                .map(|(head, rest)| (head, LazyList::from_recipe(rest, self.is_stream).into())),
+                .map(|(head, rest)| (head, LazyList::pending(cx, rest, self.is_stream))),
             Some(Recipe::Call(make)) => make.apply(cx, [])?.get::<&LazyList>(cx)?.force(cx)?.clone(),
             Some(Recipe::Skip(list, count)) => list.get::<&LazyList>(cx)?.cell_at(cx, *count)?.clone(),
         };
@@ -100,10 +121,10 @@ impl LazyList {
     }
 
     /// Holds only the part that it has yet to read.
-    pub fn pull(mut rest: Value) -> Box<dyn Pull> {
-        pull_fn(move |cx| {
+    pub fn pull(list: Value) -> Box<dyn Pull> {
+        pull_with(list, |cx, rest| {
             let Some((head, tail)) = rest.get::<&LazyList>(cx)?.force(cx)?.clone() else { return Ok(None) };
-            rest = tail;
+            *rest = tail;
             Ok(Some(head))
         })
     }
@@ -111,7 +132,7 @@ impl LazyList {
     /// The first elements, up to a limit.
     fn first(&self, cx: &mut Context, limit: usize) -> Result<Vec<Value>> {
         let Some((head, tail)) = self.force(cx)? else { return Ok(Vec::new()) };
-        let rest = stages::taken(LazyList::pull(tail.clone()), limit).collect(cx)?;
+        let rest = stages::sliced(LazyList::pull(tail.clone()), 0, limit).collect(cx)?;
         Ok(std::iter::once(head.clone()).chain(rest).collect())
     }
 }
@@ -149,12 +170,13 @@ impl Native for LazyList {
         Ok(Some(LazyList::pull(this.clone())))
     }
 
-    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
-        self.cell.get().into_iter().flatten().flat_map(|(head, tail)| [head, tail]).for_each(&mut *visit);
-        if let Some(guard) = self.recipe.try_lock()
-            && let Ok(Some(Recipe::Call(held) | Recipe::Skip(held, _))) = guard.try_borrow().as_deref()
-        {
-            visit(held);
+    fn trace(&self, graph: &mut Graph) {
+        self.cell.trace(graph);
+        let Some(guard) = self.recipe.try_lock() else { return };
+        match guard.try_borrow().as_deref() {
+            Ok(Some(Recipe::Call(held) | Recipe::Skip(held, _))) => held.trace(graph),
+            Ok(Some(Recipe::Source(source))) => source.trace(graph),
+            _ => {}
         }
     }
 

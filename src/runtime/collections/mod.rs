@@ -23,23 +23,24 @@ pub mod stages;
 mod tree;
 mod trie;
 mod view;
+mod wrapped_array;
 
-pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, Changes, java_hash};
+pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, Changes, Stamp, java_hash};
 pub use builder::Builder;
-pub use contract::{same_elements, show};
 pub use decimal_range::DecimalRange;
-pub use family::{Family, rebuild, rebuild_general, with_default_of};
+pub use family::{Family, filtered, fitted, rebuild, rebuild_general, with_default_of};
 pub use gathering::Gathering;
 pub use heap::Heap;
 pub use keyed::{Entry, Face, Keyed, Layout, Role};
 pub use keyed_native::{Blueprint, JavaEntry, LiveValues, key_not_found};
 pub use lazy_list::LazyList;
-pub use parts::{End, drop_right, head, init, is_empty, last, slice, tail};
+pub use parts::{End, drop_right, head, init, is_empty, last, slice, tail, take_right};
 pub use range::Range;
 pub use read::*;
 pub use sequence::{SeqKind, Sequence};
-pub use sort::{indices_by, permuted, sort, sorted_by_keys, sorted_indices};
+pub use sort::{permuted, sort, sorted_by_keys, sorted_indices, sorted_with};
 pub use view::{LazyView, Stage, Step, value_for};
+pub use wrapped_array::{WrappedArray, unwrapped};
 
 use super::{Context, Result, RustFn, Value, text};
 
@@ -80,8 +81,4 @@ pub fn java_list(changes: Changes, elements: Vec<Value>) -> Value {
 /// An immutable `Map` of these pairs.
 pub fn map(cx: &mut Context, pairs: Vec<Value>) -> Result<Value> {
     Family::Map(Layout::Plain).build(cx, pairs)
-}
-
-pub fn set(cx: &mut Context, elements: Vec<Value>) -> Result<Value> {
-    Family::Set(Layout::Plain).build(cx, elements)
 }

@@ -1,7 +1,7 @@
 //! The ends and the slices of any collection, sharing its storage where that is possible.
 
 use super::{Buffer, BufferKind, Family, Heap, Keyed, Layout, LazyList, LazyView, Range, SeqKind, Sequence};
-use super::{each, elements, known_len, len, lookup, rebuild, stages, vector};
+use super::{Step, each, elements, fitted, known_len, len, lookup, rebuild, stages, vector};
 use crate::runtime::exception::{NO_SUCH_ELEMENT, UNSUPPORTED};
 use crate::runtime::{Context, Kind, Result, Thrown, Value};
 
@@ -43,19 +43,34 @@ pub fn tail(cx: &mut Context, collection: &Value) -> Result<Value> {
     } else if is_empty(cx, collection)? {
         Err(End::Tail.missing(cx, collection))
     } else {
-        slice(cx, collection, 1, usize::MAX)
+        slice(cx, collection, 1, usize::MAX).map(fitted)
     }
 }
 
 pub fn init(cx: &mut Context, collection: &Value) -> Result<Value> {
-    if is_empty(cx, collection)? { Err(End::Init.missing(cx, collection)) } else { drop_right(cx, collection, 1) }
+    match Range::of(collection) {
+        _ if is_empty(cx, collection)? => Err(End::Init.missing(cx, collection)),
+        Some(range) => Ok(range.drop_right(1).into()),
+        None => drop_right(cx, collection, 1),
+    }
 }
 
 pub fn drop_right(cx: &mut Context, collection: &Value, count: usize) -> Result<Value> {
-    match Range::of(collection) {
-        Some(range) if range.kind == Kind::Int => Ok(range.drop_right(count).into()),
-        Some(range) => Ok(vector(range.drop_right(count).iter().collect())),
-        None => len(cx, collection).and_then(|len| slice(cx, collection, 0, len.saturating_sub(count))),
+    match (Range::of(collection), known_len(collection)) {
+        (Some(range), _) if range.kind == Kind::Int => Ok(range.drop_right(count).into()),
+        (Some(range), _) => Ok(vector(range.drop_right(count).iter().collect())),
+        (_, Some(len)) => slice(cx, collection, 0, len.saturating_sub(count)),
+        _ => Family::of(collection).staged(cx, collection, stages::drop_right, &(count as i32).into()),
+    }
+}
+
+pub fn take_right(cx: &mut Context, collection: &Value, count: usize) -> Result<Value> {
+    match (Range::of(collection), known_len(collection)) {
+        (Some(range), _) if range.kind != Kind::Int => {
+            Ok(vector(range.drop(len(cx, collection)?.saturating_sub(count)).iter().collect()))
+        }
+        (_, Some(len)) => slice(cx, collection, len.saturating_sub(count), usize::MAX),
+        _ => Family::of(collection).staged(cx, collection, stages::take_right, &(count as i32).into()),
     }
 }
 
@@ -79,14 +94,16 @@ fn slice_uncommon(cx: &mut Context, collection: &Value, from: usize, until: usiz
         return Ok(part.into());
     } else if matches!(family, Family::LazyList(_)) && until == usize::MAX {
         return LazyList::skip(cx, collection, from);
-    } else if let Some(part) =
-        collection.as_native().map(|view: &LazyView| view.slice(cx, from, until)).transpose()?.flatten()
-    {
-        return Ok(part);
+    } else if let (Family::LazyList(is_stream), 0) = (&family, count) {
+        return Ok(LazyList::empty(*is_stream).into());
+    } else if let Family::View = family {
+        return Ok(LazyView::new(collection, Step::Part(from, until), &Value::NULL).into());
     } else if family.is_lazy() {
         return family.staged(cx, collection, stages::window, &(from as i64, count as i64).into());
     } else if let Some(array) = collection.as_array() {
         return array.copy(cx, within(array.len()));
+    } else if let Some(array) = super::unwrapped(collection) {
+        return Ok(super::WrappedArray(slice_uncommon(cx, array, from, until)?).into());
     } else if let Some(buffer) = collection.as_native::<Buffer>() {
         let items = buffer.lock();
         items.range(within(items.len())).cloned().collect()
@@ -119,8 +136,9 @@ impl End {
             (Family::LazyList(is_stream), _) if matches!(self, End::Head | End::Tail) => {
                 of(if is_stream { "stream" } else { "lazy list" })
             }
+            (Family::LazyList(_), _) if self == End::Last => absent("LinearSeq.last"),
             _ if !is_element => (false, Value::NULL),
-            (Family::Seq(SeqKind::ArraySeq), _) => of("ArraySeq"),
+            (Family::Seq(SeqKind::ArraySeq) | Family::WrappedArray, _) => of("ArraySeq"),
             (Family::Buffer(kind), _) if kind != BufferKind::ListBuffer || self == End::Last => {
                 of(&format!("{kind:?}"))
             }

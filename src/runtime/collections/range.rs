@@ -6,7 +6,7 @@ use super::contract;
 use crate::runtime::big::BigInteger;
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, REFUSAL, class_cast};
 use crate::runtime::{
-    Class, Context, Field, FromValue, Function, Iter, Kind, Native, Pull, Result, Value, pull_values,
+    Class, Context, Field, FromValue, Function, Iter, Kind, Native, Pull, Result, Value, pull_primitives,
 };
 use crate::rust_fn;
 
@@ -129,7 +129,7 @@ impl Range {
     }
 
     pub fn pull(self) -> Box<dyn Pull> {
-        pull_values(self.iter())
+        pull_primitives(self.iter())
     }
 
     /// `None` for a value of another type, which may still equal an element.

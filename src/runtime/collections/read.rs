@@ -1,6 +1,8 @@
 //! Reading any collection, each by its quickest way.
 
-use super::{Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, LiveValues, Range, Role, SeqKind, Sequence};
+use super::{
+    Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, LiveValues, Range, Role, SeqKind, Sequence, unwrapped,
+};
 use crate::runtime::exception::{INDEX, STRING_INDEX};
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Array, Context, Iter, Result, Thrown, Value, pool, text};
@@ -51,13 +53,15 @@ fn scan_any(
             visit_each!(element in run);
         }
     } else if let Some(buffer) = collection.as_native::<Buffer>() {
-        let (len, mut index) = (buffer.lock().len(), 0);
-        while let Some(element) = buffer.step(cx, index, len)? {
+        let (start, mut index) = (buffer.stamp(), 0);
+        while let Some(element) = buffer.step(cx, index, start)? {
             visit_each!(element in [element]);
             index += 1;
         }
     } else if let Some(keyed) = collection.as_native::<Keyed>().filter(|keyed| !keyed.is_mutable()) {
         visit_each!(element in keyed.fixed_entries().map(|entry| keyed.element_of(entry)));
+    } else if let Some(array) = unwrapped(collection).and_then(Value::as_array) {
+        visit_each!(element in array.iter());
     } else if let Some(range) = Range::of(collection) {
         visit_each!(element in range.iter());
     } else if let Some(text) = collection.as_str().filter(|_| collection.is_ascii()) {
@@ -104,7 +108,7 @@ fn any_elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
     } else if let Some(records) = Pipeline::borrowed(cx, collection, &[]) {
         Ok(records.store(cx, false)?.iter().collect())
     } else {
-        collection.to_vec(cx)
+        unwrapped(collection).unwrap_or(collection).to_vec(cx)
     }
 }
 
@@ -165,6 +169,8 @@ fn any_known_len(collection: &Value) -> Option<usize> {
         Some(if collection.is_ascii() { text.len() } else { text::units(text).count() })
     } else if let Some(view) = collection.as_native::<LazyView>() {
         view.known_len()
+    } else if let Some(array) = unwrapped(collection) {
+        any_known_len(array)
     } else {
         Range::of(collection).map(Range::len).or_else(|| collection.as_native().map(Heap::len))
     }
@@ -208,8 +214,13 @@ impl Direct<'_> {
 
 /// Scala's `knownSize`, which decides the size, and so the order, of a hash table that is filled from the collection.
 pub fn advertised_len(collection: &Value) -> Option<usize> {
-    let hides = |sequence: &Sequence| sequence.kind.rebuilt() == SeqKind::List && !sequence.is_empty();
-    let is_hidden = collection.as_native().is_some_and(hides) || collection.as_native::<LiveValues>().is_some();
+    let is_hidden = if let Some(sequence) = collection.as_native::<Sequence>() {
+        matches!(sequence.kind, SeqKind::List | SeqKind::Queue | SeqKind::CompactBuffer) && !sequence.is_empty()
+    } else if let Some(view) = collection.as_native::<LazyView>() {
+        view.base().and_then(advertised_len).is_none()
+    } else {
+        collection.as_native().is_some_and(Keyed::hides_len) || collection.as_native::<LiveValues>().is_some()
+    };
     known_len(collection).filter(|_| !is_hidden).or_else(|| collection.as_native().and_then(Iter::known_size))
 }
 
@@ -256,10 +267,10 @@ fn lookup_uncommon(cx: &mut Context, collection: &Value, mut index: usize) -> Re
         Ok(heap.first())
     } else if let Some(list) = collection.as_native::<LazyList>() {
         list.get(cx, index)
-    } else if let Some((source, f)) = collection.as_native().and_then(LazyView::by_position) {
-        cx.poll()?;
-        let found = lookup(cx, source, index as i32)?;
-        found.map(|element| f.map_or(Ok(element.clone()), |f| f.apply(cx, [&element]))).transpose()
+    } else if let Some(view) = collection.as_native::<LazyView>().filter(|view| view.is_by_position()) {
+        view.get(cx, index)
+    } else if let Some(array) = unwrapped(collection).and_then(Value::as_array) {
+        Ok(array.get(index))
     } else {
         let mut found = None;
         scan(cx, collection, |_, element| {
@@ -279,6 +290,7 @@ pub fn element_at(cx: &mut Context, sequence: &Value, index: i32) -> Result<Valu
 
 #[cold]
 pub fn no_element_at(cx: &Context, sequence: &Value, index: i32) -> Thrown {
+    let sequence = unwrapped(sequence).unwrap_or(sequence);
     let len = known_len(sequence);
     let as_the_jvm_says = format!("Index {index} out of bounds for length {}", len.unwrap_or(0));
     let kind = sequence.as_native::<Sequence>().map(|sequence| sequence.kind);
@@ -289,7 +301,7 @@ pub fn no_element_at(cx: &Context, sequence: &Value, index: i32) -> Thrown {
             crate::runtime::exception::ARRAY_INDEX.throw(cx, as_the_jvm_says)
         }
         (_, Some(buffer), _) if buffer.kind != BufferKind::ListBuffer => buffer.out_of_bounds(cx, index),
-        (Some(SeqKind::Vector) | None, None, Some(len)) => out_of_bounds(cx, index, len),
+        (Some(SeqKind::Vector) | None, None, Some(len)) if is_indexed(sequence) => out_of_bounds(cx, index, len),
         _ => INDEX.throw(cx, index.to_string()),
     }
 }
@@ -300,7 +312,9 @@ pub fn out_of_bounds(cx: &Context, index: i32, len: usize) -> Thrown {
 
 /// Whether it is a `scala.collection.Seq`, and so may equal any other.
 pub fn is_seq(value: &Value) -> bool {
-    is_immutable_seq(value) || value.as_native::<Buffer>().is_some_and(|buffer| !buffer.kind.is_java())
+    is_immutable_seq(value)
+        || unwrapped(value).is_some()
+        || value.as_native::<Buffer>().is_some_and(|buffer| !buffer.kind.is_java())
 }
 
 pub fn is_immutable_seq(value: &Value) -> bool {
@@ -313,7 +327,11 @@ pub fn is_immutable_seq(value: &Value) -> bool {
 pub fn is_indexed(value: &Value) -> bool {
     let indexed = [SeqKind::Vector, SeqKind::ArraySeq, SeqKind::WrappedString];
     value.as_native::<Sequence>().is_some_and(|sequence| indexed.contains(&sequence.kind))
-        || value.as_native::<Buffer>().is_some_and(|buffer| buffer.kind == BufferKind::ArrayBuffer)
+        || value
+            .as_native::<Buffer>()
+            .is_some_and(|buffer| buffer.kind == BufferKind::ArrayBuffer || buffer.kind.is_deque())
+        || value.as_native().is_some_and(LazyView::is_indexed)
+        || unwrapped(value).is_some()
         || Range::of(value).is_some()
         || value.as_array().is_some()
 }

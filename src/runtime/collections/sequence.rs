@@ -8,7 +8,7 @@ use super::contract;
 use super::tree::Tree;
 use crate::runtime::native::Descriptor;
 use crate::runtime::prefetch::{Depth, prefetch_start};
-use crate::runtime::{Container, Context, Native, Pull, Result, Structure, Value, pool, pull_fn};
+use crate::runtime::{Container, Context, Graph, Native, Pull, Result, Structure, Trace, Value, pool, pull_with};
 
 /// Up to this length, copying is cheaper than sharing.
 const SHORT: usize = 16;
@@ -187,12 +187,12 @@ impl Sequence {
     }
 
     fn pull(this: &Value) -> Box<dyn Pull> {
-        let (mut rest, mut index) = (this.clone(), 0);
-        pull_fn(move |cx| {
+        let mut index = 0;
+        pull_with(this.clone(), move |cx, rest| {
             let sequence: &Sequence = rest.get(cx)?;
             let element = sequence.run(index).first().cloned();
             match sequence.tail_of_cell() {
-                Some((tail, _)) => rest = tail.clone(),
+                Some((tail, _)) => *rest = tail.clone(),
                 None => index += 1,
             }
             Ok(element)
@@ -363,16 +363,15 @@ impl Native for Sequence {
         Some(self)
     }
 
-    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
-        match &self.shape {
-            Shape::Flat(elements, _) => elements.iter().for_each(visit),
-            Shape::Part(whole, _) => visit(whole),
-            Shape::Cell { head, tail } => [head, tail].into_iter().for_each(visit),
-            Shape::Tree(tree, last) => {
-                tree.for_each_own(visit);
-                last.iter().for_each(visit);
-            }
-        }
+    fn trace(&self, graph: &mut Graph) {
+        let (first, second): (&dyn Trace, &dyn Trace) = match &self.shape {
+            Shape::Flat(elements, tree) => (elements, tree),
+            Shape::Part(whole, tree) => (whole, tree),
+            Shape::Cell { head, tail } => (head, tail),
+            Shape::Tree(tree, last) => (tree, last),
+        };
+        first.trace(graph);
+        second.trace(graph);
     }
 
     fn structure(&self) -> Option<Structure> {

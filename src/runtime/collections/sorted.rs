@@ -3,7 +3,7 @@
 use super::Entry;
 use super::tree::Tree;
 use crate::runtime::order::compare;
-use crate::runtime::{Context, Result, Value};
+use crate::runtime::{Context, Graph, Result, Trace, Value};
 
 #[derive(Clone)]
 pub struct Sorted {
@@ -32,5 +32,12 @@ impl Sorted {
             Some(old) => old.1 = entry.1,
             None => self.entries.insert(index, entry),
         }
+    }
+}
+
+impl Trace for Sorted {
+    fn trace(&self, graph: &mut Graph) {
+        self.ordering.trace(graph);
+        self.entries.trace(graph);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::runtime::{Graph, Trace};
+
 const WIDTH: usize = 16;
 
 /// Cloning is O(1). A change copies only the nodes on its path that another tree shares.
@@ -37,15 +39,6 @@ impl<T: Clone> Tree<T> {
 
     pub fn len(&self) -> usize {
         self.len
-    }
-
-    /// Visits the items in the nodes that no other tree shares.
-    pub fn for_each_own(&self, visit: &mut dyn FnMut(&T)) {
-        match &*self.node {
-            _ if Arc::strong_count(&self.node) > 1 => {}
-            Node::Leaf(items) => items.iter().for_each(visit),
-            Node::Branch(children) => children.iter().for_each(|child| child.for_each_own(visit)),
-        }
     }
 
     /// The items from `index` to the end of its leaf; none past the end of the tree.
@@ -175,6 +168,21 @@ fn locate<T>(children: &[Tree<T>], mut index: usize) -> (usize, usize) {
 
 fn overflow<T>(items: &mut Vec<T>) -> Option<Vec<T>> {
     (items.len() > WIDTH).then(|| items.split_off(WIDTH / 2))
+}
+
+impl<T: Trace + 'static> Trace for Tree<T> {
+    fn trace(&self, graph: &mut Graph) {
+        self.node.trace(graph);
+    }
+}
+
+impl<T: Trace + 'static> Trace for Node<T> {
+    fn trace(&self, graph: &mut Graph) {
+        match self {
+            Node::Leaf(items) => items.trace(graph),
+            Node::Branch(children) => children.trace(graph),
+        }
+    }
 }
 
 #[cfg(test)]

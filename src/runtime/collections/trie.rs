@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Entry;
 use crate::runtime::prefetch::{Depth, prefetch_start};
-use crate::runtime::{Context, Result, Value};
+use crate::runtime::{Context, Graph, Result, Trace, Value};
 
 const BITS: u32 = 5;
 
@@ -123,17 +123,6 @@ impl Trie {
     fn changed_root(&mut self) -> &mut Node {
         self.order.take();
         Arc::make_mut(&mut self.root)
-    }
-
-    /// Visits the entries in the nodes that no other trie shares.
-    pub fn for_each_own(&self, visit: &mut dyn FnMut(&Entry)) {
-        let mut waiting = vec![&self.root];
-        while let Some(node) = waiting.pop() {
-            if Arc::strong_count(node) == 1 {
-                node.entries.iter().for_each(|(_, entry)| visit(entry));
-                waiting.extend(&node.children);
-            }
-        }
     }
 
     /// Each node's entries come before its children's.
@@ -261,5 +250,18 @@ impl Node {
                 Ok(removed)
             }
         }
+    }
+}
+
+impl Trace for Trie {
+    fn trace(&self, graph: &mut Graph) {
+        self.root.trace(graph);
+    }
+}
+
+impl Trace for Node {
+    fn trace(&self, graph: &mut Graph) {
+        self.entries.iter().for_each(|(_, entry)| entry.trace(graph));
+        self.children.trace(graph);
     }
 }

@@ -1,7 +1,7 @@
 //! Views, which redo their work each time that they are read.
 
-use super::{Family, Keyed, contract, key_not_found, stages};
-use crate::runtime::{Context, Native, Pull, Result, Structure, Value};
+use super::{Buffer, BufferKind, Family, Keyed, contract, key_not_found, lookup, stages};
+use crate::runtime::{Context, Graph, Native, Pull, Result, Structure, Trace, Value, pull_primitives};
 
 /// A lazy step: elements in, elements out. The value is its argument, such as the function of `map`.
 pub type Stage = fn(&mut Context, Box<dyn Pull>, Value) -> Result<Box<dyn Pull>>;
@@ -10,13 +10,19 @@ pub struct LazyView {
     source: Value,
     step: Step,
     argument: Value,
+    access: Access,
 }
 
 #[derive(Clone, Copy)]
 pub enum Step {
     Whole,
     Map,
+    /// From one position up to another.
+    Part(usize, usize),
+    Reversed,
     Stage(Stage),
+    /// A stage after which a view of a sequence is still one.
+    InOrder(Stage),
     /// `withFilter`, after which `map` builds what it would have built from the source.
     Guard,
     MapValues,
@@ -25,49 +31,94 @@ pub enum Step {
     FilterEntries,
 }
 
+/// Which of Scala's kinds of view it is.
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Plain,
+    Seq,
+    Indexed,
+    Map,
+}
+
+impl Access {
+    fn of(source: &Value) -> Access {
+        match source.as_native::<LazyView>() {
+            Some(view) => view.access,
+            None if super::is_indexed(source) || source.as_str().is_some() => Access::Indexed,
+            None if super::is_seq(source) => Access::Seq,
+            None if super::is_map(source) => Access::Map,
+            None => Access::Plain,
+        }
+    }
+}
+
 impl LazyView {
     pub fn new(source: &Value, step: Step, argument: &Value) -> LazyView {
-        LazyView { source: source.clone(), step, argument: argument.clone() }
+        let access = match (step, Access::of(source)) {
+            (Step::MapValues | Step::FilterKeys | Step::FilterEntries, _) | (Step::Whole, Access::Map) => Access::Map,
+            (Step::Stage(_) | Step::Guard, _) | (_, Access::Map) => Access::Plain,
+            (Step::Part(1.., ..usize::MAX), Access::Seq) => Access::Plain,
+            (_, kept) => kept,
+        };
+        LazyView { source: source.clone(), step, argument: argument.clone(), access }
     }
 
     pub(super) fn family(&self) -> Family {
         if let Step::Guard = self.step { Family::of(&self.source) } else { Family::View }
     }
 
-    /// The collection behind it, if that has an element for each of the view's.
-    fn base(&self) -> Option<&Value> {
-        let mut view = self;
-        while let Step::Whole | Step::Map | Step::MapValues = view.step {
-            let Some(inner) = view.source.as_native() else { return Some(&view.source) };
-            view = inner;
-        }
-        None
-    }
-
-    pub(super) fn known_len(&self) -> Option<usize> {
-        self.base().and_then(super::known_len)
-    }
-
-    /// For a view of a sequence whose elements can be computed one without the others: its source, and its function.
-    pub(super) fn by_position(&self) -> Option<(&Value, Option<&Value>)> {
-        self.base().filter(|base| super::is_seq(base) || super::is_indexed(base))?;
-        Some((&self.source, matches!(self.step, Step::Map).then_some(&self.argument)))
-    }
-
-    /// Part of a mapped view of an indexed sequence, which does not compute the elements that it skips.
-    pub(super) fn slice(&self, cx: &mut Context, from: usize, until: usize) -> Result<Option<Value>> {
-        if !matches!(self.step, Step::Map) || !self.base().is_some_and(super::is_indexed) {
-            return Ok(None);
-        }
-        cx.poll()?;
-        Ok(Some(LazyView::new(&super::slice(cx, &self.source, from, until)?, Step::Map, &self.argument).into()))
-    }
-
     pub fn is_of_map(&self) -> bool {
+        self.access == Access::Map
+    }
+
+    pub(super) fn is_indexed(&self) -> bool {
+        self.access == Access::Indexed
+    }
+
+    /// Itself and the views behind it, as far as each has an element for each of the one before.
+    fn layers(&self) -> impl Iterator<Item = &LazyView> {
+        let is_one_for_one = |view: &&LazyView| {
+            matches!(view.step, Step::Whole | Step::Map | Step::MapValues | Step::Reversed | Step::Part(..))
+        };
+        std::iter::successors(Some(self), |view| view.source.as_native()).take_while(is_one_for_one)
+    }
+
+    /// The collection behind the layers, unless other views lie between.
+    pub(super) fn base(&self) -> Option<&Value> {
+        self.layers().last().map(|view| &view.source).filter(|base| base.as_native::<LazyView>().is_none())
+    }
+
+    /// Scala counts a view of a set by reading it.
+    pub(super) fn known_len(&self) -> Option<usize> {
+        let whole = self.base().filter(|base| Access::of(base) != Access::Plain).and_then(super::known_len)?;
+        let layers: Vec<_> = self.layers().collect();
+        Some(layers.iter().rfold(whole, |len, view| match view.step {
+            Step::Part(from, until) => len.min(until).saturating_sub(from),
+            _ => len,
+        }))
+    }
+
+    /// Whether an element can be computed without the others.
+    pub(super) fn is_by_position(&self) -> bool {
         match self.step {
-            Step::Whole => super::is_map(&self.source),
-            Step::Map | Step::Stage(_) | Step::Guard => false,
-            _ => true,
+            Step::Whole | Step::Map => matches!(self.access, Access::Seq | Access::Indexed),
+            Step::Part(..) | Step::Reversed => self.is_indexed() && self.base().is_some(),
+            _ => false,
+        }
+    }
+
+    /// For a view that [is by position](Self::is_by_position).
+    pub(super) fn get(&self, cx: &mut Context, index: usize) -> Result<Option<Value>> {
+        cx.poll()?;
+        let place = match self.step {
+            Step::Part(from, until) => Some(from + index).filter(|place| *place < until),
+            Step::Reversed => self.known_len().and_then(|len| len.checked_sub(index + 1)),
+            _ => Some(index),
+        };
+        let found = lookup(cx, &self.source, place.and_then(|place| place.try_into().ok()).unwrap_or(-1))?;
+        match (found, self.step) {
+            (Some(element), Step::Map) => self.argument.apply(cx, [&element]).map(Some),
+            (found, _) => Ok(found),
         }
     }
 }
@@ -88,7 +139,7 @@ fn value_in_view(cx: &mut Context, view: &LazyView, key: &Value) -> Result<Optio
         Step::MapValues => Some(view.argument.apply(cx, [&value])?),
         Step::FilterKeys => view.argument.test(cx, [key])?.then_some(value),
         Step::FilterEntries => view.argument.test(cx, [&(key, &value).into()])?.then_some(value),
-        Step::Whole | Step::Map | Step::Guard | Step::Stage(_) => Some(value),
+        _ => Some(value),
     })
 }
 
@@ -97,35 +148,46 @@ impl Native for LazyView {
         if self.is_of_map() { "scala.collection.MapView" } else { "scala.collection.View" }
     }
 
-    fn show(&self, _: &mut Context) -> Result<Option<String>> {
-        let mut base = self;
-        while let Some(view) = base.source.as_native() {
-            base = view;
-        }
-        let name = match &base.source {
-            _ if self.is_of_map() => "MapView",
-            source if super::is_indexed(source) => "IndexedSeqView",
-            source if super::is_seq(source) => "SeqView",
-            _ => "View",
+    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
+        let is_whole = matches!(self.step, Step::Whole);
+        let is_array_buffer = |buffer: &Buffer| buffer.kind == BufferKind::ArrayBuffer;
+        let name = match self.access {
+            _ if is_whole && let Some(text) = self.source.as_str() => return Ok(Some(format!("StringView({text})"))),
+            _ if is_whole && let Some(array) = self.source.as_array() => {
+                return contract::show(cx, array.iter(), ["ArrayView(", ", ", ")"]).map(Some);
+            }
+            _ if is_whole && self.source.as_native().is_some_and(is_array_buffer) => "ArrayBufferView",
+            Access::Map => "MapView",
+            Access::Indexed => "IndexedSeqView",
+            Access::Seq => "SeqView",
+            Access::Plain => "View",
         };
         Ok(Some(format!("{name}(<not computed>)")))
     }
 
-    fn iterate(&self, cx: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
+    fn iterate(&self, cx: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
         cx.poll()?;
+        if matches!(self.step, Step::Part(..) | Step::Reversed) && self.is_by_position() {
+            let indices = pull_primitives(0..self.known_len().unwrap_or(0) as i32);
+            return Ok(Some(stages::mapped(indices, this.clone(), |cx, this, index| {
+                super::element_at(cx, this, index.get(cx)?)
+            })));
+        }
         let (source, argument) = (self.source.iterate(cx)?, self.argument.clone());
         Ok(Some(match self.step {
             Step::Whole => source,
             Step::Map => stages::map(cx, source, argument)?,
-            Step::Stage(stage) => stage(cx, source, argument)?,
+            Step::Part(from, until) => stages::sliced(source, from, until.saturating_sub(from)),
+            Step::Reversed => stages::reverse(cx, source, argument)?,
+            Step::Stage(stage) | Step::InOrder(stage) => stage(cx, source, argument)?,
             Step::Guard | Step::FilterEntries => stages::filter(cx, source, argument)?,
-            Step::MapValues => stages::mapped(source, move |cx, pair| {
+            Step::MapValues => stages::mapped(source, argument, |cx, f, pair| {
                 let (key, value): (&Value, &Value) = pair.get(cx)?;
-                Ok((key, argument.apply(cx, [value])?).into())
+                Ok((key, f.apply(cx, [value])?).into())
             }),
-            Step::FilterKeys => stages::sifted(source, move |cx, pair| {
+            Step::FilterKeys => stages::sifted(source, argument, |cx, p, pair| {
                 let (key, _): (&Value, &Value) = pair.get(cx)?;
-                Ok(argument.test(cx, [key])?.then_some(pair))
+                Ok(p.test(cx, [key])?.then_some(pair))
             }),
         }))
     }
@@ -139,8 +201,9 @@ impl Native for LazyView {
         }
     }
 
-    fn for_each_held(&self, visit: &mut dyn FnMut(&Value)) {
-        [&self.source, &self.argument].into_iter().for_each(visit);
+    fn trace(&self, graph: &mut Graph) {
+        self.source.trace(graph);
+        self.argument.trace(graph);
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Input, Pass, Pipeline, Step, chain};
 use crate::runtime::kernel::Operator;
-use crate::runtime::{Context, Pull, Result, Rows, Value, pull_fn, pull_values};
+use crate::runtime::{Context, Pull, Result, Rows, Value, pull_fn, pull_primitives};
 
 impl Pipeline {
     /// Computes each record only when it is asked for.
@@ -19,7 +19,7 @@ impl Input {
         match self {
             Input::Pull(pull) => pull,
             Input::Chain(links) => chain::pull(links),
-            Input::Range { kind, start, step, len } => pull_values(
+            Input::Range { kind, start, step, len } => pull_primitives(
                 (0..len).map(move |n| Value::scalar(kind, start.wrapping_add(step.wrapping_mul(n as i64)) as u64)),
             ),
             stored => {

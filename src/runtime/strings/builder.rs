@@ -6,7 +6,7 @@ use crate::runtime::collections::wrapped_string;
 use crate::runtime::exception::{OUT_OF_MEMORY, STRING_INDEX};
 use crate::runtime::lock::{Guard, Lock};
 use crate::runtime::text::{from_units, units};
-use crate::runtime::{Context, Native, Pull, Result, Structure, Value, View, pull_values};
+use crate::runtime::{Context, Native, Pull, Result, Structure, Value, View, pull_primitives};
 
 pub struct Builder {
     class_name: &'static str,
@@ -120,7 +120,7 @@ impl Native for Builder {
     }
 
     fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(pull_values(self.lock().clone().into_iter().map(Value::from))))
+        Ok(Some(pull_primitives(self.lock().clone().into_iter())))
     }
 
     fn structure(&self) -> Option<Structure> {

@@ -1,14 +1,63 @@
 //! Stable sorting by an order that may throw, or contradict itself.
 
+mod runs;
+
 use std::cmp::Ordering;
 
 use super::room_for;
 use crate::runtime::equality::ordered_bits;
+use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::order::{Direction, compare, direction};
-use crate::runtime::{Context, Kind, Result, Value, text};
+use crate::runtime::{Context, Kind, Result, Thrown, Value, text};
+use runs::Merger;
 
-/// Below this length the comparisons are the JVM's, so that even `sortWith(_ <= _)` agrees with it.
+/// Fewer elements than this are sorted by insertion.
 const SHORT: usize = 32;
+
+/// Scala sorts a shorter array of primitives by plain merging, which never notices a contradiction.
+const MERGED: usize = 300;
+
+/// Compares elements by their positions.
+trait Order {
+    fn is_less(&mut self, a: u32, b: u32) -> Result<bool>;
+    fn is_greater(&mut self, a: u32, b: u32) -> Result<bool>;
+    fn contradiction(&self) -> Thrown;
+}
+
+struct ByKeys<'a, F> {
+    cx: &'a mut Context,
+    keys: &'a [Value],
+    /// Whether the first key lies on that side of the second.
+    lies: F,
+}
+
+impl<F: FnMut(&mut Context, &Value, &Value, Ordering) -> Result<bool>> ByKeys<'_, F> {
+    #[inline]
+    fn test(&mut self, a: u32, b: u32, side: Ordering) -> Result<bool> {
+        self.cx.poll()?;
+        (self.lies)(self.cx, &self.keys[a as usize], &self.keys[b as usize], side)
+    }
+}
+
+impl<F: FnMut(&mut Context, &Value, &Value, Ordering) -> Result<bool>> Order for ByKeys<'_, F> {
+    #[inline]
+    fn is_less(&mut self, a: u32, b: u32) -> Result<bool> {
+        self.test(a, b, Ordering::Less)
+    }
+
+    fn is_greater(&mut self, a: u32, b: u32) -> Result<bool> {
+        self.test(a, b, Ordering::Greater)
+    }
+
+    fn contradiction(&self) -> Thrown {
+        ILLEGAL_ARGUMENT.throw(self.cx, "Comparison method violates its general contract!")
+    }
+}
+
+fn by_ordering(cx: &mut Context, keys: &[Value], ordering: &Value, indices: &mut [u32]) -> Result<()> {
+    let lies = |cx: &mut Context, a: &Value, b: &Value, side| Ok(compare(cx, ordering, a, b)? == side);
+    Merger::sort(indices, &mut ByKeys { cx, keys, lies })
+}
 
 pub fn sort(cx: &mut Context, elements: &mut Vec<Value>, ordering: &Value) -> Result<()> {
     match (primitive_kind(elements), direction(ordering)) {
@@ -42,9 +91,7 @@ pub fn sorted_by_keys(cx: &mut Context, elements: &[Value], keys: &[Value], orde
             let flip = if direction == Direction::Descending { u64::MAX } else { 0 };
             indices.sort_by_key(|index| ordered_bits(kind, keys[*index as usize].bits) ^ flip);
         }
-        _ => insertion_sort(indices, &mut |a, b| {
-            Ok(compare(cx, ordering, &keys[a as usize], &keys[b as usize])?.is_lt())
-        })?,
+        _ => by_ordering(cx, keys, ordering, indices)?,
     }
     Ok(permuted(elements, indices.iter().copied()))
 }
@@ -55,7 +102,8 @@ pub fn sorted_indices(cx: &mut Context, keys: &[Value], ordering: &Value) -> Res
     if let Some(indices) = descending.and_then(|descending| plain_indices(keys, descending)) {
         return Ok(indices);
     }
-    indices_by(cx, keys, |cx, a, b| compare(cx, ordering, a, b).map(Ordering::is_lt))
+    let mut indices: Vec<u32> = (0..keys.len() as u32).collect();
+    by_ordering(cx, keys, ordering, &mut indices).map(|()| indices)
 }
 
 fn primitive_kind(values: &[Value]) -> Option<Kind> {
@@ -77,53 +125,62 @@ fn plain_indices(keys: &[Value], descending: bool) -> Option<Vec<u32>> {
     Some(texts.into_iter().map(|(_, index)| index).collect())
 }
 
-pub fn indices_by(
-    cx: &mut Context,
-    keys: &[Value],
-    mut less: impl FnMut(&mut Context, &Value, &Value) -> Result<bool>,
-) -> Result<Vec<u32>> {
-    let mut indices: Vec<u32> = (0..keys.len() as u32).collect();
-    let mut less = |a: u32, b: u32| cx.poll().and_then(|()| less(cx, &keys[a as usize], &keys[b as usize]));
-    merge_sort(&mut indices, &mut Vec::new(), &mut less)?;
-    Ok(indices)
+/// The elements of a collection, in the order that a test for "less than" gives.
+pub fn sorted_with(cx: &mut Context, collection: &Value, all: &[Value], less: &Value) -> Result<Vec<Value>> {
+    let lies = |cx: &mut Context, a: &Value, b: &Value, side| {
+        let is_less = less.test(cx, [a, b])?;
+        Ok(if side == Ordering::Less { is_less } else { !is_less && less.test(cx, [b, a])? })
+    };
+    let (mut indices, order) = (Vec::from_iter(0..all.len() as u32), &mut ByKeys { cx, keys: all, lies });
+    if all.len() < MERGED && collection.as_array().is_some() && primitive_kind(all).is_some() {
+        merge_sort(&mut indices, &mut Vec::new(), order)?;
+    } else {
+        Merger::sort(&mut indices, order)?;
+    }
+    Ok(permuted(all, indices))
 }
 
-fn merge_sort(items: &mut [u32], spare: &mut Vec<u32>, less: &mut impl FnMut(u32, u32) -> Result<bool>) -> Result<()> {
+fn merge_sort(items: &mut [u32], spare: &mut Vec<u32>, order: &mut impl Order) -> Result<()> {
     if items.len() < SHORT {
-        return insertion_sort(items, less);
+        return Merger::sort(items, order);
     }
     let middle = items.len() / 2;
-    merge_sort(&mut items[..middle], spare, less)?;
-    merge_sort(&mut items[middle..], spare, less)?;
-    if !less(items[middle], items[middle - 1])? {
+    merge_sort(&mut items[..middle], spare, order)?;
+    merge_sort(&mut items[middle..], spare, order)?;
+    if !order.is_less(items[middle], items[middle - 1])? {
         return Ok(());
     }
     spare.clear();
     spare.extend_from_slice(&items[..middle]);
     let (mut left, mut right) = (0, middle);
     while left < middle {
-        let from_right = right < items.len() && less(items[right], spare[left])?;
+        let from_right = right < items.len() && order.is_less(items[right], spare[left])?;
         items[left + right - middle] = if from_right { items[right] } else { spare[left] };
         if from_right { right += 1 } else { left += 1 }
     }
     Ok(())
 }
 
-/// Takes the first run as it is, or reversed if it descends, and inserts the rest by bisection.
-fn insertion_sort(items: &mut [u32], less: &mut impl FnMut(u32, u32) -> Result<bool>) -> Result<()> {
-    let [first, second, ..] = *items else { return Ok(()) };
-    let (descends, mut run) = (less(second, first)?, 2);
-    while run < items.len() && less(items[run], items[run - 1])? == descends {
+/// The length of the sorted run at the start. One that descends is reversed.
+fn first_run(items: &mut [u32], order: &mut impl Order) -> Result<usize> {
+    let [first, second, ..] = *items else { return Ok(items.len()) };
+    let (descends, mut run) = (order.is_less(second, first)?, 2);
+    while run < items.len() && order.is_less(items[run], items[run - 1])? == descends {
         run += 1;
     }
     if descends {
         items[..run].reverse();
     }
-    for next in run..items.len() {
+    Ok(run)
+}
+
+/// Inserts by bisection the elements after those that are sorted.
+fn insert_rest(items: &mut [u32], sorted: usize, order: &mut impl Order) -> Result<()> {
+    for next in sorted..items.len() {
         let (mut low, mut high) = (0, next);
         while low < high {
             let middle = low.midpoint(high);
-            if less(items[next], items[middle])? { high = middle } else { low = middle + 1 }
+            if order.is_less(items[next], items[middle])? { high = middle } else { low = middle + 1 }
         }
         (low..next).rev().for_each(|at| items.swap(at, at + 1));
     }
