@@ -23,7 +23,7 @@ use crate::runtime::{Context, Pull, Result, Site, Value};
 const MAX_PARTITIONS: usize = 1_000_000;
 
 /// Computing a partition, and freeing an RDD, take stack for each ancestor.
-const MAX_DEPTH: usize = 50_000;
+const MAX_DEPTH: usize = 15_000;
 
 /// What one kind of RDD does. The defaults suit one that maps each partition of its parents to one of its own.
 pub trait Operation: Any + Send + Sync {

@@ -7,7 +7,7 @@ use super::table::Table;
 use super::value::Raw;
 use super::{Class, Context, Global, Kind, Layout, Pull, Result, Rows, Shape, Value};
 
-const PARTITION: &str = "a partition that is held whole, as by `collect` or `glom`,";
+const PARTITION: &str = "a partition that is held whole, as by `glom`,";
 
 pub trait Fuser: Send + Sync {
     /// The same plan gives the same kernel, compiled once.
@@ -180,10 +180,6 @@ impl<'a> Run<'a> {
             let empty = Rows::new(self.rows.layout);
             (room, self.cursor, self.limit) = (room.max(self.rows.len()), ptr::null_mut(), ptr::null_mut());
             (drain.take)(cx, mem::replace(&mut self.rows, empty))?;
-        } else if weight > (1 << 20) && weight > cx.shared().memory.budget() / 2 {
-            // Doubling would put off the next look at the weight until it is far past the budget.
-            let words = &mut self.rows.words;
-            words.try_reserve_exact(words.len() / 8).map_err(|_| cx.out_of_memory(PARTITION))?;
         }
         self.reserve(cx, room)
     }

@@ -87,7 +87,9 @@ fn the_cache_pushes_out_what_was_used_longest_ago() {
 fn what_outgrows_the_budget_is_named() {
     let cases = [
         ("sc.range(0, 9000000, 1, 90).collect()", "the result of `collect`"),
-        ("sc.range(0, 9000000, 1, 1).filter(_ >= 0).collect()", "a partition that is held whole"),
+        ("sc.range(0, 2000000000L).map(_.toString * 9).collect()", "the result of `collect`"),
+        ("sc.range(0, 2000000000L).take(2000000000)", "the result of `take`"),
+        ("sc.range(0, 9000000, 1, 1).filter(_ >= 0).glom().count()", "a partition that is held whole"),
         ("new Array[Long](9000000)", "an array of 9000000 elements"),
         ("Iterator.from(0).toList", "collection"),
         (
@@ -118,6 +120,22 @@ fn many_partitions_and_many_paths_cost_no_more_than_their_number() {
     let run = within("1g", script);
     assert_eq!((run.status, run.out.as_str()), (1, "10\n10\n"));
     assert!(run.err.contains("1000000 partitions"), "{}", run.err);
+}
+
+#[test]
+fn a_lineage_has_a_limit_that_a_checkpoint_resets() {
+    let script = "
+        var rdd = sc.parallelize(1 to 10)
+        for (_ <- 1 to 1000) rdd = rdd.map(_ + 1)
+        rdd.checkpoint()
+        rdd = rdd.map(_ + 1)
+        rdd.count()
+        for (_ <- 1 to 14990) rdd = rdd.map(_ + 1)
+        println(rdd.first())
+        for (_ <- 1 to 10) rdd = rdd.map(_ + 1)";
+    let run = within("1g", script);
+    assert_eq!((run.status, run.out.as_str()), (1, "15992\n"), "{}", run.err);
+    assert!(run.err.contains("a lineage 15000 RDDs deep"), "{}", run.err);
 }
 
 #[test]

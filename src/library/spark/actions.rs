@@ -12,6 +12,7 @@ use crate::engine::{Engine, Job, Rdd, SPARK_UNSUPPORTED};
 use crate::library::Body::Scala;
 use crate::library::Members;
 use crate::runtime::exception::SPARK;
+use crate::runtime::pipeline::Drain;
 use crate::runtime::{Context, Iter, Result, Rows, Thrown, Value, pull_fn, weight_of};
 use crate::{members, rust};
 
@@ -128,14 +129,24 @@ fn collect_array(cx: &mut Context, job: Job) -> Result<Value> {
     Value::tabulated_array(cx, len, |_, _| Ok(records.next().unwrap_or_default()))
 }
 
+/// Tasks count their records against the budget as they go, in pieces of a sixteenth of it.
 fn fetch(cx: &mut Context, job: Job) -> Result<Vec<Rows>> {
-    let total = AtomicUsize::new(0);
-    Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| {
-        let rows = records.store(cx, false)?;
-        let weight = rows.weight() + rows.len() * size_of::<Value>();
-        cx.require_memory(total.fetch_add(weight, Relaxed) + weight, || "the result of `collect`".into())?;
-        rows.sent(cx)
-    })
+    let (total, limit) = (AtomicUsize::new(0), cx.shared().memory.budget() / 16);
+    let parts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, _| {
+        let mut pieces = Vec::new();
+        let take = &mut |cx: &mut Context, rows: Rows| {
+            let weight = rows.weight() + rows.len() * size_of::<Value>();
+            pieces.push(rows);
+            cx.require_memory(total.fetch_add(weight, Relaxed) + weight, || "the result of `collect`".into())
+        };
+        if records.is_stored() {
+            records.store(cx, false).and_then(|rows| take(cx, rows))?;
+        } else {
+            records.drain(cx, false, Drain { limit, take })?;
+        }
+        pieces.into_iter().map(|rows| rows.sent(cx)).collect::<Result<Vec<_>>>()
+    })?;
+    Ok(parts.into_iter().flatten().collect())
 }
 
 fn take(cx: &mut Context, rdd: &Arc<Rdd>, wanted: i32) -> Result<Vec<Value>> {

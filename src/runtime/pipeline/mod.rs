@@ -174,6 +174,11 @@ impl Pipeline {
         Ok(chain::joined(pieces))
     }
 
+    /// Whether its records lie ready, so that [`Pipeline::store`] runs no loop.
+    pub fn is_stored(&self) -> bool {
+        matches!(self.input, Input::Rows(_)) && self.steps.is_empty()
+    }
+
     /// As [`Pipeline::store`], but all of the rows go to the drain.
     pub fn drain(self, cx: &mut Context, pairs: bool, drain: Drain) -> Result<()> {
         if let Input::Chain(_) = self.input {
