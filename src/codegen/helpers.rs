@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::{ptr, slice};
 
 use crate::runtime::collections::Gathering;
-use crate::runtime::exception::{ARITHMETIC, class_cast};
+use crate::runtime::exception::{ARITHMETIC, RETURN_KEY, RETURN_VALUE, class_cast, return_class};
 use crate::runtime::kernel::Run;
 use crate::runtime::strings::Text;
 use crate::runtime::value::{Raw, tag};
@@ -36,37 +36,35 @@ pub const GATHER: RustFn = rust_fn!(|cx, all: &Gathering, element: Value| all.pu
 pub const TEXT_LENGTH: RustFn = rust_fn!(|cx, text: Text| text.length());
 pub const CHAR_AT: RustFn = rust_fn!(|cx, text: Text, index: i32| text.char_at(cx, index)?);
 
-pub const LEAVE: RustFn = RustFn::new(|_, args| Err(Thrown::Leave(Value::tuple(args.to_vec()).into())));
+pub const LEAVE: RustFn = RustFn::new(|_, args| {
+    let fields = [Value::NULL, Value::NULL, 0i64.into(), args[0].clone(), args[1].clone()];
+    Err(Thrown::Exception(Value::instance(return_class(), fields).into()))
+});
 pub const FRESH_KEY: RustFn = RustFn::new(|_, _| {
     static NEXT: AtomicI64 = AtomicI64::new(0);
     Ok(NEXT.fetch_add(1, Ordering::Relaxed).into())
 });
 
-// These four run with something thrown, and throw it on if it is not for them.
+// These two run with something thrown, and throw it on if it is not for them.
 
 pub const CATCH: RustFn = RustFn::new(|cx, _| match cx.take_pending() {
     Thrown::Exception(exception) => Ok(*exception),
     other => Err(other),
 });
 
-pub const LAND: RustFn = RustFn::new(|cx, args| match cx.take_pending() {
-    Thrown::Leave(pair) => match pair.as_pair() {
-        Some((key, value)) if key.same(&args[0]) => Ok(value.clone()),
-        _ => Err(Thrown::Leave(pair)),
-    },
-    other => Err(other),
+pub const LAND: RustFn = RustFn::new(|cx, args| {
+    let thrown = cx.take_pending();
+    if let Thrown::Exception(exception) = &thrown
+        && let Some(leaving) = exception.as_instance().filter(|instance| instance.class() == return_class())
+        && leaving.get(RETURN_KEY).same(&args[0])
+    {
+        return Ok(leaving.get(RETURN_VALUE));
+    }
+    Err(thrown)
 });
 
-/// Holds what was thrown while a `finally` runs. An exception is never a pair.
-pub const SUSPEND: RustFn = RustFn::new(|cx, _| match cx.take_pending() {
-    Thrown::Exception(held) | Thrown::Leave(held) => Ok(*held),
-    other => Err(other),
-});
-
-pub const RESUME: RustFn = RustFn::new(|_, args| match args[0].as_pair() {
-    Some(_) => Err(Thrown::Leave(args[0].clone().into())),
-    None => Err(Thrown::Exception(args[0].clone().into())),
-});
+/// Throws again what was caught for a `finally`.
+pub const RESUME: RustFn = RustFn::new(|_, args| Err(Thrown::Exception(args[0].clone().into())));
 
 /// One call by name, with the methods that it has found so far.
 pub struct Dispatch {

@@ -19,8 +19,8 @@ pub struct Body {
     pub params: Vec<Local>,
     pub expr: Expr,
     /// Set on the methods and constructor of a class declared inside a function: they find the locals around the
-    /// class in this field of their receiver.
-    pub environment: Option<(&'static Environment, &'static Class, usize)>,
+    /// class in what this operation reads from their receiver.
+    pub environment: Option<(&'static Environment, Op)>,
     /// Library code written in Scala. It is always expanded in place, and reports its caller's [`Site`].
     pub library: bool,
     /// A top-level statement.

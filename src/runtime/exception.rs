@@ -1,6 +1,6 @@
 //! Throwing, and the exception classes that the runtime itself needs.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::{Class, Context, Field, Function, Kind, RustFn, Value};
 use crate::rust_fn;
@@ -8,7 +8,7 @@ use crate::source::Span;
 
 pub type Result<T, E = Thrown> = std::result::Result<T, E>;
 
-/// Why code ended early. `catch` and `Try` take only the first; `finally` runs for it and for `Leave`.
+/// Why code ended early. `catch` and `Try` take only the first, and only for it does `finally` run.
 ///
 /// Every payload is one whole word. Results then travel in registers, or at least without a stall between a narrow store
 /// and a wide load, which would cost each builtin several times its own work.
@@ -22,14 +22,15 @@ pub enum Thrown {
     Exit(i64),
     /// The task's attempt was ended from outside, as by an injected fault.
     Killed,
-    /// A `return` from inside a lambda: a pair of the key of its label and its value.
-    Leave(Box<Value>),
 }
 
 /// The fields of every `Throwable`.
 pub const MESSAGE: usize = 0;
 pub const CAUSE: usize = 1;
 const PLACE: usize = 2;
+/// Those that [`return_class`] adds.
+pub const RETURN_KEY: usize = 3;
+pub const RETURN_VALUE: usize = 4;
 
 /// A built-in exception class. Declare more as statics where they are thrown.
 pub struct Exception {
@@ -91,6 +92,16 @@ impl Thrown {
         }
         Thrown::Exception(Box::new(value))
     }
+}
+
+/// What a `return` from inside a lambda throws. It has two more fields: the key of its label, and its value.
+pub fn return_class() -> &'static Class {
+    static CLASS: LazyLock<&Class> = LazyLock::new(|| {
+        let mut class = Class::new("scala.runtime.NonLocalReturnControl");
+        class.parent = Some(CONTROL.class());
+        class.leak().define_fields([Field::val("key", Kind::Long), Field::val("value", Kind::Any)])
+    });
+    &CLASS
 }
 
 /// Where in the program an exception was first thrown.
@@ -162,6 +173,7 @@ exceptions! {
     NOT_IMPLEMENTED = "scala.NotImplementedError": ERROR;
     CONTROL = "scala.util.control.ControlThrowable": THROWABLE;
     BREAK = "scala.util.control.BreakControl": CONTROL;
+
     EXCEPTION = "java.lang.Exception": THROWABLE;
     IO = "java.io.IOException": EXCEPTION;
     INTERRUPTED = "java.lang.InterruptedException": EXCEPTION;

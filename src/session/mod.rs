@@ -334,7 +334,7 @@ impl Session {
         for echo in &statement.echo {
             let (line, note) = match echo {
                 Echo::Line(line) => (line.clone(), None),
-                Echo::Value { prefix, name, global, .. } => {
+                Echo::Value { prefix, name, global } => {
                     let value = self.context.global(*global);
                     echo::definition(&mut self.context, prefix, name, &value)?
                 }

@@ -11,9 +11,11 @@ const MAX_CAUSES: usize = 8;
 /// Why `statement` ended early.
 pub(super) fn explain(cx: &mut Context, thrown: &Thrown, statement: Span) -> Diagnostic {
     match thrown {
+        Thrown::Exception(exception) if exception.is_instance_of(exception::return_class()) => {
+            Diagnostic::error(statement, "`return` was run after its method had ended")
+        }
         Thrown::Exception(exception) => report(cx, exception, statement),
         Thrown::Interrupted => Diagnostic::interrupted(),
-        Thrown::Leave(_) => Diagnostic::error(statement, "`return` was run after its method had ended"),
         Thrown::Exit(_) | Thrown::Killed => Diagnostic::error(statement, "the program was stopped"),
     }
 }

@@ -35,6 +35,8 @@ pub enum StmtKind {
     Def(Box<Def>),
     Class(Box<Class>),
     TypeAlias(Box<TypeAlias>),
+    /// `type T <: Bound`, which a subclass defines.
+    AbstractType(Box<TypeParam>),
     /// `import a.b, c.d` is two statements.
     Import(Import),
     /// A top-level line such as `:fail rows 2`, colon included.
@@ -370,6 +372,8 @@ pub struct Class {
     pub type_params: Vec<TypeParam>,
     pub param_lists: Vec<ParamList>,
     pub parents: Vec<Parent>,
+    /// The `T` of `self: T =>`.
+    pub self_type: Option<Type>,
     pub body: Vec<Stmt>,
 }
 

@@ -143,6 +143,10 @@ fn python(words: &[&str]) -> Option<&'static str> {
         ["from", .., "import", _] | ["from", _, "import", ..] | ["from", "pyspark", ..] | ["import", "pyspark", ..] => {
             Some("`sc` is ready without an import")
         }
+        ["import", _, .., "as", _]
+        | ["import", "os" | "sys" | "re" | "json" | "csv" | "time" | "random" | "findspark"] => {
+            Some("Python's modules are not there, and `sc` is ready without an import")
+        }
         ["def", .., ")", ":"] => Some("a method is written `def double(x: Int) = x * 2`"),
         ["for", _, "in" | ",", .., ":"] => Some("a loop is written `for (x <- values) { … }`"),
         ["if" | "elif" | "else" | "while", .., ":"] => Some("a condition is written `if (x > 0) { … } else { … }`"),

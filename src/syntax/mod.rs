@@ -17,15 +17,14 @@ use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pairs;
 
 use self::build::Builder;
-pub use self::build::MAX_CHAIN;
+
 use self::explain::Explainer;
 use self::grammar::{Grammar, Rule};
 use self::layout::Fault;
-pub use self::layout::MAX_NESTING;
+
 pub use self::scan::{KEYWORDS, Token, TokenKind, tokens};
 use self::spellings::Origins;
-pub use self::spellings::inputs_only;
-pub use self::spellings::{Reader, main_call};
+pub use self::spellings::{Reader, inputs_only, main_call, main_owner};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
@@ -54,7 +53,7 @@ pub struct Program {
 
 /// Parses `text`, whose first byte has the offset `base`.
 pub fn parse(text: &str, base: u32) -> Result<Vec<ast::Stmt>, Diagnostic> {
-    read(Rule::program, text, base, |pairs| Builder::new(base, Origins::default()).statements(pairs))
+    read(text, base, |pairs| Builder::new(base, Origins::default()).statements(pairs))
         .map_err(|failure| failure.diagnostic)
 }
 
@@ -65,7 +64,7 @@ pub fn parse_builtin(text: &str) -> Result<Vec<ast::Stmt>, Diagnostic> {
 
 /// False if `text` stops in the middle of something, so that the prompt should ask for another line.
 pub fn is_complete(text: &str) -> bool {
-    !read(Rule::program, &inputs_only(text), 0, |_| Ok(())).is_err_and(|failure| failure.unfinished)
+    !read(&inputs_only(text), 0, |_| Ok(())).is_err_and(|failure| failure.unfinished)
 }
 
 struct Failure {
@@ -75,7 +74,6 @@ struct Failure {
 }
 
 fn read<T: Send>(
-    rule: Rule,
     text: &str,
     base: u32,
     build: impl FnOnce(Pairs<Rule>) -> Result<T, Diagnostic> + Send,
@@ -94,7 +92,7 @@ fn read<T: Send>(
         };
         Failure { diagnostic: explainer.fault(&fault), unfinished }
     })?;
-    let run = || match Grammar::parse(rule, &layout.text) {
+    let run = || match Grammar::parse(Rule::program, &layout.text) {
         Ok(pairs) => build(pairs).map_err(|diagnostic| {
             let place = diagnostic.span().map(|span| text.floor_char_boundary((span.start - base) as usize));
             let foreign = place.and_then(|at| explainer.foreign(at));

@@ -1,6 +1,7 @@
 //! One way to visit every part of a syntax tree.
 
 use super::ast::{Case, Expr, ExprKind, Initial, ParamList, Parent, Part, Pattern, PatternKind, Stmt, StmtKind};
+use crate::source::Span;
 
 /// A part of the tree that can hold code.
 #[derive(Clone, Copy, Debug)]
@@ -32,14 +33,19 @@ impl<'a> Node<'a> {
 }
 
 impl Pattern {
-    /// The names that a match defines.
+    /// The names that a match defines, from left to right.
     pub fn names(&self) -> Vec<&str> {
+        self.bindings().into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// The same, with their places.
+    pub fn bindings(&self) -> Vec<(&str, Span)> {
         let (mut names, mut pending) = (Vec::new(), vec![self]);
         while let Some(pattern) = pending.pop() {
             match &pattern.kind {
-                PatternKind::Variable(name) => names.push(name.as_str()),
+                PatternKind::Variable(name) => names.push((name.as_str(), pattern.span)),
                 PatternKind::Bind { name, pattern } => {
-                    names.push(&name.text);
+                    names.push((&name.text, name.span));
                     pending.push(pattern);
                 }
                 PatternKind::Typed { pattern, .. } => pending.push(pattern),
@@ -77,7 +83,7 @@ fn statement_children(statement: &Stmt) -> Vec<Node<'_>> {
             .chain(parent_args(&class.parents))
             .chain(class.body.iter().map(Node::Stmt))
             .collect(),
-        StmtKind::TypeAlias(_) | StmtKind::Import(_) | StmtKind::Command(_) => Vec::new(),
+        StmtKind::TypeAlias(_) | StmtKind::AbstractType(_) | StmtKind::Import(_) | StmtKind::Command(_) => Vec::new(),
     }
 }
 

@@ -1,14 +1,12 @@
-//! One list of arguments: names, defaults, repetition, and the order in which they are evaluated.
+//! One list of arguments: names, repetition, and the order in which they are evaluated.
 
-use super::builtins::faulty;
 use super::call::{Call, Callee, Instance};
-use super::scope::ScopeKind;
-use super::symbols::{DefaultValue, Fallback, MethodId, Param, ParamList, Passing, Target};
+use super::symbols::{Param, ParamList, Passing};
 use super::ty::Type;
-use super::{Checker, Fault, Outcome, Typed, count};
+use super::{Checker, Outcome, Typed, count};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Expr, Op};
-use crate::runtime::Function;
+
 use crate::runtime::collections::VARARGS;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind};
@@ -134,7 +132,7 @@ impl Operands {
     }
 
     /// Moves the operands into locals, so that they can be used again, or later.
-    fn keep(&mut self) {
+    pub fn keep(&mut self) {
         for operand in self.receiver.iter_mut().chain(&mut self.values) {
             operand.keep(&mut self.prelude);
         }
@@ -192,27 +190,13 @@ impl Checker {
             Err(error) => return Err(error.with_hint(self.show_method(&instance.candidate, false)).into()),
         };
         let mut formals = self.formals(instance, &list.params, &args, &positions)?;
-        let mut values = Vec::new();
-        for ((arg, formal), expected) in
-            args.args.iter_mut().zip(&formals).zip(self.expectations(&instance.type_args, &formals))
-        {
-            let value = self.argument(arg, expected)?;
-            let is_repeated = list.params.last().is_some_and(|param| param.passing == Passing::Repeated);
-            if !self.attempt(&instance.type_args, |checker| checker.weakly_conforms(value.ty, *formal)) {
-                let holds_them =
-                    matches!(self.library_args(value.ty, "Seq"), Some([element]) if self.conforms(*element, expected));
-                let fault = self.mismatch(value.ty, expected, arg.span);
-                let hint = |error: Diagnostic| error.with_hint("to pass its elements, write `: _*` after it");
-                return Err(if is_repeated && holds_them { fault.amend(hint) } else { fault });
-            }
-            values.push(value);
-        }
+        let values = self.check_arguments(instance, list, &mut args, &formals)?;
         let omitted = list.params.iter().enumerate().filter(|(position, _)| !positions.contains(position));
         let omitted: Vec<(usize, &'static Param)> = omitted.filter(|(_, param)| param.default.is_some()).collect();
         let mut defaults = Vec::new();
         for (_, param) in &omitted {
             let (value, formal) =
-                (self.default_argument(instance, param, operands, args.span)?, self.formal(instance, param.ty));
+                (self.default_argument(call, instance, param, operands, args.span)?, self.formal(instance, param.ty));
             self.attempt(&instance.type_args, |checker| checker.weakly_conforms(value.ty, formal));
             defaults.push(value);
             formals.push(formal);
@@ -244,87 +228,45 @@ impl Checker {
             passed[*position].push(value);
         }
         let has_splat = args.args.iter().any(|arg| arg.is_splat);
-        for (param, mut values) in list.params.iter().zip(passed) {
-            operands.values.push(match param.passing {
-                Passing::Repeated if !has_splat => {
-                    let elements = values.into_iter().map(|value| value.code).collect();
-                    Typed::op(Op::Rust(VARARGS), elements, Type::ANY, args.span)
-                }
-                Passing::ByName => {
-                    Typed::new(Expr::Lambda(Box::new(Body::new(Vec::new(), values.remove(0).code))), Type::ANY)
-                }
-                _ => values.remove(0),
-            });
-        }
+        operands
+            .values
+            .extend(list.params.iter().zip(passed).map(|(param, values)| operand(param, values, has_splat, args.span)));
         Ok(())
     }
 
-    fn default_argument(
+    /// Checks each argument, which gives bounds to the type arguments.
+    fn check_arguments(
         &mut self,
         instance: &Instance,
-        param: &'static Param,
-        operands: &mut Operands,
-        span: Span,
-    ) -> Outcome<Typed> {
-        let method = instance.candidate.method;
-        if !matches!(param.default, Some(Fallback::Written(_))) {
-            operands.keep();
-        }
-        match (param.default, &operands.receiver) {
-            (Some(Fallback::Member(member)), receiver) => return self.read(member, receiver.clone(), span),
-            (Some(Fallback::Element(index)), Some(tuple)) => return Ok(self.element(tuple.clone(), index, span)),
-            _ => {}
-        }
-        match self.default_value(method, param)? {
-            DefaultValue::Constant(value) => Ok(value),
-            DefaultValue::Computed(function, ty) => {
-                operands.keep();
-                let receiver = operands.receiver.iter().filter(|_| self.default_takes_receiver(method));
-                let inputs = receiver.chain(&operands.values).map(|operand| operand.code.clone()).collect();
-                let ty = self.instantiated(ty, &instance.candidate, &[], &[]);
-                let is_generic = ty.contains(&|part| instance.signature.type_params.contains(&part));
-                Ok(Typed::op(Op::Call(function), inputs, if is_generic { Type::Unknown } else { ty }, span))
+        list: &ParamList,
+        args: &mut Args,
+        formals: &[Type],
+    ) -> Outcome<Vec<Typed>> {
+        let mut values = Vec::new();
+        for ((arg, formal), expected) in
+            args.args.iter_mut().zip(formals).zip(self.expectations(&instance.type_args, formals))
+        {
+            let value = self.argument(arg, expected)?;
+            if !self.attempt(&instance.type_args, |checker| checker.weakly_conforms(value.ty, *formal)) {
+                let holds_them =
+                    matches!(self.library_args(value.ty, "Seq"), Some([element]) if self.conforms(*element, expected));
+                let fault = self.mismatch(value.ty, expected, arg.span);
+                let hint = |error: Diagnostic| error.with_hint("to pass its elements, write `: _*` after it");
+                return Err(if list.is_repeated() && holds_them { fault.amend(hint) } else { fault });
             }
+            values.push(value);
         }
+        Ok(values)
     }
+}
 
-    fn default_takes_receiver(&self, method: MethodId) -> bool {
-        self.takes_receiver(method)
-            && self[method].name != "this"
-            && !matches!(self[method].target, Target::Constructor(_))
-    }
-
-    pub(super) fn default_value(&mut self, method: MethodId, param: &'static Param) -> Outcome<DefaultValue> {
-        if let Some((_, value)) = self[method].defaults.iter().find(|(name, _)| *name == param.name) {
-            return Ok(value.clone());
+/// What a parameter gets for the values that are meant for it. Only a repeated one has other than one.
+fn operand(param: &Param, mut values: Vec<Typed>, has_splat: bool, span: Span) -> Typed {
+    match param.passing {
+        Passing::Repeated if !has_splat => {
+            Typed::op(Op::Rust(VARARGS), values.into_iter().map(|value| value.code).collect(), Type::ANY, span)
         }
-        let (Some(Fallback::Written(expr)), signature) = (param.default, self.signature(method)?) else {
-            return Err(Fault::REPORTED);
-        };
-        let earlier = signature.lists.iter().take_while(|list| list.params.iter().all(|own| own.name != param.name));
-        let earlier: Vec<&ParamList> = earlier.collect();
-        let has_receiver = self.default_takes_receiver(method);
-        let arity = usize::from(has_receiver) + earlier.iter().map(|list| list.params.len()).sum::<usize>();
-        let function = Function::new(param.name, arity);
-        // A default may call its own method.
-        let slot = self[method].defaults.len();
-        self[method].defaults.push((param.name, DefaultValue::Computed(function, param.ty)));
-
-        let unknowns = vec![Type::Unknown; signature.type_params.len()];
-        let checked = self.in_method(method, has_receiver, &earlier, ScopeKind::Deferred, |checker| {
-            checker.expr(expr, param.ty.substitute(signature.type_params, &unknowns))
-        });
-        let (params, value) = match (checked, self[method].target) {
-            (Ok(checked), _) => checked,
-            (Err(fault), Target::Library(member, _)) => return Err(faulty(member.signature, fault)),
-            (Err(fault), _) => return Err(fault),
-        };
-        self[method].defaults[slot].1 = match value.code {
-            Expr::Const(_) => DefaultValue::Constant(value.clone()),
-            _ => DefaultValue::Computed(function, value.ty),
-        };
-        let body = Body { library: expr.span.is_builtin(), ..Body::new(params, value.code) };
-        self.define_function(function, self[method].owner.filter(|_| has_receiver), body);
-        Ok(self[method].defaults[slot].1.clone())
+        Passing::ByName => Typed::new(Expr::Lambda(Box::new(Body::new(Vec::new(), values.remove(0).code))), Type::ANY),
+        _ => values.remove(0),
     }
 }

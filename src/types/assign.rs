@@ -69,8 +69,13 @@ impl Checker {
     }
 
     fn immutable(&self, callee: &Callee, span: Span) -> Fault {
-        let Callee::Variable(id, ..) = callee else {
-            return Diagnostic::error(span, "this cannot be assigned to").into();
+        let id = match callee {
+            Callee::Variable(id, ..) => id,
+            Callee::Methods(Call { name: name @ ("sc" | "spark"), .. }) => {
+                let error = Diagnostic::error(span, format!("`{name}` is ready to use, and cannot be assigned to"));
+                return error.with_hint("this looks like PySpark, and sprk runs Scala, as spark-shell does").into();
+            }
+            _ => return Diagnostic::error(span, "this cannot be assigned to").into(),
         };
         let variable = &self[*id];
         let error = Diagnostic::error(span, format!("`{}` is a `val`, so it cannot be assigned to", variable.name));

@@ -2,7 +2,7 @@
 
 use super::catalog::{CATALOG, ModuleId, built_in_names, is_type_variable};
 use super::scope::{Place, ScopeKind, Symbol};
-use super::symbols::{Access, ClassId, ClassInfo, Method, MethodId, Progress, Target, TypeParam};
+use super::symbols::{Access, ClassId, ClassInfo, Fallback, Method, MethodId, Progress, Target, TypeParam};
 use super::ty::{BASIC_CLASSES, MAX_ARITY, Type, Types, list};
 use super::{Checker, Fault, Outcome, fail};
 use crate::diagnostic::Diagnostic;
@@ -22,9 +22,7 @@ pub struct Owner {
 
 impl Checker {
     pub(super) fn add_built_in_classes(&mut self) {
-        let param = |checker: &mut Checker, variance| {
-            Type::Param(checker.add(TypeParam { name: "T", variance, syntax: None, bounds: Progress::Waiting }))
-        };
+        let param = |checker: &mut Checker, variance| Type::Param(checker.add(TypeParam::new("T", variance)));
         let outputs: Vec<Type> = (0..MAX_ARITY).map(|_| param(self, Variance::Covariant)).collect();
         let inputs: Vec<Type> = (0..MAX_ARITY).map(|_| param(self, Variance::Contravariant)).collect();
         for (index, name) in built_in_names().enumerate() {
@@ -145,8 +143,7 @@ impl Checker {
         let place = self.new_scope(Place::LIBRARY, ScopeKind::Plain);
         let mut variables = Vec::new();
         for name in names {
-            let param = TypeParam { name, variance: Variance::Invariant, syntax: None, bounds: Progress::Waiting };
-            variables.push(Type::Param(self.add(param)));
+            variables.push(Type::Param(self.add(TypeParam::new(name, Variance::Invariant))));
             self.bind(place, name, Symbol::Param(variables[variables.len() - 1]));
         }
         let ty = self.at(place, |checker| checker.resolve_type(&alias.ty)).map_err(|fault| faulty(&text, fault))?;
@@ -199,7 +196,9 @@ impl Checker {
     }
 
     pub(super) fn check_declaration(&mut self, method: MethodId) -> Outcome<()> {
-        for param in self.signature(method)?.params().filter(|param| param.default.is_some()) {
+        for param in
+            self.signature(method)?.params().filter(|param| matches!(param.default, Some(Fallback::Written(_))))
+        {
             self.default_value(method, param)?;
         }
         self.check_method(method)

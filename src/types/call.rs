@@ -112,10 +112,10 @@ impl Checker {
                 self.select(receiver, &name.text, name.span)
             }
             ExprKind::TypeApply { function, args } => {
-                let (callee, args) = (self.callee(function)?, self.resolve_types(args)?);
-                let mut call = match (callee, &args[..]) {
+                let mut call = match (self.callee(function)?, &args[..]) {
                     (Callee::Operator(value, name @ ("isInstanceOf" | "asInstanceOf"), _), [ty]) => {
-                        return self.instance_operator(value, name, *ty, expr.span).map(Callee::Value);
+                        let ty = if name == "isInstanceOf" { self.tested_type(ty) } else { self.resolve_type(ty) }?;
+                        return self.instance_operator(value, name, ty, expr.span).map(Callee::Value);
                     }
                     (Callee::Methods(call), _) => call,
                     (other, _) => {
@@ -126,7 +126,7 @@ impl Checker {
                         call
                     }
                 };
-                call.type_args = Some(args);
+                call.type_args = Some(self.resolve_types(args)?);
                 Ok(Callee::Methods(call))
             }
             _ => self.infer(expr, Type::Unknown).map(Callee::Value),
@@ -296,9 +296,9 @@ impl Checker {
         if explicit == 0
             && is_lenient
             && result.as_function().is_none()
-            && lists.front().is_some_and(|args| args.args.is_empty())
+            && let Some(args) = lists.pop_front_if(|args| args.args.is_empty())
         {
-            span = lists.pop_front().map_or(span, |args| args.span);
+            span = args.span;
         }
         let passes_evidence =
             lists.len() > explicit && signature.lists.get(explicit).is_some_and(|list| self.is_passable(list));
@@ -307,7 +307,7 @@ impl Checker {
             expected = Type::Unknown;
         }
 
-        let mut operands = Operands::new(call.receiver.take());
+        let mut operands = Operands::new(self.take_receiver(&mut call, method));
         let mut functions: Vec<(Vec<Expr>, Vec<Local>, Vec<Type>)> = Vec::new();
         for (index, list) in signature.lists[..written].iter().enumerate() {
             let wants_thunk = as_function
@@ -345,15 +345,7 @@ impl Checker {
             self.expect_result(&instance, result, expected);
             self.solve(&instance.type_args, true);
         }
-        for param in signature.lists[written..].iter().flat_map(|list| &list.params) {
-            let ty = self.formal(&instance, param.ty);
-            let evidence = self.evidence(self.solved(ty).settled(), call.span);
-            operands.values.push(
-                evidence.map_err(|fault| fault.amend(|error| error.with_hint(format!("`{}` needs it", call.name))))?,
-            );
-        }
-        self.require_class_tags(&instance, call.span)?;
-
+        self.pass_evidence(&instance, written, &call, &mut operands)?;
         let site = Site { name_at: call.span.start, ..Site::new(span, call.name) };
         let value = self.emit(method, call.mode, operands.receiver, operands.values, self.solved(result), site)?;
         let mut value = value.after(operands.prelude);
@@ -367,6 +359,35 @@ impl Checker {
             value = Typed::function(locals, &types, value).after(prelude);
         }
         Ok(value)
+    }
+
+    /// A constructor has no use for the companion that it is called on, but may need the instance around that.
+    fn take_receiver(&mut self, call: &mut Call, method: MethodId) -> Option<Typed> {
+        let receiver = call.receiver.take()?;
+        match (self[method].target, call.mode) {
+            (Target::Constructor(class), Mode::Normal) if self.case_class_of(receiver.ty) == Some(class) => {
+                self.outer_of_companion(class, receiver, call.span)
+            }
+            _ => Some(receiver),
+        }
+    }
+
+    /// Supplies the implicit lists, which follow the `written` ones.
+    fn pass_evidence(
+        &mut self,
+        instance: &Instance,
+        written: usize,
+        call: &Call,
+        operands: &mut Operands,
+    ) -> Outcome<()> {
+        let hint = |error: Diagnostic| error.with_hint(format!("`{}` needs it", call.name));
+        for param in instance.signature.lists[written..].iter().flat_map(|list| &list.params) {
+            let ty = self.formal(instance, param.ty);
+            operands
+                .values
+                .push(self.evidence(self.solved(ty).settled(), call.span).map_err(|fault| fault.amend(hint))?);
+        }
+        self.require_class_tags(instance, call.span)
     }
 
     /// The library asks for a `ClassTag` in places where Scala has one at hand, so arguments there are for the result.
@@ -384,15 +405,18 @@ impl Checker {
         span: Span,
     ) -> Outcome<(Vec<Type>, Type)> {
         super::resolve::within_arity(&list.params, span)?;
-        let is_repeated = list.params.last().is_some_and(|param| param.passing == Passing::Repeated);
+
         let is_optional = |param: &Param| param.span.is_builtin() && param.default.is_some();
         let takes = |arity: usize| list.params.get(arity..).is_some_and(|rest| rest.iter().all(is_optional));
-        let function = expected.as_function().filter(|(params, _)| is_repeated || takes(params.len()));
+        let function = expected.as_function().filter(|(params, _)| list.is_repeated() || takes(params.len()));
         if let Some((params, result)) = function.filter(|(params, _)| params.iter().all(|param| param.is_known())) {
             return Ok((params.iter().map(|param| param.settled()).collect(), result));
         }
         let mut types = Vec::new();
         for param in &list.params {
+            if param.passing == Passing::ByName {
+                return Err(Diagnostic::unsupported(span, "a function value with a by-name parameter").into());
+            }
             let ty = self.formal(instance, param.ty);
             types.push(self.approximate(ty).substitute(&[Type::Unknown], &[Type::NOTHING]));
         }

@@ -3,14 +3,18 @@
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Binary, Expr, Local, Op};
+use crate::ir::{Binary, Body, Expr, Label, Local, Op};
 use crate::library::Runtime;
 use crate::runtime::collections::{is_map, is_seq, is_set};
-use crate::runtime::exception::class_cast;
+use crate::runtime::exception::{REFUSAL, class_cast};
 use crate::runtime::partial::is_partial;
 use crate::runtime::{Kind, Native, RustFn, Value, tuple_class};
 use crate::rust_fn;
 use crate::source::Span;
+use crate::syntax::ast::{self, TypeKind};
+
+/// Of an array. To test them all would make a cast as slow as a copy.
+const ELEMENTS_TESTED: i32 = 32;
 
 /// A test that no one operation of the code generator makes.
 enum Test {
@@ -37,6 +41,12 @@ const RUN_TEST: RustFn = rust_fn!(|cx, test: &Test, value: &Value| {
         }
         Test::Library(test, name) => test.is_some_and(|test| test(value)) || has_trait(name),
     }
+});
+
+const RUN_TAG: RustFn = rust_fn!(|cx, tag: &Value, value: &Value| match tag.lambda() {
+    Some(_) => tag.apply(cx, [value])?,
+    None if tag.is_null() => return Err(REFUSAL.throw(cx, "sprk does not support testing a value for this type")),
+    None => (tag.kind() == value.kind()).into(),
 });
 
 const CAST_ERROR: RustFn = RustFn::new(|cx, args| Err(class_cast(cx, &args[0], args[1].as_str().unwrap_or_default())));
@@ -69,6 +79,40 @@ impl Checker {
             ));
         }
         Ok(Typed::new(value.code, ty).after(start))
+    }
+
+    /// A `ClassTag` is the zero of a primitive, and otherwise the test for its type, or null if there is none.
+    pub(super) fn class_tag(&mut self, subject: Type, span: Span) -> Expr {
+        let value = Local::new("value", Kind::Any, false);
+        if !subject.is_primitive()
+            && !self.in_library()
+            && let Ok(test) = self.is_instance(&Typed::new(Expr::Local(value), Type::ANY), subject, span)
+        {
+            return Expr::Lambda(Box::new(Body::new(vec![value], test)));
+        }
+        Expr::constant(subject.kind().zero())
+    }
+
+    /// The test of a pattern, which unlike `isInstanceOf` asks the `ClassTag` of a type parameter.
+    pub(super) fn matches_type(&mut self, value: &Typed, ty: Type, span: Span) -> Outcome<Expr> {
+        if matches!(ty, Type::Param(_)) && !self.in_library() && !self.conforms(value.ty, ty) {
+            let tag = self.library_type("ClassTag", &[ty])?;
+            if let Some(tag) = self.implicit_value(tag, span)? {
+                return Ok(Typed::op(Op::Rust(RUN_TAG), vec![tag.code, value.code.clone()], Type::BOOLEAN, span).code);
+            }
+        }
+        self.is_instance(value, ty, span)
+    }
+
+    /// A type that a value is tested for. That of `x.type` is known only as the class of `x`.
+    pub(super) fn tested_type(&mut self, written: &'static ast::Type) -> Outcome<Type> {
+        let ty = self.resolve_type(written)?;
+        let is_object =
+            self.object_name(ty).is_some() || ty.class().is_some_and(|class| self[class].name.ends_with('$'));
+        if matches!(written.kind, TypeKind::Singleton(_)) && !is_object {
+            return Err(Diagnostic::unsupported(written.span, "testing a value for the `.type` of another").into());
+        }
+        Ok(ty)
     }
 
     fn jvm_name(&mut self, ty: Type) -> String {
@@ -126,24 +170,29 @@ impl Checker {
         Ok(Typed::op(Op::Rust(RUN_TEST), vec![Expr::constant(test), code], Type::BOOLEAN, span).code)
     }
 
-    /// An array does not know the type that it was made with, so its first element has to tell.
+    /// An array does not know the type that it was made with, so its first elements have to tell.
     fn is_array_of(&mut self, array: Expr, element: Type, span: Span) -> Outcome<Expr> {
-        let local = Local::new("first", Kind::Any, false);
+        let (index, local, end) =
+            (Local::new("index", Kind::Int, true), Local::new("element", Kind::Any, false), Label::fresh());
         let fits =
             self.is_instance(&Typed::new(Expr::Local(local), Type::ANY), element, span).unwrap_or(Expr::constant(true));
         let fits = Expr::branch(is_null(Expr::Local(local), span), Expr::constant(!element.is_primitive()), fits);
-        let first = Expr::Let(local, Box::new(op(Op::ArrayGet, [array.clone(), Expr::constant(0)], span)));
-        let is_empty = op(
-            Op::Binary(Binary::Eq, Kind::Int),
-            [op(Op::ArrayLength, [array.clone()], span), Expr::constant(0)],
-            span,
-        );
-        let holds = Expr::branch(is_empty, Expr::constant(true), Expr::Block(vec![first, fits]));
+        let int = |binary, left, right| op(Op::Binary(binary, Kind::Int), [left, right], span);
+        let answer = |answer: bool| Expr::Break(end, Box::new(Expr::constant(answer)));
+        let count = int(Binary::Min, op(Op::ArrayLength, [array.clone()], span), Expr::constant(ELEMENTS_TESTED));
+        let round = vec![
+            Expr::branch(int(Binary::Lt, Expr::Local(index), count), Expr::UNIT, answer(true)),
+            Expr::Let(local, Box::new(op(Op::ArrayGet, [array.clone(), Expr::Local(index)], span))),
+            Expr::branch(fits, Expr::UNIT, answer(false)),
+            Expr::Set(index, Box::new(int(Binary::Add, Expr::Local(index), Expr::constant(1)))),
+        ];
+        let rounds = Expr::Label(end, Box::new(Expr::Loop(Box::new(Expr::Block(round)))));
+        let holds = Expr::Block(vec![Expr::Let(index, Box::new(Expr::constant(0))), rounds]);
         let any = self.library_type("Array", &[Type::ANY])?;
         Ok(Expr::branch(self.is_instance(&Typed::new(array, Type::ANY), any, span)?, holds, Expr::constant(false)))
     }
 }
 
-fn is_null(value: Expr, span: Span) -> Expr {
+pub fn is_null(value: Expr, span: Span) -> Expr {
     op(Op::Same, [value, Expr::Const(Value::NULL)], span)
 }

@@ -2,16 +2,16 @@
 
 use foldhash::HashMap;
 
-use super::scope::{ScopeKind, Symbol};
+use super::scope::{Place, ScopeKind, Symbol};
 use super::signatures::evidence_name;
 use super::symbols::{
     Access, ClassId, ClassInfo, Definition, Method, MethodId, Progress, Source, Storage, Target, UserClass, Variable,
 };
-use super::ty::Type;
+use super::ty::{Type, list};
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Local, Op};
-use crate::runtime::{Function, Global, Kind};
+use crate::runtime::{Function, Kind};
 use crate::source::Span;
 use crate::syntax::ast::{self, ClassKind, Ident, Modifier, Modifiers, Parent, Stmt, TypeKind};
 
@@ -73,26 +73,13 @@ impl Checker {
             variables: Vec::new(),
             methods: Vec::new(),
             layout: None,
+            this_type: None,
+            environment: None,
+            gatherers: Vec::new(),
+            outer_getter: None,
             super_calls: Vec::new(),
         }));
         class
-    }
-
-    /// Defines the variable that holds an object.
-    fn enter_object(&mut self, class: ClassId) {
-        let UserClass { syntax, span, is_static, .. } = *self.user(class);
-        let (name, modifiers) = (self[class].name, &syntax.modifiers);
-        let storage =
-            if is_static { Storage::Global(Global::new(name, false)) } else { self.storage(name, false, true, false) };
-        let variable = self.add_variable(Variable {
-            owner: self.owner(),
-            access: self.access(modifiers),
-            modifiers: Some(modifiers),
-            getter: Some(Function::new(name, usize::from(matches!(storage, Storage::Field)))),
-            ..Variable::new(name, span, Source::Object(class), storage)
-        });
-        self.user_mut(class).instance = Some(variable);
-        self.define_term(name, span, Symbol::Variable(variable), modifiers.has(Modifier::Implicit));
     }
 
     pub(super) fn enter_members(&mut self, class: ClassId) {
@@ -110,11 +97,12 @@ impl Checker {
             let copy = self.class_method(class, "copy", Target::Copy(class));
             self.define(inside, "copy", span, Symbol::Method(copy));
         }
+        self.enter_environment(class);
     }
 
     /// A method that takes the parameters of the class.
     fn class_method(&mut self, class: ClassId, name: &'static str, target: Target) -> MethodId {
-        let place = self[self.user(class).scope].parent.unwrap_or(self.place);
+        let place = self.header(class);
         self.add(Method { owner: Some(class), ..Method::new(name, self.user(class).span, place, target) })
     }
 
@@ -131,7 +119,7 @@ impl Checker {
                     by_name: matches!(param.ty.kind, TypeKind::ByName(_)),
                     ..Variable::new(&param.name.text, param.name.span, Source::Given, Storage::Field)
                 };
-                params.push((variable, list.implicit));
+                params.push((variable, list.implicit || param.modifiers.has(Modifier::Implicit)));
             }
         }
         for index in 0..syntax.type_params.iter().map(|param| param.context_bounds.len()).sum() {
@@ -175,7 +163,7 @@ impl Checker {
     fn made_up_companion(&mut self, class: ClassId) -> ClassId {
         let syntax = made_up_class(ClassKind::Object, self.user(class).syntax.name.clone());
         self.at(self.user(class).place, |checker| {
-            let object = checker.new_class(syntax, &[], &[], true);
+            let object = checker.new_class(syntax, &[], &[], checker.outer_class(class).is_none());
             checker.enter_object(object);
             checker.enter_members(object);
             (checker.user_mut(class).companion, checker.user_mut(object).companion) = (Some(object), Some(class));
@@ -202,14 +190,13 @@ impl Checker {
             let checked = self.at(inside.at(position), |checker| checker.statement(statement, definition));
             code.extend(self.report(checked).unwrap_or_default());
         }
-        if let Some(companion) = self
-            .user(class)
-            .companion
-            .filter(|it| self.user(*it).span == self.user(class).span && syntax.kind == ClassKind::Class)
-        {
+        if let Some(companion) = self.user(class).companion.filter(|companion| self.is_made_up(*companion)) {
             self.define_constructor(companion, Vec::new())?;
         }
         self.define_constructor(class, code)?;
+        self.define_environments(class)?;
+        self.derive_equality(class)?;
+        self.derive_function_text(class)?;
         self.check_overrides(class)
     }
 
@@ -223,15 +210,41 @@ impl Checker {
         Typed::new(code, self.own_type(class))
     }
 
-    pub(super) fn this(&mut self, name: Option<&Ident>, span: Span) -> Outcome<Typed> {
-        let this = self.outwards().find_map(|place| match self[place.scope].kind {
-            ScopeKind::Class(class) if name.is_none_or(|name| name.text == self[class].name) => {
-                Some(self.this_of(class))
-            }
+    /// `this` as the program sees it, which has the class's self type too.
+    pub(super) fn typed_this(&mut self, class: ClassId) -> Outcome<Typed> {
+        let mut this = self.this_of(class);
+        if let Some(written) = &self.user(class).syntax.self_type {
+            let ty = match self.user(class).this_type {
+                Some(ty) => ty,
+                None => {
+                    Type::And(list(&[self.at(self.header(class), |checker| checker.resolve_type(written))?, this.ty]))
+                }
+            };
+            this.ty = *self.user_mut(class).this_type.insert(ty);
+        }
+        Ok(this)
+    }
+
+    /// The place that sees the type parameters of a class, and none of its members.
+    pub(super) fn header(&self, class: ClassId) -> Place {
+        self[class].header.map_or(Place::LIBRARY, |(_, place)| place)
+    }
+
+    /// `this` in a scope that has one of its own.
+    pub(super) fn receiver_of(&mut self, place: Place) -> Outcome<Option<Typed>> {
+        Ok(match self[place.scope].kind {
+            ScopeKind::Class(class) => Some(self.typed_this(class)?),
             ScopeKind::Receiver(ty, local) => Some(Typed::new(local.map_or(Expr::UNIT, Expr::Local), ty)),
             _ => None,
+        })
+    }
+
+    pub(super) fn this(&mut self, name: Option<&Ident>, span: Span) -> Outcome<Typed> {
+        let place = self.outwards().find(|place| match self[place.scope].kind {
+            ScopeKind::Class(class) => name.is_none_or(|name| name.text == self[class].name),
+            kind => matches!(kind, ScopeKind::Receiver(..)),
         });
-        match (this, name) {
+        match (place.map(|place| self.receiver_of(place)).transpose()?.flatten(), name) {
             (Some(this), _) => Ok(this),
             (None, Some(name)) => fail(name.span, format!("this code is not inside `{}`", name.text)),
             (None, None) => fail(span, "`this` can only be used inside a class or an object"),
@@ -247,6 +260,7 @@ pub(super) fn made_up_class(kind: ClassKind, name: Ident) -> &'static ast::Class
         type_params: Vec::new(),
         param_lists: Vec::new(),
         parents: Vec::new(),
+        self_type: None,
         body: Vec::new(),
     }))
 }

@@ -7,14 +7,14 @@ use super::call::{Call, Callee, Mode};
 use super::classes::made_up_class;
 use super::members::{Candidate, Found};
 use super::scope::{ScopeKind, Symbol};
-use super::symbols::{Access, ClassId, Progress, Storage, Target, UserClass, Variable};
+use super::symbols::{ANONYMOUS, Access, ClassId, Progress, Target, UserClass, Variable};
 use super::ty::{Type, Types, list};
 use super::{Checker, Fault, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Body, Expr, Local, Op};
-use crate::runtime::{Function, Global, Kind, Shipping, Site, Value};
+use crate::ir::{Body, Expr, Op};
+use crate::runtime::Site;
 use crate::source::Span;
-use crate::syntax::ast::{ClassKind, Ident, Parent, Stmt, TypeKind};
+use crate::syntax::ast::{ClassKind, Ident, Parent, Stmt, StmtKind, TypeKind};
 
 impl Checker {
     pub(super) fn new_instance(
@@ -41,6 +41,7 @@ impl Checker {
         if self[class].user.is_none() {
             call.mode = Mode::New(class);
         }
+        call.receiver = self.outer_instance(class, Some(&parent.ty), parent.ty.span)?;
         let value = self.apply(Callee::Methods(call), argument_lists(Some(parent), span), span, expected)?;
         // An inherited constructor knows only its own class.
         let is_inherited =
@@ -100,12 +101,12 @@ impl Checker {
         body: &'static [Stmt],
         span: Span,
     ) -> Outcome<Typed> {
-        let name = Ident { text: "$anon".into(), span: parents.first().map_or(span, |parent| parent.ty.span) };
+        let name = Ident { text: ANONYMOUS.into(), span: parents.first().map_or(span, |parent| parent.ty.span) };
         let class = self.new_class(made_up_class(ClassKind::Class, name), parents, body, self.is_static_place());
         self.enter_members(class);
         self.check_class(class)?;
-        let made = self.construct(class, self.user(class).constructors[0], Vec::new(), Site::new(span, "new"))?;
-        let mut adds_members = false;
+        let made = self.construct(class, self.user(class).constructors[0], None, Vec::new(), Site::new(span, "new"))?;
+        let mut adds_members = body.iter().any(|statement| matches!(statement.kind, StmtKind::TypeAlias(_)));
         for member in self.own_members(class) {
             adds_members |= self.found_access(member) == Access::Public && self.overridden(member)?.is_empty();
         }
@@ -142,6 +143,9 @@ impl Checker {
         let (params, receiver) = (self.user(class).params.clone(), Expr::Local(this));
         let mut inherited = Vec::new();
         if !self.user(class).is_trait() {
+            if let Some(parent) = self.superclass(class).filter(|ty| self.is_programs(*ty)).and_then(Type::class) {
+                inherited.extend(self.at(self.user(class).place, |checker| checker.start_outer_objects(parent, span)));
+            }
             inherited.extend(self.parent_call(class)?);
             for mixin in self.added_traits(class).into_iter().rev() {
                 let function = self[self.user(mixin).constructors[0]].function;
@@ -185,8 +189,7 @@ impl Checker {
         }
         (call.receiver, call.mode) = (Some(Typed::new(Expr::Local(this), self.own_type(class))), Mode::Initialize);
         // The arguments see the parameters of the class, and not yet its members.
-        let header = self[self.user(class).scope].parent.ok_or(Fault::REPORTED)?;
-        let place = self.new_scope(header, ScopeKind::Deferred);
+        let place = self.new_scope(self.header(class), ScopeKind::Deferred);
         self.at(place, |checker| {
             for param in checker.user(class).params.clone() {
                 let Variable { name, span, argument: Some(local), .. } = checker[param] else { continue };
@@ -196,45 +199,6 @@ impl Checker {
             }
             Ok(Some(checker.apply(Callee::Methods(call), argument_lists(written, span), span, Type::Unknown)?.code))
         })
-    }
-
-    pub(super) fn is_app(&mut self, class: ClassId) -> bool {
-        self.library_args(self.own_type(class), "App").is_some()
-    }
-
-    /// The body of an `App` runs when its `main` is called.
-    fn define_app(&mut self, class: ClassId, body: Vec<Expr>) {
-        let UserClass { this, span, .. } = *self.user(class);
-        let (layout, given) = (self.layout(class), Local::new("args", Kind::Any, false));
-        let kept = Global::new("args", true);
-        let (main, args) = (Function::new("main", 2), Function::new("args", 1));
-        args.define(Body::new(vec![this], op(Op::Global(kept), [], span)));
-        let code = [vec![op(Op::SetGlobal(kept), [Expr::Local(given)], span)], body, vec![Expr::UNIT]].concat();
-        self.define_function(main, Some(class), Body::new(vec![this, given], Expr::Block(code)));
-        layout.class.add_method("main", main).add_method("args", args);
-    }
-
-    /// An object is made at its first use. It is stored before its body runs, which may use it.
-    pub(super) fn define_object(&mut self, class: ClassId) {
-        let (layout, user) = (self.layout(class), self.user(class));
-        let (Some(variable), Some(constructor)) = (user.instance, self[user.constructors[0]].function) else { return };
-        let Variable { getter: Some(getter), owner, storage, span, .. } = self[variable] else { return };
-        if layout.is_plain && user.is_static && layout.class.shipping != Shipping::Refused {
-            let instance = Value::instance(layout.class, []);
-            return getter.define(Body::new(Vec::new(), Expr::constant(instance)));
-        }
-        let owner = owner.filter(|_| matches!(storage, Storage::Field));
-        let this = owner.map(|owner| self.user(owner).this);
-        let made = Local::new("object", Kind::Any, false);
-        let mut make = vec![Expr::Let(made, Box::new(op(Op::New(layout.class), [], span)))];
-        let environments = self.environments(class, Site::new(span, ""));
-        make.extend(environments.into_iter().map(|(store, value)| op(store, [Expr::Local(made), value], span)));
-        make.push(self.store(variable, this.map(Expr::Local), Expr::Local(made), span));
-        make.push(op(Op::Call(constructor), [Expr::Local(made)], span));
-        let current = self.load(variable, this.map(Expr::Local), span);
-        let is_missing = op(Op::Same, [current.clone(), Expr::Const(Value::NULL)], span);
-        let code = Expr::Block(vec![Expr::branch(is_missing, Expr::Block(make), Expr::UNIT), current]);
-        self.define_function(getter, owner, Body::new(this.into_iter().collect(), code));
     }
 }
 

@@ -96,7 +96,7 @@ impl Checker {
                 if let Some(guard) = &case.guard {
                     matcher.require(checker.expr(guard, Type::BOOLEAN)?.code);
                 }
-                let body = checker.branch(&case.body, expected)?;
+                let body = checker.with_bounds(&matcher.bounds, |checker| checker.branch(&case.body, expected))?;
                 Ok(Arm { steps: matcher.steps, next: matcher.can_fail.then_some(next), body })
             })
         };

@@ -1,7 +1,9 @@
 //! Lists of statements: their names are entered first, so that they can refer to each other.
 
 use super::scope::{Place, ScopeKind, Symbol};
-use super::symbols::{Access, ClassId, Definition, Import, Method, MethodId, Progress, Storage, Target};
+use super::symbols::{
+    Access, ClassId, Definition, Import, Method, MethodId, Passing, Progress, Storage, Target, TypeParam,
+};
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
@@ -30,6 +32,11 @@ impl Checker {
                 let alias = self.new_alias(syntax);
                 self.define(place, &syntax.name.text, syntax.name.span, Symbol::Alias(alias));
                 Definition::Alias(alias)
+            }
+            StmtKind::AbstractType(syntax) => {
+                let param = self.add(TypeParam { is_member: true, ..TypeParam::written(syntax, place) });
+                self.define(place, &syntax.name.text, syntax.name.span, Symbol::Param(Type::Param(param)));
+                Definition::AbstractType(param)
             }
             StmtKind::Import(syntax) => {
                 let import = self.add(Import { syntax, place, prefix: Progress::Waiting });
@@ -99,6 +106,16 @@ impl Checker {
                 {
                     return Err(Diagnostic::unsupported(span, "user-defined implicit conversions").into());
                 }
+                // The parser has already evaluated the left side of such an operator.
+                if def.name.text.ends_with(':')
+                    && let Some(param) = self.signature(id)?.params().next().filter(|it| it.passing == Passing::ByName)
+                {
+                    return Err(Diagnostic::unsupported(
+                        param.span,
+                        "a by-name parameter of an operator that ends in `:`",
+                    )
+                    .into());
+                }
                 self.check_declaration(id)?;
                 let result = self.result_type(id, def.name.span)?;
                 self.check_implicit(&def.modifiers, result)?;
@@ -106,6 +123,10 @@ impl Checker {
             (_, Definition::Method(_)) => {}
             (_, Definition::Class(id)) => self.check_class(id)?,
             (_, Definition::Alias(id)) => drop(self.alias_type(id)?),
+            (_, Definition::AbstractType(id)) if self.owner().is_none() => {
+                return fail(statement.span, format!("outside a class, `{}` needs `=` and a type", self[id].name));
+            }
+            (_, Definition::AbstractType(id)) => drop(self.bounds(id)),
             (_, Definition::Import(id)) => self.check_import(id)?,
         }
         Ok(Vec::new())

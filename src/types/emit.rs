@@ -4,7 +4,7 @@ use super::call::Mode;
 use super::symbols::{ClassId, MethodId, Target};
 use super::ty::Type;
 use super::{Checker, Fault, Outcome, Typed, fail};
-use crate::diagnostic::Diagnostic;
+
 use crate::ir::{Expr, Local, Op};
 use crate::library::{self, Member, Runtime};
 use crate::runtime::{Class, Kind, Site, Value, intern, tuple_class};
@@ -25,10 +25,7 @@ impl Checker {
         let mut operands: Vec<Expr> = args.into_iter().map(|arg| arg.code).collect();
         let (mut op, takes_receiver) = match (self[method].target, mode) {
             (Target::Constructor(class) | Target::Copy(class), Mode::Normal) => {
-                // The receiver of `copy` has been evaluated if anything is taken from it.
-                let effects = receiver.filter(|_| matches!(self[method].target, Target::Copy(_))).map(|it| it.code);
-                let made = self.construct(class, method, operands, site)?;
-                return Ok(Typed::new(made, ty).after(effects.into_iter().collect()));
+                return self.construct(class, method, receiver, operands, site).map(|made| Typed::new(made, ty));
             }
             (Target::Library(Member { body: library::Body::Constant(value), .. }, _), _) => {
                 return Ok(Typed::new(Expr::constant(value()), ty));
@@ -36,7 +33,10 @@ impl Checker {
             (Target::Library(member, _), Mode::New(class)) if self.takes_receiver(method) => {
                 let op = self.library_op(method, member, receiver_type)?;
                 let runtime = self.runtime_class(class).ok_or(Fault::REPORTED)?;
-                return Ok(Typed::new(initialized(runtime, Vec::new(), op, operands, site), ty));
+                return Ok(Typed::new(
+                    initialized(runtime, Local::new("instance", Kind::Any, false), Vec::new(), op, operands, site),
+                    ty,
+                ));
             }
             (_, Mode::TraitSuper(class)) => {
                 let call = (self.dispatch_name(method)?, operands.len() + 1);
@@ -143,59 +143,51 @@ impl Checker {
         }
     }
 
-    /// A new instance of a class of the program.
+    /// A new instance of a class of the program. The receiver is what `copy` copies, or else the outer instance.
     pub(super) fn construct(
         &mut self,
         class: ClassId,
         constructor: MethodId,
+        mut receiver: Option<Typed>,
         mut operands: Vec<Expr>,
         site: Site,
     ) -> Outcome<Expr> {
-        let (layout, user) = (self.layout(class), self.user(class));
-        if user.is_abstract() {
+        if self.user(class).is_abstract() {
             return fail(site.span, format!("`{}` is abstract, so it cannot be made", self[class].name));
         }
-        if layout.environment.is_some() && self.outwards().all(|place| place.scope != user.place.scope) {
-            return Err(
-                Diagnostic::unsupported(site.span, "making an inner class from outside the class around it").into()
-            );
-        }
-        let is_primary = self[constructor].syntax.is_none();
-        if layout.is_plain && is_primary {
-            operands
-                .extend(layout.environment.map(|environment| Expr::Op(Op::Environment(environment), Vec::new(), site)));
-            return Ok(Expr::Op(Op::Make(layout.class), operands, site));
-        }
-        let function =
-            self[if is_primary { user.constructors[0] } else { constructor }].function.ok_or(Fault::REPORTED)?;
-        Ok(initialized(layout.class, self.environments(class, site), Op::Call(function), operands, site))
-    }
-
-    /// For the class and each ancestor that captures locals: the store of them in an instance, less that instance.
-    pub(super) fn environments(&mut self, class: ClassId, site: Site) -> Vec<(Op, Expr)> {
-        let mut stores = Vec::new();
-        for ancestor in self.class_ancestors(class).iter().filter_map(|ancestor| ancestor.class()) {
-            let Some(layout) = self[ancestor].user.is_some().then(|| self.layout(ancestor)) else { continue };
-            let store = Op::SetField(layout.class, layout.environment_field());
-            stores
-                .extend(layout.environment.map(|locals| (store, Expr::Op(Op::Environment(locals), Vec::new(), site))));
-        }
-        stores
+        let mut code = self.start_outer_objects(class, site.span);
+        receiver.iter_mut().for_each(|receiver| receiver.keep(&mut code));
+        let receiver = receiver.map(|receiver| receiver.code);
+        let environments = match self[constructor].target {
+            Target::Copy(_) => self.copied_environments(class, receiver, site.span),
+            _ => self.new_environments(class, receiver, site.span)?,
+        };
+        let (layout, is_primary) = (self.layout(class), self[constructor].syntax.is_none());
+        let made = if layout.is_plain && is_primary {
+            operands.extend(environments.into_iter().map(|(_, environment)| environment));
+            Expr::Op(Op::Make(layout.class), operands, site)
+        } else {
+            let constructor = if is_primary { self.user(class).constructors[0] } else { constructor };
+            let function = self[constructor].function.ok_or(Fault::REPORTED)?;
+            let instance = Local::new("instance", Kind::Any, false);
+            let stores = self.store_environments(instance, environments, site.span);
+            initialized(layout.class, instance, stores, Op::Call(function), operands, site)
+        };
+        Ok(Typed::new(made, Type::ANY).after(code).code)
     }
 }
 
 fn initialized(
     class: &'static Class,
-    stores: Vec<(Op, Expr)>,
+    instance: Local,
+    stores: Vec<Expr>,
     constructor: Op,
     mut operands: Vec<Expr>,
     site: Site,
 ) -> Expr {
-    let instance = Local::new("instance", Kind::Any, false);
     let mut code = vec![Expr::Let(instance, Box::new(Expr::Op(Op::New(class), Vec::new(), site)))];
-    code.extend(stores.into_iter().map(|(store, value)| Expr::Op(store, vec![Expr::Local(instance), value], site)));
     operands.insert(0, Expr::Local(instance));
-    code.extend([Expr::Op(constructor, operands, site), Expr::Local(instance)]);
+    code.extend(stores.into_iter().chain([Expr::Op(constructor, operands, site), Expr::Local(instance)]));
     Expr::Block(code)
 }
 

@@ -1,9 +1,7 @@
 //! Implicit parameters. Only orderings, `Numeric` and `ClassTag` may be implicit.
 
-use super::call::{Callee, Instance};
-use super::imports::source_of;
-use super::scope::{ScopeKind, Symbol};
-use super::symbols::{Method, Progress, Source, Target};
+use super::call::Instance;
+use super::symbols::{Method, Target};
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
@@ -12,9 +10,6 @@ use crate::runtime::{Kind, intern};
 use crate::source::Span;
 
 const NUMERIC: [&str; 3] = ["Numeric", "Integral", "Fractional"];
-
-/// An implicit definition, and the value of which it is a member.
-type Implicit = (Symbol, Option<Typed>);
 
 impl Checker {
     pub(super) fn require_evidence_type(&mut self, ty: Type, span: Span) -> Outcome<()> {
@@ -42,7 +37,7 @@ impl Checker {
                 let error = Diagnostic::error(span, format!("there is no `ClassTag` for `{shown}`"));
                 return Err(error.with_hint(format!("declare it as `[{shown}: scala.reflect.ClassTag]`")).into());
             }
-            Expr::constant(zero)
+            self.class_tag(subject, span)
         } else if NUMERIC.iter().any(|name| self.is_library(ty, name)) {
             let nought = Typed::new(Expr::constant(0), Type::INT);
             match ["BigInt", "BigDecimal"].into_iter().find(|name| self.is_library(subject, name)) {
@@ -132,75 +127,5 @@ impl Checker {
         let ty = self.upper_bound(ty);
         let mut ordered = ["String", "Comparable", "Ordered", "BigInt", "BigDecimal"].iter();
         Ok(ty.is_primitive() || ty == Type::NOTHING || ordered.any(|name| self.library_args(ty, name).is_some()))
-    }
-
-    /// The nearest implicit definition that has the type, or else one in the companion of its subject.
-    fn implicit_value(&mut self, ty: Type, span: Span) -> Outcome<Option<Typed>> {
-        for (symbol, receiver) in self.implicits(ty, span)? {
-            let (name, is_busy) = match symbol {
-                Symbol::Variable(id) => (
-                    self[id].name,
-                    matches!(self[id].source, Source::Value(value) if self[value].progress == Progress::Running),
-                ),
-                Symbol::Method(id) => (self[id].name, self[id].body == Progress::Running),
-                _ => continue,
-            };
-            if is_busy || self.searches.contains(&(symbol, ty)) || self.searches.len() > super::ty::MAX_ARITY {
-                continue;
-            }
-            let callee = match (symbol, receiver) {
-                (Symbol::Variable(id), receiver) => Callee::Variable(id, receiver, span),
-                (_, Some(receiver)) => self.select(receiver, name, span)?,
-                (_, None) => self.refer(symbol, name, span)?,
-            };
-            self.searches.push((symbol, ty));
-            let value = self.value(callee, span, ty);
-            self.searches.pop();
-            if let Some(value) = value.ok().filter(|value| self.serves_as(value.ty, ty)) {
-                return Ok(Some(value));
-            }
-        }
-        Ok(None)
-    }
-
-    /// A `Numeric` is passed as a zero, so it cannot stand in for the `Ordering` that it is in Scala.
-    fn serves_as(&mut self, found: Type, wanted: Type) -> bool {
-        self.conforms(found, wanted)
-            && (!self.is_library(wanted, "Ordering") || self.library_args(found, "Numeric").is_none())
-    }
-
-    fn implicits(&mut self, ty: Type, span: Span) -> Outcome<Vec<Implicit>> {
-        let mut found = Vec::new();
-        for place in self.outwards().collect::<Vec<_>>() {
-            let scope = &self[place.scope];
-            let in_order = matches!(scope.kind, ScopeKind::Top | ScopeKind::Block);
-            let this = if let ScopeKind::Class(class) = scope.kind { Some(self.this_of(class)) } else { None };
-            let own = scope.implicits.iter().rev().filter(|(position, _)| !in_order || *position < place.position);
-            found.extend(own.map(|(_, symbol)| (*symbol, this.clone())));
-            for import in scope.imports.before(place.position) {
-                let Progress::Done(Some(prefix)) = &self[import].prefix else { continue };
-                let is_imported = |name| source_of(self[import].syntax, name).is_some();
-                found.extend(self.implicit_members(prefix).filter(|(symbol, _)| match *symbol {
-                    Symbol::Variable(id) => is_imported(self[id].name),
-                    Symbol::Method(id) => is_imported(self[id].name),
-                    _ => false,
-                }));
-            }
-        }
-        for ancestor in ty.args().first().map(|subject| self.ancestors(*subject)).unwrap_or_default() {
-            let companion = ancestor.class().and_then(|class| self[class].user.as_ref()?.companion);
-            let Some(user) = companion.map(|companion| self.user(companion)) else { continue };
-            if let Some(instance) = user.instance.filter(|_| !self[user.scope].implicits.is_empty()) {
-                let owner = self[instance].owner.map(|owner| self.this_of(owner));
-                let object = self.read(instance, owner, span)?;
-                found.extend(self.implicit_members(&object));
-            }
-        }
-        Ok(found)
-    }
-
-    fn implicit_members(&self, object: &Typed) -> impl Iterator<Item = Implicit> {
-        let user = object.ty.class().and_then(|class| self[class].user.as_ref());
-        user.into_iter().flat_map(|user| &self[user.scope].implicits).map(|(_, symbol)| (*symbol, Some(object.clone())))
     }
 }

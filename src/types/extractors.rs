@@ -25,26 +25,13 @@ impl Checker {
         match (self.builtin_name(extractor), parts) {
             (Some("Some"), _) => {
                 let option = self.instance_of("Some", value, span, matcher)?;
-                self.content(option.clone(), parts, false, span, matcher)?;
+                let content = self.content(option.clone(), span)?;
+                self.parts_of(content, parts, span, matcher)?;
                 return Ok(option);
             }
             (Some("->"), [_, _]) => return self.tuple_pattern(parts, value, span, matcher),
             (Some(name @ ("::" | "+:" | ":+")), [_, _]) => {
-                let is_array = name != "::" && self.is_library(value.ty, "Array");
-                let class = if is_array {
-                    "Array"
-                } else if name == "::" {
-                    "List"
-                } else {
-                    "Seq"
-                };
-                let sequence = self.instance_of(class, value, span, matcher)?;
-                matcher.require(self.send(sequence.clone(), "isEmpty", Vec::new(), span)?.negated(span).code);
-                for (part, method) in parts.iter().zip(if name == ":+" { ["init", "last"] } else { ["head", "tail"] }) {
-                    let value = self.send(sequence.clone(), method, Vec::new(), span)?;
-                    self.pattern(part, value, matcher)?;
-                }
-                return Ok(sequence);
+                return self.split_pattern(name, parts, value, span, matcher);
             }
             _ => {}
         }
@@ -57,8 +44,16 @@ impl Checker {
             self.elements(sequence.clone(), parts, span, matcher)?;
             return Ok(sequence);
         }
+        let case_class = self.case_class_of(object.ty);
         for name in ["unapply", "unapplySeq"] {
-            if let Some(Member::Methods(candidates)) = self.find_member(object.ty, name)? {
+            let Some(Member::Methods(candidates)) = self.find_member(object.ty, name)? else { continue };
+            // The companion's own `unapply` for another type stands beside that of its case class.
+            let mut is_hidden = case_class.is_some_and(|class| self.base_type(value.ty, class).is_some());
+            for candidate in &candidates {
+                let input = self.extracted_type(candidate, value.ty, extractor.span)?;
+                is_hidden = is_hidden && !self.conforms(value.ty, input);
+            }
+            if !is_hidden {
                 return self.unapply(
                     Call::new(Some(object), name, extractor.span, candidates),
                     parts,
@@ -68,7 +63,7 @@ impl Checker {
                 );
             }
         }
-        match self.case_class_of(object.ty) {
+        match case_class {
             Some(class) => self.case_pattern(class, parts, value, span, matcher),
             None if self.is_lacking(object.ty, "unapply") => {
                 Err(self.unknown_member(object.ty, "unapply", extractor.span))
@@ -77,12 +72,35 @@ impl Checker {
         }
     }
 
+    /// `head :: tail`, `head +: tail` or `init :+ last`.
+    fn split_pattern(
+        &mut self,
+        name: &str,
+        parts: &'static [Pattern],
+        value: Typed,
+        span: Span,
+        matcher: &mut Matcher,
+    ) -> Outcome<Typed> {
+        let class = match name {
+            "::" => "List",
+            _ if self.is_library(value.ty, "Array") => "Array",
+            _ => "collection.Seq",
+        };
+        let sequence = self.instance_of(class, value, span, matcher)?;
+        matcher.require(self.send(sequence.clone(), "isEmpty", Vec::new(), span)?.negated(span).code);
+        for (part, method) in parts.iter().zip(if name == ":+" { ["init", "last"] } else { ["head", "tail"] }) {
+            let value = self.send(sequence.clone(), method, Vec::new(), span)?;
+            self.pattern(part, value, matcher)?;
+        }
+        Ok(sequence)
+    }
+
     /// The class of a companion such as `List` or `Array`.
     fn sequence_class(&mut self, object: Type) -> Outcome<Option<ClassId>> {
         let Type::Module(module) = object else { return Ok(None) };
         let Some(Symbol::Class(class)) = self.declared_type(module)? else { return Ok(None) };
         let ty = self.own_type(class);
-        Ok((self.is_library(ty, "Array") || self.library_args(ty, "Seq").is_some()).then_some(class))
+        Ok((self.is_library(ty, "Array") || self.library_args(ty, "collection.Seq").is_some()).then_some(class))
     }
 
     fn instance_of(&mut self, name: &str, value: Typed, span: Span, matcher: &mut Matcher) -> Outcome<Typed> {
@@ -161,8 +179,18 @@ impl Checker {
             return Ok(value);
         }
         result.keep(&mut matcher.steps);
-        matcher.require(op(Op::IsSome, [result.code.clone()], span));
-        self.content(result, parts, is_sequence, span, matcher)?;
+        let content = if self.is_programs(result.ty) && self.has_name(result.ty, "get")? {
+            matcher.require(self.send(result.clone(), "isEmpty", Vec::new(), span)?.negated(span).code);
+            self.send(result, "get", Vec::new(), span)?
+        } else {
+            matcher.require(op(Op::IsSome, [result.code.clone()], span));
+            self.content(result, span)?
+        };
+        if is_sequence {
+            self.elements(content, parts, span, matcher)
+        } else {
+            self.parts_of(content, parts, span, matcher)
+        }?;
         Ok(value)
     }
 
@@ -178,24 +206,26 @@ impl Checker {
         Ok(input.substitute(params, &args.unwrap_or_else(|| vec![Type::ANY; params.len()])))
     }
 
-    /// Matches what is in an option that is known to be a `Some`.
-    fn content(
-        &mut self,
-        option: Typed,
-        parts: &'static [Pattern],
-        is_sequence: bool,
-        span: Span,
-        matcher: &mut Matcher,
-    ) -> Outcome<()> {
+    /// What is in an option that is known to be a `Some`.
+    fn content(&mut self, option: Typed, span: Span) -> Outcome<Typed> {
         let Some([ty]) = self.library_args(option.ty, "Option") else {
             return fail(
                 span,
                 format!("an extractor has to give an `Option`, but this gives `{}`", self.show(option.ty)),
             );
         };
-        let mut content = Typed::op(Op::SomeValue, vec![option.code], ty.without_wildcard(), span);
+        Ok(Typed::op(Op::SomeValue, vec![option.code], ty.without_wildcard(), span))
+    }
+
+    /// Matches what an extractor has given. For several patterns it is a tuple.
+    fn parts_of(
+        &mut self,
+        mut content: Typed,
+        parts: &'static [Pattern],
+        span: Span,
+        matcher: &mut Matcher,
+    ) -> Outcome<()> {
         match parts {
-            _ if is_sequence => self.elements(content, parts, span, matcher),
             [] => fail(span, "this pattern needs something between its brackets"),
             [only] => self.pattern(only, content, matcher).map(drop),
             _ => {
@@ -240,7 +270,7 @@ impl Checker {
         }
         if let Some(Some(name)) = rest {
             let mut rest = self.send(sequence, "drop", vec![int(fixed.len())], span)?;
-            if is_array {
+            if self.library_args(rest.ty, "Seq").is_none() {
                 rest = self.send(rest, "toSeq", Vec::new(), span)?;
             }
             self.bind_part(&name.text, name.span, rest, matcher);

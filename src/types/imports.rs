@@ -22,7 +22,7 @@ impl Imports {
     pub fn add(&mut self, position: usize, id: ImportId, syntax: &'static ast::Import) {
         let mut group = self.groups.len();
         if syntax.path.len() > 1 && matches!(syntax.path[0].text.as_str(), "scala" | "java" | "org") {
-            group = *self.by_text.entry(text_of(syntax)).or_insert(group);
+            group = *self.by_text.entry(import_text(syntax)).or_insert(group);
         }
         if group == self.groups.len() {
             self.groups.push(Vec::new());
@@ -56,13 +56,19 @@ impl Imports {
     }
 }
 
-fn text_of(import: &ast::Import) -> String {
-    let selectors = import.selectors.iter().map(|selector| match selector {
-        Selector::Name { name, rename } => format!(" {}=>{}", name.text, rename.as_ref().unwrap_or(name).text),
-        Selector::Hide(name) => format!(" {}=>_", name.text),
-        Selector::Wildcard(_) => " _".into(),
-    });
-    dotted(&import.path) + &selectors.collect::<String>()
+/// What follows `import`, as the prompt repeats it.
+pub fn import_text(import: &ast::Import) -> String {
+    let show = |selector: &Selector| match selector {
+        Selector::Name { name, rename: None } => name.text.clone(),
+        Selector::Name { name, rename: Some(rename) } => format!("{}=>{}", name.text, rename.text),
+        Selector::Hide(name) => format!("{}=>_", name.text),
+        Selector::Wildcard(_) => "_".into(),
+    };
+    let selectors = match &import.selectors[..] {
+        [only @ (Selector::Name { rename: None, .. } | Selector::Wildcard(_))] => show(only),
+        all => format!("{{{}}}", all.iter().map(show).collect::<Vec<_>>().join(", ")),
+    };
+    format!("{}.{selectors}", dotted(&import.path))
 }
 
 /// The name at the source of what an import brings in as `name`, and whether the import spells it out.

@@ -90,13 +90,15 @@ impl Checker {
     pub(super) fn expectations(&mut self, vars: &[Type], formals: &[Type]) -> Vec<Type> {
         let mut guesses = Vec::new();
         for var in indices(vars) {
-            let is_input = formals.iter().any(|formal| self.occurs_as_input(Type::Var(var), *formal, true));
+            let inputs = || formals.iter().filter(|formal| self.occurs_as_input(Type::Var(var), **formal, true));
+            let (is_input, is_held) = (inputs().next().is_some(), inputs().any(|formal| self.is_programs(*formal)));
             let Var { lower, upper, solution, .. } = self.vars[var].clone();
             let lower: Vec<Type> = lower.iter().map(|ty| self.solved(*ty)).filter(|ty| ty.is_known()).collect();
             guesses.push(match solution {
                 Some(solution) => solution,
                 None if is_input && !lower.is_empty() => self.lub(&lower),
-                None => self.least(&upper).unwrap_or(Type::Unknown),
+                // Any `T` is an `Any`, but not any `Box[T]` is a `Box[Any]`.
+                None => self.least(&upper).filter(|upper| *upper != Type::ANY || !is_held).unwrap_or(Type::Unknown),
             });
         }
         let vars: Vec<Type> = indices(vars).map(Type::Var).collect();

@@ -1,18 +1,15 @@
-//! One input: its top-level statements, what the prompt echoes for each, and taking them back.
+//! One input: its top-level statements, and taking them back.
 
-use std::cell::OnceCell;
-
-use super::members::{Candidate, Member};
-use super::resolve::dotted;
+use super::echo::Echo;
 use super::scope::{Place, Symbol};
-use super::symbols::{Definition, Source, Storage, Variable, VariableId};
-use super::ty::Type;
-use super::{Checker, Outcome, Suggestion, op};
+use super::symbols::{Definition, Source, Storage, VariableId};
+use super::{Checker, Outcome, Suggestion};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Body, Expr, Op};
-use crate::runtime::{Function, Global, intern};
+use crate::ir::{Body, Expr};
+use crate::runtime::{Function, Global};
 use crate::source::Span;
-use crate::syntax::ast::{self, ClassKind, ExprKind, PatternKind, Selector, Stmt, StmtKind, TypeKind};
+use crate::syntax::ast::{Stmt, StmtKind};
+use crate::syntax::main_owner;
 
 /// Checking stops at the statement that brings an input to this many.
 const MAX_ERRORS: usize = 20;
@@ -38,18 +35,6 @@ pub struct Statement {
     pub echo: Vec<Echo>,
 }
 
-/// What the prompt prints once a statement has run.
-pub enum Echo {
-    /// `prefix` is what stands before ` = `, such as `val total: Long`.
-    Value {
-        prefix: String,
-        name: &'static str,
-        global: Global,
-        ty: String,
-    },
-    Line(String),
-}
-
 /// The latest input.
 #[derive(Default)]
 pub(super) struct Input {
@@ -62,21 +47,12 @@ pub(super) struct Input {
     pub warnings: Vec<Diagnostic>,
     pub suggestions: Vec<Suggestion>,
     /// The position of each expression so far that was given a `resN`.
-    results: Vec<usize>,
-    has_main: OnceCell<bool>,
+    pub results: Vec<usize>,
+    /// Whether it is a whole program, written to be compiled and not to be typed in.
+    pub has_main: bool,
 }
 
 impl Input {
-    /// Whether it is a whole program, written to be compiled and not to be typed in.
-    pub fn has_main(&self) -> bool {
-        let is_main = |member: &Stmt| matches!(&member.kind, StmtKind::Def(def) if def.name.text == "main");
-        let is_app =
-            |parent: &ast::Parent| matches!(&parent.ty.kind, TypeKind::Named { path, .. } if path[0].text == "App");
-        *self.has_main.get_or_init(|| self.statements.iter().any(|statement| {
-            matches!(&statement.kind, StmtKind::Class(class) if class.body.iter().any(is_main) || class.parents.iter().any(is_app))
-        }))
-    }
-
     pub fn defines_code(&self, position: usize) -> bool {
         let statement = position.checked_sub(self.first).and_then(|index| self.statements.get(index));
         statement.is_some_and(|statement| matches!(statement.kind, StmtKind::Def(_) | StmtKind::Class(_)))
@@ -106,7 +82,8 @@ impl Checker {
     pub(super) fn begin(&mut self, statements: &'static [Stmt], rebinds: bool) -> Place {
         let first = self.next_place().position;
         let results = std::mem::take(&mut self.input.results);
-        self.input = Input { statements, first, rebinds, results, ..Input::default() };
+        let has_main = main_owner(statements).is_some();
+        self.input = Input { statements, first, rebinds, results, has_main, ..Input::default() };
         Place::TOP.at(first)
     }
 
@@ -139,7 +116,7 @@ impl Checker {
         top.implicits.retain(|(position, _)| *position < end);
     }
 
-    fn latest(&self, name: &str) -> Option<Symbol> {
+    pub(super) fn latest(&self, name: &str) -> Option<Symbol> {
         Some(self[Place::TOP.scope].terms.get(name)?.last()?.1)
     }
 
@@ -154,7 +131,7 @@ impl Checker {
         self.global_of(id).filter(|_| !matches!(self[id].source, Source::Object(_)))
     }
 
-    fn global_of(&self, id: VariableId) -> Option<Global> {
+    pub(super) fn global_of(&self, id: VariableId) -> Option<Global> {
         match self[id].storage {
             Storage::Global(global) if self[id].getter.is_none() => Some(global),
             _ => None,
@@ -173,90 +150,5 @@ impl Checker {
             function
         });
         Ok(Statement { span: statement.span, run, echo })
-    }
-
-    fn result(&mut self, expr: &'static ast::Expr) -> Outcome<(Vec<Expr>, Vec<Echo>)> {
-        let value = self.infer(expr, Type::Unknown)?;
-        if let ExprKind::Assign { target, .. } | ExprKind::OpAssign { target, .. } = &expr.kind
-            && let (ExprKind::Name(name), Expr::Op(Op::SetGlobal(_), ..)) = (&target.kind, &value.code)
-        {
-            return Ok((vec![value.code], vec![Echo::Line(format!("// mutated {name}"))]));
-        }
-        let name = intern(&format!("res{}", self.input.results.len()));
-        self.input.results.push(self.place.position);
-        let (global, ty) = (Global::new(name, false), value.ty.settled());
-        let mut echo = Vec::new();
-        if ty != Type::UNIT {
-            let variable = Variable::new(name, expr.span, Source::Given, Storage::Global(global));
-            let variable = self.add(Variable { ty: Some(ty), ..variable });
-            self.bind(self.place, name, Symbol::Variable(variable));
-            let shown = self.same_object(expr, ty).map(|name| format!("{name}.type"));
-            echo.extend(self.echo_variable(variable, shown));
-        }
-        Ok((vec![op(Op::SetGlobal(global), [value.code], expr.span)], echo))
-    }
-
-    /// The `val` at the start of a chain of methods that each give `this.type`, as in `rows.cache()`.
-    fn same_object(&mut self, expr: &'static ast::Expr, ty: Type) -> Option<&'static str> {
-        let (receiver, method) = match &expr.kind {
-            ExprKind::Apply { function, .. } => return self.same_object(function, ty),
-            ExprKind::Select { receiver, name, .. } => (receiver, name),
-            ExprKind::OpAssign { target, operator, .. } => (target, operator),
-            _ => return None,
-        };
-        let Member::Methods(candidates) = self.find_member(ty, &method.text).ok()?? else { return None };
-        self.signature(candidates.first()?.method).ok()?.result.filter(|result| *result == Type::Receiver)?;
-        let ExprKind::Name(name) = &receiver.kind else { return self.same_object(receiver, ty) };
-        let Symbol::Variable(id) = self.latest(name)? else { return None };
-        (!self[id].mutable && self[id].ty == Some(ty)).then_some(name)
-    }
-
-    fn echo(&mut self, statement: &'static Stmt, definition: Definition) -> Vec<Echo> {
-        let line = match (&statement.kind, definition) {
-            (StmtKind::Val(val), Definition::Value(id)) => {
-                let written = val.ty.as_ref().filter(|_| matches!(val.pattern.kind, PatternKind::Variable(_)));
-                let variables = self[id].variables.clone().into_iter();
-                let echo = |variable: VariableId| {
-                    let shown = written.zip(self[variable].ty).map(|(written, ty)| self.show_written(written, ty));
-                    self.echo_variable(variable, shown)
-                };
-                return variables.filter_map(echo).collect();
-            }
-            (_, Definition::Method(id)) => self.show_method(&Candidate::plain(id), true),
-            (StmtKind::Class(class), _) => match class.kind {
-                ClassKind::Class => format!("class {}", class.name.text),
-                ClassKind::Trait => format!("trait {}", class.name.text),
-                ClassKind::Object => format!("object {}", class.name.text),
-            },
-            (StmtKind::TypeAlias(alias), _) => format!("type {}", alias.name.text),
-            (StmtKind::Import(import), _) => {
-                format!("import {}.{}", dotted(&import.path), selectors(&import.selectors))
-            }
-            _ => return Vec::new(),
-        };
-        vec![Echo::Line(line)]
-    }
-
-    fn echo_variable(&mut self, id: VariableId, shown: Option<String>) -> Option<Echo> {
-        let Variable { name, ty, mutable, .. } = self[id];
-        let ty = shown.or_else(|| Some(self.show_in_full(ty?)))?;
-        let prefix = format!("{} {name}: {ty}", if mutable { "var" } else { "val" });
-        Some(match self.global_of(id) {
-            Some(global) => Echo::Value { prefix, name, global, ty },
-            None => Echo::Line(format!("lazy {prefix} // unevaluated")),
-        })
-    }
-}
-
-fn selectors(selectors: &[Selector]) -> String {
-    let show = |selector: &Selector| match selector {
-        Selector::Name { name, rename: None } => name.text.clone(),
-        Selector::Name { name, rename: Some(rename) } => format!("{}=>{}", name.text, rename.text),
-        Selector::Hide(name) => format!("{}=>_", name.text),
-        Selector::Wildcard(_) => "_".into(),
-    };
-    match selectors {
-        [only @ (Selector::Name { rename: None, .. } | Selector::Wildcard(_))] => show(only),
-        _ => format!("{{{}}}", selectors.iter().map(show).collect::<Vec<_>>().join(", ")),
     }
 }

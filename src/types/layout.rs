@@ -60,7 +60,7 @@ impl Checker {
             if let Some(parent) =
                 superclass.filter(|parent| self[*parent].user.is_some()).map(|parent| self.layout(parent))
             {
-                first_field = parent.environment_field() + usize::from(parent.environment.is_some());
+                first_field = parent.first_field + parent.fields.len();
                 is_plain &= parent.is_plain && first_field == 0;
             } else if let Some(parent) = runtime.parent {
                 (first_field, is_plain) = (parent.fields().len(), false);
@@ -68,16 +68,15 @@ impl Checker {
             let traits = self.added_traits(class);
             is_plain &= traits.iter().all(|mixin| !self.has_initializer(*mixin));
             runtime.mixins = traits.iter().rev().map(|mixin| self.layout(*mixin).class).collect();
-            fields = [class].iter().chain(&traits).flat_map(|owner| self.own_fields(*owner)).collect();
+            fields = [class]
+                .iter()
+                .chain(&traits)
+                .flat_map(|owner| self.own_fields(*owner).chain(self.environment_variable(*owner)))
+                .collect();
             self.describe_class(class, &mut runtime);
         }
-        let user = self.user(class);
-        let has_code = !user.body.is_empty() || user.parents.iter().any(|parent| !parent.arg_lists.is_empty());
-        let captures = !user.is_static && !user.is_trait() && has_code;
-        let environment = captures.then(|| &*Box::leak(Box::default()));
         let own = fields.partition_point(|id| self[*id].owner == Some(class));
-        let layout =
-            Box::leak(Box::new(Layout { class: runtime.leak(), first_field, fields, own, environment, is_plain }));
+        let layout = Box::leak(Box::new(Layout { class: runtime.leak(), first_field, fields, own, is_plain }));
         self.user_mut(class).layout = Some(layout);
         self.unfinished.push(class);
         layout
@@ -90,14 +89,14 @@ impl Checker {
         let user = self.user(class);
         let case_arity = user.syntax.param_lists.first().map_or(0, |list| list.params.len());
         // A companion that the checker made up prints its name, as a case object does.
-        let is_made_up = user.companion.is_some_and(|companion| self.user(companion).span == user.span);
+        let is_made_up = self.is_made_up(class);
         (runtime.case_arity, runtime.singleton) =
             ((user.is_case() || is_made_up).then_some(case_arity), user.instance.is_some());
         let inherits = runtime.parent.is_some_and(|parent| parent.shipping == Shipping::Copied);
         runtime.shipping = match user.companion.filter(|_| runtime.singleton) {
             _ if inherits || runtime.traits.contains(&"Serializable") => Shipping::Copied,
             // A compiled program's objects are static. Those of the prompt are sent like any other value.
-            _ if self.is_static_object(class) && self.input.has_main() => Shipping::Static,
+            _ if self.is_static_object(class) && self.input.has_main => Shipping::Static,
             // The companion of a serializable class is serializable too.
             Some(companion) if self.library_args(self.own_type(companion), "Serializable").is_some() => {
                 Shipping::Copied
@@ -155,13 +154,14 @@ impl Checker {
         let layout = self.layout(class);
         let field = |id: &VariableId| {
             let variable = &self[*id];
+            if variable.owner.and_then(|owner| self.environment_variable(owner)) == Some(*id) {
+                return Field::val(variable.name, Kind::Any);
+            }
             let is_deferred = variable.getter.is_some() || matches!(variable.source, Source::Given);
             let (name, mutable, transient) = (variable.name, variable.mutable || is_deferred, variable.is_transient());
             Field { name, kind: self.field_kind(*id), mutable, transient, closes: self.closes_cycle(*id, mutable) }
         };
-        let environment = layout.environment.map(|_| Field::val("$outer", Kind::Any));
-        layout.class.define_fields(layout.fields.iter().map(field).chain(environment));
-
+        layout.class.define_fields(layout.fields.iter().map(field));
         for method in self.user(class).methods.clone() {
             if let Some(function) = self[method].function.filter(|_| self[method].access.is_inherited())
                 && let Ok(name) = self.dispatch_name(method)
@@ -176,6 +176,19 @@ impl Checker {
                 layout.class.add_method(name, getter);
             }
         }
+        self.add_field_methods(class);
+        if !self.user(class).is_trait() {
+            self.link_super_calls(class);
+            let linked = self.link_overloads(class);
+            self.report(linked);
+        }
+        let defined = self.define_object(class);
+        self.report(defined);
+    }
+
+    /// The methods by which code that does not know the class reads and writes its fields.
+    fn add_field_methods(&mut self, class: ClassId) {
+        let layout = self.layout(class);
         for (index, id) in layout.fields.iter().enumerate() {
             let Variable { name, mutable, access, getter, owner, .. } = self[*id];
             let index = layout.first_field + index;
@@ -192,12 +205,6 @@ impl Checker {
                 add_accessors(layout.class, self.slot_name(*id), index, true);
             }
         }
-        if !self.user(class).is_trait() {
-            self.link_super_calls(class);
-            let linked = self.link_overloads(class);
-            self.report(linked);
-        }
-        self.define_object(class);
     }
 
     /// One method may implement several that are found by different names, because one of them is overloaded.

@@ -10,7 +10,7 @@ use super::symbols::{
 };
 use super::ty::{Type, Types, list};
 use super::{Checker, Outcome, Typed};
-use crate::ir::Op;
+use crate::ir::{Expr, Op};
 use crate::runtime::{intern, tuple_class};
 use crate::source::Span;
 
@@ -60,7 +60,13 @@ impl Candidate {
 
 impl Checker {
     pub(super) fn select(&mut self, receiver: Typed, name: &'static str, span: Span) -> Outcome<Callee> {
-        let member = self.find_member(receiver.ty, name)?;
+        let mut member = self.find_member(receiver.ty, name)?;
+        if let Some(Member::Variable(id)) = member
+            && self.is_parameter_of_another(id, &receiver)
+        {
+            let inherited = self.definitions(receiver.ty, name)?.split_off(1);
+            member = self.without_overridden(inherited)?.or(member);
+        }
         if member.is_none()
             && let Some(operand) = self.with_imported_operator(&receiver, name, span)?
         {
@@ -80,6 +86,12 @@ impl Checker {
             }
             None => Err(self.unknown_member(receiver.ty, name, span)),
         }
+    }
+
+    /// A class parameter without `val` hides an inherited member only on `this`.
+    fn is_parameter_of_another(&self, id: VariableId, receiver: &Typed) -> bool {
+        let is_this = |class| matches!(receiver.code, Expr::Local(local) if local == self.user(class).this);
+        self[id].access == Access::Parameter && !self[id].owner.is_some_and(is_this)
     }
 
     /// Converts the receiver to something that has the member, through one of the [`VIEWS`].
@@ -163,21 +175,13 @@ impl Checker {
                     for nearer in &candidates {
                         // The library may declare a member twice on purpose: the first that fits wins.
                         let is_programs = !self[nearer.method].span.is_builtin();
-                        // An overridden method stays for the calls that need its defaults.
-                        let lends_defaults = self.has_defaults(candidate)? && !self.has_defaults(*nearer)?;
-                        is_overridden |=
-                            is_programs && !lends_defaults && self.matches(Found::Method(*nearer), definition)?;
+                        is_overridden |= is_programs && self.matches(Found::Method(*nearer), definition)?;
                     }
                     candidates.extend((!is_overridden).then_some(candidate));
                 }
             }
         }
         Ok((!candidates.is_empty()).then_some(Member::Methods(candidates)))
-    }
-
-    fn has_defaults(&mut self, candidate: Candidate) -> Outcome<bool> {
-        let is_program = matches!(self[candidate.method].target, Target::Program);
-        Ok(is_program && self.signature(candidate.method)?.params().any(|param| param.default.is_some()))
     }
 
     /// The types whose members a value has, nearest first.
@@ -206,7 +210,9 @@ impl Checker {
         for (index, source) in self.member_sources(ty).into_iter().enumerate() {
             let nearer = found.len();
             self.own_definitions(ty, source, name, &mut found)?;
-            if index > 0 && self.is_programs(source) {
+            // A class with a self type is the last part of the type of its `this`.
+            let is_own = index == 0 || matches!(ty, Type::And([.., own]) if own.class() == source.class());
+            if !is_own && self.is_programs(source) {
                 found.extract_if(nearer.., |found| !self.found_access(*found).is_inherited()).for_each(drop);
             }
         }
@@ -290,10 +296,7 @@ impl Checker {
     }
 
     pub(super) fn is_accessible(&mut self, found: Found) -> bool {
-        let (access, owner) = match found {
-            Found::Variable(id) => (self[id].access, self[id].owner),
-            Found::Method(candidate) => (self[candidate.method].access, self[candidate.method].owner),
-        };
+        let (access, (.., owner)) = (self.found_access(found), self.identify(found));
         let Some(owner) = owner.filter(|_| access != Access::Public) else {
             return access == Access::Public || self.in_library();
         };
@@ -305,10 +308,11 @@ impl Checker {
         })
     }
 
-    /// Replaces `this.type`, `This` and `CC`.
+    /// Replaces `this.type`, `This`, `CC` and abstract types.
     pub(super) fn seen_from(&mut self, ty: Type, receiver: Type) -> Type {
         ty.map(&mut |part| match part {
             Type::Receiver => Some(receiver),
+            Type::Param(param) if self[param].is_member => self.defined_type(param, receiver),
             Type::This => Some(self.rebuilt(receiver, None)),
             Type::Rebuilt(args) => {
                 let args: Vec<Type> = args.iter().map(|arg| self.seen_from(*arg, receiver)).collect();
@@ -329,7 +333,8 @@ impl Checker {
         let ty = self.variable_type(id)?;
         let Some(owner) = self[id].owner else { return Ok(ty) };
         let args = self.base_type(receiver.settled(), owner).map(Type::args).unwrap_or_default();
-        Ok(ty.substitute(self[owner].params, &args.iter().map(|arg| arg.without_wildcard()).collect::<Vec<_>>()))
+        let ty = ty.substitute(self[owner].params, &args.iter().map(|arg| arg.without_wildcard()).collect::<Vec<_>>());
+        Ok(self.seen_from(ty, receiver))
     }
 
     /// Whether two definitions take the same arguments, so that one overrides the other.

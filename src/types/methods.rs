@@ -90,7 +90,7 @@ impl Checker {
         let Method { name, span, owner, access, .. } = self[id];
         let is_open =
             |user: &UserClass| user.is_static && !user.is_final() && !user.syntax.modifiers.has(Modifier::Sealed);
-        let is_extensible = owner.is_some_and(|class| self[class].name != "$anon" && is_open(self.user(class)));
+        let is_extensible = owner.is_some_and(|class| !self.user(class).is_anonymous() && is_open(self.user(class)));
         let (span, reason) = match left {
             _ if is_extensible && access.is_inherited() && !self[id].has(Modifier::Final) => {
                 (span, "it can be overridden; make it `final` or `private`")
@@ -182,18 +182,18 @@ impl Checker {
 
     /// `owner` is the class whose instance the function takes first.
     pub(super) fn define_function(&mut self, function: &'static Function, owner: Option<ClassId>, mut body: Body) {
-        if let Some(layout) = owner.map(|class| self.layout(class))
-            && let Some(environment) = layout.environment
-        {
-            environment.functions.lock().push(function);
-            body.environment = Some((environment, layout.class, layout.environment_field()));
+        if let Some(class) = owner {
+            self.layout(class);
+            if let Some((environment, variable)) = self.user(class).environment {
+                environment.functions.lock().push(function);
+                body.environment = Some((environment, self.field_reader(variable)));
+            }
         }
         function.define(body);
     }
 
     pub(super) fn return_from_method(&mut self, value: Option<&'static ast::Expr>, span: Span) -> Outcome<Typed> {
-        let is_function = |kind| matches!(kind, ScopeKind::Method(..) | ScopeKind::Class(_) | ScopeKind::Deferred);
-        let scope = self.outwards().map(|place| place.scope).find(|scope| is_function(self[*scope].kind));
+        let scope = self.outwards().map(|place| place.scope).find(|scope| self[*scope].kind.is_function());
         let Some((scope, ScopeKind::Method(id, label))) = scope.map(|scope| (scope, self[scope].kind)) else {
             return fail(span, "`return` can only be used inside a method");
         };

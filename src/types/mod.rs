@@ -16,12 +16,17 @@ mod constants;
 mod construct;
 mod control;
 mod cycles;
+mod defaults;
 mod definitions;
+mod derived;
+mod echo;
 mod emit;
+mod environments;
 mod erasure;
 mod evidence;
 mod expr;
 mod extractors;
+mod implicits;
 mod imports;
 mod infer;
 mod input;
@@ -29,6 +34,7 @@ mod lambdas;
 mod layout;
 mod members;
 mod methods;
+mod objects;
 mod operators;
 mod overload;
 mod overrides;
@@ -46,6 +52,7 @@ mod tail_calls;
 #[cfg(test)]
 mod tests;
 mod ty;
+
 mod variables;
 mod variance;
 
@@ -54,8 +61,9 @@ use foldhash::HashMap;
 use self::builtins::Owner;
 use self::catalog::ModuleId;
 pub use self::complete::{CURSOR, Suggestion};
+pub use self::echo::Echo;
 use self::input::Input;
-pub use self::input::{Checked, Echo, Options, Statement};
+pub use self::input::{Checked, Options, Statement};
 use self::scope::{Place, Scope, ScopeKind, Symbol};
 use self::symbols::{ClassId, MethodId, Symbols};
 use self::ty::Type;
@@ -73,7 +81,7 @@ pub struct Checker {
     vars: Vec<infer::Var>,
     /// How many tests of conformance are under way.
     depth: usize,
-    /// The addresses of the paths in types that are being followed. In `val a: a.T`, one leads back to itself.
+    /// The addresses of the paths and aliases that are being followed. In `val a: a.T`, one leads back to itself.
     paths: Vec<usize>,
     /// The implicit definitions that are being tried, each for a type.
     searches: Vec<(Symbol, Type)>,

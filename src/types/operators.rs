@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use super::adapt::View;
 use super::arguments::Args;
+use super::call::{Call, Callee};
+use super::members::{Candidate, Found};
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
@@ -81,18 +83,12 @@ impl Checker {
         span: Span,
         lists: &mut VecDeque<Args>,
     ) -> Outcome<Typed> {
-        let (is_boxed, mut left) = (receiver.ty.unboxed().is_some(), self.as_primitive(receiver));
+        let (is_boxed, left) = (receiver.ty.unboxed().is_some(), self.as_primitive(receiver));
         if let Some(ty) = conversion(name) {
             return Ok(left.converted(ty, span));
         }
         if let Some(sign) = name.strip_prefix("unary_") {
-            let ty = if left.ty == Type::BOOLEAN { left.ty } else { left.ty.wider(Type::INT) };
-            let (value, unary) = (left.converted(ty, span), if sign == "-" { Unary::Neg } else { Unary::Not });
-            return Ok(if sign == "+" {
-                value
-            } else {
-                Typed::op(Op::Unary(unary, ty.kind()), vec![value.code], ty, span)
-            });
+            return Ok(left.prefixed(sign, span));
         }
         if name.ends_with("InstanceOf") {
             return fail(span, format!("`{name}` needs a type, as in `{name}[String]`"));
@@ -106,17 +102,11 @@ impl Checker {
         let (arg, whole) = (&mut args.args[0], args.span);
         let is_text = name == "+" && self.is_library(left.ty, "String");
         let right = self.argument(arg, if is_text { Type::ANY } else { Type::Unknown })?;
-        if matches!(name, "==" | "!=") && (is_boxed || right.ty.unboxed().is_some()) {
-            // A box that is null equals no number.
-            left.ty = Type::ANY;
+        if matches!(name, "==" | "!=") {
+            return self.compare_values(left, name, right, is_boxed, whole);
         }
         let right = self.as_primitive(right);
-        if matches!(name, "==" | "!=") {
-            self.warn_if_never_equal(left.ty, right.ty, whole);
-        }
         match name {
-            "==" => Ok(self.equality(left, right, whole)),
-            "!=" => Ok(self.equality(left, right, whole).negated(whole)),
             "eq" | "ne" => {
                 let lacks_identity = [left.ty, right.ty].into_iter().any(|ty| {
                     ty.as_tuple().is_some()
@@ -145,6 +135,46 @@ impl Checker {
             }
             _ => self.arithmetic(left, name, right, arg.span, whole),
         }
+    }
+
+    /// `==` or `!=`. `is_boxed` says that the left side was Java's box of its primitive.
+    fn compare_values(
+        &mut self,
+        mut left: Typed,
+        name: &'static str,
+        right: Typed,
+        is_boxed: bool,
+        span: Span,
+    ) -> Outcome<Typed> {
+        if let Some(overloads) = self.overloads_for(left.ty, name, right.ty)? {
+            let call = Callee::Methods(Call::new(Some(left), name, span, overloads));
+            return self.apply(call, [Args::typed(vec![right], span)].into(), span, Type::Unknown);
+        }
+        if is_boxed || right.ty.unboxed().is_some() {
+            // A box that is null equals no number.
+            left.ty = Type::ANY;
+        }
+        let right = self.as_primitive(right);
+        self.warn_if_never_equal(left.ty, right.ty, span);
+        let equal = self.equality(left, right, span);
+        Ok(if name == "==" { equal } else { equal.negated(span) })
+    }
+
+    /// A class's own methods named `==` or `!=` that take such an argument, if it has any.
+    fn overloads_for(&mut self, receiver: Type, name: &'static str, argument: Type) -> Outcome<Option<Vec<Candidate>>> {
+        if !self.is_programs(receiver) {
+            return Ok(None);
+        }
+        let mut overloads = Vec::new();
+        for found in self.definitions(receiver, name)? {
+            if let Found::Method(candidate) = found
+                && let Some(param) = self.signature(candidate.method)?.params().next()
+            {
+                let wanted = self.instantiated(param.ty, &candidate, &[], &[]);
+                overloads.extend(self.weakly_conforms(argument, wanted).then_some(candidate));
+            }
+        }
+        Ok((!overloads.is_empty()).then_some(overloads))
     }
 
     /// `1 +` as a function.
@@ -229,6 +259,13 @@ impl Checker {
 }
 
 impl Typed {
+    /// `+x`, `-x`, `!x` or `~x`.
+    fn prefixed(self, sign: &str, span: Span) -> Typed {
+        let ty = if self.ty == Type::BOOLEAN { self.ty } else { self.ty.wider(Type::INT) };
+        let (value, unary) = (self.converted(ty, span), if sign == "-" { Unary::Neg } else { Unary::Not });
+        if sign == "+" { value } else { Typed::op(Op::Unary(unary, ty.kind()), vec![value.code], ty, span) }
+    }
+
     pub(super) fn negated(self, span: Span) -> Typed {
         Typed::op(Op::Unary(Unary::Not, Kind::Bool), vec![self.code], Type::BOOLEAN, span)
     }

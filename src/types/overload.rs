@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use super::arguments::{Arg, ArgValue, Args};
-use super::call::{Call, Instance};
+use super::call::{Call, Callee, Instance};
 use super::members::Candidate;
-use super::symbols::{Param, Passing, Signature};
+use super::symbols::{Param, ParamList, Signature};
 use super::ty::{MAX_ARITY, Type};
 use super::{Checker, Fault, Outcome, Typed};
 use crate::diagnostic::Diagnostic;
@@ -18,11 +18,18 @@ const LISTED: usize = 6;
 /// A candidate that the arguments have not ruled out yet.
 struct Trial {
     instance: Instance,
+    list: &'static ParamList,
+    /// For each argument: its parameter, and the type that it has to have.
+    positions: Vec<usize>,
     formals: Vec<Type>,
+    /// Whether an argument needs an implicit conversion.
     converts: bool,
     /// Whether it is a method of the program that the arguments do not fill.
     needs_defaults: bool,
 }
+
+/// A candidate's first list, and the parameter there for each argument.
+type Fit = (Candidate, &'static ParamList, Vec<usize>);
 
 impl Checker {
     pub(super) fn choose(
@@ -66,62 +73,48 @@ impl Checker {
 
         let with_lists: Vec<_> =
             all.iter().filter_map(|(candidate, signature)| Some((*candidate, signature.explicit().first()?))).collect();
-        for arg in &mut args.args {
-            let Some((name, whole)) = arg.name else { continue };
-            let is_param = all.iter().any(|(_, signature)| signature.params().any(|param| param.name == name));
-            if !is_param
-                && matches!(self.try_lookup(name, whole.span)?, Some(super::call::Callee::Variable(id, ..)) if self[id].mutable)
-            {
-                *arg = Arg::new(ArgValue::Written(whole), whole.span);
-            }
-        }
-        let fitting = |args: &Args| -> Vec<_> {
-            let arranged =
-                with_lists.iter().map(|(candidate, list)| (*candidate, *list, args.arrange(&list.params, call.name)));
-            arranged.filter_map(|(candidate, list, positions)| Some((candidate, list, positions.ok()?))).collect()
-        };
-        let mut fits = fitting(args);
-        let is_plain = (2..=MAX_ARITY).contains(&args.args.len())
-            && args.args.iter().all(|arg| arg.name.is_none() && !arg.is_splat);
-        let could_be_tuple =
-            |ty: Type| ty.as_tuple().is_some() || matches!(ty, Type::Param(_) | Type::ANY | Type::ANY_REF);
-        if fits.is_empty()
-            && is_plain
-            && with_lists.iter().any(|(_, list)| matches!(list.params[..], [only] if could_be_tuple(only.ty)))
-        {
-            args.make_tuple();
-            fits = fitting(args);
-        }
+        self.find_assignments(&all, args)?;
+        let fits = fitting(&with_lists, call.name, args);
         match (&fits[..], &with_lists[..], bare) {
             ([(only, ..)], ..) | ([], [(only, _)], None) => return Ok(*only),
             ([], _, Some(bare)) => return Ok(bare),
             ([], ..) => return Err(self.no_overload(call, format!("no `{}` takes these arguments", call.name), args)),
             _ => {}
         }
-        // A method without a repeated parameter comes first.
-        fits.sort_by_key(|(candidate, list, _)| {
-            let is_repeated = list.params.last().is_some_and(|param| param.passing == Passing::Repeated);
-            !self[candidate.method].span.is_builtin() && is_repeated
-        });
-
-        let mut trials = Vec::new();
-        for (candidate, list, positions) in fits {
-            let instance = self.instantiate(candidate, call)?;
-            if let Some(result) = instance.signature.result.filter(|_| instance.signature.explicit().len() == 1) {
-                let result = self.formal(&instance, result);
-                self.expect_result(&instance, result, expected);
-            }
-            let formals = self.formals(&instance, &list.params, args, &positions)?;
-            let is_left_out =
-                |(position, param): (usize, &Param)| param.default.is_some() && !positions.contains(&position);
-            let needs_defaults =
-                !self[candidate.method].span.is_builtin() && list.params.iter().enumerate().any(is_left_out);
-            trials.push(Trial { instance, formals, converts: false, needs_defaults });
-        }
+        let mut trials =
+            fits.into_iter().map(|fit| self.trial(call, fit, args, expected)).collect::<Outcome<Vec<_>>>()?;
         self.narrow(call, &mut trials, args)?;
         let least = trials.iter().map(|trial| (trial.converts, trial.needs_defaults)).min();
         trials.retain(|trial| Some((trial.converts, trial.needs_defaults)) == least);
         Ok(self.most_specific(&trials))
+    }
+
+    /// `name = value` assigns to a `var` if no candidate has a parameter of that name.
+    fn find_assignments(&mut self, all: &[(Candidate, &Signature)], args: &mut Args) -> Outcome<()> {
+        for arg in &mut args.args {
+            let Some((name, whole)) = arg.name else { continue };
+            let is_param = all.iter().any(|(_, signature)| signature.params().any(|param| param.name == name));
+            if !is_param
+                && matches!(self.try_lookup(name, whole.span)?, Some(Callee::Variable(id, ..)) if self[id].mutable)
+            {
+                *arg = Arg::new(ArgValue::Written(whole), whole.span);
+            }
+        }
+        Ok(())
+    }
+
+    fn trial(&mut self, call: &Call, (candidate, list, positions): Fit, args: &Args, expected: Type) -> Outcome<Trial> {
+        let instance = self.instantiate(candidate, call)?;
+        if let Some(result) = instance.signature.result.filter(|_| instance.signature.explicit().len() == 1) {
+            let result = self.formal(&instance, result);
+            self.expect_result(&instance, result, expected);
+        }
+        let formals = self.formals(&instance, &list.params, args, &positions)?;
+        let is_left_out =
+            |(position, param): (usize, &Param)| param.default.is_some() && !positions.contains(&position);
+        let needs_defaults =
+            !self[candidate.method].span.is_builtin() && list.params.iter().enumerate().any(is_left_out);
+        Ok(Trial { instance, list, positions, formals, converts: false, needs_defaults })
     }
 
     /// Checks arguments until one candidate is left. Functions come last, when their parameter types are best known.
@@ -142,9 +135,13 @@ impl Checker {
                 ArgValue::Method(callee) => self.needs_arguments(callee)?.then_some(None),
                 _ => None,
             };
+            let is_typed = has_typed_params(arg);
             if let Some(arity) = arity {
                 let fits = |checker: &Checker, trial: &Trial| match trial.formals[index].as_function() {
                     Some((params, _)) => arity.is_none_or(|arity| arity == params.len()),
+                    None if is_typed => {
+                        matches!(trial.formals[index], Type::ANY | Type::ANY_REF) && checker.is_programs_method(trial)
+                    }
                     None => arity.is_none() && checker.is_library(trial.formals[index], "PartialFunction"),
                 };
                 if trials.iter().any(|trial| fits(self, trial)) {
@@ -169,12 +166,7 @@ impl Checker {
             let value = self.argument(&mut args.args[index], expected)?;
             let found = value.ty;
             args.args[index].value = ArgValue::Typed(value);
-            trials.retain_mut(|Trial { instance, formals, converts, .. }| {
-                self.attempt(&instance.type_args, |checker| checker.weakly_conforms(found, formals[index])) || {
-                    *converts = true;
-                    self.view(found, formals[index]).is_some()
-                }
-            });
+            trials.retain_mut(|trial| self.accepts(trial, index, found));
             if trials.is_empty() && guesses.iter().all(|guess| *guess == expected) {
                 return Err(self.mismatch(found, expected, args.args[index].span));
             }
@@ -186,17 +178,51 @@ impl Checker {
         Ok(())
     }
 
-    /// The library lists its overloads in order of preference; a program's are compared.
+    /// Whether a trial can take a value of this type as one of its arguments.
+    fn accepts(&mut self, trial: &mut Trial, index: usize, found: Type) -> bool {
+        let formal = trial.formals[index];
+        if self.attempt(&trial.instance.type_args, |checker| checker.weakly_conforms(found, formal)) {
+            let boxes = found.is_primitive() && formal.unboxed().is_some()
+                || found.unboxed().is_some() && formal.is_primitive();
+            trial.converts |= boxes && self.is_programs_method(trial);
+            return true;
+        }
+        // In Scala, sequences, sets and maps are functions without any conversion.
+        let is_function = formal.as_function().is_some() && self.library_args(found, "Iterable").is_some();
+        trial.converts |= !(is_function && self.is_programs_method(trial));
+        self.view(found, formal).is_some()
+    }
+
+    fn is_programs_method(&self, trial: &Trial) -> bool {
+        !self[trial.instance.candidate.method].span.is_builtin()
+    }
+
+    /// The library lists its overloads in order of preference. A program's are weighed against each other, as Scala does.
     fn most_specific(&mut self, trials: &[Trial]) -> Candidate {
-        let is_programs = !self[trials[0].instance.candidate.method].span.is_builtin();
+        let is_programs = self.is_programs_method(&trials[0]);
         let mut is_best = |trial: &&Trial| {
-            let pairs = trials.iter().flat_map(|other| trial.formals.iter().zip(&other.formals));
-            pairs.into_iter().all(|(own, other)| {
-                let own = self.approximate(*own).substitute(&[Type::Unknown], &[Type::ANY]);
-                own.widens_to(*other) || self.conforms(own, self.approximate(*other))
-            })
+            trials
+                .iter()
+                .all(|other| std::ptr::eq(*trial, other) || self.weight(trial, other) > self.weight(other, trial))
         };
         trials.iter().find(|trial| is_programs && is_best(trial)).unwrap_or(&trials[0]).instance.candidate
+    }
+
+    /// One point if `other` could take the parameters of `own`, and one if `own` is declared in a subclass.
+    fn weight(&mut self, own: &Trial, other: &Trial) -> usize {
+        let (params, candidate) = (other.instance.signature.type_params, &other.instance.candidate);
+        let vars = self.fresh_vars(params, |checker, bound| checker.instantiated(bound, candidate, &[], &[]));
+        let takes_them = own.positions.iter().zip(&other.positions).all(|(given, taken)| {
+            let given = self.instantiated(own.list.params[*given].ty, &own.instance.candidate, &[], &[]);
+            let taken = self.instantiated(other.list.params[*taken].ty, candidate, params, &vars);
+            self.weakly_conforms(given, taken) || self.view(given, taken).is_some()
+        });
+        let is_as_specific = takes_them && (other.list.is_repeated() || !own.list.is_repeated());
+        let is_derived = match [own, other].map(|trial| self[trial.instance.candidate.method].owner) {
+            [Some(own), Some(other)] => own != other && self.extends(own, other),
+            [own, other] => own.is_some() && other.is_none(),
+        };
+        usize::from(is_as_specific) + usize::from(is_derived)
     }
 
     fn no_overload(&mut self, call: &Call, message: String, args: &Args) -> Fault {
@@ -210,6 +236,28 @@ impl Checker {
         }
         error.into()
     }
+}
+
+/// The candidates whose first list has room for the arguments. If none has, several arguments may be one tuple.
+fn fitting(candidates: &[(Candidate, &'static ParamList)], name: &str, args: &mut Args) -> Vec<Fit> {
+    let arranged = |args: &Args| -> Vec<Fit> {
+        let fit = |&(candidate, list): &(Candidate, &'static ParamList)| {
+            Some((candidate, list, args.arrange(&list.params, name).ok()?))
+        };
+        candidates.iter().filter_map(fit).collect()
+    };
+    let fits = arranged(args);
+    let is_plain =
+        (2..=MAX_ARITY).contains(&args.args.len()) && args.args.iter().all(|arg| arg.name.is_none() && !arg.is_splat);
+    let could_be_tuple = |ty: Type| ty.as_tuple().is_some() || matches!(ty, Type::Param(_) | Type::ANY | Type::ANY_REF);
+    if fits.is_empty()
+        && is_plain
+        && candidates.iter().any(|(_, list)| matches!(list.params[..], [only] if could_be_tuple(only.ty)))
+    {
+        args.make_tuple();
+        return arranged(args);
+    }
+    fits
 }
 
 fn has_typed_params(arg: &Arg) -> bool {

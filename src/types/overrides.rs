@@ -1,7 +1,7 @@
 //! What a class inherits: which parents it may have, what overrides what, and what it has to define.
 
 use super::members::{Candidate, Found};
-use super::symbols::{Access, ClassId, Fallback, MethodId, Storage, Target};
+use super::symbols::{Access, ClassId, MethodId, Storage, Target};
 use super::ty::Type;
 use super::{Checker, Outcome, count, fail};
 use crate::diagnostic::Diagnostic;
@@ -21,6 +21,21 @@ impl Checker {
                 return fail(parent.ty.span, "a case class cannot extend another");
             }
         }
+        self.check_self_types(class)
+    }
+
+    /// A class has to be whatever its ancestors take their `this` for.
+    fn check_self_types(&mut self, class: ClassId) -> Outcome<()> {
+        let this = self.typed_this(class)?.ty;
+        for ancestor in &self.class_ancestors(class)[1..] {
+            let Some(id) = ancestor.class().filter(|_| self.is_programs(*ancestor)) else { continue };
+            let Type::And([wanted, _]) = self.typed_this(id)?.ty else { continue };
+            let wanted = wanted.substitute(self[id].params, ancestor.args());
+            if !self.conforms(this, wanted) {
+                let message = format!("`{}` can only be mixed into a `{}`", self[id].name, self.show(wanted));
+                return fail(self.user(class).span, message);
+            }
+        }
         Ok(())
     }
 
@@ -38,7 +53,7 @@ impl Checker {
                 let is_marker = members().next().is_none() || name == "Product";
                 self.is_trait(class) && (is_marker || members().any(|member| matches!(member.body, Body::Virtual)))
             }
-            _ => !matches!(ty, Type::ANY_VAL | Type::NOTHING | Type::NULL),
+            _ => !matches!(ty, Type::NOTHING | Type::NULL),
         };
         if is_open { Ok(()) } else { Err(Diagnostic::unsupported(span, format!("extending `{name}`")).into()) }
     }
@@ -56,7 +71,8 @@ impl Checker {
         }
     }
 
-    fn identify(&self, found: Found) -> (&'static str, Span, Option<ClassId>) {
+    /// Its name, its place and its class.
+    pub(super) fn identify(&self, found: Found) -> (&'static str, Span, Option<ClassId>) {
         match found {
             Found::Variable(id) => (self[id].name, self[id].span, self[id].owner),
             Found::Method(Candidate { method, .. }) => (self[method].name, self[method].span, self[method].owner),
@@ -184,7 +200,9 @@ impl Checker {
         let Some(&nearest) = overridden.first() else {
             return if is_marked { Err(self.overrides_nothing(class, name, span)?.into()) } else { Ok(()) };
         };
-        self.refuse_new_defaults(member, &overridden)?;
+        if name == "productPrefix" {
+            return Err(Diagnostic::unsupported(span, "overriding `productPrefix`").into());
+        }
         let (_, place, _) = self.identify(nearest);
         // The library gives bodies to some members that Scala leaves abstract.
         let needs_mark = !place.is_builtin() || matches!(name, "toString" | "equals" | "hashCode");
@@ -203,22 +221,6 @@ impl Checker {
             return Ok(());
         };
         Err(Diagnostic::error(span, message).with_label(place, "inherited from here").into())
-    }
-
-    /// Scala takes a default from the receiver's own class, and sprk from its declared type.
-    fn refuse_new_defaults(&mut self, member: Found, overridden: &[Found]) -> Outcome<()> {
-        let Found::Method(own) = member else { return Ok(()) };
-        for other in overridden {
-            let Found::Method(other) = other else { continue };
-            for (own, other) in self.signature(own.method)?.params().zip(self.signature(other.method)?.params()) {
-                if let (Some(Fallback::Written(new)), Some(Fallback::Written(old))) = (own.default, other.default)
-                    && new.kind != old.kind
-                {
-                    return Err(Diagnostic::unsupported(new.span, "overriding the default of a parameter").into());
-                }
-            }
-        }
-        Ok(())
     }
 
     fn overrides_nothing(&mut self, class: ClassId, name: &'static str, span: Span) -> Outcome<Diagnostic> {
@@ -275,7 +277,8 @@ impl Checker {
         if missing.is_empty() {
             return Ok(());
         }
-        let name = if self[class].name == "$anon" { "this class".into() } else { format!("`{}`", self[class].name) };
+        let name =
+            if self.user(class).is_anonymous() { "this class".into() } else { format!("`{}`", self[class].name) };
         let error = Diagnostic::error(
             self.user(class).span,
             format!("{name} has to define {}", count(missing.len(), "more member")),

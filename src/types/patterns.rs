@@ -1,25 +1,28 @@
 //! Patterns, as a row of steps that test a value and bind its parts.
 
+use super::casts::is_null;
 use super::resolve::within_arity;
 use super::scope::Place;
-use super::symbols::{ClassId, ImportId, Progress};
+use super::symbols::{ClassId, ImportId, ParamId, Progress};
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::ir::{Expr, Label, Op};
 use crate::runtime::{MATCH_ERROR, Value};
 use crate::source::Span;
-use crate::syntax::ast::{self, ExprKind, Pattern, PatternKind};
+use crate::syntax::ast::{self, ExprKind, Pattern, PatternKind, Variance};
 
 pub struct Matcher {
     pub steps: Vec<Expr>,
     /// What a failed test runs. It does not come back.
     failure: Expr,
     pub can_fail: bool,
+    /// The lower and upper bounds that type parameters have once it has matched.
+    pub bounds: Vec<(ParamId, (Type, Type))>,
 }
 
 impl Matcher {
     pub fn new(failure: Expr) -> Matcher {
-        Matcher { steps: Vec::new(), failure, can_fail: false }
+        Matcher { steps: Vec::new(), failure, can_fail: false, bounds: Vec::new() }
     }
 
     /// For a value that has to match.
@@ -38,19 +41,6 @@ impl Matcher {
 /// The `Throw` is never reached. It tells the code generator that nothing comes back.
 pub fn match_error(value: Expr, span: Span) -> Expr {
     op(Op::Throw, [op(Op::Rust(MATCH_ERROR), [value], span)], span)
-}
-
-/// The variables of a pattern, from left to right.
-pub fn bound_names(pattern: &'static Pattern) -> Vec<(&'static str, Span)> {
-    match &pattern.kind {
-        PatternKind::Variable(name) => vec![(name, pattern.span)],
-        PatternKind::Typed { pattern, .. } => bound_names(pattern),
-        PatternKind::Bind { name, pattern } => [vec![(name.text.as_str(), name.span)], bound_names(pattern)].concat(),
-        PatternKind::Tuple(parts) | PatternKind::Extract { args: parts, .. } => {
-            parts.iter().flat_map(bound_names).collect()
-        }
-        _ => Vec::new(),
-    }
 }
 
 impl Checker {
@@ -79,7 +69,7 @@ impl Checker {
             }
             PatternKind::Stable(expr) => self.stable(expr, value, matcher),
             PatternKind::Typed { pattern, ty } => {
-                let ty = self.resolve_type(ty)?;
+                let ty = self.tested_type(ty)?;
                 let value = self.narrow_to(value, ty, span, matcher)?;
                 self.pattern(pattern, value, matcher)
             }
@@ -89,7 +79,7 @@ impl Checker {
             PatternKind::Alternatives(alternatives) => {
                 let (matched, mut tries, mut types) = (Label::fresh(), Vec::new(), Vec::new());
                 for alternative in alternatives {
-                    if let Some((_, span)) = bound_names(alternative).first() {
+                    if let Some((_, span)) = alternative.bindings().first() {
                         return fail(*span, "an alternative of a pattern cannot bind a variable");
                     }
                     let next = Label::fresh();
@@ -116,7 +106,8 @@ impl Checker {
         let test = match self.builtin_name(expr) {
             Some("None") => op(Op::Same, [value.code.clone(), Expr::Const(Value::NONE)], span),
             Some("Nil") if self.library_args(value.ty, "Seq").is_some() => {
-                self.send(value.clone(), "isEmpty", Vec::new(), span)?.code
+                let is_empty = self.send(value.clone(), "isEmpty", Vec::new(), span)?.code;
+                Expr::branch(is_null(value.code.clone(), span), Expr::constant(false), is_empty)
             }
             _ => return self.compare(other, value, span, matcher),
         };
@@ -173,13 +164,40 @@ impl Checker {
     pub(super) fn narrow_to(&mut self, value: Typed, ty: Type, span: Span, matcher: &mut Matcher) -> Outcome<Typed> {
         self.require_possible(value.ty, ty, span)?;
         if !(ty.is_primitive() && value.ty == ty) {
-            let test = self.is_instance(&value, ty, span)?;
+            let test = self.matches_type(&value, ty, span)?;
             matcher.require(test);
         }
+        matcher.bounds.extend(self.implied_bounds(value.ty, ty));
         // `case xs: List[_]` loses nothing of what is known about the elements.
         let is_vague = ty.args().iter().any(|arg| matches!(arg, Type::Wildcard(_))) && self.conforms(value.ty, ty);
         let ty = if is_vague { value.ty } else { ty };
         Ok(Typed::new(value.code, ty))
+    }
+
+    /// What it says about `T` that an `Expr[T]` turns out to be a `Number`, which extends `Expr[Int]`.
+    fn implied_bounds(&mut self, known: Type, found: Type) -> Vec<(ParamId, (Type, Type))> {
+        let (Type::Class(class, args), true) = (known, self.is_programs(found) && found.class() != known.class())
+        else {
+            return Vec::new();
+        };
+        let actual = self.base_type(found, class).map(Type::args).unwrap_or_default();
+        let mut implied = Vec::new();
+        for ((arg, actual), variance) in args.iter().zip(actual).zip(self.variances(class)) {
+            let is_vague =
+                *actual == Type::ANY || actual.contains(&|part| matches!(part, Type::Param(_) | Type::Wildcard(_)));
+            let (Type::Param(param), false) = (*arg, is_vague) else { continue };
+            let (lower, upper) = self.bounds(param);
+            implied.push((
+                param,
+                match variance {
+                    Variance::Invariant => (*actual, *actual),
+                    Variance::Covariant if *actual == Type::NOTHING => continue,
+                    Variance::Covariant => (*actual, upper),
+                    Variance::Contravariant => (lower, *actual),
+                },
+            ));
+        }
+        implied
     }
 
     /// A class with the type arguments that an instance must have if it is also a `known`.

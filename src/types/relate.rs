@@ -112,14 +112,38 @@ impl Checker {
         let [lower, upper] = [&syntax.lower, &syntax.upper].map(|bound| {
             let ty = self.at(place, |checker| bound.as_ref().map(|bound| checker.resolve_type(bound)))?;
             let ty = self.report(ty)?;
-            let Type::Param(other) = ty else { return Some(ty) };
-            // A bound that leads back to its parameter says nothing.
-            self.bounds(other);
-            (self[other].bounds != Progress::Running).then_some(ty)
+            (!self.leads_back(ty)).then_some(ty)
         });
         let bounds = (lower.unwrap_or(Type::NOTHING), upper.unwrap_or(Type::ANY));
         self[param].bounds = Progress::Done(bounds);
         bounds
+    }
+
+    /// Whether a bound comes round to a parameter whose bounds are being worked out, and so says nothing.
+    fn leads_back(&mut self, bound: Type) -> bool {
+        match bound {
+            Type::Param(param) => {
+                self.bounds(param);
+                self[param].bounds == Progress::Running
+            }
+            Type::And(parts) | Type::Wildcard(parts) => parts.iter().any(|part| self.leads_back(*part)),
+            _ => false,
+        }
+    }
+
+    /// Does some work while type parameters have other bounds.
+    pub(super) fn with_bounds<T>(
+        &mut self,
+        bounds: &[(ParamId, (Type, Type))],
+        work: impl FnOnce(&mut Checker) -> T,
+    ) -> T {
+        let mut replace = |(param, bounds): &(ParamId, _)| {
+            (*param, std::mem::replace(&mut self[*param].bounds, Progress::Done(*bounds)))
+        };
+        let earlier: Vec<_> = bounds.iter().map(&mut replace).collect();
+        let result = work(self);
+        earlier.into_iter().rev().for_each(|(param, bounds)| self[param].bounds = bounds);
+        result
     }
 
     pub(super) fn variances(&self, class: ClassId) -> Vec<Variance> {

@@ -2,7 +2,7 @@
 
 use super::catalog::{CATALOG, ModuleId};
 use super::scope::{Place, ScopeKind, Symbol};
-use super::symbols::{Alias, AliasId, Progress, TypeParam};
+use super::symbols::{Alias, AliasId, ParamId, Progress, TypeParam};
 use super::ty::{MAX_ARITY, Type, Types, list};
 use super::{Checker, Fault, Outcome, Typed, count, fail};
 use crate::diagnostic::Diagnostic;
@@ -110,7 +110,10 @@ impl Checker {
                 }
             }
             let symbol = match (defined, kind) {
-                (None, ScopeKind::Class(class)) => self.member_type(self.own_type(class), name)?,
+                (None, ScopeKind::Class(class)) => {
+                    let this = self.typed_this(class)?.ty;
+                    self.member_type(this, name)?
+                }
                 _ => defined.map(|(_, symbol)| symbol),
             };
             if symbol.is_some() {
@@ -132,11 +135,34 @@ impl Checker {
         }
         let ancestors = self.ancestors(prefix);
         let users = ancestors.iter().filter_map(|ancestor| self[ancestor.class()?].user.as_ref());
-        if let Some(all) = users.filter_map(|user| self[user.scope].types.get(name)).next() {
-            return Ok(Some(all[0].1));
+        let symbols = users.filter_map(|user| Some(self[user.scope].types.get(name)?[0].1));
+        // A definition comes before an abstract type, wherever it is mixed in.
+        if let Some(symbol) = symbols.min_by_key(|symbol| matches!(symbol, Symbol::Param(_))) {
+            return Ok(Some(symbol));
         }
         let mut nested = ancestors.iter().filter_map(|ancestor| self[ancestor.class()?].module?.child(name));
         nested.next().map_or(Ok(None), |module| self.declared_type(module))
+    }
+
+    /// What a receiver has for an abstract type: its definition, or else its narrowest declaration.
+    pub(super) fn defined_type(&mut self, param: ParamId, receiver: Type) -> Option<Type> {
+        let alias = match self.member_type(receiver, self[param].name).ok()?? {
+            Symbol::Alias(alias) => alias,
+            Symbol::Param(ty) => return Some(ty),
+            _ => return None,
+        };
+        let ScopeKind::Class(owner) = self[self[alias].place.scope].kind else { return None };
+        // Definitions in different traits can lead back to each other.
+        let address = std::ptr::from_ref(self[alias].syntax).addr();
+        if self.paths.contains(&address) {
+            return None;
+        }
+        let ty = self.alias_type(alias).ok()?;
+        self.paths.push(address);
+        let ty = self.seen_from(ty, receiver);
+        self.paths.pop();
+        let args = self.base_type(receiver, owner)?.args();
+        Some(ty.substitute(self[owner].params, args))
     }
 
     /// The value of `a.b.c`.
@@ -174,10 +200,8 @@ impl Checker {
         let place = self.new_scope(outer, ScopeKind::Plain);
         let mut params = Vec::new();
         for syntax in written {
-            let (name, variance) = (syntax.name.text.as_str(), syntax.variance);
-            let param = TypeParam { name, variance, syntax: Some((syntax, place)), bounds: Progress::Waiting };
-            let param = Type::Param(self.add(param));
-            self.define(place, name, syntax.name.span, Symbol::Param(param));
+            let param = Type::Param(self.add(TypeParam::written(syntax, place)));
+            self.define(place, &syntax.name.text, syntax.name.span, Symbol::Param(param));
             params.push(param);
         }
         (list(&params), place)

@@ -10,7 +10,7 @@ use super::symbols::{AliasId, ClassId, MethodId, ScopeId, Source, Storage, Varia
 use super::ty::Type;
 use super::{Checker, Fault, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Expr, Label, Local};
+use crate::ir::{Label, Local};
 use crate::source::Span;
 
 /// A statement in a scope. A definition that is checked out of turn sees the names that its own place sees.
@@ -45,6 +45,13 @@ pub enum ScopeKind {
     Receiver(Type, Option<Local>),
 }
 
+impl ScopeKind {
+    /// Whether its code is compiled apart from the code around it.
+    pub fn is_function(self) -> bool {
+        matches!(self, ScopeKind::Class(_) | ScopeKind::Method(..) | ScopeKind::Deferred)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Symbol {
     Variable(VariableId),
@@ -72,13 +79,6 @@ pub struct Scope {
     pub values: Vec<usize>,
     /// In a method: whether it has a `return`.
     pub returns: bool,
-}
-
-/// What lies between the use of a name and the scope that is being searched.
-#[derive(Clone, Copy, Default)]
-struct Crossed {
-    function: bool,
-    a_trait: bool,
 }
 
 impl Checker {
@@ -185,18 +185,12 @@ impl Checker {
     }
 
     pub(super) fn try_lookup(&mut self, name: &'static str, span: Span) -> Outcome<Option<Callee>> {
-        let (mut next, mut outermost, mut crossed) = (Some(self.place), self.place, Crossed::default());
+        let (mut next, mut outermost, mut in_function) = (Some(self.place), self.place, false);
         while let Some(place) = next {
-            if let Some(callee) = self.lookup_in(place, name, span, crossed)? {
+            if let Some(callee) = self.lookup_in(place, name, span, in_function)? {
                 return Ok(Some(callee));
             }
-            match self[place.scope].kind {
-                ScopeKind::Class(class) => {
-                    crossed = Crossed { function: true, a_trait: crossed.a_trait || self.user(class).is_trait() };
-                }
-                ScopeKind::Method(..) | ScopeKind::Deferred => crossed.function = true,
-                _ => {}
-            }
+            in_function |= self[place.scope].kind.is_function();
             (outermost, next) = (place, self[place.scope].parent);
         }
         for module in [ModuleId::PREDEF, ModuleId::SCALA] {
@@ -212,36 +206,27 @@ impl Checker {
         ahead.map(|(_, symbol)| self.refer(symbol, name, span)).transpose()
     }
 
-    fn lookup_in(&mut self, place: Place, name: &'static str, span: Span, crossed: Crossed) -> Outcome<Option<Callee>> {
+    /// `in_function` says that a function lies between the name and the place.
+    fn lookup_in(
+        &mut self,
+        place: Place,
+        name: &'static str,
+        span: Span,
+        in_function: bool,
+    ) -> Outcome<Option<Callee>> {
         let kind = self[place.scope].kind;
         let defined = self[place.scope].terms.get(name).and_then(|all| self.visible(place, all));
-        let receiver = match kind {
-            ScopeKind::Class(class) => Some(self.this_of(class)),
-            ScopeKind::Receiver(ty, local) => Some(Typed::new(local.map_or(Expr::UNIT, Expr::Local), ty)),
-            _ => None,
-        };
-        let captures = match kind {
-            ScopeKind::Class(class) => !self.user(class).is_static || self.user(class).instance.is_none(),
-            _ => kind != ScopeKind::Top,
-        };
-        let refusal = || Diagnostic::unsupported(span, format!("a trait that uses `{name}` from the code around it"));
-        if let Some(receiver) = receiver {
+        if let Some(receiver) = self.receiver_of(place)? {
             if let Some((_, Symbol::Variable(id))) = defined
-                && let Some(local) = self[id].argument.filter(|_| !crossed.function && !self[id].mutable)
+                && let Some(local) = self[id].argument.filter(|_| !in_function && !self[id].mutable)
             {
                 return Ok(Some(Callee::Variable(self.argument_of(id, local)?, None, span)));
             }
             // A package's or an object's own name, and those beside it, are found further out.
             if let Some(member @ (Member::Methods(_) | Member::Variable(..))) = self.find_member(receiver.ty, name)? {
-                if crossed.a_trait && captures {
-                    return Err(refusal().into());
-                }
                 return self.attach(receiver, member, name, span).map(Some);
             }
         } else if let Some((position, symbol)) = defined.filter(|_| kind != ScopeKind::Top) {
-            if crossed.a_trait && !self.is_case_companion(symbol) {
-                return Err(refusal().into());
-            }
             self.check_forward_reference(place, position, symbol, span)?;
             return self.refer(symbol, name, span).map(Some);
         }
@@ -257,11 +242,6 @@ impl Checker {
             }
         }
         defined.map(|(_, symbol)| self.refer(symbol, name, span)).transpose()
-    }
-
-    fn is_case_companion(&self, symbol: Symbol) -> bool {
-        let Symbol::Variable(id) = symbol else { return false };
-        matches!(self[id].source, Source::Object(class) if self.user(class).body.is_empty())
     }
 
     /// A class parameter as its constructor sees it.

@@ -140,6 +140,20 @@ impl Checker {
         if parts.is_empty() { name } else { format!("{name}[{}]", parts.join(",")) }
     }
 
+    /// A type parameter, in full with its bounds.
+    fn show_bounded(&mut self, param: Type, full: bool) -> String {
+        let mut text = self.show(param);
+        if let (Type::Param(id), true) = (param, full) {
+            let (lower, upper) = self.bounds(id);
+            for (sign, bound, loosest) in [(">:", lower, Type::NOTHING), ("<:", upper, Type::ANY)] {
+                if bound != loosest {
+                    text += &format!(" {sign} {}", self.show_in_full(bound));
+                }
+            }
+        }
+        text
+    }
+
     /// `def name[A](x: A): A`, as a member of the candidate's receiver.
     pub(super) fn show_method(&mut self, candidate: &Candidate, full: bool) -> String {
         let mut text = format!("def {}", self[candidate.method].name);
@@ -154,7 +168,9 @@ impl Checker {
             }
         };
         if !signature.type_params.is_empty() {
-            text += &format!("[{}]", self.show_list(signature.type_params, ", "));
+            let params: Vec<String> =
+                signature.type_params.iter().map(|param| self.show_bounded(*param, full)).collect();
+            text += &format!("[{}]", params.join(", "));
         }
         let mut written = syntax.iter().flat_map(|def| &def.param_lists).flat_map(|list| &list.params);
         for list in if full { &signature.lists } else { signature.explicit() } {

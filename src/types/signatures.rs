@@ -1,6 +1,7 @@
 //! The parameters and results of methods and constructors, as they are declared.
 
 use super::resolve::dotted;
+use super::scope::ScopeKind;
 use super::symbols::{Fallback, MethodId, Param, ParamList, Passing, Progress, Signature, Target};
 use super::ty::{Type, Types};
 use super::{Checker, Fault, Outcome, fail};
@@ -17,7 +18,10 @@ impl Checker {
         }
         let signature = self.at(self[id].place, |checker| checker.resolve_signature(id));
         let signature = if self[id].span.is_builtin() { signature } else { self.once(id, signature) }?;
-        Ok(self[id].signature.insert(Box::leak(Box::new(signature))))
+        // What it overrides is found by its signature.
+        let own = *self[id].signature.insert(Box::leak(Box::new(signature)));
+        let completed = self.with_inherited_defaults(id, own)?;
+        Ok(self[id].signature.insert(completed))
     }
 
     /// Reports the error in a method of the program, so that its callers need not.
@@ -31,7 +35,8 @@ impl Checker {
     fn resolve_signature(&mut self, id: MethodId) -> Outcome<Signature> {
         let Some(def) = self[id].syntax else { return self.class_signature(id) };
         let (type_params, place) = self.enter_type_params(self.place, &def.type_params);
-        self.place = place;
+        // Later types may mention earlier parameters, as in `(graph: Graph): graph.Node`.
+        self.place = if self.in_library() { place } else { self.new_scope(place, ScopeKind::Plain) };
         let lists = self.resolve_lists(&def.param_lists, &def.type_params, type_params)?;
         let (type_params, result) = match self[id].target {
             Target::Constructor(class) => (self[class].params, Some(self.own_type(class))),
@@ -49,7 +54,9 @@ impl Checker {
     fn class_signature(&mut self, id: MethodId) -> Outcome<Signature> {
         let (Target::Constructor(class) | Target::Copy(class)) = self[id].target else { return Err(Fault::REPORTED) };
         let (syntax, type_params) = (self.user(class).syntax, self[class].params);
-        let mut lists = self.resolve_lists(&syntax.param_lists, &syntax.type_params, type_params)?;
+        let mut lists = self.nested(ScopeKind::Plain, |checker| {
+            checker.resolve_lists(&syntax.param_lists, &syntax.type_params, type_params)
+        })?;
         if lists.first().is_none_or(|list| list.implicit) {
             lists.insert(0, ParamList { implicit: false, params: Vec::new() });
         }
@@ -61,7 +68,7 @@ impl Checker {
         Ok(Signature { type_params, lists, result: Some(self.own_type(class)), place: self.place })
     }
 
-    /// Context bounds become implicit parameters, after all that are written.
+    /// Declares the parameters in the current scope. Context bounds become implicit ones, after all that are written.
     fn resolve_lists(
         &mut self,
         written: &'static [ast::ParamList],
@@ -70,7 +77,11 @@ impl Checker {
     ) -> Outcome<Vec<ParamList>> {
         let mut lists = Vec::new();
         for list in written {
-            let params = list.params.iter().map(|param| self.resolve_param(param, list)).collect::<Outcome<_>>()?;
+            let params: Vec<Param> =
+                list.params.iter().map(|param| self.resolve_param(param, list)).collect::<Outcome<_>>()?;
+            if !self.in_library() {
+                params.iter().for_each(|param| _ = self.declare_local(param.name, param.span, param.ty));
+            }
             lists.push(ParamList { implicit: list.implicit, params });
         }
         let bounds =
@@ -100,7 +111,7 @@ impl Checker {
             _ => (Passing::Value, &param.ty),
         };
         let ty = self.resolve_type(written)?;
-        if list.implicit {
+        if list.implicit || param.modifiers.has(ast::Modifier::Implicit) {
             self.require_evidence_type(ty, param.name.span.to(param.ty.span))?;
         }
         let default = param.default.as_ref().map(Fallback::Written);

@@ -83,6 +83,12 @@ impl Checker {
         ty.class().and_then(|class| self[class].user.as_ref()).is_some_and(|user| user.is_final())
     }
 
+    /// Whether it is a companion that the checker made up for a case class.
+    pub(super) fn is_made_up(&self, class: ClassId) -> bool {
+        let user = self.user(class);
+        user.instance.is_some() && user.companion.is_some_and(|companion| self.user(companion).span == user.span)
+    }
+
     /// The class applied to its own parameters.
     pub(super) fn own_type(&self, class: ClassId) -> Type {
         Type::Class(class, self[class].params)
@@ -112,6 +118,9 @@ pub struct ClassInfo {
     pub user: Option<Box<UserClass>>,
 }
 
+/// The name of the class that `new T { … }` defines.
+pub const ANONYMOUS: &str = "$anon";
+
 pub struct UserClass {
     pub syntax: &'static ast::Class,
     pub body: &'static [ast::Stmt],
@@ -136,6 +145,14 @@ pub struct UserClass {
     pub variables: Vec<VariableId>,
     pub methods: Vec<MethodId>,
     pub layout: Option<&'static Layout>,
+    /// The type of `this`, once it has been needed.
+    pub this_type: Option<Type>,
+    /// What its code borrows from around it, and the hidden variable in which each instance keeps that.
+    pub environment: Option<(&'static Environment, VariableId)>,
+    /// For itself and its ancestors: the function that gathers the environment of each for a new instance.
+    pub gatherers: Vec<(ClassId, &'static Function)>,
+    /// For the companion of an inner case class: gives the instance that both belong to.
+    pub outer_getter: Option<&'static Function>,
     /// For a trait: the methods that it calls through `super`, by name and arity.
     pub super_calls: Vec<(&'static str, usize)>,
 }
@@ -148,6 +165,10 @@ impl UserClass {
 
     pub fn is_case(&self) -> bool {
         self.syntax.modifiers.has(Modifier::Case)
+    }
+
+    pub fn is_anonymous(&self) -> bool {
+        self.syntax.name.text == ANONYMOUS
     }
 
     pub fn is_trait(&self) -> bool {
@@ -172,16 +193,8 @@ pub struct Layout {
     pub fields: Vec<VariableId>,
     /// How many of those are the class's. They are in the order of their ids.
     pub own: usize,
-    /// The locals that the class captures. They are kept in one more field.
-    pub environment: Option<&'static Environment>,
     /// Whether an instance is no more than the arguments of its constructor.
     pub is_plain: bool,
-}
-
-impl Layout {
-    pub fn environment_field(&self) -> usize {
-        self.first_field + self.fields.len()
-    }
 }
 
 pub struct TypeParam {
@@ -190,6 +203,18 @@ pub struct TypeParam {
     pub syntax: Option<(&'static ast::TypeParam, Place)>,
     /// The lower and the upper bound.
     pub bounds: Progress<(Type, Type)>,
+    /// Whether it is an abstract type of a class, which each receiver may define.
+    pub is_member: bool,
+}
+
+impl TypeParam {
+    pub fn new(name: &'static str, variance: Variance) -> TypeParam {
+        TypeParam { name, variance, syntax: None, bounds: Progress::Waiting, is_member: false }
+    }
+
+    pub fn written(syntax: &'static ast::TypeParam, place: Place) -> TypeParam {
+        TypeParam { syntax: Some((syntax, place)), ..TypeParam::new(&syntax.name.text, syntax.variance) }
+    }
 }
 
 pub struct Alias {
@@ -284,12 +309,15 @@ pub enum Target {
 }
 
 #[derive(Clone)]
-pub(super) enum DefaultValue {
-    Constant(Typed),
+pub(super) struct DefaultValue {
     /// It takes the receiver and the arguments of the earlier lists.
-    Computed(&'static Function, Type),
+    pub function: &'static Function,
+    pub ty: Type,
+    /// What the function gives, if that is a literal.
+    pub constant: Option<Value>,
 }
 
+#[derive(Clone)]
 pub struct Signature {
     pub type_params: Types,
     pub lists: Vec<ParamList>,
@@ -309,9 +337,16 @@ impl Signature {
     }
 }
 
+#[derive(Clone)]
 pub struct ParamList {
     pub implicit: bool,
     pub params: Vec<Param>,
+}
+
+impl ParamList {
+    pub fn is_repeated(&self) -> bool {
+        self.params.last().is_some_and(|param| param.passing == Passing::Repeated)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -334,6 +369,8 @@ pub enum Passing {
 #[derive(Clone, Copy)]
 pub enum Fallback {
     Written(&'static ast::Expr),
+    /// That of this parameter of an overridden method.
+    Inherited(MethodId, &'static Param),
     /// For `copy`.
     Member(VariableId),
     Element(usize),
@@ -440,5 +477,6 @@ pub enum Definition {
     Method(MethodId),
     Class(ClassId),
     Alias(AliasId),
+    AbstractType(ParamId),
     Import(ImportId),
 }

@@ -1,7 +1,7 @@
 //! `val`, `var` and `lazy val`: where each is kept, its type, and the code that reads and writes it.
 
 use super::members::Found;
-use super::patterns::{Matcher, bound_names};
+use super::patterns::Matcher;
 use super::scope::{ScopeKind, Symbol};
 use super::symbols::{Access, Passing, Progress, Source, Storage, ValueDefinition, ValueId, Variable, VariableId};
 use super::ty::Type;
@@ -21,7 +21,7 @@ impl Checker {
         if !is_lazy && self[place.scope].kind == ScopeKind::Block {
             self[place.scope].values.push(place.position);
         }
-        for (name, span) in bound_names(&syntax.pattern) {
+        for (name, span) in syntax.pattern.bindings() {
             let variable = |checker: &mut Checker, name, source| {
                 let storage = match syntax.value {
                     Initial::Abstract => Storage::Abstract,
@@ -125,14 +125,16 @@ impl Checker {
 
     fn value_code(&mut self, id: ValueId) -> Outcome<Vec<Expr>> {
         let ValueDefinition { syntax, span, .. } = self[id];
-        let variables = self[id].variables.clone();
         let declared = syntax.ty.as_ref().map(|ty| self.resolve_type(ty)).transpose()?;
         let this = self.owner().map(|class| Expr::Local(self.user(class).this));
-        let lone = variables.first().copied().filter(|_| matches!(syntax.pattern.kind, PatternKind::Variable(_)));
+        let lone =
+            self[id].variables.first().copied().filter(|_| matches!(syntax.pattern.kind, PatternKind::Variable(_)));
         let is_lazy = syntax.modifiers.has(Modifier::Lazy);
         let value = match (&syntax.value, declared) {
             (Initial::Abstract, _) if this.is_some() => return Ok(Vec::new()),
             (Initial::Abstract, _) | (Initial::Zero, None) => return fail(span, "this needs a value"),
+            // A field starts as its zero, and keeps what a parent's constructor has put in it.
+            (Initial::Zero, Some(_)) if this.is_some() => return Ok(Vec::new()),
             (Initial::Zero, Some(ty)) => Typed::new(Expr::constant(ty.kind().zero()), ty),
             (Initial::Value(expr), _) => {
                 let inherited = lone.map(|own| self.inherited_type(Found::Variable(own))).transpose()?.flatten();
@@ -158,6 +160,13 @@ impl Checker {
         if is_lazy {
             return Err(Diagnostic::unsupported(syntax.pattern.span, "a `lazy val` with a pattern").into());
         }
+        self.destructure(id, this, value)
+    }
+
+    /// Initializes the variables of a `val` from the parts of its value.
+    fn destructure(&mut self, id: ValueId, this: Option<Expr>, value: Typed) -> Outcome<Vec<Expr>> {
+        let ValueDefinition { syntax, span, .. } = self[id];
+        let variables = self[id].variables.clone();
         let (matcher, parts) = self.nested(ScopeKind::Plain, |checker| {
             let (mut matcher, value) = Matcher::required(value, span);
             checker.pattern(&syntax.pattern, value, &mut matcher)?;
@@ -234,7 +243,7 @@ impl Checker {
             return false;
         };
         let user = self.user(class);
-        access.is_inherited() && !user.is_final() && !user.is_trait() && !user.is_case()
+        access.is_inherited() && !user.is_final() && !user.is_trait()
     }
 
     pub(super) fn overridden_fields(&mut self, id: VariableId) -> Outcome<Vec<VariableId>> {
@@ -277,6 +286,9 @@ impl Checker {
             (receiver, Some(getter)) => op(Op::Call(getter), receiver.map(|receiver| receiver.code), span),
             (receiver, None) => self.load(id, receiver.map(|receiver| receiver.code), span),
         };
+        if let Source::Object(class) = source {
+            code = Typed::new(code, ty).after(self.start_outer_objects(class, span)).code;
+        }
         if by_name {
             code = op(Op::Apply, [code], span);
         }
@@ -288,15 +300,18 @@ impl Checker {
 
     /// What a variable's own place holds.
     pub(super) fn load(&mut self, id: VariableId, receiver: Option<Expr>, span: Span) -> Expr {
-        let operation = match self[id].storage {
-            Storage::Local(local) => return Expr::Local(local),
-            Storage::Global(global) => return op(Op::Global(global), [], span),
-            _ => match self.field_of(id) {
-                Some((class, index)) => Op::Field(class, index),
-                None => Op::Invoke { name: self.slot_name(id), likely: None },
-            },
-        };
-        op(operation, receiver, span)
+        match self[id].storage {
+            Storage::Local(local) => Expr::Local(local),
+            Storage::Global(global) => op(Op::Global(global), [], span),
+            _ => op(self.field_reader(id), receiver, span),
+        }
+    }
+
+    pub(super) fn field_reader(&mut self, id: VariableId) -> Op {
+        match self.field_of(id) {
+            Some((class, index)) => Op::Field(class, index),
+            None => Op::Invoke { name: self.slot_name(id), likely: None },
+        }
     }
 
     pub(super) fn store(&mut self, id: VariableId, receiver: Option<Expr>, value: Expr, span: Span) -> Expr {

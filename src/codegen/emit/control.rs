@@ -231,7 +231,7 @@ impl<'a> Emitter<'a> {
         self.scopes.push(Scope::Finally { finalizer, handler: self.handler });
         let result = self.attempt(body, want, |e| {
             e.scopes.pop();
-            let held = e.call_rust(helpers::SUSPEND, &[]);
+            let held = e.call_rust(helpers::CATCH, &[]);
             let held = e.accept(held, Kind::Any);
             e.expr(finalizer, Kind::Unit)?;
             e.throw(helpers::RESUME, &[held]);

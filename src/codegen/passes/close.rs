@@ -45,10 +45,10 @@ impl Closer {
             start.push(Expr::Let(std::mem::replace(param, given), Box::new(Expr::Local(given))));
         }
         match body.environment.take() {
-            Some((environment, owner, field)) => {
+            Some((environment, read)) => {
                 let (class, all) = self.environment(environment);
                 for (index, local) in all.iter().enumerate().filter(|(_, local)| free.contains(local)) {
-                    let holder = op(Op::Field(owner, field), [Expr::Local(body.params[0])]);
+                    let holder = op(read, [Expr::Local(body.params[0])]);
                     start.push(Expr::Let(handle(*local), Box::new(op(Op::Field(class, index), [holder]))));
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::{close, constructors, take, then};
+use super::{close, constructors, returns, take, then};
 use crate::ir::{Body, Expr, Label, Local, Op};
 use crate::runtime::{Class, Function, Kind, RustFn, Site};
 
@@ -31,6 +31,7 @@ struct Inliner {
 impl Inliner {
     fn expand(&mut self, function: &'static Function) -> Body {
         let mut body = close::closed(function);
+        returns::throw_catchable(&mut body.expr);
         self.active.push(function);
         self.visit(&mut body.expr);
         self.active.pop();

@@ -3,13 +3,14 @@
 //! 1. [`close`] makes what local functions and local classes borrow from around them explicit.
 //! 2. [`inline`] expands library code and small functions in place, with the lambdas passed to them, and
 //!    [`constructors`] that only fill in fields.
-//! 3. [`lambdas`] turns the lambdas that remain into classes.
+//! 3. [`lambdas`] turns the lambdas that remain into classes, and [`returns`] makes a `return` from one throw.
 
 mod cells;
 mod close;
 mod constructors;
 mod inline;
 mod lambdas;
+mod returns;
 
 use std::mem;
 

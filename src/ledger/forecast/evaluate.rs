@@ -39,7 +39,11 @@ impl<'a> Forecast<'a> {
                 }
                 StmtKind::Def(_) if self.depth == 0 => self.declare(statement, scope, home),
                 StmtKind::Import(import) => self.import(import, scope),
-                StmtKind::Def(_) | StmtKind::Class(_) | StmtKind::TypeAlias(_) | StmtKind::Command(_) => {}
+                StmtKind::Def(_)
+                | StmtKind::Class(_)
+                | StmtKind::TypeAlias(_)
+                | StmtKind::AbstractType(_)
+                | StmtKind::Command(_) => {}
             }
         }
         (value, scope)

@@ -17,7 +17,7 @@ pub const ARRAY: Members = table(
     "Array[A]",
     members! {
         "def this(length: Int)(implicit tag: ClassTag[A]): Array[A]" =>
-            rust!(|cx, len: i32, zero: &Value| Value::filled_array(cx, len, zero)?),
+            rust!(|cx, len: i32, tag: &Value| of_tag(cx, len, tag)?),
             "An array of zeros, `false`s or nulls.", "new Array[Int](2)" => "Array(0, 0)";
         "def apply(i: Int): A" => Body::Op(|| Op::ArrayGet),
             "The element at a position, counting from 0.", "Array(5, 6).apply(1)" => "6";
@@ -106,8 +106,13 @@ const COPY: Body = rust!(|cx, source: Array, from: i32, target: Array, to: i32, 
     store(target, count(to), (count(from)..).take(count(len)).filter_map(|index| source.get(index)).collect());
 });
 
-pub const COPY_OF: Body = rust!(|cx, original: Array, len: i32, zero: &Value| {
-    let copy = Value::filled_array(cx, len, zero)?;
+/// A new array for a `ClassTag`, which is a zero only for a primitive.
+fn of_tag(cx: &mut Context, length: i32, tag: &Value) -> Result<Value> {
+    Value::filled_array(cx, length, &tag.kind().zero())
+}
+
+pub const COPY_OF: Body = rust!(|cx, original: Array, len: i32, tag: &Value| {
+    let copy = of_tag(cx, len, tag)?;
     store(copy.get(cx)?, 0, original.iter().take(count(len)).collect());
     copy
 });

@@ -156,7 +156,8 @@ const PRODUCT: Members = table(
         "def productPrefix: String" => rust!(|cx, this: &Value| product(this).map_or("", |(name, _)| name)),
             "The name of the class.", "(7, 8).productPrefix" => "Tuple2";
     },
-);
+)
+.lacking("canEqual");
 
 const PAIR: Members = table(
     "(A, B)",

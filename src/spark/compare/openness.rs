@@ -89,7 +89,7 @@ impl<'a> Flow<'a> {
                 flow.members(&class.body);
                 class.parents.iter().map(|parent| flow.named(parent.name())).collect()
             }),
-            StmtKind::TypeAlias(_) | StmtKind::Import(_) | StmtKind::Command(_) => {}
+            StmtKind::TypeAlias(_) | StmtKind::AbstractType(_) | StmtKind::Import(_) | StmtKind::Command(_) => {}
         }
         Open::empty()
     }

@@ -6,7 +6,7 @@ use crate::source::Span;
 use crate::syntax::Rule;
 use crate::syntax::ast::{
     Binding, Class, ClassKind, Def, Expr, ExprKind, Ident, Import, Initial, Modifier, Modifiers, Param, ParamList,
-    Parent, Pattern, Selector, Stmt, StmtKind, Type, TypeAlias, TypeKind, Val,
+    Parent, Pattern, Selector, Stmt, StmtKind, Type, TypeAlias, TypeKind, TypeParam, Val, Variance,
 };
 
 impl Builder {
@@ -18,7 +18,7 @@ impl Builder {
             match pair.as_rule() {
                 Rule::EOI => {}
                 Rule::package => self.package(pair, &mut statements)?,
-                Rule::self_alias => statements.extend(self.self_alias(pair)?.map(|kind| Stmt { kind, span })),
+
                 Rule::command => statements.push(Stmt { kind: StmtKind::Command(pair.as_str().into()), span }),
                 Rule::import => {
                     for imported in pair.into_inner().skip(1) {
@@ -38,22 +38,26 @@ impl Builder {
         Ok(statements)
     }
 
-    /// `self =>` is `private def self = this`.
-    fn self_alias(&mut self, pair: Pair) -> Built<Option<StmtKind>> {
-        let (span, mut parts) = (self.span(&pair), Parts::of(pair));
-        if parts.0.clone().any(|part| part.as_rule() == Rule::COLON) {
-            return Err(Diagnostic::unsupported(span, "self types"));
-        }
-        Ok(parts.optional(Rule::name).map(|name| {
-            StmtKind::Def(Box::new(Def {
+    /// The self type and the statements of a class. `self =>` is `private def self = this`.
+    pub(super) fn body(&mut self, pair: Pair) -> Built<(Option<Type>, Vec<Stmt>)> {
+        let mut parts = Parts::of(pair);
+        let alias = parts.optional(Rule::self_alias);
+        let mut statements = self.statements(parts.0)?;
+        let Some(alias) = alias else { return Ok((None, statements)) };
+        let (span, mut parts) = (self.span(&alias), Parts::of(alias));
+        let name = parts.required();
+        if name.as_rule() == Rule::name {
+            let def = Def {
                 modifiers: Modifiers { annotations: Vec::new(), keywords: vec![(Modifier::Private, span)] },
                 name: self.ident(&name),
                 type_params: Vec::new(),
                 param_lists: Vec::new(),
                 result: None,
                 body: Some(Expr { kind: ExprKind::This(None), span }),
-            }))
-        }))
+            };
+            statements.insert(0, Stmt { kind: StmtKind::Def(Box::new(def)), span });
+        }
+        Ok((parts.after(Rule::COLON).map(|ty| self.ty(ty)).transpose()?, statements))
     }
 
     /// A script has no packages, so what one holds is defined in its place.
@@ -61,7 +65,7 @@ impl Builder {
         for part in pair.into_inner() {
             match part.as_rule() {
                 Rule::OBJECT => return Err(Diagnostic::unsupported(self.span(&part), "package objects")),
-                Rule::body => statements.extend(self.statements(part.into_inner())?),
+                Rule::body => statements.extend(self.body(part)?.1),
                 _ => {}
             }
         }
@@ -108,12 +112,21 @@ impl Builder {
             Rule::val => return self.vals(modifiers, binding(keyword), parts, span),
             Rule::def => StmtKind::Def(Box::new(self.def(modifiers, parts)?)),
             Rule::class => StmtKind::Class(Box::new(self.class(modifiers, keyword, parts)?)),
-            _ => {
-                let (name, type_params) = (self.ident(&parts.required()), self.type_params(&mut parts)?);
-                let ty = parts.after(Rule::EQUALS).ok_or_else(|| Diagnostic::unsupported(span, "abstract types"))?;
-                StmtKind::TypeAlias(Box::new(TypeAlias { name, type_params, ty: self.ty(ty)? }))
-            }
+            _ => self.type_definition(parts, span)?,
         }])
+    }
+
+    fn type_definition(&mut self, mut parts: Parts, span: Span) -> Built<StmtKind> {
+        let (name, type_params) = (self.ident(&parts.required()), self.type_params(&mut parts)?);
+        if let Some(ty) = parts.after(Rule::EQUALS) {
+            return Ok(StmtKind::TypeAlias(Box::new(TypeAlias { name, type_params, ty: self.ty(ty)? })));
+        }
+        if !type_params.is_empty() {
+            return Err(Diagnostic::unsupported(span, "higher-kinded types"));
+        }
+        let (lower, upper) = (self.bound(&mut parts, Rule::lower_bound)?, self.bound(&mut parts, Rule::upper_bound)?);
+        let (variance, context_bounds) = (Variance::Invariant, Vec::new());
+        Ok(StmtKind::AbstractType(Box::new(TypeParam { name, variance, lower, upper, context_bounds })))
     }
 
     fn modifiers(&self, pair: Pair) -> Modifiers {
@@ -224,8 +237,8 @@ impl Builder {
         }
         parts.has(Rule::EXTENDS);
         let parents = self.parents(&mut parts)?;
-        let body = self.statements(parts.optional(Rule::body).into_iter().flat_map(Pair::into_inner))?;
-        Ok(Class { modifiers, kind, name, type_params, param_lists, parents, body })
+        let (self_type, body) = parts.optional(Rule::body).map(|body| self.body(body)).transpose()?.unwrap_or_default();
+        Ok(Class { modifiers, kind, name, type_params, param_lists, parents, self_type, body })
     }
 
     pub(super) fn parents(&mut self, parts: &mut Parts) -> Built<Vec<Parent>> {

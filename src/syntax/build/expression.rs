@@ -161,8 +161,10 @@ impl Builder {
                 let mut parts = Parts::of(pair);
                 parts.required();
                 let parents = self.parents(&mut parts)?;
-                let body = parts.optional(Rule::body).map(|body| self.statements(body.into_inner())).transpose()?;
-                ExprKind::New { parents, body }
+                match parts.optional(Rule::body).map(|body| self.body(body)).transpose()? {
+                    Some((Some(ty), _)) => return Err(Diagnostic::unsupported(ty.span, "a self type after `new`")),
+                    body => ExprKind::New { parents, body: body.map(|(_, statements)| statements) },
+                }
             }
             _ => ExprKind::Literal(self.literal(&pair)?),
         };

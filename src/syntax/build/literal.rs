@@ -13,7 +13,7 @@ impl Builder {
         match pair.as_rule() {
             Rule::number => number(text, span),
             Rule::string if text.starts_with(TRIPLE_QUOTE) => {
-                Ok(Literal::String(text[3..text.len() - 3].replace("\r\n", "\n")))
+                Ok(Literal::String(verbatim(&text[3..text.len() - 3].replace("\r\n", "\n"))))
             }
             Rule::string => unescape(&text[1..text.len() - 1], span.start + 1).map(Literal::String),
             Rule::character => match units(&text[1..text.len() - 1], span.start + 1)?[..] {
@@ -49,22 +49,8 @@ impl Builder {
                 }
                 Rule::spliced_name => name(&self.ident(&piece)),
                 _ => {
-                    let written = piece.as_str();
-                    if prefix.text != "raw" {
-                        units(written, span.start)?;
-                    }
-                    let mut text = written
-                        .replace("\r\n", "\n")
-                        .split("$$")
-                        .map(|text| text.replace("$\"", "\""))
-                        .collect::<Vec<_>>()
-                        .join("$");
-                    if prefix.text != "raw" {
-                        text = unescape(&text, span.start)?;
-                    }
-                    if prefix.text == "f" {
-                        text = formatted_text(&text, parts.last_mut(), span)?;
-                    }
+                    let text = interpolated_text(piece.as_str(), prefix.text == "raw", span.start)?;
+                    let text = if prefix.text == "f" { formatted_text(&text, parts.last_mut(), span)? } else { text };
                     parts.push(Part::Text(text));
                     continue;
                 }
@@ -73,6 +59,34 @@ impl Builder {
         }
         Ok(parts)
     }
+}
+
+/// The text between two values, which begins at `start`.
+fn interpolated_text(written: &str, is_raw: bool, start: u32) -> Built<String> {
+    let pieces: Vec<_> = written.split("$$").map(|piece| piece.replace("$\"", "\"").replace("\r\n", "\n")).collect();
+    if is_raw {
+        return Ok(verbatim(&pieces.join("$")));
+    }
+    // A bad escape is looked for in the text as it is written, so that the error points at it.
+    units(written, start)?;
+    unescape(&pieces.join("$"), start)
+}
+
+/// Text that has no escapes but those like `\u0041`, which Scala 2.13 resolves everywhere.
+fn verbatim(mut text: &str) -> String {
+    let mut units = Vec::new();
+    while let Some(at) = text.find('\\') {
+        let escape = &text[at + 1..];
+        if let Some((unit, rest)) = escaped(escape).filter(|_| escape.starts_with('u')) {
+            units.extend(text[..at].encode_utf16().chain([unit]));
+            text = rest;
+        } else {
+            let (kept, rest) = text.split_at(at + 1 + usize::from(escape.starts_with('\\')));
+            units.extend(kept.encode_utf16());
+            text = rest;
+        }
+    }
+    String::from_utf16_lossy(&units) + text
 }
 
 /// Gives the specifier that starts `text` to the value before it, and resolves `%%` and `%n` in the rest.

@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
 /// The most operators, calls and generators that one expression may chain. Each is a level of the tree.
-pub const MAX_CHAIN: usize = 25_000;
+const MAX_CHAIN: usize = 25_000;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Built<T> = Result<T, Diagnostic>;

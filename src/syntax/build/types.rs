@@ -73,7 +73,7 @@ impl Builder {
         }
     }
 
-    fn bound(&mut self, parts: &mut Parts, rule: Rule) -> Built<Option<Type>> {
+    pub(super) fn bound(&mut self, parts: &mut Parts, rule: Rule) -> Built<Option<Type>> {
         parts.optional(rule).map(|bound| self.ty(Parts::of(bound).required())).transpose()
     }
 

@@ -7,12 +7,8 @@ use crate::syntax::walk::Node;
 
 /// The code that starts the first `def main` or `extends App` in `statements`, unless they start it themselves.
 pub fn main_call(statements: &[Stmt], args: &[String]) -> Option<String> {
-    let (owner, is_app) = statements.iter().find_map(|statement| match &statement.kind {
-        StmtKind::Class(class) if extends_app(class) || class.body.iter().any(is_main) => {
-            Some((class, extends_app(class)))
-        }
-        _ => None,
-    })?;
+    let owner = main_owner(statements)?;
+    let is_app = extends_app(owner);
     let outside = statements.iter().filter(|statement| !matches!(statement.kind, StmtKind::Class(_)));
     let is_called = outside.flat_map(|statement| Node::Stmt(statement).descendants()).any(|node| {
         let Node::Expr(expr) = node else { return false };
@@ -26,6 +22,14 @@ pub fn main_call(statements: &[Stmt], args: &[String]) -> Option<String> {
     let receiver = if owner.kind == ClassKind::Object { format!("`{name}`") } else { format!("new `{name}`()") };
     let args: Vec<_> = args.iter().map(|arg| quoted(arg)).collect();
     (!is_called).then(|| format!("{receiver}.main(Array[String]({}))", args.join(", ")))
+}
+
+/// The first class or object that has a `def main` or extends `App`.
+pub fn main_owner(statements: &[Stmt]) -> Option<&Class> {
+    statements.iter().find_map(|statement| match &statement.kind {
+        StmtKind::Class(class) if extends_app(class) || class.body.iter().any(is_main) => Some(&**class),
+        _ => None,
+    })
 }
 
 fn extends_app(class: &Class) -> bool {

@@ -12,11 +12,11 @@ mod transcript;
 use std::collections::{HashMap, HashSet};
 
 pub(super) use self::edits::Origins;
-pub use self::entry::main_call;
+pub use self::entry::{main_call, main_owner};
 use self::scope::Meaning;
 pub use self::transcript::inputs_only;
 use super::build::Builder;
-use super::{Program, Rule, parse, read};
+use super::{Program, parse, read};
 use crate::diagnostic::{Diagnostic, Label};
 use crate::source::Span;
 
@@ -63,15 +63,14 @@ impl Reader {
         }
         let (modern_text, origins) = edits::apply(&text, edits);
         let mut builder = Builder::new(base, origins.clone());
-        let statements =
-            read(Rule::program, &modern_text, base, |pairs| builder.statements(pairs)).map_err(|failure| {
-                let mut diagnostic = failure.diagnostic;
-                for Label { span, .. } in &mut diagnostic.labels {
-                    let written = origins.of((span.start - base) as usize..(span.end - base) as usize);
-                    *span = Span::new(base + written.start as u32, base + written.end as u32);
-                }
-                diagnostic
-            })?;
+        let statements = read(&modern_text, base, |pairs| builder.statements(pairs)).map_err(|failure| {
+            let mut diagnostic = failure.diagnostic;
+            for Label { span, .. } in &mut diagnostic.labels {
+                let written = origins.of((span.start - base) as usize..(span.end - base) as usize);
+                *span = Span::new(base + written.start as u32, base + written.end as u32);
+            }
+            diagnostic
+        })?;
         Ok(Program { statements, notes, modern_text })
     }
 }

@@ -1,0 +1,195 @@
+//! Classes and traits that are declared inside a function or inside another class.
+//!
+//! Their code may mention the locals around them, the outer `this` included. An instance keeps those in one hidden
+//! field for its class, and one for each ancestor that has such code. They are filled before any constructor runs.
+
+use super::scope::ScopeKind;
+use super::symbols::{Access, ClassId, Source, Storage, UserClass, Variable, VariableId};
+use super::ty::Type;
+use super::{Checker, Fault, Outcome, Typed, op};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Body, Expr, Local, Op};
+use crate::runtime::Function;
+use crate::source::Span;
+use crate::syntax::ast::{self, Initial, StmtKind, TypeKind};
+
+/// The hidden variables of an instance, in the order of its fields, each with its value.
+type Environments = Vec<(VariableId, Expr)>;
+
+impl Checker {
+    pub(super) fn enter_environment(&mut self, class: ClassId) {
+        let user = self.user(class);
+        // An inner object may be a companion, whose `apply` has to know the outer instance.
+        let is_inner_object = user.instance.is_some() && self.outer_class(class).is_some();
+        if is_inner_object || !user.is_static && has_code(user) {
+            let variable = Variable::new("$outer", user.span, Source::Given, Storage::Field);
+            let variable = self.add(Variable { owner: Some(class), access: Access::Private, ..variable });
+            self.user_mut(class).environment = Some((Box::leak(Box::default()), variable));
+        }
+    }
+
+    pub(super) fn environment_variable(&self, class: ClassId) -> Option<VariableId> {
+        Some(self[class].user.as_ref()?.environment?.1)
+    }
+
+    /// The class of which it is a member, if making an instance takes an instance of that one.
+    pub(super) fn outer_class(&self, class: ClassId) -> Option<ClassId> {
+        let user = self[class].user.as_ref().filter(|user| !user.is_static && !user.is_anonymous())?;
+        let ScopeKind::Class(outer) = self[user.place.scope].kind else { return None };
+        (has_code(user) || !user.parents.is_empty() || user.instance.is_some()).then_some(outer)
+    }
+
+    /// The outer instance for a class that is named here: the `a` of `a.C`, or else the nearest that has the class.
+    pub(super) fn outer_instance(
+        &mut self,
+        class: ClassId,
+        written: Option<&'static ast::Type>,
+        span: Span,
+    ) -> Outcome<Option<Typed>> {
+        let Some(outer) = self.outer_class(class) else { return Ok(None) };
+        let mut candidates = Vec::new();
+        if let Some(TypeKind::Named { path, .. }) = written.map(|ty| &ty.kind)
+            && path.len() > 1
+        {
+            candidates.push(self.path_value(&path[..path.len() - 1])?);
+        }
+        for place in self.outwards().collect::<Vec<_>>() {
+            for (import, ..) in self.imports_of(place, None, self[class].name) {
+                candidates.extend(self.import_prefix(import)?);
+            }
+            candidates.extend(self.receiver_of(place)?);
+        }
+        let found = candidates.into_iter().find(|candidate| self.base_type(candidate.ty, outer).is_some());
+        found.map(Some).ok_or_else(|| out_of_reach(span))
+    }
+
+    /// The outer instance for the `apply` of a case class.
+    pub(super) fn outer_of_companion(&mut self, class: ClassId, companion: Typed, span: Span) -> Option<Typed> {
+        let (outer, object) = (self.outer_class(class)?, self.user(class).companion?);
+        let getter = self[self.user(object).instance?].getter?;
+        let code = match companion.code {
+            // Like Scala, this does not start the companion.
+            Expr::Op(Op::Call(function), mut operands, _) if function == getter => operands.pop()?,
+            code => op(Op::Call(self.outer_getter(object, outer)), [code], span),
+        };
+        Some(Typed::new(code, self.own_type(outer)))
+    }
+
+    fn outer_getter(&mut self, object: ClassId, outer: ClassId) -> &'static Function {
+        self.user(object).outer_getter.unwrap_or_else(|| {
+            let function = Function::new("$outer", 1);
+            let body = Body::new(vec![self.user(object).this], Expr::Local(self.user(outer).this));
+            self.define_function(function, Some(object), body);
+            self.user_mut(object).outer_getter.insert(function)
+        })
+    }
+
+    /// What an environment holds is fixed once its input runs, so this defines all that a later input could ask for.
+    pub(super) fn define_environments(&mut self, class: ClassId) -> Outcome<()> {
+        for holder in self.environment_holders(class) {
+            self.gatherer(class, holder)?;
+        }
+        if let Some(object) =
+            self.user(class).companion.filter(|object| self.case_class_of(self.own_type(*object)).is_some())
+            && let Some(outer) = self.outer_class(class)
+        {
+            self.outer_getter(object, outer);
+        }
+        Ok(())
+    }
+
+    /// Those of a class and its ancestors that have an environment, nearest first.
+    fn environment_holders(&mut self, class: ClassId) -> Vec<ClassId> {
+        let ancestors = self.class_ancestors(class).iter().filter_map(|ancestor| ancestor.class());
+        ancestors.filter(|ancestor| self.environment_variable(*ancestor).is_some()).collect()
+    }
+
+    pub(super) fn new_environments(
+        &mut self,
+        class: ClassId,
+        outer: Option<Expr>,
+        span: Span,
+    ) -> Outcome<Environments> {
+        let mut environments = Vec::new();
+        for holder in self.environment_holders(class) {
+            let variable = self.environment_variable(holder).ok_or(Fault::REPORTED)?;
+            environments.push((variable, self.gather(class, holder, outer.clone(), span)?));
+        }
+        Ok(environments)
+    }
+
+    pub(super) fn copied_environments(&mut self, class: ClassId, original: Option<Expr>, span: Span) -> Environments {
+        let holders = self.environment_holders(class);
+        let variables: Vec<_> = holders.into_iter().filter_map(|holder| self.environment_variable(holder)).collect();
+        variables.into_iter().map(|variable| (variable, self.load(variable, original.clone(), span))).collect()
+    }
+
+    pub(super) fn store_environments(&mut self, instance: Local, environments: Environments, span: Span) -> Vec<Expr> {
+        let store = |(variable, value)| self.store(variable, Some(Expr::Local(instance)), value, span);
+        environments.into_iter().map(store).collect()
+    }
+
+    /// The environment of `holder` in a new instance of `class`, which is or extends it.
+    fn gather(&mut self, class: ClassId, holder: ClassId, outer: Option<Expr>, span: Span) -> Outcome<Expr> {
+        let UserClass { place, is_static, environment, .. } = *self.user(class);
+        if self.outer_class(class).is_some() {
+            return Ok(op(Op::Call(self.gatherer(class, holder)?), [outer.ok_or_else(|| out_of_reach(span))?], span));
+        }
+        if !is_static && self.outwards().all(|around| around.scope != place.scope) {
+            return Err(out_of_reach(span));
+        }
+        Ok(match environment.filter(|_| class == holder) {
+            Some((own, _)) => op(Op::Environment(own), [], span),
+            None => op(Op::Call(self.gatherer(class, holder)?), [], span),
+        })
+    }
+
+    /// A function that stands where the class is declared, and takes its outer instance if it has one.
+    fn gatherer(&mut self, class: ClassId, holder: ClassId) -> Outcome<&'static Function> {
+        if let Some((_, function)) = self.user(class).gatherers.iter().find(|(known, _)| *known == holder) {
+            return Ok(function);
+        }
+        let UserClass { place, span, environment, .. } = *self.user(class);
+        let code = match environment.filter(|_| class == holder) {
+            Some((own, _)) => op(Op::Environment(own), [], span),
+            None => self.at(place, |checker| checker.gather_inherited(class, holder))?,
+        };
+        let outer = self.outer_class(class);
+        let function = Function::new("$outer", usize::from(outer.is_some()));
+        self.define_function(function, outer, Body::new(outer.iter().map(|it| self.user(*it).this).collect(), code));
+        self.user_mut(class).gatherers.push((holder, function));
+        Ok(function)
+    }
+
+    fn gather_inherited(&mut self, class: ClassId, holder: ClassId) -> Outcome<Expr> {
+        for written in self.user(class).parents {
+            let ty = self.at(self.header(class), |checker| checker.parent_type(written))?;
+            if let Type::Class(parent, _) = ty
+                && self.extends(parent, holder)
+                && !self.extends(parent, class)
+            {
+                let outer = self.outer_instance(parent, Some(&written.ty), written.span)?;
+                return self.gather(parent, holder, outer.map(|outer| outer.code), written.span);
+            }
+        }
+        Err(Fault::REPORTED)
+    }
+}
+
+/// Whether it has anything that could mention a local.
+fn has_code(class: &UserClass) -> bool {
+    let has_default =
+        |lists: &[ast::ParamList]| lists.iter().flat_map(|list| &list.params).any(|it| it.default.is_some());
+    has_default(&class.syntax.param_lists)
+        || class.parents.iter().any(|parent| !parent.arg_lists.is_empty())
+        || class.body.iter().any(|statement| match &statement.kind {
+            StmtKind::Def(def) => def.body.is_some() || has_default(&def.param_lists),
+            StmtKind::Val(val) => val.value != Initial::Abstract,
+            StmtKind::TypeAlias(_) | StmtKind::AbstractType(_) => false,
+            _ => true,
+        })
+}
+
+fn out_of_reach(span: Span) -> Fault {
+    Diagnostic::unsupported(span, "making an instance of a class away from the code around that class").into()
+}
