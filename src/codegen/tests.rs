@@ -52,11 +52,14 @@ fn shown(expr: Expr) -> String {
 fn a_wrong_tree_throws_instead_of_reading_memory() {
     assert_eq!(
         shown(op(Op::Field(tuple_class(2), 1), [Expr::constant(7)])),
-        "java.lang.ClassCastException: class java.lang.Integer cannot be cast to class scala.Tuple2"
+        "java.lang.ClassCastException: class java.lang.Integer cannot be cast to class scala.Tuple2 \
+         (java.lang.Integer is in module java.base of loader 'bootstrap'; \
+         scala.Tuple2 is in unnamed module of loader 'app')"
     );
     assert_eq!(
         shown(int(Binary::Add, op(Op::Rust(CONCAT), [Expr::constant("longer than a short string")]), 1)),
-        "java.lang.ClassCastException: class java.lang.String cannot be cast to class java.lang.Integer"
+        "java.lang.ClassCastException: class java.lang.String cannot be cast to class java.lang.Integer \
+         (java.lang.String and java.lang.Integer are in module java.base of loader 'bootstrap')"
     );
 }
 

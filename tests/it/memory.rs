@@ -139,6 +139,14 @@ fn a_lineage_has_a_limit_that_a_checkpoint_resets() {
 }
 
 #[test]
+fn a_number_that_would_take_minutes_is_refused() {
+    for script in ["BigInt(2).pow(2000000000)", "BigInt(1) << 40000000", r#"BigDecimal("1e90000000").toBigInt"#] {
+        let run = within("1g", script);
+        assert!(run.status == 1 && run.err.contains("ten million digits"), "{script}: {}", run.err);
+    }
+}
+
+#[test]
 fn a_directory_that_cannot_take_temporary_files_is_named() {
     let script = "sc.range(0, 400000).repartition(2).count()";
     let arguments = ["run", "--driver-memory", "4m", "--conf", "spark.local.dir=missing", "-e", script];

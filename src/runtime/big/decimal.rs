@@ -8,7 +8,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Exact, MAX_BITS, TOO_LARGE};
+use super::{Exact, require_room};
 
 /// `unscaled × 10^-scale`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,8 +86,7 @@ fn shifted(number: &IBig, power: i64) -> Exact<IBig> {
         _ if power <= 0 || number.is_zero() => Ok(number.clone()),
         ..20 => Ok(number * 10u64.pow(power as u32)),
         20..39 => Ok(number * 10u128.pow(power as u32)),
-        _ if power as usize * 3 > MAX_BITS => Err(TOO_LARGE),
-        _ => Ok(number * IBig::from(10).pow(power as usize)),
+        _ => require_room(power as usize * 3).map(|()| number * IBig::from(10).pow(power as usize)),
     }
 }
 

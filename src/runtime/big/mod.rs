@@ -11,17 +11,28 @@ use num_traits::{Signed, ToPrimitive};
 
 pub use decimal::{Decimal, Precision, Rounding};
 
-use super::exception::{ARITHMETIC, ILLEGAL_ARGUMENT, NUMBER_FORMAT};
+use super::exception::{ARITHMETIC, ILLEGAL_ARGUMENT, NUMBER_FORMAT, REFUSAL};
 use super::{Context, FromValue, Native, Result, Value, View, murmur};
 
 /// The error is the message of an `ArithmeticException`.
 pub type Exact<T> = Result<T, &'static str>;
 
-const MAX_BITS: usize = 1 << 31;
-const TOO_LARGE: &str = "BigInteger would overflow supported range";
+/// Ctrl-C cannot end one operation, so none may take more than a moment.
+const MAX_BITS: usize = 1 << 25;
+const PAST_THE_LIMIT: &str = "sprk allows ten million digits in a number; real Spark runs it";
 
 pub fn checked<T>(cx: &Context, result: Exact<T>) -> Result<T> {
-    result.map_err(|message| ARITHMETIC.throw(cx, message))
+    result.map_err(|message| if message == PAST_THE_LIMIT { &REFUSAL } else { &ARITHMETIC }.throw(cx, message))
+}
+
+/// For a result that will have at least this many bits.
+#[inline]
+fn require_room(bits: usize) -> Exact<()> {
+    match bits {
+        ..MAX_BITS => Ok(()),
+        MAX_BITS..0x8000_0000 => Err(PAST_THE_LIMIT),
+        _ => Err("BigInteger would overflow supported range"),
+    }
 }
 
 pub struct BigInteger {
@@ -56,8 +67,10 @@ impl BigInteger {
         let result = match operator {
             "+" => a + b,
             "-" => a - b,
-            "*" if a.bit_len() + b.bit_len() > MAX_BITS => return checked(cx, Err(TOO_LARGE)),
-            "*" => a * b,
+            "*" => {
+                checked(cx, require_room(a.bit_len() + b.bit_len()))?;
+                a * b
+            }
             // Scala divides small numbers as `Long`s.
             "/" | "%" if b.is_zero() && !self.is_java && a.to_i64().is_some() => return checked(cx, Err("/ by zero")),
             "/" | "%" if b.is_zero() => return checked(cx, Err("BigInteger divide by zero")),
@@ -112,15 +125,15 @@ pub fn decimal_of(cx: &Context, number: f64) -> Result<Decimal> {
 
 pub fn pow(base: &IBig, exponent: i32) -> Exact<IBig> {
     let exponent = usize::try_from(exponent).map_err(|_| "Negative exponent")?;
-    if base.bit_len().saturating_sub(1) * exponent + 1 >= MAX_BITS { Err(TOO_LARGE) } else { Ok(base.pow(exponent)) }
+    require_room(base.bit_len().saturating_sub(1) * exponent + 1).map(|()| base.pow(exponent))
 }
 
 /// To the right if the count is negative.
 pub fn shift_left(number: &IBig, count: i64) -> Exact<IBig> {
     match count {
         ..0 => Ok(number >> -count as usize),
-        _ if number.bit_len() + count as usize >= MAX_BITS => Err(TOO_LARGE),
-        _ => Ok(number << count as usize),
+        _ if number.is_zero() => Ok(IBig::ZERO),
+        _ => require_room(number.bit_len() + count as usize).map(|()| number << count as usize),
     }
 }
 
