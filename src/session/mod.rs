@@ -16,7 +16,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::engine::{Engine, Settings};
 use crate::runtime::{self, Console, Context, Stream, Thrown, Value};
 use crate::source::{CONSOLE, Sources, Span};
-use crate::syntax::ast::{Expr, Stmt, StmtKind};
+use crate::syntax::ast::{Expr, ExprKind, Stmt, StmtKind};
 use crate::syntax::{self, Program, Reader};
 use crate::types::{self, Checker, Echo, Statement};
 
@@ -186,10 +186,11 @@ impl Session {
     pub fn evaluate(&mut self, text: &str) -> Result<Value, Vec<Diagnostic>> {
         self.interrupt().store(false, Ordering::Relaxed);
         self.aside(CONSOLE, text, |session, program| {
-            lone_expression(&program)?;
-            let checked = session
-                .checker
-                .check(&program.statements, types::Options { name_results: true, ..Default::default() })?;
+            // In a block, even an assignment has a result.
+            let span = lone_expression(&program)?.span;
+            let block = Expr { kind: ExprKind::Block(program.statements), span };
+            let options = types::Options { name_results: true, ..Default::default() };
+            let checked = session.checker.check(&[Stmt { kind: StmtKind::Expr(block), span }], options)?;
             session.checker.rollback(0);
             let mut value = Value::UNIT;
             for statement in &checked.statements {
