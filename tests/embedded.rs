@@ -27,7 +27,9 @@ fn no_case_leaks() {
         eprintln!("{}", case.path.display());
         let mode = Mode { echo: case.echoes(), main_args: Some(Vec::new()), ..Mode::default() };
         let before = live_objects();
-        in_session(case.master(), Arc::default(), |session| session.run("case.sprk", &case.source, &mode, &mut Silent));
+        in_session(case.master(), Arc::new(Printed::default()), |session| {
+            session.run("case.sprk", &case.source, &mode, &mut Silent)
+        });
         if live_objects() != before {
             leaks.push(format!("{}: {before:?} live objects became {:?}", case.path.display(), live_objects()));
         }
@@ -73,13 +75,37 @@ fn cycles_are_freed_while_the_program_runs() {
     let shuffled =
         "(1 to 20000).grouped(1000).map(sc.parallelize(_).map(ring).repartition(3).map(_.n).reduce(_ + _)).sum";
     for code in on_driver.iter().chain(&in_tasks).map(String::as_str).chain([shuffled]) {
-        in_session("local[2]", Arc::default(), |session| {
+        in_session("local[2]", Arc::new(Printed::default()), |session| {
             session.run("classes.sprk", classes, &Mode::default(), &mut Silent);
             let before = live_objects().unwrap_or(0);
             assert_eq!(result_of(session, code).as_deref(), Ok("200010000"), "{code}");
             assert!(live_objects().unwrap_or(0) - before < 15_000, "{code}");
             assert_eq!(result_of(session, "kept.map(_.next.back.get.n).sum").as_deref(), Ok("5050"), "{code}");
         });
+    }
+}
+
+#[test]
+fn the_cells_of_a_lazy_list_are_freed_once_they_have_been_read() {
+    let _turn = TURN.lock();
+    // Printing shows how many objects there are at that moment.
+    struct Counter(Mutex<isize>);
+    impl Console for Counter {
+        fn write(&self, _: Stream, _: &str) -> runtime::Result<()> {
+            *self.0.lock() = live_objects().unwrap_or(0);
+            Ok(())
+        }
+    }
+    for read in
+        ["find(_ > 30000).get", "filter(_ > 30000).head", "drop(30000).head", "take(30001).foldLeft(0)(_ max _)"]
+    {
+        let (before, counter) = (live_objects().unwrap_or(0), Arc::new(Counter(Mutex::new(isize::MAX))));
+        let code = format!("LazyList.from(1).map {{ n => if (n == 30000) println(); n }}.{read}");
+        assert_eq!(
+            in_session("local[1]", counter.clone(), |session| result_of(session, &code)).as_deref(),
+            Ok("30001")
+        );
+        assert!(*counter.0.lock() - before < 1000, "{code}");
     }
 }
 
@@ -92,7 +118,10 @@ fn a_cycle_that_tasks_share_stays_whole() {
         val shared = naturals
         sc.parallelize(1 to 8, 8).map(n => shared.take(n * 3000).sum).collect().sum";
     let expected: i64 = (1..=8).flat_map(|n| 0..n * 3000).sum();
-    assert_eq!(in_session("local[4]", Arc::default(), |session| result_of(session, code)), Ok(expected.to_string()));
+    assert_eq!(
+        in_session("local[4]", Arc::new(Printed::default()), |session| result_of(session, code)),
+        Ok(expected.to_string())
+    );
 }
 
 /// `EXAMPLES=String cargo test examples` runs only those of the owners or topics whose name holds that text.
@@ -126,11 +155,11 @@ fn result_of(session: &mut Session, code: &str) -> Result<String, String> {
     shown.map_err(|_| "its result cannot be shown".into())
 }
 
-fn in_session<T: Send>(master: &str, printed: Arc<Printed>, work: impl FnOnce(&mut Session) -> T + Send) -> T {
+fn in_session<T: Send>(master: &str, console: Arc<dyn Console>, work: impl FnOnce(&mut Session) -> T + Send) -> T {
     let folder = support::scratch();
     env::set_current_dir(&folder).unwrap();
     let settings = Settings { master: master.parse().unwrap(), ..Settings::default() };
-    on_large_stack(|| work(&mut Session::new(printed, settings)))
+    on_large_stack(|| work(&mut Session::new(console, settings)))
 }
 
 /// Standard output.

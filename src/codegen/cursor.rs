@@ -6,7 +6,7 @@
 use std::slice;
 
 use super::helpers::or_end;
-use crate::runtime::collections::{Buffer, Keyed, Range, Sequence, Stamp, lookup, vector};
+use crate::runtime::collections::{Buffer, Keyed, Range, Sequence, Stamp, unwrapped, vector};
 use crate::runtime::value::Raw;
 use crate::runtime::{Context, Iter, Native, Result, Value, guarded};
 
@@ -65,7 +65,7 @@ impl Cursor {
     /// Gives what the loop must keep alive besides the collection.
     #[inline]
     fn open(&mut self, cx: &mut Context, collection: &Value) -> Result<Value> {
-        if let Some(array) = collection.as_array() {
+        if let Some(array) = unwrapped(collection).unwrap_or(collection).as_array() {
             match array.inline_values() {
                 Some(all) => self.point_at(all, &Value::UNIT),
                 None => self.point_at(&[], &0i64.into()),
@@ -108,14 +108,16 @@ pub unsafe extern "C" fn advance(cx: &mut Context, tag: u64, bits: u64, cursor: 
     guarded(cx, |cx| {
         if let Some(list) = rest.as_native::<Sequence>() {
             cursor.enter(list);
+        } else if let Some(array) = unwrapped(&collection).unwrap_or(&collection).as_array() {
+            cursor.rest.bits += 1;
+            return or_end(Ok(array.get(rest.bits as usize)));
         } else if let Some(iterator) = rest.as_native::<Iter>() {
             return or_end(iterator.next(cx));
         } else if let Some(buffer) = collection.as_native::<Buffer>() {
             cursor.rest.bits += 1;
             return or_end(buffer.step(cx, rest.bits as usize, cursor.stamp));
-        } else if !cursor.compute(&collection, rest.bits as usize) {
-            cursor.rest.bits += 1;
-            return or_end(lookup(cx, &collection, rest.bits as i32));
+        } else {
+            assert!(cursor.compute(&collection, rest.bits as usize));
         }
         // SAFETY: a cursor is never left with a rest that has no elements.
         unsafe {

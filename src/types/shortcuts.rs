@@ -3,6 +3,8 @@
 //! - `` `map.sum` ``: `xs.map(f).sum` calls that with the operands of both, and the collection in between is never built.
 //! - `` `map.expanded` ``: called instead of `map` when the function is written in place.
 //! - `` `apply.spread` ``: takes the repeated arguments of `apply` as its operands.
+//!
+//! A call on a lazy list also lets go of it as soon as it can, so that the cells that have been read can be freed.
 
 use foldhash::HashSet;
 
@@ -13,14 +15,21 @@ use super::ty::Type;
 use super::{Checker, Outcome};
 use crate::ir::{Body, Expr, Op};
 use crate::library::{self, Member};
-use crate::runtime::collections::VARARGS;
-use crate::runtime::{Function, Kind, RustFn, intern};
+use crate::runtime::collections::{Family, VARARGS};
+use crate::runtime::{Function, Kind, RustFn, Site, Value, intern};
+use crate::rust_fn;
 
 /// The methods with which a chain can start.
 const STARTS: [&str; 4] = ["map", "withFilter", "zip", "zipWithIndex"];
 
 /// In one function. The time to compile one grows faster than its size.
 const MAX_EXPANSIONS: usize = 32;
+
+/// The methods that read a lazy list just as they would read its iterator.
+const READERS: &str = "foreach find exists forall count collectFirst contains indexOf indexWhere foldLeft fold reduce \
+    reduceLeft sum product min max minBy maxBy size length";
+
+const ITERATOR: RustFn = rust_fn!(|cx, list: &Value| Family::Iterator.convert(cx, list)?);
 
 const EXPANDED: &str = ".expanded";
 
@@ -35,6 +44,9 @@ impl Checker {
         result: Kind,
     ) -> Outcome<Option<Op>> {
         let (name, is_static) = (member.name(), matches!(owner, Type::Module(_)));
+        if !is_static && ["LazyList", "Stream"].iter().any(|lazy| self.is_library(receiver, lazy)) {
+            return Ok(spending(member, operands));
+        }
         let mut found = if is_static { None } else { self.chained(name, receiver, operands, result)? };
         let is_shared = is_static || self.is_library(owner, "IterableOnce") || self.is_library(owner, "Iterable");
         if found.is_none() && is_shared && matches!(member.body, library::Body::Rust(_)) {
@@ -122,6 +134,15 @@ impl Checker {
                     if std::ptr::fn_addr_eq(own.0, body.0)))
         }))
     }
+}
+
+fn spending(member: &Member, operands: &mut [Expr]) -> Option<Op> {
+    if READERS.split(' ').any(|reader| reader == member.name()) {
+        let list = std::mem::replace(&mut operands[0], Expr::UNIT);
+        operands[0] = Expr::Op(Op::Spend(ITERATOR), vec![list], Site::BUILTIN);
+        return None;
+    }
+    if let library::Body::Rust(body) = member.body { Some(Op::Spend(body)) } else { None }
 }
 
 fn is_library(function: &Function) -> bool {

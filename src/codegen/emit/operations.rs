@@ -135,6 +135,14 @@ impl<'a> Emitter<'a> {
                 let owned = self.call_rust(body, &all);
                 self.accept(owned, want)
             }
+            Op::Spend(body) => {
+                let owned = self.call_rust(body, &all);
+                if let Operand::Ref(Ref { owner: Some(_), .. }) = all[0] {
+                    let spent = self.take(&all[0]);
+                    self.release(spent);
+                }
+                self.accept(owned, want)
+            }
             Op::Environment(_) | Op::Landing => unreachable!("{op:?} is not a strict operation"),
         })
     }

@@ -187,10 +187,12 @@ fn first_slice(cx: &mut Context, this: &Value, part: &Value, from: usize) -> Res
         let fits = from == 0 || lookup(cx, this, from as i32 - 1)?.is_some();
         return Ok(if fits { from as i32 } else { -1 });
     }
-    let mut window = VecDeque::with_capacity(part.len() + 1);
+    let mut window = VecDeque::with_capacity(part.len());
     let end = index_where(cx, this, from, |cx, element| {
+        if window.len() == part.len() {
+            window.pop_front();
+        }
         window.push_back(element.clone());
-        window.drain(..window.len().saturating_sub(part.len()));
         Ok(window.len() == part.len() && are_equal(cx, &window, &part)?)
     })?;
     Ok(if end < 0 { -1 } else { end + 1 - part.len() as i32 })

@@ -1,20 +1,20 @@
 //! Sequences, and lists among them.
 
-use super::arrangements;
 use super::fold::SIZE;
 use super::iterable::{SIZE_COMPARE, VIEW};
 use super::transform::{general, in_order, keeping_type};
+use super::{arrangements, count};
 use crate::ir::{Op, Query};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, LazyList, LazyView, Range, SeqKind, Sequence, Step, each, element_at, elements, known_len, len,
-    list, lookup, no_element_at, out_of_bounds, push, rebuild, reserve, sort, sorted_by_keys, sorted_with, stages,
-    vector,
+    Direct, Family, LazyList, LazyView, Range, SeqKind, Sequence, Step, each, element_at, elements, is_indexed,
+    known_len, len, list, lookup, no_element_at, out_of_bounds, push, rebuild, reserve, sort, sorted_by_keys,
+    sorted_with, stages, vector,
 };
 use crate::runtime::exception::{ARITHMETIC, INDEX};
 use crate::runtime::order::{self, Direction};
-use crate::runtime::{Context, Kind, Result, Value};
+use crate::runtime::{Context, Iter, Kind, Result, Value, pull_with};
 use crate::{members, rust, rust_fn};
 
 pub const APPLY: Body =
@@ -33,10 +33,24 @@ pub const REVERSE: Body = rust!(|cx, this: &Value| match Range::of(this) {
 pub const DISTINCT: Body = rust!(|cx, this: &Value| distinct(cx, this)?);
 pub const DISTINCT_BY: Body = rust!(|cx, this: &Value, f: &Value| keeping_type(cx, this, stages::distinct_by, f)?);
 pub const PAD_TO: Body = rust!(|cx, this: &Value, len: i32, filler: &Value| {
-    general(this).staged(cx, this, stages::pad_to, &(len, filler).into())?
+    let family = general(this);
+    if family.is_lazy() {
+        return family.staged(cx, this, stages::pad_to, &(len, filler).into());
+    }
+    let mut all = reserve(cx, count(len))?;
+    all.extend(elements(cx, this)?);
+    all.resize(all.len().max(count(len)), filler.clone());
+    family.build(cx, all)?
 });
 pub const PATCH: Body = rust!(|cx, this: &Value, from: i32, other: &Value, replaced: i32| {
-    general(this).staged(cx, this, stages::patch, &(other, (from, replaced)).into())?
+    let family = general(this);
+    if family.is_lazy() {
+        return family.staged(cx, this, stages::patch, &(other, (from, replaced)).into());
+    }
+    let mut all = elements(cx, this)?;
+    let from = count(from).min(all.len());
+    all.splice(from..(from + count(replaced)).min(all.len()), elements(cx, other)?);
+    family.build(cx, all)?
 });
 const APPENDED: Body = rust!(|cx, this: &Value, element: &Value| appended(cx, this, std::slice::from_ref(element))?);
 const PREPENDED: Body = rust!(|cx, this: &Value, element: &Value| prepended(cx, this, std::slice::from_ref(element))?);
@@ -208,9 +222,10 @@ pub fn sorted_by(cx: &mut Context, all: &[Value], f: &Value, ordering: &Value) -
 }
 
 /// An indexed collection is read as the iterator goes.
-fn reverse_iterator(cx: &mut Context, this: &Value) -> Result<Value> {
-    let whole = LazyView::new(this, Step::Whole, &Value::NULL).into();
-    Family::Iterator.convert(cx, &LazyView::new(&whole, Step::Reversed, &Value::NULL).into())
+fn reverse_iterator(cx: &mut Context, this: &Value) -> Result<Iter> {
+    let all = if is_indexed(this) { this.clone() } else { vector(elements(cx, this)?) };
+    let mut indices = (0..len(cx, &all)? as i32).rev();
+    Ok(Iter::new(pull_with(all, move |cx, all| indices.next().map_or(Ok(None), |index| lookup(cx, all, index)))))
 }
 
 pub fn appended(cx: &mut Context, this: &Value, suffix: &[Value]) -> Result<Value> {

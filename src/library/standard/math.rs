@@ -141,12 +141,12 @@ static SHARED: &[Member] = members! {
         "The product, unless it overflows.", "math.multiplyExact(3L, 2L)" => "6";
     "def toIntExact(x: Long): Int" => rust!(|cx, x: i64| fitting(cx, i32::try_from(x).ok(), "integer")?),
         "The number, if an `Int` holds it.", "math.toIntExact(7L)" => "7";
+    "def copySign(magnitude: Float, sign: Float): Float" =>
+        rust!(|cx, magnitude: f32, sign: f32| magnitude.copysign(sign)),
+        "One `Float` with the sign of another.", "math.copySign(0.1f, -1f)" => "-0.1";
     "def copySign(magnitude: Double, sign: Double): Double" =>
         rust!(|cx, magnitude: f64, sign: f64| magnitude.copysign(sign)),
         "One number with the sign of another.", "math.copySign(2.0, -1.0)" => "-2.0";
-    "def copySign(magnitude: Float, sign: Float): Float" =>
-        rust!(|cx, magnitude: f32, sign: f32| magnitude.copysign(sign)),
-        "The same for `Float`s.", "math.copySign(0.1f, -1f)" => "-0.1";
     "def nextUp(x: Float): Float" => rust!(|cx, x: f32| x.next_up()),
         "The next greater `Float`.", "math.nextUp(1f)" => "1.0000001";
     "def nextDown(x: Float): Float" => rust!(|cx, x: f32| x.next_down()),

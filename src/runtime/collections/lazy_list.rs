@@ -87,16 +87,12 @@ impl LazyList {
     }
 
     pub fn get(&self, cx: &mut Context, index: usize) -> Result<Option<Value>> {
-        Ok(self.cell_at(cx, index)?.as_ref().map(|(head, _)| head.clone()))
-    }
-
-    fn cell_at(&self, cx: &mut Context, index: usize) -> Result<&Cell> {
         let mut cell = self.force(cx)?;
         for _ in 0..index {
             let Some((_, tail)) = cell else { break };
             cell = tail.get::<&LazyList>(cx)?.force(cx)?;
         }
-        Ok(cell)
+        Ok(cell.as_ref().map(|(head, _)| head.clone()))
     }
 
     fn force(&self, cx: &mut Context) -> Result<&Cell> {
@@ -114,7 +110,13 @@ impl LazyList {
                 .zip(recipe.take())
                 .map(|(head, rest)| (head, LazyList::pending(cx, rest, self.is_stream))),
             Some(Recipe::Call(make)) => make.apply(cx, [])?.get::<&LazyList>(cx)?.force(cx)?.clone(),
-            Some(Recipe::Skip(list, count)) => list.get::<&LazyList>(cx)?.cell_at(cx, *count)?.clone(),
+            // It lets go of each cell that it has passed.
+            Some(Recipe::Skip(list, count)) => loop {
+                match list.get::<&LazyList>(cx)?.force(cx)?.clone() {
+                    Some((_, tail)) if *count > 0 => (*list, *count) = (tail, *count - 1),
+                    cell => break cell,
+                }
+            },
         };
         *recipe = None;
         Ok(self.cell.get_or_init(|| cell))

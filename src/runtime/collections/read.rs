@@ -157,7 +157,7 @@ pub fn known_len(collection: &Value) -> Option<usize> {
 }
 
 fn any_known_len(collection: &Value) -> Option<usize> {
-    if let Some(array) = collection.as_array() {
+    if let Some(array) = unwrapped(collection).unwrap_or(collection).as_array() {
         Some(array.len())
     } else if let Some(buffer) = collection.as_native::<Buffer>() {
         Some(buffer.lock().len())
@@ -169,8 +169,6 @@ fn any_known_len(collection: &Value) -> Option<usize> {
         Some(if collection.is_ascii() { text.len() } else { text::units(text).count() })
     } else if let Some(view) = collection.as_native::<LazyView>() {
         view.known_len()
-    } else if let Some(array) = unwrapped(collection) {
-        any_known_len(array)
     } else {
         Range::of(collection).map(Range::len).or_else(|| collection.as_native().map(Heap::len))
     }
@@ -249,7 +247,7 @@ pub fn lookup(cx: &mut Context, collection: &Value, index: i32) -> Result<Option
         Ok(sequence.get(index).cloned())
     } else if let Some(buffer) = collection.as_native::<Buffer>() {
         Ok(buffer.lock().get(index).cloned())
-    } else if let Some(array) = collection.as_array() {
+    } else if let Some(array) = unwrapped(collection).unwrap_or(collection).as_array() {
         Ok(array.get(index))
     } else {
         lookup_uncommon(cx, collection, index)
@@ -269,8 +267,6 @@ fn lookup_uncommon(cx: &mut Context, collection: &Value, mut index: usize) -> Re
         list.get(cx, index)
     } else if let Some(view) = collection.as_native::<LazyView>().filter(|view| view.is_by_position()) {
         view.get(cx, index)
-    } else if let Some(array) = unwrapped(collection).and_then(Value::as_array) {
-        Ok(array.get(index))
     } else {
         let mut found = None;
         scan(cx, collection, |_, element| {

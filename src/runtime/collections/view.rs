@@ -91,11 +91,11 @@ impl LazyView {
     /// Scala counts a view of a set by reading it.
     pub(super) fn known_len(&self) -> Option<usize> {
         let whole = self.base().filter(|base| Access::of(base) != Access::Plain).and_then(super::known_len)?;
-        let layers: Vec<_> = self.layers().collect();
-        Some(layers.iter().rfold(whole, |len, view| match view.step {
-            Step::Part(from, until) => len.min(until).saturating_sub(from),
-            _ => len,
-        }))
+        let (start, end) = self.layers().fold((0, usize::MAX), |(start, end): (usize, usize), view| match view.step {
+            Step::Part(from, until) => (start.saturating_add(from), end.saturating_add(from).min(until)),
+            _ => (start, end),
+        });
+        Some(whole.min(end).saturating_sub(start))
     }
 
     /// Whether an element can be computed without the others.
@@ -115,7 +115,11 @@ impl LazyView {
             Step::Reversed => self.known_len().and_then(|len| len.checked_sub(index + 1)),
             _ => Some(index),
         };
-        let found = lookup(cx, &self.source, place.and_then(|place| place.try_into().ok()).unwrap_or(-1))?;
+        let found = match (place, self.source.as_native::<LazyView>()) {
+            (None, _) => None,
+            (Some(place), Some(inner)) if inner.is_by_position() => inner.get(cx, place)?,
+            (Some(place), _) => lookup(cx, &self.source, place.try_into().unwrap_or(-1))?,
+        };
         match (found, self.step) {
             (Some(element), Step::Map) => self.argument.apply(cx, [&element]).map(Some),
             (found, _) => Ok(found),
@@ -170,7 +174,7 @@ impl Native for LazyView {
         if matches!(self.step, Step::Part(..) | Step::Reversed) && self.is_by_position() {
             let indices = pull_primitives(0..self.known_len().unwrap_or(0) as i32);
             return Ok(Some(stages::mapped(indices, this.clone(), |cx, this, index| {
-                super::element_at(cx, this, index.get(cx)?)
+                Ok(this.get::<&LazyView>(cx)?.get(cx, index.get::<i32>(cx)? as usize)?.unwrap_or_default())
             })));
         }
         let (source, argument) = (self.source.iterate(cx)?, self.argument.clone());

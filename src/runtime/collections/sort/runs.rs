@@ -118,10 +118,12 @@ impl<O: Order> Merger<'_, O> {
     }
 
     /// Moves elements of a run to the result, and tells whether the rest needs no comparing.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, runs: &mut [Range<usize>; 2], side: usize, count: usize, backwards: bool) -> bool {
         let run = &mut runs[side];
-        if backwards {
+        if count == 1 {
+            self.merged.extend(if backwards { run.next_back() } else { run.next() }.map(|at| self.items[at]));
+        } else if backwards {
             self.merged.extend(self.items[run.end - count..run.end].iter().rev());
             run.end -= count;
         } else {
