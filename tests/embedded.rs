@@ -49,6 +49,14 @@ fn cycles_are_freed_while_the_program_runs() {
         class Grid { val cells = new Array[Grid](2) }
         class Caller(val call: () => Int)
         class Reader { var rest: Iterator[Int] = null }
+        class Route(val n: Int) extends Serializable {
+            val queue = mutable.PriorityQueue.empty(Ordering.by((i: Int) => i * n))
+            val costs = Map[Int, Int]().withDefault(_ * n).updated(0, 0)
+            val steps: Iterable[Int] = List(1).view.map(_ * n)
+        }
+        class Job(val n: Int) extends Serializable {
+            @transient val rows = sc.parallelize(Seq(1 -> 1)).mapValues(_ * n).reduceByKey(_ + _ + n).values
+        }
         def ring(n: Int) = { val a, b = new Link(n); a.next = b; b.back = Some(a); a }
         val kept = (1 to 100).map(ring)";
     let makers = [
@@ -68,13 +76,17 @@ fn cycles_are_freed_while_the_program_runs() {
         "{ val all = new java.util.ArrayList[Any](); all.add(all.asScala); i }",
         "{ val town = new Town; town.near = Vector.fill(40)(town); town.near = town.near.updated(0, town); i }",
         "{ val all = mutable.Buffer[Any](); val m = (1 to 9).map(_ -> all).toMap; all += m += (m + (1 -> all)); i }",
+        "new Route(i).costs(1)",
+        "{ val all = mutable.Buffer[Any](1, 2).splitAt(1)._2; all += all; i }",
         "{ val reader = new Reader; reader.rest = Iterator(i).map(_ max reader.rest.##.sign); reader.rest.next() }",
     ];
     let on_driver = makers.map(|make| format!("(1 to 20000).map(i => {make}).sum"));
     let in_tasks = makers.map(|make| format!("sc.parallelize(1 to 20000, 4).map(i => {make}).reduce(_ + _)"));
     let shuffled =
         "(1 to 20000).grouped(1000).map(sc.parallelize(_).map(ring).repartition(3).map(_.n).reduce(_ + _)).sum";
-    for code in on_driver.iter().chain(&in_tasks).map(String::as_str).chain([shuffled]) {
+    for code in
+        on_driver.iter().chain(&in_tasks).map(String::as_str).chain([shuffled, "(1 to 20000).map(new Job(_).n).sum"])
+    {
         in_session("local[2]", Arc::new(Printed::default()), |session| {
             session.run("classes.sprk", classes, &Mode::default(), &mut Silent);
             let before = live_objects().unwrap_or(0);
@@ -107,6 +119,16 @@ fn the_cells_of_a_lazy_list_are_freed_once_they_have_been_read() {
         );
         assert!(*counter.0.lock() - before < 1000, "{code}");
     }
+}
+
+#[test]
+fn tasks_may_start_to_watch_one_collection_together() {
+    let _turn = TURN.lock();
+    let code = "
+        val maps = sc.broadcast(Array.fill(20000)(new java.util.HashMap[Int, Any](Map[Int, Any](1 -> 1).asJava)))
+        sc.parallelize(1 to 4, 4).map(_ => maps.value.count(_.get(1) == 1)).reduce(_ + _)";
+    let total = in_session("local[4]", Arc::new(Printed::default()), |session| result_of(session, code));
+    assert_eq!(total.as_deref(), Ok("80000"));
 }
 
 /// Tasks share a lazy list, and each looks for cycles while the others compute it.

@@ -17,7 +17,7 @@ use crate::events::{self, AccumulatorId, Event, Parent, RddId, RddInfo};
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::kernel::Operator;
 use crate::runtime::pipeline::{Handover, Input, Pass, Pipeline};
-use crate::runtime::{Context, Pull, Result, Site, Value};
+use crate::runtime::{Context, Graph, Pull, Result, Site, Trace, Value};
 
 /// Each partition is a task, with its own events.
 const MAX_PARTITIONS: usize = 1_000_000;
@@ -138,6 +138,26 @@ pub(super) struct Lineage {
     pub dependencies: Vec<Dependency>,
     pub parents: Vec<Arc<Rdd>>,
     pub operation: Arc<dyn Operation>,
+}
+
+/// A function may refer to an object that holds its RDD.
+impl Trace for Rdd {
+    fn trace(&self, graph: &mut Graph) {
+        self.functions.trace(graph);
+        self.lineage.try_lock().inspect(|lineage| lineage.trace(graph));
+    }
+}
+
+impl Trace for Lineage {
+    fn trace(&self, graph: &mut Graph) {
+        self.parents.trace(graph);
+        for dependency in &self.dependencies {
+            match dependency {
+                Dependency::Narrow(rdd) => rdd.trace(graph),
+                Dependency::Shuffle(shuffle) => shuffle.trace(graph),
+            }
+        }
+    }
 }
 
 impl Lineage {

@@ -15,7 +15,7 @@ use super::{CLASSIFIED, Dependency, Engine, Partitioner, Rdd};
 use crate::events::{AccumulatorId, RddId};
 use crate::runtime::pipeline::{Drain, Pipeline};
 use crate::runtime::random::Bits;
-use crate::runtime::{Column, Context, Result, Rows, Value};
+use crate::runtime::{Column, Context, Graph, Result, Rows, Trace, Value};
 
 /// A map task cuts its records whenever it has about this many bytes for each reducer.
 const PART_SIZE: usize = 64 << 10;
@@ -68,6 +68,15 @@ pub(super) struct MapOutput {
     /// Each with its reducer. Empty parts take no room.
     parts: Vec<(usize, Chunk)>,
     leases: Vec<Lease>,
+}
+
+impl Trace for Shuffle {
+    fn trace(&self, graph: &mut Graph) {
+        self.parent.trace(graph);
+        if let Some(Aggregator { create, merge_value, merge_combiners, .. }) = &self.aggregator {
+            create.iter().chain([merge_value, merge_combiners]).for_each(|function| function.trace(graph));
+        }
+    }
 }
 
 impl Aggregator {

@@ -186,23 +186,22 @@ pub(super) fn count(value: &Value) -> u32 {
     unsafe { value.header() }.count.load(Ordering::Acquire) & !WATCHED
 }
 
-pub(super) fn is_watched(value: &Value) -> bool {
-    // SAFETY: only heap values are counted.
-    value.is_counted() && unsafe { value.header() }.count.load(Ordering::Relaxed) & WATCHED != 0
-}
-
-/// Whether it is the only reference to an instance or a native object that was not watched before.
+/// Whether it is an instance or a native object that was not watched before.
+#[inline]
 pub(super) fn mark_watched(object: &Value) -> bool {
     if !object.is_counted() || !matches!(object.code(), tag::INSTANCE | tag::NATIVE) {
         return false;
     }
     // SAFETY: only heap values are counted.
     let count = &unsafe { object.header() }.count;
-    let is_new = count.load(Ordering::Acquire) == 1;
-    if is_new {
-        count.store(WATCHED | 1, Ordering::Relaxed);
-    }
-    is_new
+    count.load(Ordering::Relaxed) & WATCHED == 0 && count.fetch_or(WATCHED, Ordering::Relaxed) & WATCHED == 0
+}
+
+/// The object is then freed as any other, so it must leave its list.
+pub(super) fn unmark_watched(object: &Value) {
+    assert!(object.is_counted());
+    // SAFETY: only heap values are counted.
+    unsafe { object.header() }.count.fetch_and(!WATCHED, Ordering::Relaxed);
 }
 
 /// Another reference to a watched object, unless it is gone.

@@ -69,6 +69,11 @@ pub trait Native: Any + Send + Sync {
     /// As [`Trace::trace`](super::Trace::trace).
     fn trace(&self, _graph: &mut Graph) {}
 
+    /// Whether it has stopped changing without having closed a cycle, so that it need be watched no longer.
+    fn is_settled(&self) -> bool {
+        false
+    }
+
     /// Roughly the bytes that it holds, apart from its parts.
     fn size(&self) -> usize {
         size_of_val(self)

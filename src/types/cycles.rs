@@ -3,17 +3,18 @@
 use super::Checker;
 use super::symbols::{ClassId, VariableId};
 use super::ty::Type;
-use crate::ir::{Expr, Op};
-use crate::runtime::{RustFn, Value};
+use crate::ir::{Expr, Local, Op};
+use crate::runtime::{Kind, RustFn, Site, Value};
 use crate::rust_fn;
 
-const WATCH: RustFn = rust_fn!(|cx, made: &Value| {
-    cx.shared().cycles.watch(made);
-    made
-});
+const WATCH: RustFn = rust_fn!(|cx, object: &Value| cx.shared().cycles.watch(object));
 
-/// Their values can hold functions, whatever their elements are.
-const LAZY: [&str; 6] = ["Iterator", "LazyList", "Stream", "View", "PartialFunction", "Ordering"];
+/// The ends of the names of types whose values can hold functions, whatever their elements are.
+const COMPUTED: [&str; 8] =
+    ["Iterator", "LazyList", "Stream", "View", "PartialFunction", "Ordering", "Comparator", "RDD"];
+
+/// Those of them that a plain type can hide: a view as an `Iterable`, and an ordering in a sorted collection.
+const HIDDEN: [&str; 3] = ["View", "Ordering", "Comparator"];
 
 impl Checker {
     /// A parameter is older than its instance, so it can lead back to it only by changing later.
@@ -23,20 +24,31 @@ impl Checker {
         is_late && !self.is_finite(ty, &mut Vec::new())
     }
 
-    /// A call of the library, which has its result watched if that may be a new collection that can come to hold itself.
-    /// Arrays and lazy lists see to that themselves.
-    pub(super) fn watching(&self, call: Expr, result: Type) -> Expr {
-        match call {
-            Expr::Op(Op::Rust(_) | Op::Call(_), _, site)
-                if !self.in_library()
-                    && site.method != "withFilter"
-                    && self.is_mutable_collection(result)
-                    && !self.is_finite(result, &mut Vec::new()) =>
-            {
-                Expr::Op(Op::Rust(WATCH), vec![call], site)
+    /// Has the operands of a call of the library watched that may become part of a cycle which no instance shows: a
+    /// collection that is being changed, and functions that the result will hold unseen. Arrays and lazy lists see to
+    /// that themselves.
+    pub(super) fn watch_operands(&self, name: &str, owner: Type, receiver: Type, result: Type, operands: &mut [Expr]) {
+        let is_changed = self.is_mutable_collection(owner) && !self.is_finite(receiver, &mut Vec::new());
+        let watched = match operands {
+            _ if self.in_library() => return,
+            _ if name.starts_with("withDefault") || name != "withFilter" && self.is_among(result, &HIDDEN) => {
+                let receivers = usize::from(!matches!(owner, Type::Module(_))).min(operands.len());
+                &mut operands[receivers..]
             }
-            _ => call,
+            [collection, _, ..] if is_changed => std::slice::from_mut(collection),
+            _ => return,
+        };
+        for operand in watched {
+            let local = Local::new("", Kind::Any, false);
+            let watch = Expr::Op(Op::Rust(WATCH), vec![Expr::Local(local)], Site::BUILTIN);
+            let value = std::mem::replace(operand, Expr::UNIT);
+            *operand = Expr::Block(vec![Expr::Let(local, Box::new(value)), watch, Expr::Local(local)]);
         }
+    }
+
+    fn is_among(&self, ty: Type, names: &[&str]) -> bool {
+        let declaration = ty.class().and_then(|class| self.declaration(class));
+        declaration.is_some_and(|it| names.iter().any(|name| it.name().ends_with(name)))
     }
 
     /// Whether its values can hold only values of simpler types.
@@ -46,8 +58,7 @@ impl Checker {
             return false;
         }
         let Some(user) = &self[class].user else {
-            let is_lazy = self.declaration(class).is_some_and(|it| LAZY.iter().any(|name| it.name().ends_with(name)));
-            return !is_lazy && args.iter().all(|arg| self.is_finite(*arg, around));
+            return !self.is_among(ty, &COMPUTED) && args.iter().all(|arg| self.is_finite(*arg, around));
         };
         around.push(class);
         let mut holds_less = |field: &VariableId| self[*field].ty.is_some_and(|ty| self.is_finite(ty, around));

@@ -65,12 +65,11 @@ impl Checker {
         }
         if let (Target::Library(member, owner), Mode::Normal) = (self[method].target, mode) {
             let receiver = if takes_receiver { receiver_type } else { owner };
+            self.watch_operands(member.name(), owner, receiver, ty, &mut operands);
             op = self.shortcut(member, owner, receiver, &mut operands, ty.kind())?.unwrap_or(op);
         }
         let ty = if mode == Mode::Initialize { Type::UNIT } else { ty.without_wildcard() };
-        let call = Expr::Op(op, operands, site);
-        let call = if matches!(self[method].target, Target::Library(..)) { self.watching(call, ty) } else { call };
-        let value = Typed::new(call.with_kind(ty.kind(), site), ty);
+        let value = Typed::new(Expr::Op(op, operands, site).with_kind(ty.kind(), site), ty);
         Ok(if self.may_give_null(method) { value.perhaps_null() } else { value })
     }
 

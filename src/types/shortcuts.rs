@@ -27,7 +27,7 @@ const MAX_EXPANSIONS: usize = 32;
 
 /// The methods that read a lazy list just as they would read its iterator.
 const READERS: &str = "foreach find exists forall count collectFirst contains indexOf indexWhere foldLeft fold reduce \
-    reduceLeft sum product min max minBy maxBy size length";
+    reduceLeft sum product min max minBy maxBy size length apply last";
 
 const ITERATOR: RustFn = rust_fn!(|cx, list: &Value| Family::Iterator.convert(cx, list)?);
 

@@ -193,8 +193,8 @@ const OLDER_CONVERTERS: Members = table("object scala.collection.JavaConverters"
 fn seen_as(cx: &mut Context, this: &Value, face: Face) -> Result<Value> {
     let kind = if face == Face::Java { BufferKind::Java } else { BufferKind::Wrapper };
     Ok(match (this.as_native::<Keyed>(), this.as_native::<Buffer>()) {
-        (Some(keyed), _) => keyed.seen_as(keyed.role, face).into(),
-        (_, Some(buffer)) if buffer.kind != BufferKind::JavaDeque => buffer.seen_as(kind).into(),
+        (Some(keyed), _) => super::map::alias(cx, keyed.seen_as(keyed.role, face)),
+        (_, Some(buffer)) if buffer.kind != BufferKind::JavaDeque => cx.shared().cycles.alias(buffer.seen_as(kind)),
         _ if let Some(LiveValues(map)) = this.as_native() => LiveValues(map.seen_as(Role::Map, face)).into(),
         _ if face == Face::Wrapper => SeqKind::Values.of(elements(cx, this)?),
         _ => kind.allowing(Changes::None, elements(cx, this)?),

@@ -66,7 +66,7 @@ pub const MAP: Members = table(
             "Whether there are no entries.", "Map(1 -> 5).asJava.isEmpty()" => "false";
         "def clear(): Unit" => mutable_keyed::CLEAR,
             "Removes every entry.", "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.clear(); m" => "{}";
-        "def keySet(): java.util.Set[K]" => rust!(|cx, this: &Value| super::map::key_set(cx, this, Face::Java)?),
+        "def keySet(): java.util.Set[K]" => rust!(|cx, this: &Keyed| super::map::key_set(cx, this, Face::Java)),
             "The keys.", "Map(1 -> 5).asJava.keySet()" => "[1]";
         "def entrySet(): java.util.Set[java.util.Map.Entry[K, V]]" => rust!(|cx, this: &Keyed| {
             let entries = this.entries().into_iter().map(|(key, value)| JavaEntry(key, value).into());

@@ -14,11 +14,11 @@ use crate::{members, rust};
 
 const GET: Body = rust!(|cx, this: &Value, key: &Value| value_for(cx, this, key)?);
 const CONTAINS: Body = rust!(|cx, this: &Value, key: &Value| value_for(cx, this, key)?.is_some());
-pub const KEY_SET: Body = rust!(|cx, this: &Value| key_set(cx, this, Face::Scala)?);
+pub const KEY_SET: Body = rust!(|cx, this: &Keyed| key_set(cx, this, Face::Scala));
 const MAP_VALUES: Body = rust!(|cx, this: &Value, f: &Value| LazyView::new(this, Step::MapValues, f));
 const FILTER_KEYS: Body = rust!(|cx, this: &Value, p: &Value| LazyView::new(this, Step::FilterKeys, p));
-pub const VALUES: Body = rust!(|cx, this: &Value| match this.get::<&Keyed>(cx)? {
-    map if map.is_mutable() || map.face == Face::Java => cx.shared().cycles.alias(this, LiveValues(map.clone())),
+pub const VALUES: Body = rust!(|cx, this: &Keyed| match this {
+    map if map.is_mutable() || map.face == Face::Java => cx.shared().cycles.alias(LiveValues(map.clone())),
     map => SeqKind::Values.of(map.values()),
 });
 pub const WITH_ONE: Body = rust!(|cx, this: &Keyed, element: &Value| {
@@ -35,7 +35,7 @@ pub const WITHOUT_ALL: Body =
     rust!(
         |cx, this: &Keyed, keys: &Value| changed(cx, this, |cx, copy| each(cx, keys, |cx, key| copy.delete(cx, key)))?
     );
-pub const WITH_DEFAULT: Body = rust!(|cx, this: &Keyed, default: Value| this.with_default(Some(default)));
+pub const WITH_DEFAULT: Body = rust!(|cx, this: &Keyed, default: Value| alias(cx, this.with_default(Some(default))));
 
 pub const MAP: Members = table(
     "collection.Map[K, V]",
@@ -51,7 +51,7 @@ pub const MAP: Members = table(
             "The same as `contains`.", "Map(1 -> 5).isDefinedAt(2)" => "false";
         "def keySet: collection.Set[K]" => KEY_SET,
             "The keys, as a set.", "collection.mutable.Map(1 -> 5).keySet" => "Set(1)";
-        "def keys: Iterable[K]" => rust!(|cx, this: &Value| keys(cx, this)?),
+        "def keys: Iterable[K]" => rust!(|cx, this: &Keyed| keys(cx, this)),
             "The keys.", "Map(1 -> 5, 2 -> 6).keys" => "Set(1, 2)";
         "def values: Iterable[V]" => VALUES, "The values.", "Map(1 -> 5, 2 -> 6).values.sum" => "11";
         "def keysIterator: Iterator[K] = keys.iterator" => Scala,
@@ -209,14 +209,18 @@ fn with_all(cx: &mut Context, this: &Keyed, more: &Value) -> Result<Value> {
     Ok(if this.role == Role::Set && advertised_len(more).is_some() { fitted(copy.into()) } else { copy.into() })
 }
 
-pub fn key_set(cx: &Context, this: &Value, face: Face) -> Result<Value> {
-    Ok(cx.shared().cycles.alias(this, this.get::<&Keyed>(cx)?.seen_as(Role::Keys, face)))
+/// For another face of a map or a set.
+pub fn alias(cx: &Context, keyed: Keyed) -> Value {
+    if keyed.is_mutable() { cx.shared().cycles.alias(keyed) } else { keyed.into() }
 }
 
-fn keys(cx: &Context, this: &Value) -> Result<Value> {
-    let map: &Keyed = this.get(cx)?;
+pub fn key_set(cx: &Context, map: &Keyed, face: Face) -> Value {
+    alias(cx, map.seen_as(Role::Keys, face))
+}
+
+fn keys(cx: &Context, map: &Keyed) -> Value {
     match map.layout() {
-        Layout::Listed => Ok(SeqKind::List.of(map.first_entries(usize::MAX, |entry| entry.0.clone()))),
-        _ => key_set(cx, this, Face::Scala),
+        Layout::Listed => SeqKind::List.of(map.first_entries(usize::MAX, |entry| entry.0.clone())),
+        _ => key_set(cx, map, Face::Scala),
     }
 }

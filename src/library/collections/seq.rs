@@ -8,9 +8,9 @@ use crate::ir::{Op, Query};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, LazyList, LazyView, Range, SeqKind, Sequence, Step, each, element_at, elements, is_indexed,
-    known_len, len, list, lookup, no_element_at, out_of_bounds, push, rebuild, reserve, sort, sorted_by_keys,
-    sorted_with, stages, vector,
+    Direct, Family, LazyList, LazyView, Range, SeqKind, Sequence, Step, changed_while_read, each, element_at, elements,
+    is_indexed, known_len, len, list, lookup, no_element_at, out_of_bounds, push, rebuild, reserve, sort,
+    sorted_by_keys, sorted_with, stages, vector,
 };
 use crate::runtime::exception::{ARITHMETIC, INDEX};
 use crate::runtime::order::{self, Direction};
@@ -223,9 +223,15 @@ pub fn sorted_by(cx: &mut Context, all: &[Value], f: &Value, ordering: &Value) -
 
 /// An indexed collection is read as the iterator goes.
 fn reverse_iterator(cx: &mut Context, this: &Value) -> Result<Iter> {
-    let all = if is_indexed(this) { this.clone() } else { vector(elements(cx, this)?) };
+    let all = if is_indexed(this) && this.as_native::<LazyView>().is_none() {
+        this.clone()
+    } else {
+        vector(elements(cx, this)?)
+    };
     let mut indices = (0..len(cx, &all)? as i32).rev();
-    Ok(Iter::new(pull_with(all, move |cx, all| indices.next().map_or(Ok(None), |index| lookup(cx, all, index)))))
+    Ok(Iter::new(pull_with(all, move |cx, all| {
+        indices.next().map(|index| lookup(cx, all, index)?.ok_or_else(|| changed_while_read(cx))).transpose()
+    })))
 }
 
 pub fn appended(cx: &mut Context, this: &Value, suffix: &[Value]) -> Result<Value> {

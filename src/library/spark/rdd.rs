@@ -8,7 +8,7 @@ use crate::events::StorageLevel;
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Type, is};
 use crate::runtime::collections::list;
-use crate::runtime::{Context, Native, Result, Value, intern};
+use crate::runtime::{Context, Graph, Native, Result, Trace, Value, intern};
 use crate::{members, rust};
 
 pub const TYPE: Type = Type::new(
@@ -47,6 +47,10 @@ impl Native for Arc<Rdd> {
 
     fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
         Ok(Some(self.id as i32))
+    }
+
+    fn trace(&self, graph: &mut Graph) {
+        Trace::trace(self, graph);
     }
 }
 

@@ -165,9 +165,7 @@ impl Buffer {
     ) -> Result<Option<Value>> {
         match self.kind {
             _ if index > len || len == 0 => Ok(None),
-            BufferKind::ArrayBuffer | BufferKind::ListBuffer => {
-                Err(CONCURRENT_MODIFICATION.throw(cx, "mutation occurred during iteration"))
-            }
+            BufferKind::ArrayBuffer | BufferKind::ListBuffer => Err(changed_while_read(cx)),
             kind if is_resized && (kind.is_java() || kind == BufferKind::Wrapper) => {
                 Err(CONCURRENT_MODIFICATION.throw(cx, Value::NULL))
             }
@@ -330,6 +328,11 @@ impl Native for Buffer {
         };
         Some(Structure { parts: self.to_vec(), mutable: true, rebuild })
     }
+}
+
+#[cold]
+pub fn changed_while_read(cx: &Context) -> Thrown {
+    CONCURRENT_MODIFICATION.throw(cx, "mutation occurred during iteration")
 }
 
 /// The hash of a Java list, and `Arrays.hashCode`.

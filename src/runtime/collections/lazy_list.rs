@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::ReentrantMutex;
 
@@ -16,6 +18,7 @@ pub struct LazyList {
     /// A `Stream` differs in that its first cell is computed before the program gets it.
     pub is_stream: bool,
     cell: OnceLock<Cell>,
+    is_settled: AtomicBool,
     /// Other threads wait for the one that is computing the cell. If that one comes back here, the list needs itself.
     recipe: ReentrantMutex<RefCell<Option<Recipe>>>,
 }
@@ -51,12 +54,13 @@ impl LazyList {
     }
 
     fn known(cell: Cell, is_stream: bool) -> LazyList {
-        LazyList { is_stream, cell: cell.into(), recipe: ReentrantMutex::default() }
+        LazyList { is_stream, cell: cell.into(), is_settled: true.into(), recipe: ReentrantMutex::default() }
     }
 
     /// What it is computed from may be the list itself, so it is watched.
     fn pending(cx: &Context, recipe: Recipe, is_stream: bool) -> Value {
-        let list = LazyList { is_stream, cell: OnceLock::new(), recipe: RefCell::new(Some(recipe)).into() }.into();
+        let recipe = RefCell::new(Some(recipe)).into();
+        let list = LazyList { is_stream, cell: OnceLock::new(), is_settled: false.into(), recipe }.into();
         cx.shared().cycles.watch(&list);
         list
     }
@@ -119,6 +123,11 @@ impl LazyList {
             },
         };
         *recipe = None;
+        // A cycle through a tail that is new also runs through a later cell, which is watched in its turn.
+        let is_plain = |head: &Value| head.identity().is_none() || head.as_str().is_some();
+        let is_new =
+            |tail: &Value| tail.is_unique() && tail.as_native().is_some_and(|it: &LazyList| it.cell.get().is_none());
+        self.is_settled.store(cell.as_ref().is_none_or(|(head, tail)| is_plain(head) && is_new(tail)), Relaxed);
         Ok(self.cell.get_or_init(|| cell))
     }
 
@@ -180,6 +189,10 @@ impl Native for LazyList {
             Ok(Some(Recipe::Source(source))) => source.trace(graph),
             _ => {}
         }
+    }
+
+    fn is_settled(&self) -> bool {
+        self.is_settled.load(Relaxed)
     }
 
     fn invoke(&self, cx: &mut Context, this: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {

@@ -25,7 +25,7 @@ mod trie;
 mod view;
 mod wrapped_array;
 
-pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, Changes, Stamp, java_hash};
+pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, Changes, Stamp, changed_while_read, java_hash};
 pub use builder::Builder;
 pub use decimal_range::DecimalRange;
 pub use family::{Family, filtered, fitted, rebuild, rebuild_general, with_default_of};

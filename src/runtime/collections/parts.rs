@@ -136,7 +136,7 @@ impl End {
             (Family::LazyList(is_stream), _) if matches!(self, End::Head | End::Tail) => {
                 of(if is_stream { "stream" } else { "lazy list" })
             }
-            (Family::LazyList(_), _) if self == End::Last => absent("LinearSeq.last"),
+            (Family::LazyList(_) | Family::Iterator, _) if self == End::Last => absent("LinearSeq.last"),
             _ if !is_element => (false, Value::NULL),
             (Family::Seq(SeqKind::ArraySeq) | Family::WrappedArray, _) => of("ArraySeq"),
             (Family::Buffer(kind), _) if kind != BufferKind::ListBuffer || self == End::Last => {

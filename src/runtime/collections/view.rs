@@ -102,7 +102,10 @@ impl LazyView {
     pub(super) fn is_by_position(&self) -> bool {
         match self.step {
             Step::Whole | Step::Map => matches!(self.access, Access::Seq | Access::Indexed),
-            Step::Part(..) | Step::Reversed => self.is_indexed() && self.base().is_some(),
+            Step::Part(..) | Step::Reversed => {
+                // Finding a position in other text means reading up to it.
+                self.is_indexed() && self.base().is_some_and(|base| base.as_str().is_none() || base.is_ascii())
+            }
             _ => false,
         }
     }
@@ -174,7 +177,8 @@ impl Native for LazyView {
         if matches!(self.step, Step::Part(..) | Step::Reversed) && self.is_by_position() {
             let indices = pull_primitives(0..self.known_len().unwrap_or(0) as i32);
             return Ok(Some(stages::mapped(indices, this.clone(), |cx, this, index| {
-                Ok(this.get::<&LazyView>(cx)?.get(cx, index.get::<i32>(cx)? as usize)?.unwrap_or_default())
+                let element = this.get::<&LazyView>(cx)?.get(cx, index.get::<i32>(cx)? as usize)?;
+                element.ok_or_else(|| super::changed_while_read(cx))
             })));
         }
         let (source, argument) = (self.source.iterate(cx)?, self.argument.clone());

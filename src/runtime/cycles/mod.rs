@@ -2,11 +2,11 @@
 //!
 //! A cycle is closed by a change, so it runs through something that can change: an instance whose class has a field that
 //! [can close one](super::Field::closes), a mutable collection whose elements could lead back to it, the changed content of
-//! an array, or a cell of a lazy list. Those objects are watched, without being kept alive. When many have gathered, or
+//! an array, or a cell of a lazy list. A function that a collection holds unseen stands in for the instance. Those objects are watched, without being kept alive. When many have gathered, or
 //! some time has passed, all that they reach is traced. Those that nothing outside holds are emptied, and counting frees
 //! the rest.
 //!
-//! A task looks only from the objects that it made. It leaves those that outlive it to the driver, which looks while no
+//! A task looks only from the objects that it made or changed. It leaves those that outlive it to the driver, which looks while no
 //! task runs.
 
 mod graph;
@@ -19,8 +19,8 @@ use parking_lot::Mutex;
 
 pub use graph::{Graph, Trace};
 
-use super::value::Raw;
-use super::{Value, heap, instance, native};
+use super::value::{Raw, tag};
+use super::{Native, Value, heap, instance, native};
 
 /// Watched objects before the first look.
 const FEWEST: usize = 32;
@@ -65,14 +65,17 @@ pub struct Cycles {
     tasks: AtomicUsize,
 }
 
-/// Does nothing unless the value is the only reference to an instance or a native object, which is then new.
-pub(crate) fn watch(object: &Value) {
-    if heap::mark_watched(object) {
+/// Does nothing, and gives false, unless it is an instance or a native object that is not watched yet.
+#[inline]
+pub(crate) fn watch(object: &Value) -> bool {
+    let is_new = heap::mark_watched(object);
+    if is_new {
         WATCHED.with_borrow_mut(|watched| {
             watched.objects.push(object.raw());
             watched.sweep_if_due();
         });
     }
+    is_new
 }
 
 /// Called some twenty times a second while a program runs.
@@ -124,17 +127,17 @@ impl Cycles {
     }
 
     /// As [`watch`], and then looks if it is time.
+    #[inline]
     pub fn watch(&self, object: &Value) {
-        watch(object);
-        self.collect_if_due();
+        if watch(object) {
+            self.collect_if_due();
+        }
     }
 
-    /// A new object that shares the content of another may outlive it, so it is watched if that one is.
-    pub fn alias(&self, original: &Value, alias: impl Into<Value>) -> Value {
+    /// A new object that shares the content of a mutable collection, and may outlive it in a cycle.
+    pub fn alias(&self, alias: impl Into<Value>) -> Value {
         let alias = alias.into();
-        if heap::is_watched(original) {
-            self.watch(&alias);
-        }
+        self.watch(&alias);
         alias
     }
 
@@ -179,7 +182,15 @@ impl Watched {
 
 fn sweep(objects: &mut Vec<Raw>) {
     // SAFETY: each was marked by `watch`, is in one list, and leaves it when its block is freed.
-    objects.retain(|object| !unsafe { heap::free_if_ended(*object) });
+    objects.retain(|&object| unsafe { !heap::free_if_ended(object) && !forget_if_settled(object) });
+}
+
+/// # Safety
+/// The block of the watched object must not have been freed.
+unsafe fn forget_if_settled(object: Raw) -> bool {
+    // SAFETY: the caller's promise.
+    let native = if object.tag as u8 & !tag::COUNTED == tag::NATIVE { unsafe { heap::revive(object) } } else { None };
+    native.filter(|native| native.as_dyn().is_some_and(Native::is_settled)).inspect(heap::unmark_watched).is_some()
 }
 
 fn graph_of(watched: &[Raw]) -> Graph {
