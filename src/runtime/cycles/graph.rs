@@ -7,8 +7,14 @@ use std::sync::{Arc, OnceLock};
 use hashbrown::HashMap;
 
 use crate::runtime::lock::Lock;
-use crate::runtime::value::tag;
+use crate::runtime::value::{Raw, tag};
 use crate::runtime::{Pull, Value, heap, instance};
+
+/// What has only one reference is traced as a part of its holder, and needs no node, down to this depth.
+const MAX_DEPTH: usize = 32;
+
+/// So many values take as long to trace as a node does.
+const VALUES_PER_NODE: usize = 16;
 
 /// What holds counts on objects.
 pub trait Trace {
@@ -27,6 +33,7 @@ pub struct Graph {
     edges: Vec<u32>,
     /// The values traced, objects or not.
     values: usize,
+    depth: usize,
 }
 
 struct Node {
@@ -67,7 +74,7 @@ impl Graph {
 
     /// What it took to trace the objects that are in use, in about the time of one object.
     pub(super) fn work(&self) -> usize {
-        self.nodes.iter().filter(|node| node.is_used).map(|node| 1 + node.holds / 16).sum()
+        self.nodes.iter().filter(|node| node.is_used).map(|node| 1 + node.holds / VALUES_PER_NODE).sum()
     }
 
     /// None, if another thread changed one of the unused objects meanwhile: the counts then prove nothing.
@@ -90,18 +97,24 @@ impl Graph {
     fn trace_node(&mut self, place: usize) {
         match self.nodes[place].holder.clone() {
             Holder::Storage(storage) => storage.trace(self),
-            Holder::Object(nested) if nested.code() == tag::SOME | tag::NESTED => {
-                instance::nested_content(&nested).trace(self);
-            }
-            Holder::Object(mut object) => {
-                object.tag &= !u64::from(tag::SOME);
-                if let Some(array) = object.as_array() {
-                    array.trace(self);
-                } else if let Some(native) = object.as_dyn() {
-                    native.trace(self);
-                } else if let Some(instance) = object.as_instance() {
-                    instance.fields().for_each(|field| field.trace(self));
-                }
+            Holder::Object(object) => self.trace_parts(&object),
+        }
+    }
+
+    fn trace_parts(&mut self, object: &Value) {
+        if object.code() == tag::SOME | tag::NESTED {
+            return instance::nested_content(object).trace(self);
+        }
+        // SAFETY: it is the same object without the `Some` around it.
+        let object = unsafe { Raw { tag: object.tag & !u64::from(tag::SOME), bits: object.bits }.borrowed() };
+        if let Some(array) = object.as_array() {
+            array.trace(self);
+        } else if let Some(native) = object.as_dyn() {
+            native.trace(self);
+        } else if let Some(instance) = object.as_instance() {
+            match instance.frozen_fields() {
+                Some(fields) => fields.trace(self),
+                None => instance.fields().for_each(|field| field.trace(self)),
             }
         }
     }
@@ -145,7 +158,14 @@ impl Trace for Value {
     #[inline]
     fn trace(&self, graph: &mut Graph) {
         graph.values += 1;
-        if self.is_counted() && self.as_str().is_none() {
+        if !self.is_counted() || self.as_str().is_some() {
+            return;
+        }
+        if self.is_unique() && graph.depth < MAX_DEPTH {
+            (graph.depth, graph.values) = (graph.depth + 1, graph.values + VALUES_PER_NODE / 4);
+            graph.trace_parts(self);
+            graph.depth -= 1;
+        } else {
             graph.add_edge(self.bits as usize, || Holder::Object(self.clone()));
         }
     }
