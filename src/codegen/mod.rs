@@ -4,6 +4,7 @@
 //! [`emit`] turns it into Cranelift's instructions.
 
 mod cursor;
+mod effects;
 mod emit;
 mod helpers;
 mod machine;
@@ -18,7 +19,7 @@ use parking_lot::Mutex;
 
 use crate::ir::{Body, Expr, Op};
 use crate::runtime::kernel::{Fuser, Kernel, Plan};
-use crate::runtime::{self, Code, Context, Function, MATCH_ERROR, Uses, Value};
+use crate::runtime::{self, Code, Context, Function, Uses, Value};
 use machine::Effort;
 use passes::Flat;
 
@@ -33,41 +34,12 @@ impl Fuser for Jit {
     }
 
     fn is_pure(&self, cx: &Context, function: &Value) -> bool {
-        is_pure(cx, function, &mut { PURITY_REACH })
+        effects::is_pure(cx, function)
     }
-}
 
-/// The most lambdas that are looked into for one answer.
-const PURITY_REACH: usize = 16;
-
-fn is_pure(cx: &Context, function: &Value, reach: &mut usize) -> bool {
-    let (Some(flat), Some(lambda), 1..) =
-        (function.lambda().and_then(|it| it.body::<Flat>()), function.as_instance(), *reach)
-    else {
-        return false;
-    };
-    *reach -= 1;
-    let known = |callee: &Expr| match callee {
-        Expr::Const(value) => Some(value.clone()),
-        Expr::Local(local) => flat.captures.iter().position(|it| it == local).map(|at| lambda.get(at)),
-        Expr::Op(Op::Global(global), ..) => Some(cx.global(*global)),
-        _ => None,
-    };
-    let mut pure = true;
-    flat.expr.walk(&mut |expr| {
-        pure &= match expr {
-            Expr::Op(Op::Field(class, index), ..) => !class.fields()[*index].mutable,
-            Expr::Op(Op::Global(global), ..) => !global.mutable,
-            Expr::Op(Op::Rust(body), ..) => std::ptr::fn_addr_eq(body.0, MATCH_ERROR.0),
-            Expr::Op(Op::Apply, operands, _) => known(&operands[0]).is_some_and(|callee| is_pure(cx, &callee, reach)),
-            Expr::Op(Op::Binary(..) | Op::Unary(..) | Op::Convert(..) | Op::Unbox(_) | Op::Same, ..) => true,
-            Expr::Op(Op::IsInstance(_) | Op::Make(_) | Op::Some | Op::IsSome | Op::SomeValue, ..) => true,
-            Expr::Op(Op::TextLength | Op::CharAt, ..) => true,
-            Expr::Op(..) => false,
-            _ => true,
-        };
-    });
-    pure
+    fn shows_effects(&self, cx: &Context, function: &Value) -> bool {
+        effects::shows_effects(cx, function)
+    }
 }
 
 impl runtime::Body for Body {

@@ -96,6 +96,7 @@ pub struct Function {
     body: OnceLock<Box<dyn Body>>,
     uses: OnceLock<Uses>,
     code: OnceLock<Code>,
+    pub(super) shows_effects: OnceLock<bool>,
 }
 
 impl Function {
@@ -107,6 +108,7 @@ impl Function {
             body: OnceLock::new(),
             uses: OnceLock::new(),
             code: OnceLock::new(),
+            shows_effects: OnceLock::new(),
         }))
     }
 

@@ -15,6 +15,9 @@ pub trait Fuser: Send + Sync {
 
     /// Whether the function certainly neither reads nor changes anything mutable, so that it may run later than it is due.
     fn is_pure(&self, cx: &Context, function: &Value) -> bool;
+
+    /// Whether the function is seen to print or to change something, so that the program can tell how often it runs.
+    fn shows_effects(&self, cx: &Context, function: &Value) -> bool;
 }
 
 /// The class of a lambda, whose body is then expanded in the loop; `None` for any other function value.

@@ -108,6 +108,11 @@ pub fn natural_difference(cx: &mut Context, a: &Value, b: &Value) -> Result<i32>
     Ok(match (a.kind(), a.as_str().zip(b.as_str())) {
         (_, Some((a, b))) => super::text::difference(a, b),
         (Kind::Char | Kind::Byte | Kind::Short, _) if a.tag == b.tag => a.bits as i32 - b.bits as i32,
+        _ if let Some((ours, theirs)) = a.as_tuple().zip(b.as_tuple()) => {
+            let mut differences = ours.iter().zip(theirs).map(|(a, b)| natural_difference(cx, a, b));
+            differences.find(|found| !matches!(found, Ok(0))).unwrap_or(Ok(0))?
+        }
+        _ if let Some((a, b)) = a.some_value().zip(b.some_value()) => natural_difference(cx, &a, &b)?,
         _ => a.compare(cx, b)? as i32,
     })
 }

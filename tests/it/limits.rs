@@ -92,3 +92,8 @@ fn the_identity_of_equal_strings_is_refused_and_never_guessed_at() {
     assert_eq!((run.status, &*run.out), (1, "(false,true)\n"));
     assert!(run.err.contains("sprk does not support `eq` on equal strings"), "{}", run.err);
 }
+
+#[test]
+fn a_key_that_only_some_loops_would_reach_is_refused_and_never_guessed_at() {
+    assert_fails("val m = collection.mutable.Map(1 -> 1); for (k <- m.keys) m(k + 8) = 1", 1, "while going through it");
+}

@@ -3,12 +3,11 @@
 use super::count;
 use super::fold::FOREACH;
 use super::iterable::TO_ARRAY;
-use super::seq::sorted_by;
 use super::transform::{FLAT_MAP, MAP, WITH_FILTER, flat_map, map};
 use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{Family, WrappedArray, array_seq, sort, sorted_with};
+use crate::runtime::collections::{Family, WrappedArray, array_seq, sort, sorted_by, sorted_with};
 use crate::runtime::exception::ARRAY_INDEX;
 use crate::runtime::{Array, Context, Kind, Result, Value};
 use crate::{members, rust};
@@ -39,7 +38,7 @@ pub const ARRAY: Members = table(
                 .map(|()| all))?),
             "Sorts the array itself.", "val a = Array(2, 1); a.sortInPlace(); a" => "Array(1, 2)";
         "def sortInPlaceBy[B](f: A => B)(implicit ord: Ordering[B]): collection.Seq[A]" =>
-            rust!(|cx, this: &Value, f: &Value, ord: &Value| rewrite(cx, this, |cx, all| sorted_by(cx, &all, f, ord))?),
+            rust!(|cx, this: &Value, f: &Value, ord: &Value| rewrite(cx, this, |cx, all| sorted_by(cx, this, &all, f, ord))?),
             "Sorts the array itself by a key.", "val a = Array(1, 2); a.sortInPlaceBy(-_); a" => "Array(2, 1)";
         "def sortInPlaceWith(lt: (A, A) => Boolean): collection.Seq[A]" =>
             rust!(|cx, this: &Value, lt: &Value| rewrite(cx, this, |cx, all| sorted_with(cx, this, &all, lt))?),

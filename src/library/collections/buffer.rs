@@ -1,10 +1,9 @@
 //! Changing sequences in place.
 
 use super::count;
-use super::seq::sorted_by;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
-use crate::runtime::collections::{Buffer, BufferKind, elements, out_of_memory, sort, sorted_with};
+use crate::runtime::collections::{Buffer, BufferKind, elements, out_of_memory, sort, sorted_by, sorted_with};
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::{Context, Result, Value};
 use crate::{members, rust};
@@ -41,7 +40,7 @@ pub const SEQ: Members = table(
         "def sortInPlace()(implicit ord: Ordering[A]): this.type" => SORT,
             "Sorts the sequence itself.", "collection.mutable.ArrayBuffer(2, 1).sortInPlace()" => "ArrayBuffer(1, 2)";
         "def sortInPlaceBy[B](f: A => B)(implicit ord: Ordering[B]): this.type" =>
-            rust!(|cx, this: &Value, f: &Value, ord: &Value| rewrite(cx, this, |cx, all| sorted_by(cx, &all, f, ord))?),
+            rust!(|cx, this: &Value, f: &Value, ord: &Value| rewrite(cx, this, |cx, all| sorted_by(cx, this, &all, f, ord))?),
             "Sorts the sequence itself by a key.",
             "collection.mutable.ArrayBuffer(1, 2).sortInPlaceBy(-_)" => "ArrayBuffer(2, 1)";
         "def sortInPlaceWith(lt: (A, A) => Boolean): this.type" =>

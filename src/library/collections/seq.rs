@@ -9,8 +9,8 @@ use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
     Direct, Family, LazyList, LazyView, Range, SeqKind, Sequence, Step, changed_while_read, each, element_at, elements,
-    is_indexed, known_len, len, list, lookup, no_element_at, out_of_bounds, push, rebuild, reserve, sort,
-    sorted_by_keys, sorted_with, stages, vector,
+    is_indexed, known_len, len, list, lookup, no_element_at, out_of_bounds, push, rebuild, reserve, sort, sorted_by,
+    sorted_with, stages, vector,
 };
 use crate::runtime::exception::{ARITHMETIC, INDEX};
 use crate::runtime::order::{self, Direction};
@@ -114,7 +114,7 @@ pub const SEQ: Members = table(
             "The elements in order. Equal ones keep their places.", "List(3, 1, 2).sorted" => "List(1, 2, 3)";
         "def sortBy[B](f: A => B)(implicit ord: Ordering[B]): This" =>
             rust!(|cx, this: &Value, f: &Value, ord: &Value| reordered(cx, this, |cx, all| sorted_by(
-                cx, &all, f, ord
+                cx, this, &all, f, ord
             ))?),
             "The elements in the order of a key.", "List(1, 3, 2).sortBy(-_)" => "List(3, 2, 1)";
         "def sortWith(lt: (A, A) => Boolean): This" =>
@@ -209,16 +209,6 @@ fn distinct(cx: &mut Context, this: &Value) -> Result<Value> {
         }
         _ => keeping_type(cx, this, stages::distinct_by, &Value::NULL),
     }
-}
-
-/// Each key is computed once. With fewer than two elements none is, as in Scala.
-pub fn sorted_by(cx: &mut Context, all: &[Value], f: &Value, ordering: &Value) -> Result<Vec<Value>> {
-    if all.len() < 2 {
-        return Ok(all.to_vec());
-    }
-    let mut keys = reserve(cx, all.len())?;
-    all.iter().try_for_each(|element| f.apply(cx, [element]).map(|key| keys.push(key)))?;
-    sorted_by_keys(cx, all, &keys, ordering)
 }
 
 /// An indexed collection is read as the iterator goes.

@@ -4,6 +4,7 @@ use super::numbers::{COMPARE, TO_STRING};
 use super::table;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, Runtime, Topic, Type};
+use crate::runtime::exception::REFUSAL;
 use crate::runtime::strings::chars;
 use crate::runtime::text::char_of;
 use crate::{members, rust};
@@ -15,7 +16,12 @@ pub static TOPIC: Topic = Topic {
 };
 
 const IS_WHITESPACE: Body = rust!(|cx, c: u16| chars::is_whitespace(char_of(c)));
-const NUMERIC_VALUE: Body = rust!(|cx, c: u16| chars::digit(c, 36));
+const NUMERIC_VALUE: Body = rust!(|cx, c: u16| match chars::digit(c, 36) {
+    -1 if char_of(c).is_numeric() => {
+        return Err(REFUSAL.throw(cx, "sprk does not support `getNumericValue` of a numeral that is no digit"));
+    }
+    value => value,
+});
 
 /// The commonest tests answer for ASCII in place, without a call.
 const CHAR: Members = Members {

@@ -273,14 +273,21 @@ const NUMERIC: Members = Members {
         "def toDouble(x: T): Double" => rust!(|cx, _zero: &Value, x: &Value| numeric::to_double(cx, x)?),
             "As a `Double`.", "Numeric[Int].toDouble(2)" => "2.0";
         "def toFloat(x: T): Float = toDouble(x).toFloat" => Scala, "As a `Float`.", "Numeric[Int].toFloat(2)" => "2.0";
-        "def compare(x: T, y: T): Int" => rust!(|cx, _zero: &Value, x: &Value, y: &Value| x.compare(cx, y)? as i32),
+        "def compare(x: T, y: T): Int" => rust!(|cx, _zero: &Value, x: &Value, y: &Value| order::natural_difference(cx, x, y)?),
             "Negative if `x` is less, and 0 if they are equal.", "Numeric[Int].compare(1, 2)" => "-1";
-        "def lt(x: T, y: T): Boolean = compare(x, y) < 0" => Scala, "`x < y`", "Numeric[Int].lt(1, 2)" => "true";
-        "def lteq(x: T, y: T): Boolean = compare(x, y) <= 0" => Scala, "`x <= y`", "Numeric[Int].lteq(1, 2)" => "true";
-        "def gt(x: T, y: T): Boolean = compare(x, y) > 0" => Scala, "`x > y`", "Numeric[Int].gt(1, 2)" => "false";
-        "def gteq(x: T, y: T): Boolean = compare(x, y) >= 0" => Scala, "`x >= y`", "Numeric[Int].gteq(1, 2)" => "false";
-        "def max(x: T, y: T): T = if (gteq(x, y)) x else y" => Scala, "The greater.", "Numeric[Int].max(1, 2)" => "2";
-        "def min(x: T, y: T): T = if (lteq(x, y)) x else y" => Scala, "The lesser.", "Numeric[Int].min(1, 2)" => "1";
+        // As for the operators, NaN is neither less nor greater than anything, and the zeros are equal.
+        "def lt(x: T, y: T): Boolean = if (isFraction) toDouble(x) < toDouble(y) else compare(x, y) < 0" => Scala,
+            "`x < y`", "Numeric[Int].lt(1, 2)" => "true";
+        "def lteq(x: T, y: T): Boolean = if (isFraction) toDouble(x) <= toDouble(y) else compare(x, y) <= 0" => Scala,
+            "`x <= y`", "Numeric[Int].lteq(1, 2)" => "true";
+        "def gt(x: T, y: T): Boolean = lt(y, x)" => Scala, "`x > y`", "Numeric[Int].gt(1, 2)" => "false";
+        "def gteq(x: T, y: T): Boolean = lteq(y, x)" => Scala, "`x >= y`", "Numeric[Int].gteq(1, 2)" => "false";
+        "def max(x: T, y: T): T = if (compare(x, y) >= 0) x else y" => Scala,
+            "The greater.", "Numeric[Int].max(1, 2)" => "2";
+        "def min(x: T, y: T): T = if (isFraction && toDouble(x).isNaN || compare(x, y) <= 0 && lteq(y, y)) x else y"
+            => Scala,
+            "The lesser.", "Numeric[Int].min(1, 2)" => "1";
+        "private def isFraction: Boolean = zero.isInstanceOf[Double] || zero.isInstanceOf[Float]" => Scala;
     },
     lacking: "parseString sign signum reverse equiv on",
 };

@@ -233,6 +233,29 @@ impl Chains {
         self.table.lock().nodes.iter().filter_map(|node| node.entry.as_ref()).all(test)
     }
 
+    /// The key's bucket, if there were so many.
+    pub fn bucket_among(&self, cx: &mut Context, key: &Value, buckets: usize) -> Result<usize> {
+        Ok(self.hash(cx, key)? as usize & (buckets - 1))
+    }
+
+    /// The next key in its bucket, or in insertion order the next to have come.
+    pub fn key_after(&self, cx: &mut Context, key: &Value) -> Result<Option<Value>> {
+        let (table, _, Some(index)) = self.find(cx, key)? else { return Ok(None) };
+        let key_of = |node: &Node| node.entry.as_ref().map(|entry| entry.0.clone());
+        Ok(match self.order {
+            Order::Insertion => table.nodes[index + 1..].iter().find_map(key_of),
+            _ => table.nodes.get(table.nodes[index].next as usize).and_then(key_of),
+        })
+    }
+
+    /// The first key in a bucket from this one up to another. The bucket moves past it.
+    pub fn first_key(&self, bucket: &mut usize, until: usize) -> Option<Value> {
+        let table = self.table.lock();
+        let (found, index) = (*bucket..until).find_map(|bucket| Some((bucket, table.chain(bucket).next()?)))?;
+        *bucket = found + 1;
+        table.nodes[index].entry.as_ref().map(|entry| entry.0.clone())
+    }
+
     /// The first `limit` entries.
     pub fn entries<T>(&self, limit: usize, take: impl FnMut(&Entry) -> T) -> Vec<T> {
         let table = &mut *self.table.lock();

@@ -3,7 +3,7 @@
 use super::contract;
 use crate::runtime::lock::Lock;
 use crate::runtime::order::{self, compare};
-use crate::runtime::{Context, Graph, Native, Pull, Result, Structure, Trace, Value, pull_values};
+use crate::runtime::{Context, Graph, Native, Pull, Result, Structure, Trace, Value, pull_with};
 
 /// Scala sifts up to this many new items one by one.
 const FEW: usize = 4;
@@ -131,8 +131,11 @@ impl Native for Heap {
             .map(Some)
     }
 
-    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(pull_values(self.to_vec())))
+    fn iterate(&self, _: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
+        let len = self.len();
+        Ok(Some(pull_with((this.clone(), self.to_vec().into_iter()), move |cx, (this, items)| {
+            if this.get::<&Heap>(cx)?.len() > len { Err(super::grown_while_read(cx)) } else { Ok(items.next()) }
+        })))
     }
 
     fn trace(&self, graph: &mut Graph) {

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Entry;
 use super::chains::{Chains, Order};
 use super::keyed::Store;
-use super::{CONCURRENT_MODIFICATION, Changes, Face, Keyed, Layout, Role, contract};
+use super::walk::Walk;
+use super::{Changes, Face, Keyed, Layout, Role, contract};
 use crate::runtime::exception::NO_SUCH_ELEMENT;
 use crate::runtime::prefetch::{Depth, prefetch_start};
 use crate::runtime::{
-    Container, Context, Graph, MutableContainer, Native, Pull, Result, Structure, Thrown, Trace, Value, pull_with,
+    Container, Context, Graph, MutableContainer, Native, Pull, Result, Structure, Thrown, Trace, Value,
 };
 
 pub fn key_not_found(cx: &mut Context, key: &Value) -> Thrown {
@@ -25,27 +25,6 @@ impl Keyed {
             (None, Some(default)) => default.apply(cx, [key]),
             (None, None) => Err(key_not_found(cx, key)),
         }
-    }
-
-    /// Goes through the keys that it has now. Each comes with its latest value, unless it has been removed by then.
-    /// The walk keeps the holder of the entries, which may be the one watched object of a cycle.
-    fn walk(&self, holder: &Value, element: impl Fn(Entry) -> Value + Send + 'static) -> Box<dyn Pull> {
-        let version = |keyed: &Keyed| if let Store::Chains(chains) = &keyed.store { chains.version() } else { 0 };
-        let (start, len) = (version(self), self.len());
-        pull_with((holder.clone(), (self.clone(), self.entries().into_iter())), move |cx, (_, (this, entries))| {
-            for (key, value) in entries.by_ref() {
-                if version(this) == start {
-                    return Ok(Some(element((key, value))));
-                }
-                if this.face != Face::Scala && this.len() != len {
-                    return Err(CONCURRENT_MODIFICATION.throw(cx, Value::NULL));
-                }
-                if let Some(value) = this.get(cx, &key)? {
-                    return Ok(Some(element((key, value))));
-                }
-            }
-            Ok(None)
-        })
     }
 
     /// The class whose name it prints under.
@@ -237,7 +216,11 @@ impl Native for Keyed {
     }
 
     fn iterate(&self, _: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(if self.role == Role::Map { self.walk(this, Value::from) } else { self.walk(this, |(key, _)| key) }))
+        Ok(Some(if self.role == Role::Map {
+            Walk::of(this, self, Value::from)
+        } else {
+            Walk::of(this, self, |(key, _)| key)
+        }))
     }
 
     fn invoke(&self, cx: &mut Context, _: &Value, name: &str, args: &[Value]) -> Result<Option<Value>> {
@@ -283,7 +266,7 @@ impl Native for LiveValues {
     }
 
     fn iterate(&self, _: &mut Context, this: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(self.0.walk(this, |(_, value)| value)))
+        Ok(Some(Walk::of(this, &self.0, |(_, value)| value)))
     }
 
     fn trace(&self, graph: &mut Graph) {

@@ -23,6 +23,7 @@ pub mod stages;
 mod tree;
 mod trie;
 mod view;
+mod walk;
 mod wrapped_array;
 
 pub use buffer::{Buffer, BufferKind, CONCURRENT_MODIFICATION, Changes, Stamp, changed_while_read, java_hash};
@@ -38,7 +39,7 @@ pub use parts::{End, drop_right, head, init, is_empty, last, slice, tail, take_r
 pub use range::Range;
 pub use read::*;
 pub use sequence::{SeqKind, Sequence};
-pub use sort::{permuted, sort, sorted_by_keys, sorted_indices, sorted_with};
+pub use sort::{permuted, sort, sorted_by, sorted_by_keys, sorted_indices, sorted_with};
 pub use view::{LazyView, Stage, Step, value_for};
 pub use wrapped_array::{WrappedArray, unwrapped};
 

@@ -3,7 +3,7 @@
 use super::{
     Buffer, BufferKind, Face, Heap, Keyed, LazyList, LazyView, LiveValues, Range, Role, SeqKind, Sequence, unwrapped,
 };
-use crate::runtime::exception::{INDEX, STRING_INDEX};
+use crate::runtime::exception::{INDEX, REFUSAL, STRING_INDEX};
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Array, Context, Iter, Result, Thrown, Value, pool, text};
 
@@ -110,6 +110,13 @@ fn any_elements(cx: &mut Context, collection: &Value) -> Result<Vec<Value>> {
     } else {
         unwrapped(collection).unwrap_or(collection).to_vec(cx)
     }
+}
+
+/// For an addition of which it cannot be told whether Scala would reach it.
+#[cold]
+pub(super) fn grown_while_read(cx: &Context) -> Thrown {
+    let lack = "sprk does not support this addition to a collection while going through it; go through its `toList`";
+    REFUSAL.throw(cx, lack)
 }
 
 #[cold]

@@ -1,13 +1,14 @@
 //! Stable sorting by an order that may throw, or contradict itself.
 
+mod halves;
 mod runs;
 
 use std::cmp::Ordering;
 
-use super::room_for;
+use super::{reserve, room_for, unwrapped};
 use crate::runtime::equality::ordered_bits;
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
-use crate::runtime::order::{Direction, compare, direction};
+use crate::runtime::order::{Direction, Rule, compare, direction};
 use crate::runtime::{Context, Kind, Result, Thrown, Value, text};
 use runs::Merger;
 
@@ -54,9 +55,12 @@ impl<F: FnMut(&mut Context, &Value, &Value, Ordering) -> Result<bool>> Order for
     }
 }
 
+fn by(ordering: &Value) -> impl Fn(&mut Context, &Value, &Value, Ordering) -> Result<bool> {
+    move |cx, a, b, side| Ok(compare(cx, ordering, a, b)? == side)
+}
+
 fn by_ordering(cx: &mut Context, keys: &[Value], ordering: &Value, indices: &mut [u32]) -> Result<()> {
-    let lies = |cx: &mut Context, a: &Value, b: &Value, side| Ok(compare(cx, ordering, a, b)? == side);
-    Merger::sort(indices, &mut ByKeys { cx, keys, lies })
+    Merger::sort(indices, &mut ByKeys { cx, keys, lies: by(ordering) })
 }
 
 pub fn sort(cx: &mut Context, elements: &mut Vec<Value>, ordering: &Value) -> Result<()> {
@@ -125,64 +129,54 @@ fn plain_indices(keys: &[Value], descending: bool) -> Option<Vec<u32>> {
     Some(texts.into_iter().map(|(_, index)| index).collect())
 }
 
-/// The elements of a collection, in the order that a test for "less than" gives.
+/// The elements of a collection, in the order of a key. Each key is computed once, unless the program could tell.
+pub fn sorted_by(
+    cx: &mut Context,
+    collection: &Value,
+    all: &[Value],
+    f: &Value,
+    ordering: &Value,
+) -> Result<Vec<Value>> {
+    if all.len() < 2 || shows_effects(cx, f) {
+        return sorted_as_scala(cx, collection, all, by(&Rule::By.of(&[f.clone(), ordering.clone()])));
+    }
+    let mut keys = reserve(cx, all.len())?;
+    all.iter().try_for_each(|element| f.apply(cx, [element]).map(|key| keys.push(key)))?;
+    sorted_by_keys(cx, all, &keys, ordering)
+}
+
+/// The same, in the order that a test for "less than" gives. Scala also asks it the other way round, needed or not.
 pub fn sorted_with(cx: &mut Context, collection: &Value, all: &[Value], less: &Value) -> Result<Vec<Value>> {
-    let lies = |cx: &mut Context, a: &Value, b: &Value, side| {
+    if shows_effects(cx, less) {
+        return sorted_as_scala(cx, collection, all, by(&Rule::LessThan.of(std::slice::from_ref(less))));
+    }
+    sorted_as_scala(cx, collection, all, |cx, a, b, side| {
         let is_less = less.test(cx, [a, b])?;
         Ok(if side == Ordering::Less { is_less } else { !is_less && less.test(cx, [b, a])? })
-    };
+    })
+}
+
+/// The answer for a lambda's code is kept, since sorting a few elements takes less time than finding it.
+fn shows_effects(cx: &Context, function: &Value) -> bool {
+    function
+        .lambda()
+        .is_some_and(|code| *code.shows_effects.get_or_init(|| cx.shared().fuser.shows_effects(cx, function)))
+}
+
+fn sorted_as_scala(
+    cx: &mut Context,
+    collection: &Value,
+    all: &[Value],
+    lies: impl FnMut(&mut Context, &Value, &Value, Ordering) -> Result<bool>,
+) -> Result<Vec<Value>> {
     let (mut indices, order) = (Vec::from_iter(0..all.len() as u32), &mut ByKeys { cx, keys: all, lies });
-    if all.len() < MERGED && collection.as_array().is_some() && primitive_kind(all).is_some() {
-        merge_sort(&mut indices, &mut Vec::new(), order)?;
+    if all.len() < MERGED
+        && unwrapped(collection).unwrap_or(collection).as_array().is_some()
+        && primitive_kind(all).is_some()
+    {
+        halves::sort(&mut indices, &mut Vec::new(), order)?;
     } else {
         Merger::sort(&mut indices, order)?;
     }
     Ok(permuted(all, indices))
-}
-
-fn merge_sort(items: &mut [u32], spare: &mut Vec<u32>, order: &mut impl Order) -> Result<()> {
-    if items.len() < SHORT {
-        return Merger::sort(items, order);
-    }
-    let middle = items.len() / 2;
-    merge_sort(&mut items[..middle], spare, order)?;
-    merge_sort(&mut items[middle..], spare, order)?;
-    if !order.is_less(items[middle], items[middle - 1])? {
-        return Ok(());
-    }
-    spare.clear();
-    spare.extend_from_slice(&items[..middle]);
-    let (mut left, mut right) = (0, middle);
-    while left < middle {
-        let from_right = right < items.len() && order.is_less(items[right], spare[left])?;
-        items[left + right - middle] = if from_right { items[right] } else { spare[left] };
-        if from_right { right += 1 } else { left += 1 }
-    }
-    Ok(())
-}
-
-/// The length of the sorted run at the start. One that descends is reversed.
-fn first_run(items: &mut [u32], order: &mut impl Order) -> Result<usize> {
-    let [first, second, ..] = *items else { return Ok(items.len()) };
-    let (descends, mut run) = (order.is_less(second, first)?, 2);
-    while run < items.len() && order.is_less(items[run], items[run - 1])? == descends {
-        run += 1;
-    }
-    if descends {
-        items[..run].reverse();
-    }
-    Ok(run)
-}
-
-/// Inserts by bisection the elements after those that are sorted.
-fn insert_rest(items: &mut [u32], sorted: usize, order: &mut impl Order) -> Result<()> {
-    for next in sorted..items.len() {
-        let (mut low, mut high) = (0, next);
-        while low < high {
-            let middle = low.midpoint(high);
-            if order.is_less(items[next], items[middle])? { high = middle } else { low = middle + 1 }
-        }
-        (low..next).rev().for_each(|at| items.swap(at, at + 1));
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Order, SHORT, first_run, insert_rest};
+use super::{Order, SHORT};
 use crate::runtime::Result;
 
 /// After this many elements in a row from one run, a merge starts to search for how many more there are.
@@ -160,4 +160,30 @@ impl<O: Order> Merger<'_, O> {
         }
         Ok(low)
     }
+}
+
+/// The length of the sorted run at the start. One that descends is reversed.
+fn first_run(items: &mut [u32], order: &mut impl Order) -> Result<usize> {
+    let [first, second, ..] = *items else { return Ok(items.len()) };
+    let (descends, mut run) = (order.is_less(second, first)?, 2);
+    while run < items.len() && order.is_less(items[run], items[run - 1])? == descends {
+        run += 1;
+    }
+    if descends {
+        items[..run].reverse();
+    }
+    Ok(run)
+}
+
+/// Inserts by bisection the elements after those that are sorted.
+fn insert_rest(items: &mut [u32], sorted: usize, order: &mut impl Order) -> Result<()> {
+    for next in sorted..items.len() {
+        let (mut low, mut high) = (0, next);
+        while low < high {
+            let middle = low.midpoint(high);
+            if order.is_less(items[next], items[middle])? { high = middle } else { low = middle + 1 }
+        }
+        (low..next).rev().for_each(|at| items.swap(at, at + 1));
+    }
+    Ok(())
 }
