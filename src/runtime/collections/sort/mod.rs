@@ -1,6 +1,7 @@
 //! Stable sorting by an order that may throw, or contradict itself.
 
 mod halves;
+mod plain;
 mod runs;
 
 use std::cmp::Ordering;
@@ -9,7 +10,7 @@ use super::{reserve, room_for, unwrapped};
 use crate::runtime::equality::ordered_bits;
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
 use crate::runtime::order::{Direction, Rule, compare, direction};
-use crate::runtime::{Context, Kind, Result, Thrown, Value, text};
+use crate::runtime::{Context, Kind, Result, Thrown, Value};
 use runs::Merger;
 
 /// Fewer elements than this are sorted by insertion.
@@ -103,7 +104,7 @@ pub fn sorted_by_keys(cx: &mut Context, elements: &[Value], keys: &[Value], orde
 /// The positions of the keys, in the order of the keys.
 pub fn sorted_indices(cx: &mut Context, keys: &[Value], ordering: &Value) -> Result<Vec<u32>> {
     let descending = direction(ordering).map(|direction| matches!(direction, Direction::Descending));
-    if let Some(indices) = descending.and_then(|descending| plain_indices(keys, descending)) {
+    if let Some(indices) = descending.and_then(|descending| plain::indices(keys, descending)) {
         return Ok(indices);
     }
     let mut indices: Vec<u32> = (0..keys.len() as u32).collect();
@@ -113,20 +114,6 @@ pub fn sorted_indices(cx: &mut Context, keys: &[Value], ordering: &Value) -> Res
 fn primitive_kind(values: &[Value]) -> Option<Kind> {
     let kind = values.first()?.kind();
     (kind.is_primitive() && values.iter().all(|value| value.kind() == kind)).then_some(kind)
-}
-
-/// For keys that are all strings, or all one primitive, whose natural order runs none of the program's code.
-fn plain_indices(keys: &[Value], descending: bool) -> Option<Vec<u32>> {
-    if let Some(kind) = primitive_kind(keys) {
-        let flip = if descending { u64::MAX } else { 0 };
-        let mut words: Vec<(u64, u32)> = keys.iter().map(|key| ordered_bits(kind, key.bits) ^ flip).zip(0..).collect();
-        words.sort_unstable();
-        return Some(words.into_iter().map(|(_, index)| index).collect());
-    }
-    let mut texts =
-        keys.iter().zip(0..).map(|(key, index)| Some((key.as_str()?, index))).collect::<Option<Vec<_>>>()?;
-    texts.sort_by(|(a, _), (b, _)| if descending { text::compare(b, a) } else { text::compare(a, b) });
-    Some(texts.into_iter().map(|(_, index)| index).collect())
 }
 
 /// The elements of a collection, in the order of a key. Each key is computed once, unless the program could tell.
