@@ -25,6 +25,9 @@ pub trait Pull: Send {
     /// As [`Trace::trace`].
     fn trace(&self, _graph: &mut Graph) {}
 
+    /// Only a file's `Source` has anything to close.
+    fn close(&mut self) {}
+
     /// Whether it comes from a partition of which nothing has been read.
     fn is_planned(&self) -> bool {
         false
@@ -256,8 +259,10 @@ impl Native for Iter {
         Ok(match name {
             "hasNext" => Some(self.has_next(cx)?.into()),
             "next" => Some(self.next_or_throw(cx)?),
-            // A `Source` has read its file and closed it already.
-            "close" => Some(Value::UNIT),
+            "close" => {
+                self.position(cx)?.source.close();
+                Some(Value::UNIT)
+            }
             _ => None,
         })
     }

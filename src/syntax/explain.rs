@@ -60,8 +60,11 @@ impl Explainer<'_> {
                     error
                 }
             }
-            (_, '\'', _) if word.len() > 1 => error(word.len(), "single quotes hold exactly one character")
-                .with_hint(format!("a string needs double quotes: \"{}\"", &word[1..word.len() - 1])),
+            // In `'a, 'b`, the second quote starts another symbol.
+            (_, '\'', _) if word.len() > 1 && !self.text[token.range.end..].starts_with(starts_name) => {
+                error(word.len(), "single quotes hold exactly one character")
+                    .with_hint(format!("a string needs double quotes: \"{}\"", &word[1..word.len() - 1]))
+            }
             (_, '\'', _) if self.text[start + 1..].starts_with(starts_name) => {
                 error(1, "this `'` is never closed").with_hint("sprk does not support symbol literals; use a string")
             }

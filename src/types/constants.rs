@@ -1,9 +1,14 @@
 //! Constant expressions. One that fits may stand for a `Byte`, a `Short` or a `Char`.
 
 use super::Typed;
+use super::expr::JOIN;
 use super::ty::Type;
 use crate::ir::{Binary, Expr, Op, Unary};
-use crate::runtime::{Kind, Value};
+use crate::runtime::{Kind, Site, Value};
+
+/// Constants that are made of one another could double at each step.
+const MAX_PARTS: usize = 64;
+const MAX_TEXT: usize = 65_535;
 
 impl Typed {
     pub(super) fn narrowed_constant(&self, wanted: Type) -> Option<Typed> {
@@ -17,13 +22,36 @@ impl Typed {
         Some(Typed::new(Expr::constant(value), wanted))
     }
 
-    /// The literal that stands for it wherever it is the value of a `final val`.
-    pub(super) fn as_constant(&self) -> Option<Value> {
-        match &self.code {
-            Expr::Const(value) if value.kind().is_primitive() || value.as_str().is_some() => Some(value.clone()),
-            code => whole_constant(code).filter(|_| self.ty == Type::INT).map(Value::from),
-        }
+    /// The code that stands for it wherever it is the value of a `final val`.
+    pub(super) fn as_constant(&self) -> Option<Expr> {
+        let whole = whole_constant(&self.code).filter(|_| self.ty == Type::INT).map(Expr::constant);
+        let text = || text_constant(&self.code).map(|text| Expr::constant(text.as_str()));
+        whole.or_else(text).or_else(|| is_arithmetic(&self.code).then(|| self.code.clone()))
     }
+}
+
+fn text_constant(code: &Expr) -> Option<String> {
+    match code {
+        Expr::Const(value) => value.as_str().map(String::from),
+        Expr::Op(Op::Rust(_), parts, Site { method: JOIN, .. }) => {
+            parts.iter().map(text_constant).collect::<Option<String>>().filter(|text| text.len() <= MAX_TEXT)
+        }
+        _ => None,
+    }
+}
+
+/// Whether it has only operators and literals.
+fn is_arithmetic(code: &Expr) -> bool {
+    let (mut is_plain, mut size) = (true, 0);
+    code.walk(&mut |part| {
+        size += 1;
+        is_plain &= match part {
+            Expr::Const(value) => value.kind().is_primitive(),
+            Expr::Op(Op::Binary(binary, _), ..) => !matches!(binary, Binary::Min | Binary::Max),
+            other => matches!(other, Expr::Op(Op::Convert(..) | Op::Unary(Unary::Neg | Unary::Not, _), ..)),
+        };
+    });
+    is_plain && size <= MAX_PARTS
 }
 
 /// The value of arithmetic on literals that are `Int`s or narrower.

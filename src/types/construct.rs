@@ -43,6 +43,9 @@ impl Checker {
         }
         call.receiver = self.outer_instance(class, Some(&parent.ty), parent.ty.span)?;
         let value = self.apply(Callee::Methods(call), argument_lists(Some(parent), span), span, expected)?;
+        if value.ty.is_primitive() {
+            return Ok(Typed::new(value.code, value.ty.boxed()));
+        }
         // An inherited constructor knows only its own class.
         let is_inherited =
             value.ty.class() != Some(class) && self[class].params.is_empty() && parent.arg_lists.len() < 2;

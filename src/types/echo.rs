@@ -36,6 +36,7 @@ impl Checker {
             let variable = self.add(Variable { ty: Some(ty), ..variable });
             self.bind(self.place, name, Symbol::Variable(variable));
             let shown = self.same_object(expr, ty).map(|name| format!("{name}.type"));
+            let shown = shown.or_else(|| self.in_enumeration(expr, ty));
             echo.extend(self.echo_variable(variable, shown));
         }
         Ok((vec![op(Op::SetGlobal(global), [value.code], expr.span)], echo))
@@ -54,6 +55,21 @@ impl Checker {
         let ExprKind::Name(name) = &receiver.kind else { return self.same_object(receiver, ty) };
         let Symbol::Variable(id) = self.latest(name)? else { return None };
         (!self[id].mutable && self[id].ty == Some(ty)).then_some(name)
+    }
+
+    /// All enumerations share one `Value` type here. Scala names it after the object, as in `Day.Value`.
+    fn in_enumeration(&mut self, expr: &ast::Expr, ty: Type) -> Option<String> {
+        match &expr.kind {
+            ExprKind::Apply { function: start, .. } | ExprKind::Select { receiver: start, .. } => {
+                self.in_enumeration(start, ty)
+            }
+            ExprKind::Name(name) => {
+                let Symbol::Variable(id) = self.latest(name)? else { return None };
+                self.library_args(self[id].ty?, "Enumeration")?;
+                Some(self.show_in_full(ty).replace("scala.Enumeration.", &format!("{name}.")))
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn echo(&mut self, statement: &'static Stmt, definition: Definition) -> Vec<Echo> {

@@ -11,7 +11,7 @@ use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Literal, Part};
 
 /// Marks the site of a joining of strings, so that a chain of `+` becomes one.
-const JOIN: &str = "string concatenation";
+pub(super) const JOIN: &str = "string concatenation";
 
 /// Each `(t, t)` doubles a type, so a short program could otherwise take forever to check.
 const MAX_TYPE_PARTS: usize = 10_000;

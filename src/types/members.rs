@@ -353,7 +353,8 @@ impl Checker {
             params.map(declared).collect()
         });
         let (a, b) = (a?, b?);
-        Ok(a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| self.is_same(a, b)))
+        let is_same = |(a, b): (Type, Type)| a.is_primitive() == b.is_primitive() && self.is_same(a, b);
+        Ok(a.len() == b.len() && a.into_iter().zip(b).all(is_same))
     }
 
     /// `super.name`

@@ -162,7 +162,7 @@ impl Checker {
 
     /// A class's own methods named `==` or `!=` that take such an argument, if it has any.
     fn overloads_for(&mut self, receiver: Type, name: &'static str, argument: Type) -> Outcome<Option<Vec<Candidate>>> {
-        if !self.is_programs(receiver) {
+        if !self.is_programs(receiver) && !self.is_library(receiver, "SizeCompareOps") {
             return Ok(None);
         }
         let mut overloads = Vec::new();

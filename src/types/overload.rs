@@ -182,9 +182,9 @@ impl Checker {
     fn accepts(&mut self, trial: &mut Trial, index: usize, found: Type) -> bool {
         let formal = trial.formals[index];
         if self.attempt(&trial.instance.type_args, |checker| checker.weakly_conforms(found, formal)) {
-            let boxes = found.is_primitive() && formal.unboxed().is_some()
-                || found.unboxed().is_some() && formal.is_primitive();
-            trial.converts |= boxes && self.is_programs_method(trial);
+            let boxes = found.is_primitive() && (formal.unboxed().is_some() || self.is_library(formal, "Number"));
+            let unboxes = found.unboxed().is_some() && formal.is_primitive();
+            trial.converts |= unboxes || boxes && self.is_programs_method(trial);
             return true;
         }
         // In Scala, sequences, sets and maps are functions without any conversion.

@@ -41,7 +41,10 @@ impl Checker {
 
     fn check_parent(&mut self, class: ClassId, written: &Parent, is_first: bool) -> Outcome<()> {
         let (name, span, ty) = (self[class].name, written.ty.span, self.own_type(class));
-        if self.is_closed(class) {
+        // The library declares as final many collections that Scala leaves open.
+        let is_collection = !self.is_programs(ty) && self.library_args(ty, "IterableOnce").is_some()
+            || self.declaration(class).is_some_and(|declaration| declaration.package == "java.util");
+        if self.is_closed(class) && !is_collection {
             return fail(span, format!("`{name}` is final, so it cannot be extended"));
         }
         if !is_first && !self.is_trait(class) {

@@ -163,6 +163,7 @@ impl Checker {
             (a, Type::Wildcard([upper])) => self.conforms(a, *upper),
             (Type::Wildcard([upper]), b) => self.conforms(*upper, b),
             (a, b) if let Some(primitive) = b.unboxed() => a == Type::NULL || a == primitive,
+            (a, b) if a.is_numeric() && self.is_library(b, "Number") => a != Type::CHAR,
             (a, Type::And(parts)) => parts.iter().all(|part| self.conforms(a, *part)),
             (Type::And(parts), b) => parts.iter().any(|part| self.conforms(*part, b)),
             (Type::NULL, b @ Type::Class(..)) => !b.is_primitive() && !matches!(b, Type::NOTHING | Type::ANY_VAL),

@@ -69,11 +69,7 @@ impl Checker {
         }
         Ok(match symbol {
             Symbol::Class(_) => ty.with_args(args),
-            Symbol::Alias(alias)
-                if ty.is_primitive() && self[alias].syntax.name.span.is_builtin() && !self.in_library() =>
-            {
-                ty.boxed()
-            }
+            Symbol::Alias(alias) if ty.is_primitive() && self[alias].syntax.name.span.is_builtin() => ty.boxed(),
             _ => ty.substitute(params, args),
         })
     }

@@ -9,7 +9,7 @@ use super::ty::Type;
 use crate::syntax::ast::{self, TypeKind};
 
 /// The classes that spark-shell names without their package.
-const UNQUALIFIED: [&str; 12] = [
+const UNQUALIFIED: [&str; 13] = [
     "List",
     "Seq",
     "IndexedSeq",
@@ -22,6 +22,7 @@ const UNQUALIFIED: [&str; 12] = [
     "PartialFunction",
     "Product",
     "Ordering",
+    "StringBuilder",
 ];
 
 /// A type that a program builds can be far larger than the program.

@@ -395,7 +395,7 @@ pub struct Variable {
     /// For a class parameter: the constructor's own copy.
     pub argument: Option<Local>,
     /// For a `final val` that is a constant: what stands for it where it is read.
-    pub constant: Option<Value>,
+    pub constant: Option<Expr>,
     /// Whether any code reads its field.
     pub is_read: bool,
 }

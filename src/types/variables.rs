@@ -268,7 +268,7 @@ impl Checker {
         let is_path =
             |receiver: &Typed| matches!(receiver.code, Expr::Local(_)) || self.object_name(receiver.ty).is_some();
         if let Some(constant) = self[id].constant.clone().filter(|_| receiver.as_ref().is_none_or(is_path)) {
-            return Ok(Typed::new(Expr::Const(constant), ty));
+            return Ok(Typed::new(constant, ty));
         }
         self[id].is_read = true;
         let Variable { name, owner, getter, storage, access, by_name, source, .. } = self[id];

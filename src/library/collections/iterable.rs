@@ -79,6 +79,22 @@ pub const SIZE_COMPARE: Body = Body::Op(|| {
     Op::Query(Query::SizeCompare, rust_fn!(|cx, this: &Value, size: i32| compare_size(cx, this, size)? as i32))
 });
 
+macro_rules! size_tests {
+    ($($operator:literal => $result:literal),*) => { members! {
+        $(
+            concat!("def ", $operator, "(size: Int): Boolean = sizeCompare(size) ", $operator, " 0") => Scala,
+                "Reads no more than it must.", concat!("LazyList.from(1).sizeIs ", $operator, " 2") => $result;
+        )*
+        "private def sizeCompare(size: Int): Int" => SIZE_COMPARE;
+    }};
+}
+
+/// At run time this is the collection itself.
+pub const SIZE_TESTS: Members = table(
+    "SizeCompareOps",
+    size_tests!("<" => "false", "<=" => "false", "==" => "false", "!=" => "true", ">=" => "true", ">" => "true"),
+);
+
 pub const PARTS: Members = table(
     "Iterable[A]",
     members! {
@@ -114,7 +130,7 @@ pub const PARTS: Members = table(
             "The same as `++`.", "Iterable(1).concat(List(2))" => "List(1, 2)";
         "def sizeCompare(size: Int): Int" => SIZE_COMPARE,
             "Compares the size with a number, reading no more than it must.", "List(1, 2).sizeCompare(3)" => "-1";
-        "def sizeIs: Int" => super::fold::SIZE,
+        "def sizeIs: SizeCompareOps = this.asInstanceOf[SizeCompareOps]" => Scala,
             "The size, to compare with a number.", "List(1, 2).sizeIs > 1" => "true";
         "def view: View[A]" => VIEW,
             "A view whose transformations wait until it is read.", "Set(1, 2).view.map(_ * 2).toList" => "List(2, 4)";

@@ -43,6 +43,8 @@ pub const MAP: Members = table(
         "def apply(key: K): V" => rust!(|cx, this: &Keyed, key: &Value| this.apply(cx, key)?),
             "The value for a key, which must be there unless the map has a default.", "Map(1 -> \"a\").apply(1)" => "a";
         "def get(key: K): Option[V]" => GET, "The value for a key, if it has one.", "Map(1 -> \"a\").get(2)" => "None";
+        "def lift: K => Option[V] = key => get(key)" => Scala,
+            "`get` as a function.", "List(1, 2).map(Map(1 -> 5).lift)" => "List(Some(5), None)";
         "def lift(key: K): Option[V]" => GET, "The same as `get`.", "Map(1 -> \"a\").lift(1)" => "Some(a)";
         "def getOrElse[V1 >: V](key: K, default: => V1): V1 = get(key).getOrElse(default)" => Scala,
             "The value for a key, or else the default.", "Map(1 -> 5).getOrElse(2, 0)" => "0";

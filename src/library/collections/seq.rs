@@ -65,7 +65,8 @@ pub const SEQ: Members = table(
         "def length: Int" => SIZE, "The number of elements.", "List(5, 6).length" => "2";
         "def lengthCompare(len: Int): Int" => SIZE_COMPARE,
             "Compares the length with a number, reading no more than it must.", "List(5, 6).lengthCompare(2)" => "0";
-        "def lengthIs: Int" => SIZE, "The length, to compare with a number.", "List(5, 6).lengthIs == 2" => "true";
+        "def lengthIs: SizeCompareOps = sizeIs" => Scala,
+            "The length, to compare with a number.", "List(5, 6).lengthIs == 2" => "true";
         "def indices: Range = 0 until length" => Scala,
             "The positions of the elements.", "List(5, 6).indices" => "Range 0 until 2";
         "def isDefinedAt(i: Int): Boolean" => rust!(|cx, this: &Value, index: i32| lookup(cx, this, index)?.is_some()),
@@ -152,6 +153,7 @@ pub const SEQ: Members = table(
 pub const LIST: Members = table(
     "List[A]",
     members! {
+        "def toSeq: this.type = this" => Scala, "Itself.", "List(1).toSeq" => "List(1)";
         "def ::[B >: A](elem: B): List[B]" =>
             rust!(|cx, this: &Value, head: Value| this.get::<&Sequence>(cx)?.cons(this, head)),
             "With one more element at the front.", "1 :: 2 :: Nil" => "List(1, 2)";

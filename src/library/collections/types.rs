@@ -84,6 +84,12 @@ pub const SHARED: &[Type] = &[
         Runtime::Erased,
     )
     .rebuilds_as("C"),
+    Type::new(
+        "scala.collection.IterableOps",
+        "final class SizeCompareOps",
+        "A size, to compare with a number.",
+        Runtime::Erased,
+    ),
     mutable("sealed trait Builder[-A, +C]", "Gathers elements, then makes a collection of them.", |it| {
         it.as_native::<Builder>().is_some()
     }),

@@ -11,6 +11,26 @@ use crate::{members, rust};
 pub const LAZY_ZIP: Body = rust!(|cx, first: &Value, second: &Value| (first, second));
 const ZIPPED: Body = rust!(|cx, this: &Value| this);
 
+pub const OF_STRING: Members = table(
+    "LazyZip2[A, B, String]",
+    members! {
+        "def map(f: (A, B) => Char): String = pairs.map(p => f(p._1, p._2)).mkString" => Scala,
+            "The string of the results.", r#""ad".lazyZip("cb").map(_ max _)"# => "cd";
+    },
+);
+
+pub const OF_MAP: Members = table(
+    "LazyZip2[A, B, collection.Map[K0, V0]]",
+    members! {
+        "def map[K, V](f: (A, B) => (K, V)): CC[K, V] = likeMap(pairs.map(p => f(p._1, p._2)))" => Scala,
+            "The map of the results.", "Map(1 -> 2).lazyZip(List(3)).map(_._1 -> _)" => "Map(1 -> 3)";
+        "def filter(f: (A, B) => Boolean): CC[A, B] = likeMap(pairs.filter(p => f(p._1, p._2)))" => Scala,
+            "The map of the pairs that pass.", "Map(1 -> 2).lazyZip(List(3)).filter(_._1 < _)" => "Map((1,2) -> 3)";
+        "private def likeMap[K, V](results: Iterator[(K, V)]): CC[K, V]" =>
+            rust!(|cx, this: Pair, results: &Value| Family::of(this.0).of_pairs().convert(cx, results)?);
+    },
+);
+
 pub const BOTH: Members = table(
     "LazyZip2[A, B, C]",
     members! {

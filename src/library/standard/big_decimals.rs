@@ -17,14 +17,14 @@ pub static TOPIC: Topic = Topic {
     types: &[
         Type::new(
             "scala.math",
-            "final class BigDecimal extends Ordered[BigDecimal] with Serializable",
+            "final class BigDecimal extends Number with Ordered[BigDecimal] with Serializable",
             "A decimal number that keeps its scale. Its operators round to 34 digits, and other numbers convert to it.",
             Test(|value| value.as_native::<BigDecimal>().is_some_and(|number| number.precision.is_some())),
         )
         .predefined(),
         Type::new(
             "java.math",
-            "final class BigDecimal extends Comparable[java.math.BigDecimal] with Serializable",
+            "final class BigDecimal extends Number with Comparable[java.math.BigDecimal] with Serializable",
             "Java's, whose methods are exact unless they are told how to round. `2.0` and `2.00` are not equal.",
             Test(|value| value.as_native::<BigDecimal>().is_some_and(|number| number.precision.is_none())),
         ),

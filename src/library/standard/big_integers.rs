@@ -17,14 +17,14 @@ pub static TOPIC: Topic = Topic {
     types: &[
         Type::new(
             "scala.math",
-            "final class BigInt extends Ordered[BigInt] with Serializable",
+            "final class BigInt extends Number with Ordered[BigInt] with Serializable",
             "A whole number of any size. An `Int` or a `Long` converts to one.",
             Test(|value| value.as_native::<BigInteger>().is_some_and(|number| !number.is_java)),
         )
         .predefined(),
         Type::new(
             "java.math",
-            "final class BigInteger extends Comparable[BigInteger] with Serializable",
+            "final class BigInteger extends Number with Comparable[BigInteger] with Serializable",
             "Java's, with methods in place of operators.",
             Test(|value| value.as_native::<BigInteger>().is_some_and(|number| number.is_java)),
         ),

@@ -95,11 +95,12 @@ const SHARED: Members = Members {
             "The number of units.", r#"new StringBuilder("ab").length"# => "2";
         "def isEmpty(): Boolean = length() == 0" => Scala,
             "Whether it has none.", "new StringBuilder().isEmpty" => "true";
-        "def append(x: Any): this.type" => rust!(|cx, this: &Value, x: &Value| {
+        // Scala has an overload for each number, so `if (c) 1 else 2.0` widens. It would not where `Any` is expected.
+        "def append[T](x: T): this.type" => rust!(|cx, this: &Value, x: &Value| {
             this.get::<&Builder>(cx)?.append(cx, x)?;
             this
         }), "Adds a value's text at the end.", r#"new StringBuilder("a").append(1).append('b')"# => "a1b";
-        "def insert(offset: Int, x: Any): this.type" => rust!(|cx, this: &Value, offset: i32, x: &Value| {
+        "def insert[T](offset: Int, x: T): this.type" => rust!(|cx, this: &Value, offset: i32, x: &Value| {
             let text = x.to_text(cx)?;
             this.get::<&Builder>(cx)?.insert(cx, offset, &text).map(|()| this)?
         }), "Adds a value's text before an index.", r#"new StringBuilder("ac").insert(1, "b")"# => "abc";

@@ -11,7 +11,7 @@ use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
     title: "Characters",
-    types: &[Type::new("java.lang", "type Character = Char", "Java's box. Here it is the primitive.", Runtime::Erased)],
+    types: &[Type::new("java.lang", "type Character = Char", "Java's box: the primitive, or null.", Runtime::Erased)],
     members: &[CHAR, OBJECT, CHARACTER],
 };
 
@@ -59,6 +59,7 @@ const CHAR: Members = Members {
             "Its small letter.", "'A'.toLower" => "a";
         "def asDigit: Int" => NUMERIC_VALUE, "Its value as a digit, with `a` as 10, or -1.", "'7'.asDigit" => "7";
         "def getNumericValue: Int" => NUMERIC_VALUE, "The same as `asDigit`.", "'b'.getNumericValue" => "11";
+        "def charValue(): Char = this" => Scala, "Itself.", "'a'.charValue" => "a";
         "def abs: Char = this" => Scala, "Itself.", "'a'.abs" => "a";
         "def sign: Char = min(1.toChar)" => Scala, "The character 0 or 1.", "'a'.sign.toInt" => "1";
         "def max(that: Char): Char = if (this < that) that else this" => Scala, "The later one.", "'a'.max('b')" => "b";
@@ -113,7 +114,7 @@ const CHARACTER: Members = Members {
             Scala,
             "The digit of a value.", "Character.forDigit(15, 16)" => "f";
         "def toString(c: Char): String" => TO_STRING, "A string of one character.", "Character.toString('a')" => "a";
-        "def valueOf(c: Char): Char = c" => Scala, "The character.", "Character.valueOf('a')" => "a";
+        "def valueOf(c: Char): Character = c" => Scala, "The character.", "Character.valueOf('a')" => "a";
         "def compare(a: Char, b: Char): Int" => COMPARE,
             "The difference of the codes.", "Character.compare('a', 'c')" => "-2";
     },

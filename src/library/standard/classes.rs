@@ -15,7 +15,7 @@ pub static TOPIC: Topic = Topic {
         table(
             "A",
             members! {
-                "def getClass(): Class[A]" => rust!(|cx, this: &Value| ClassName::of(cx, this)?),
+                "def getClass(): Class[_ <: A]" => rust!(|cx, this: &Value| ClassName::of(cx, this)?),
                     "Its class.", r#""a".getClass"# => "class java.lang.String";
             },
         ),

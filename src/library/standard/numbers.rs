@@ -15,7 +15,12 @@ use crate::{members, rust};
 pub static TOPIC: Topic = Topic {
     title: "Numbers",
     types: &[
-        Type::new("java.lang", "sealed abstract class Number", "Any number, in a pattern.", Runtime::Test(is_number)),
+        Type::new(
+            "java.lang",
+            "sealed abstract class Number",
+            "Any number, primitive or big.",
+            Runtime::Test(is_number),
+        ),
         boxed("type Integer = scala.Int"),
         boxed("type Long = scala.Long"),
         boxed("type Double = scala.Double"),
@@ -42,9 +47,9 @@ pub static TOPIC: Topic = Topic {
         narrow!("Byte"),
         limits!(Byte, "-128", "127"),
         BOOLEAN,
-        boxing!("Int"),
-        boxing!("Long"),
-        boxing!("Double"),
+        boxing!("Int", "Integer"),
+        boxing!("Long", "java.lang.Long"),
+        boxing!("Double", "java.lang.Double"),
         NUMBER,
         java_whole!("Integer", "Int", i32),
         java_whole!("Long", "Long", i64),
@@ -76,7 +81,7 @@ pub static TOPIC: Topic = Topic {
 };
 
 const fn boxed(header: &'static str) -> Type {
-    Type::new("java.lang", header, "Java's box. Here it is the primitive, and so never null.", Runtime::Erased)
+    Type::new("java.lang", header, "Java's box: the primitive, or null.", Runtime::Erased)
 }
 
 fn is_number(value: &Value) -> bool {
@@ -99,11 +104,11 @@ const NUMBER: Members = table(
 );
 
 macro_rules! boxing {
-    ($name:literal) => {
+    ($name:literal, $boxed:literal) => {
         table(
             concat!("object scala.", $name),
             members! {
-                concat!("def box(n: ", $name, "): ", $name, " = n") => Scala,
+                concat!("def box(n: ", $name, "): ", $boxed, " = n") => Scala,
                     "Java's form.", concat!($name, ".box(7).intValue") => "7";
                 concat!("def unbox(n: Any): ", $name, " = n.asInstanceOf[", $name, "]") => Scala,
                     "The primitive, or 0 for null.", concat!($name, ".unbox(null).toInt") => "0";
@@ -189,6 +194,12 @@ macro_rules! narrow {
             members! {
                 concat!("def abs: ", $name, " = this.toInt.abs.to", $name) => Scala,
                     "The magnitude.", concat!("(-7).to", $name, ".abs") => "7";
+                concat!("def max(that: ", $name, "): ", $name, " = if (this < that) that else this") => Scala,
+                    "The greater.", concat!("1.to", $name, ".max(2.to", $name, ")") => "2";
+                concat!("def min(that: ", $name, "): ", $name, " = if (that < this) that else this") => Scala,
+                    "The lesser.", concat!("1.to", $name, ".min(2.to", $name, ")") => "1";
+                concat!("def sign: ", $name, " = this.toInt.sign.to", $name) => Scala,
+                    "-1, 0 or 1, in this type.", concat!("(-7).to", $name, ".sign") => "-1";
                 concat!("def compare(that: ", $name, "): Int = this - that") => Scala,
                     "The difference.", concat!("1.to", $name, ".compare(3)") => "-2";
                 concat!("def compareTo(that: ", $name, "): Int = this - that") => Scala,
@@ -311,12 +322,12 @@ macro_rules! java_whole {
                 concat!("def parse", $name, "(text: String, radix: Int): ", $name) =>
                     rust!(|cx, text: &Value, radix: i32| parse::whole_or_throw::<$rust>(cx, text, radix)?),
                     "Reads one in a radix.", concat!($path, ".parse", $name, r#"("ff", 16)"#) => "255";
-                concat!("def valueOf(n: ", $name, "): ", $name, " = n") => Scala,
+                concat!("def valueOf(n: ", $name, "): ", $path, " = n") => Scala,
                     "The number.", concat!($path, ".valueOf(7)") => "7";
-                concat!("def valueOf(text: String): ", $name, " = text.to", $name) => Scala,
+                concat!("def valueOf(text: String): ", $path, " = text.to", $name) => Scala,
                     "Reads a number.", concat!($path, r#".valueOf("7")"#) => "7";
                 concat!(
-                    "def valueOf(text: String, radix: Int): ", $name, " = ", $path, ".parse", $name, "(text, radix)"
+                    "def valueOf(text: String, radix: Int): ", $path, " = ", $path, ".parse", $name, "(text, radix)"
                 ) => Scala,
                     "Reads one in a radix.", concat!($path, r#".valueOf("11", 2)"#) => "3";
                 concat!("def toString(n: ", $name, ", radix: Int = 10): String = BigInt(n).toString(radix)") => Scala,
@@ -386,9 +397,9 @@ macro_rules! java_fraction {
                     "Not a number.", concat!($path, ".NaN") => "NaN";
                 concat!("def parse", $name, "(text: String): ", $name, " = text.to", $name) => Scala,
                     "Reads a number.", concat!($path, ".parse", $name, r#"("2.5")"#) => "2.5";
-                concat!("def valueOf(n: ", $name, "): ", $name, " = n") => Scala,
+                concat!("def valueOf(n: ", $name, "): ", $path, " = n") => Scala,
                     "The number.", concat!($path, ".valueOf(2.5f)") => "2.5";
-                concat!("def valueOf(text: String): ", $name, " = text.to", $name) => Scala,
+                concat!("def valueOf(text: String): ", $path, " = text.to", $name) => Scala,
                     "Reads a number.", concat!($path, r#".valueOf("2.5")"#) => "2.5";
                 concat!("def toString(n: ", $name, "): String") => TO_STRING,
                     "The digits.", concat!($path, ".toString(2)") => "2.0";

@@ -7,7 +7,7 @@ use crate::library::{Runtime, Topic, Type};
 use crate::runtime::exception::{Exception, IO};
 use crate::runtime::strings::{Charset, from_units};
 use crate::runtime::text::units;
-use crate::runtime::{Context, Iter, Result, Value, pull_fn, pull_primitives};
+use crate::runtime::{Context, Iter, Pull, Result, Value, pull_fn, pull_primitives};
 use crate::{members, rust};
 
 static MALFORMED: Exception = Exception::new("java.nio.charset.MalformedInputException", &IO);
@@ -25,7 +25,7 @@ pub static TOPIC: Topic = Topic {
             "def fromString(text: String): Source" => rust!(|cx, text: &str| source(text)),
                 "The characters of a string.", r#"scala.io.Source.fromString("ab").mkString"# => "ab";
             r#"def fromFile(path: String, charset: String = "UTF-8"): BufferedSource"# =>
-                rust!(|cx, path: &str, charset: &str| source(&read(cx, path, charset)?)),
+                rust!(|cx, path: &str, charset: &str| FileText::open(&read(cx, path, charset)?)),
                 "The characters of a local file.",
                 r#"util.Try(scala.io.Source.fromFile("x")).failed.get.getMessage"# => "x (No such file or directory)";
             "def fromFile(file: java.io.File): BufferedSource = fromFile(file.getPath())" => Scala,
@@ -63,6 +63,35 @@ pub fn decoded(cx: &Context, bytes: Vec<u8>, charset: &str) -> Result<String> {
 
 fn source(text: &str) -> Iter {
     Iter::new(pull_primitives(units(text).collect::<Vec<_>>().into_iter()))
+}
+
+/// The characters of a file. Once it is closed, only those that the JVM would have buffered can be read.
+struct FileText {
+    units: Vec<u16>,
+    read: usize,
+    is_closed: bool,
+}
+
+impl FileText {
+    const BUFFER: usize = 8192;
+
+    fn open(text: &str) -> Iter {
+        Iter::new(Box::new(FileText { units: units(text).collect(), read: 0, is_closed: false }))
+    }
+}
+
+impl Pull for FileText {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+        if self.is_closed && (self.read.is_multiple_of(Self::BUFFER) || self.read >= self.units.len()) {
+            return Err(IO.throw(cx, "Stream Closed"));
+        }
+        self.read += 1;
+        Ok(self.units.get(self.read - 1).map(|unit| (*unit).into()))
+    }
+
+    fn close(&mut self) {
+        self.is_closed = true;
+    }
 }
 
 /// Takes no more than one line, so that the source can be read on from there.

@@ -289,8 +289,12 @@ const SCALA: Members = table(
             "With a character at the start.", r#"'a' +: "b""# => "ab";
         "def padTo(len: Int, c: Char): String = this + c.toString * (len.max(0) - length())" => Scala,
             "Filled at the end to a length.", r#""a".padTo(3, '.')"# => "a..";
-        "def patch(from: Int, other: String, replaced: Int): String =
-            take(from) + other + drop(from).drop(replaced)" => Scala,
+        "def partitionMap(f: Char => Either[Char, Char]): (String, String) =
+            { val sides = toList.partitionMap(f); (sides._1.mkString, sides._2.mkString) }" => Scala,
+            "The `Left` results of `f`, and the `Right` ones.",
+            r#""aB".partitionMap(c => if (c.isUpper) Left(c) else Right(c))"# => "(B,a)";
+        "def patch(from: Int, other: IterableOnce[Char], replaced: Int): String =
+            take(from) + other.iterator.mkString + drop(from).drop(replaced)" => Scala,
             "With a part replaced.", r#""spark".patch(1, "h", 1)"# => "shark";
         "def updated(index: Int, c: Char): String =
             { val b = new StringBuilder(this); b(index) = c; b.toString }" => Scala,

@@ -94,10 +94,11 @@ const CONSOLE: Members = Members {
 const PRINT_STREAM: Members = table(
     "PrintStream",
     members! {
-        "def print(x: Any): Unit" =>
+        "def print[T](x: T): Unit" =>
             rust!(|cx, is_error: bool, x: &Value| print(cx, if is_error { Stream::Err } else { Stream::Out }, x, "")?),
             "Prints without ending the line.", "System.out.print(1)" => "1()";
-        r#"def println(x: Any = ""): Unit = this.print("" + x + "\n")"# => Scala,
+        r#"def println(): Unit = this.print("\n")"# => Scala, "Ends the line.", "System.out.println()" => "\n()";
+        r#"def println[T](x: T): Unit = this.print("" + x + "\n")"# => Scala,
             "Prints a line.", "System.out.println(1)" => "1\n()";
         "def printf(template: String, args: Any*): PrintStream =
             { this.print(template.format(args: _*)); this }" => Scala,

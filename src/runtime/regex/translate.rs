@@ -287,7 +287,11 @@ impl Translator {
                 None => return self.fail("Unclosed character class", -1),
                 Some(']') if out.len() > empty => return Ok(out + "]"),
                 Some('[') => Escape::Class(self.class()?),
-                Some('&') if self.eat("&") => Escape::Class("&&".into()),
+                Some('&') if self.eat("&") => {
+                    // Java ignores an intersection that lacks a side.
+                    let lacks_side = out.len() == empty || self.source.get(self.at) == Some(&']');
+                    Escape::Class(if lacks_side { "" } else { "&&" }.into())
+                }
                 Some('\\') => self.escape()?,
                 Some(c) => Escape::Char(c),
             };

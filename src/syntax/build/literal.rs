@@ -159,7 +159,7 @@ fn escaped(escape: &str) -> Option<(u16, &str)> {
 }
 
 fn number(written: &str, span: Span) -> Built<Literal> {
-    let text = written.to_ascii_lowercase().replace('_', "");
+    let text = written.to_ascii_lowercase().replace(['_', ' '], "");
     let unsigned = text.trim_start_matches('-');
     let (radix, digits) = match unsigned.split_at_checked(2) {
         Some(("0x", digits)) => (16, digits),

@@ -63,9 +63,11 @@ pub const PRINT_WRITER: Members = table(
             "Opens a file, and empties it.", scratch!("new PrintWriter(file.getPath).close()") => "()";
         "def this(file: java.io.File): PrintWriter = new PrintWriter(file.getPath())" => Scala,
             "The same.", scratch!("new PrintWriter(file).close()") => "()";
-        "def print(x: Any): Unit = write(\"\" + x)" => Scala,
+        "def print[T](x: T): Unit = write(\"\" + x)" => Scala,
             "Adds a value.", scratch!("val w = new PrintWriter(file); w.print(12); w.close(); file.length") => "2";
-        "def println(x: Any = \"\"): Unit = write(\"\" + x + \"\\n\")" => Scala,
+        "def println(): Unit = write(\"\\n\")" => Scala,
+            "Ends the line.", scratch!("val w = new PrintWriter(file); w.println(); w.close(); file.length") => "1";
+        "def println[T](x: T): Unit = write(\"\" + x + \"\\n\")" => Scala,
             "Adds a line.", scratch!("val w = new PrintWriter(file); w.println(12); w.close(); file.length") => "3";
         "def printf(template: String, args: Any*): PrintWriter = append(template.format(args: _*))" => Scala,
             "Adds text with `%` specifiers filled in.",
