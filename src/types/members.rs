@@ -202,6 +202,9 @@ impl Checker {
         if let Some(class) = self.tuple_class_of(ty).filter(|_| name == "apply") {
             return Ok(vec![Found::Method(Candidate::plain(self.built_in_method(class, name)))]);
         }
+        if name == "getClass" && ty.unboxed().is_some() {
+            return self.definitions(Type::ANY_REF, name);
+        }
         if let Type::Module(module) = ty {
             let methods = self.library_methods(module, true, name)?;
             return Ok(methods.into_iter().map(|(method, _)| Found::Method(Candidate::plain(method))).collect());
