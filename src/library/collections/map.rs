@@ -217,7 +217,7 @@ pub fn alias(cx: &Context, keyed: Keyed) -> Value {
 }
 
 pub fn key_set(cx: &Context, map: &Keyed, face: Face) -> Value {
-    alias(cx, map.seen_as(Role::Keys, face))
+    alias(cx, map.seen_as(Role::Keys, face).with_default(map.default.clone()))
 }
 
 fn keys(cx: &Context, map: &Keyed) -> Value {

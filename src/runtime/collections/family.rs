@@ -243,7 +243,10 @@ pub fn rebuild_general(cx: &mut Context, like: &Value, elements: Vec<Value>) -> 
 /// A map's default survives every method that keeps its type.
 #[inline]
 pub fn with_default_of(original: &Value, built: Value) -> Value {
-    match (original.as_native::<Keyed>().and_then(|map| map.default.clone()), built.as_native::<Keyed>()) {
+    match (
+        original.as_native::<Keyed>().filter(|map| map.role == Role::Map).and_then(|map| map.default.clone()),
+        built.as_native::<Keyed>(),
+    ) {
         (Some(default), Some(map)) => map.with_default(Some(default)).into(),
         _ => built,
     }

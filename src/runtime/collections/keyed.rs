@@ -58,7 +58,8 @@ pub struct Keyed {
     pub role: Role,
     pub face: Face,
     pub changes: Changes,
-    /// The function that `apply` calls for a missing key.
+    /// The function that `apply` calls for a missing key. The keys of such a map keep it too, since they are of another
+    /// kind than those of a plain one.
     pub default: Option<Value>,
     pub(super) store: Store,
 }
@@ -146,13 +147,14 @@ impl Keyed {
 
     /// Whether it is the `keySet` of an immutable hashed map, which `+`, `-` and `filter` keep as one.
     pub fn is_of_hashed_keys(&self) -> bool {
-        self.role == Role::Keys && matches!(self.store, Store::Trie(..))
+        self.role == Role::Keys && matches!(self.store, Store::Trie(..)) && self.default.is_none()
     }
 
     /// Whether `toMap` or `toSet` gives it as it is.
     pub(super) fn is_own_immutable(&self, wanted: Role) -> bool {
         let is_unsorted = matches!(self.store, Store::Few(_) | Store::Trie(..) | Store::Listed(..));
-        let is_plain = self.face == Face::Scala && self.default.is_none() && !self.is_empty();
+        let is_plain =
+            self.face == Face::Scala && (self.default.is_none() || self.role == Role::Keys) && !self.is_empty();
         is_unsorted && is_plain && (self.role == Role::Map) == (wanted == Role::Map)
     }
 
@@ -288,7 +290,7 @@ impl Keyed {
     /// One that can be changed without changing this one. It costs O(1) unless this is a mutable hash table.
     pub fn duplicate(&self, cx: &mut Context) -> Result<Keyed> {
         let store = match &self.store {
-            Store::Trie(..) if self.role == Role::Keys => return Ok(self.clone()),
+            _ if self.is_of_hashed_keys() => return Ok(self.clone()),
             _ if self.role == Role::Keys => return self.rebuilt(cx),
             Store::Few(entries) => {
                 let mut roomy = Vec::with_capacity(FEW);
