@@ -156,6 +156,11 @@ impl Checker {
         let (conversion, converted) = match bound {
             Type::Module(module) => return Ok(module.child(name).map(Member::Module)),
             Type::BYTE | Type::SHORT | Type::CHAR => ("toInt", Type::INT),
+            _ if name != "lazyZip"
+                && let Some(&[a, b, _]) = self.library_args(bound, "LazyZip2") =>
+            {
+                ("asIterable", self.library_type("Iterable", &[Type::tuple(&[a, b])])?)
+            }
             _ => match self.library_args(bound, "Option") {
                 Some(args) if name != "apply" && name != "+" => ("asIterable", self.library_type("Iterable", args)?),
                 _ => return Ok(None),

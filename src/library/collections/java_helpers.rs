@@ -39,6 +39,13 @@ pub const ARRAYS: Members = table(
             "val a = Array(1, 2); java.util.Arrays.sort(a, Ordering.Int.reverse); a" => "Array(2, 1)";
         "def fill[A](a: Array[A], value: A): Unit = for (i <- a.indices) a(i) = value" => Scala,
             "Sets every element.", "val a = Array(1, 2); java.util.Arrays.fill(a, 0); a" => "Array(0, 0)";
+        "def fill[A](a: Array[A], from: Int, to: Int, value: A): Unit = {
+            if (from > to) throw new IllegalArgumentException(s\"fromIndex($from) > toIndex($to)\")
+            if (from < 0 || to > a.length)
+                throw new ArrayIndexOutOfBoundsException(\"Array index out of range: \" + (if (from < 0) from else to))
+            for (i <- from until to) a(i) = value
+        }" => Scala,
+            "Sets those in a range.", "val a = Array(1, 2); java.util.Arrays.fill(a, 1, 2, 0); a" => "Array(1, 0)";
         "def copyOf[A](original: Array[A], newLength: Int)(implicit tag: ClassTag[A]): Array[A]" => array::COPY_OF,
             "A copy that is cut or filled up to a length.", "java.util.Arrays.copyOf(Array(1, 2), 1)" => "Array(1)";
         "def copyOfRange[A](original: Array[A], from: Int, to: Int)(implicit tag: ClassTag[A]): Array[A] =

@@ -36,6 +36,7 @@ pub const BOTH: Members = table(
     members! {
         "private def pairs: Iterator[(A, B)]" =>
             rust!(|cx, this: Pair| Family::Iterator.staged(cx, this.0, stages::zip, this.1)?);
+        "private def asIterable: collection.View[(A, B)] = LazyList.from(pairs).view" => Scala;
         "private def like[R](results: Iterator[R]): CC[R]" =>
             rust!(|cx, this: Pair, results: &Value| general(this.0).convert(cx, results)?);
         "def map[R](f: (A, B) => R): CC[R]" =>
