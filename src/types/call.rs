@@ -188,6 +188,9 @@ impl Checker {
             let value = match callee {
                 Callee::Value(value) => value,
                 Callee::Variable(id, receiver, span) => self.read(id, receiver, span)?,
+                Callee::Methods(call) if call.name == "+" && self.is_joined_to_text(&call, &mut lists)? => {
+                    self.operator(call.receiver.unwrap_or(Typed::UNIT), call.name, call.span, &mut lists)?
+                }
                 Callee::Methods(call) => {
                     let call = self.with_decided_receiver(call, &mut lists)?;
                     self.call(call, &mut lists, span, expected, false)?

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::adapt::View;
-use super::arguments::Args;
+use super::arguments::{ArgValue, Args};
 use super::call::{Call, Callee};
 use super::members::{Candidate, Found};
 use super::ty::Type;
@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Expr, Local, Op, Unary};
 use crate::runtime::{Kind, SAME_IF_KNOWN};
 use crate::source::Span;
+use crate::syntax::ast::{ExprKind, Literal};
 
 /// Those that are words.
 pub const NAMED: [&str; 11] = [
@@ -135,6 +136,44 @@ impl Checker {
             }
             _ => self.arithmetic(left, name, right, arg.span, whole),
         }
+    }
+
+    /// Whether `+` is given a string that the receiver's own `+` cannot take, as in `counts + " in all"`. Only an
+    /// argument whose type does not depend on what is expected of it can be looked at this early.
+    pub(super) fn is_joined_to_text(&mut self, call: &Call, lists: &mut VecDeque<Args>) -> Outcome<bool> {
+        let (Some(receiver), Some([arg])) = (&call.receiver, lists.front_mut().map(|args| &mut args.args[..])) else {
+            return Ok(false);
+        };
+        let (ArgValue::Written(expr), string) = (&arg.value, self.string()?) else { return Ok(false) };
+        let expr = *expr;
+        let ty = match &expr.kind {
+            _ if receiver.ty.args().first() == Some(&Type::Undecided) => None,
+            ExprKind::Literal(Literal::String(_)) | ExprKind::Interpolation(_) => Some(string),
+            ExprKind::Name(_) | ExprKind::Select { .. } => {
+                let callee = self.callee(expr)?;
+                let ty = match &callee {
+                    Callee::Value(value) => Some(value.ty),
+                    Callee::Variable(id, ..) => Some(self.variable_type(*id)?),
+                    Callee::Methods(call) => call.candidates.first().and_then(|it| self.known_result(it.method)),
+                    Callee::Operator(..) => None,
+                };
+                arg.value = ArgValue::Method(Box::new(callee));
+                ty
+            }
+            _ => None,
+        };
+        if ty != Some(string) {
+            return Ok(false);
+        }
+        for candidate in &call.candidates {
+            let instance = self.instantiate(*candidate, call)?;
+            let Some(param) = instance.signature.params().next() else { continue };
+            let formal = self.formal(&instance, param.ty);
+            if self.conforms(string, formal) || self.view(string, formal).is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// `==` or `!=`. `is_boxed` says that the left side was Java's box of its primitive.
