@@ -11,7 +11,7 @@ use super::rdd::Lineage;
 use super::store::{Chunk, Tape};
 use super::{CLASSIFIED, Dependency, Engine, Job, Operation, Partition, PassThrough, Rdd, Recipe, files};
 use crate::events::{Event, RddId, StorageLevel};
-use crate::runtime::exception::IO;
+use crate::runtime::exception::{ASSERTION, IO};
 use crate::runtime::pipeline::{Drain, Pipeline};
 use crate::runtime::random::fresh_seed;
 use crate::runtime::{Context, Result, Rows, Site, Value};
@@ -53,7 +53,7 @@ impl Rdd {
     }
 
     /// Whether `checkpoint` or `localCheckpoint` was ever called on it.
-    pub fn is_marked(&self) -> bool {
+    fn is_marked(&self) -> bool {
         !matches!(*self.checkpoint.lock(), Checkpoint::None)
     }
 
@@ -149,6 +149,11 @@ impl Engine {
     }
 
     fn fill_cache(&self, cx: &mut Context, job: Job, rdd: &Rdd) -> Result<Missing> {
+        if !rdd.level().disk {
+            let level = "Storage level StorageLevel(1 replicas)";
+            let problem = format!("assumption failed: {level} is not appropriate for local checkpointing");
+            return Err(ASSERTION.throw(cx, problem));
+        }
         let partitions = rdd.partitions(cx)?;
         let missing: Vec<usize> = (0..partitions).filter(|partition| !rdd.is_cached(*partition)).collect();
         if !missing.is_empty() {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Engine, accumulator, broadcast};
 use crate::events::AccumulatorId;
-use crate::runtime::exception::{EXCEPTION, SPARK};
+use crate::runtime::exception::{EXCEPTION, RETURN_IN_CLOSURE, SPARK};
 use crate::runtime::{Context, Instance, Packer, Parcel, Result, Shipping, Thrown, Value};
 
 struct SharedVariables<'a> {
@@ -54,7 +54,9 @@ pub fn check(cx: &mut Context, engine: &Engine, functions: &[Value]) -> Result<R
         Ok(Reach { accumulators, bystanders })
     });
     checked.map_err(|thrown| match thrown {
-        Thrown::Exception(cause) if cause.is_instance_of(EXCEPTION.class()) => {
+        Thrown::Exception(cause)
+            if cause.is_instance_of(EXCEPTION.class()) && !cause.is_instance_of(RETURN_IN_CLOSURE.class()) =>
+        {
             SPARK.throw_caused(cx, "Task not serializable", *cause)
         }
         other => other,

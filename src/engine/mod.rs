@@ -47,6 +47,9 @@ use crate::source::{Sources, Span};
 /// A `SparkException` that has an error condition. From a task, it reaches the driver as it is, without "Job aborted".
 pub static CLASSIFIED: Exception = Exception::new("org.apache.spark.SparkException", &SPARK);
 
+/// How the message of a failed job begins.
+const ABORTED: &str = "Job aborted due to stage failure: ";
+
 pub static SPARK_UNSUPPORTED: Exception =
     Exception::new("org.apache.spark.SparkUnsupportedOperationException", &UNSUPPORTED);
 
@@ -131,8 +134,10 @@ impl Engine {
     pub fn of(cx: &Context) -> Result<Arc<Engine>> {
         let engine = cx.shared().host::<Arc<Engine>>().filter(|_| cx.task.is_none());
         engine.cloned().ok_or_else(|| {
-            let advice = "Only the driver can transform an RDD or run an action, so neither can be done inside another";
-            CLASSIFIED.throw(cx, format!("This RDD lacks a SparkContext. {advice}."))
+            let advice =
+                "(1) An RDD is transformed, or an action is run, inside another, though only the driver can do either";
+            CLASSIFIED
+                .throw(cx, format!("This RDD lacks a SparkContext. It could happen in the following cases:\n{advice}."))
         })
     }
 

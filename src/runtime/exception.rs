@@ -32,6 +32,9 @@ const PLACE: usize = 2;
 pub const RETURN_KEY: usize = 3;
 pub const RETURN_VALUE: usize = 4;
 
+/// The variable that holds the key, which a lambda with a `return` therefore captures.
+pub const RETURN_VARIABLE: &str = "return";
+
 /// A built-in exception class. Declare more as statics where they are thrown.
 pub struct Exception {
     name: &'static str,
@@ -182,6 +185,7 @@ exceptions! {
     NOT_SERIALIZABLE = "java.io.NotSerializableException": IO;
     PARSE = "java.text.ParseException": EXCEPTION;
     SPARK = "org.apache.spark.SparkException": EXCEPTION;
+    RETURN_IN_CLOSURE = "org.apache.spark.util.ReturnStatementInClosureException": SPARK;
     RUNTIME = "java.lang.RuntimeException": EXCEPTION;
     ARITHMETIC = "java.lang.ArithmeticException": RUNTIME;
     CLASS_CAST = "java.lang.ClassCastException": RUNTIME;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use hashbrown::{HashMap, HashSet};
 
 use super::column::PREFETCHED;
-use super::exception::NOT_SERIALIZABLE;
+use super::exception::{NOT_SERIALIZABLE, RETURN_IN_CLOSURE, RETURN_VARIABLE};
 use super::glance::{Glance, flat_copy, glance, is_constant, is_private};
 use super::{Class, Context, Function, Global, Result, Rows, Shipping, Value, View};
 
@@ -264,6 +264,9 @@ impl Survey<'_> {
         }
         let (mut changes, parts) = match value.view() {
             View::Instance(instance) => {
+                if self.packer.is_some() && returns_from_outside(instance.class()) {
+                    return Err(RETURN_IN_CLOSURE.throw(cx, "Return statements aren't allowed in Spark closures"));
+                }
                 self.class(instance.class());
                 let mut changes = false;
                 for (field, part) in instance.class().fields().iter().zip(instance.fields()) {
@@ -287,6 +290,11 @@ impl Survey<'_> {
         let path: Vec<&str> = self.path.iter().copied().filter(|name| !name.is_empty()).collect();
         if path.is_empty() { class } else { format!("{class}, held by `{}`", path.join(".")) }
     }
+}
+
+/// Whether it is a lambda with a `return` from the method around it.
+fn returns_from_outside(class: &Class) -> bool {
+    class.code.is_some() && class.fields().iter().any(|field| field.name == RETURN_VARIABLE)
 }
 
 struct Copier<'a> {

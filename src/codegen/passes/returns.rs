@@ -7,6 +7,7 @@ use super::{op, take};
 use crate::codegen::helpers::{FRESH_KEY, LEAVE};
 use crate::ir::{Body, Expr, Label, Local, Op};
 use crate::runtime::Kind;
+use crate::runtime::exception::RETURN_VARIABLE;
 
 /// Before lambdas are expanded: changes those that pass a `try`, or a call that may have one.
 pub fn throw_catchable(expr: &mut Expr) {
@@ -48,7 +49,7 @@ impl Returns {
         let throws = |own: &Depth| own.lambdas < depth.lambdas && (self.all || own.catchers < depth.catchers);
         match expr {
             Expr::Break(label, value) if self.labels.get(label).is_some_and(throws) => {
-                let key = *self.keys.entry(*label).or_insert_with(|| Local::new("return", Kind::Long, false));
+                let key = *self.keys.entry(*label).or_insert_with(|| Local::new(RETURN_VARIABLE, Kind::Long, false));
                 *expr = op(Op::Rust(LEAVE), [Expr::Local(key), take(value)]);
             }
             Expr::Label(label, _) if let Some(key) = self.keys.remove(label) => {

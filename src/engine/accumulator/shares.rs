@@ -150,6 +150,11 @@ impl Copies {
     pub fn finish(&self, cx: &mut Context) -> Result<Vec<(Update, Value)>> {
         std::mem::take(&mut *self.0.lock()).into_iter().map(|copy| copy.finish(cx)).collect()
     }
+
+    /// They go back to the driver with the task's result.
+    pub fn check_serializable(&self, cx: &mut Context) -> Result<()> {
+        self.0.lock().iter().try_for_each(|copy| copy.accumulator.check_serializable(cx))
+    }
 }
 
 /// Counts an add to a task's numeric copy under the running pass. Gives false for any other accumulator.

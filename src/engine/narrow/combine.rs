@@ -31,7 +31,9 @@ impl Operation for Gathered {
         let inputs = self.inputs(partition.parents, partition.index).into_iter();
         let mut inputs = inputs.map(|(parent, index)| (partition.parents[parent].clone(), index)).collect::<Vec<_>>();
         if let [(parent, index)] = &inputs[..] {
-            return parent.iterate(cx, *index);
+            let records = parent.iterate(cx, *index)?;
+            let joins = matches!(self.layout, Layout::Aligned | Layout::Coalesced(_));
+            return Ok(if joins { records.of_unknown_size() } else { records });
         }
         inputs.reverse();
         let next = move |cx: &mut Context| inputs.pop().map(|(parent, index)| parent.iterate(cx, index)).transpose();

@@ -10,8 +10,9 @@ use crate::engine::random::XorShift;
 use crate::engine::sampling::Sampler;
 use crate::engine::{Partition, Rdd, Recipe};
 use crate::runtime::collections::array_seq;
+use crate::runtime::exception::{Exception, ILLEGAL_ARGUMENT};
 use crate::runtime::kernel::Operator;
-use crate::runtime::pipeline::Pipeline;
+use crate::runtime::pipeline::{Input, Pipeline};
 use crate::runtime::random::{Bits, JavaRandom};
 use crate::runtime::{Context, Result, Site, Value};
 
@@ -27,6 +28,10 @@ pub fn sample(
 ) -> Result<Arc<Rdd>> {
     let seeds = OnceLock::<Vec<i64>>::new();
     let recipe = each_partition(parent, move |cx, partition| {
+        if with_replacement && fraction == 0.0 {
+            // Spark opens the partition, and reads nothing of it.
+            return partition.input(cx).map(|_| Pipeline::new(Input::Rows(Vec::new())));
+        }
         let seeds = seeds.get_or_init(|| {
             let mut random = JavaRandom::new(seed);
             (0..partition.parents[0].known_partitions()).map(|_| random.next_long()).collect()
@@ -79,6 +84,10 @@ fn repeated(record: &Value, copies: u32) -> Value {
     }
 }
 
+/// Spark draws with replacement from a Poisson distribution, whose mean cannot be 0.
+static NOT_POSITIVE: Exception =
+    Exception::new("org.apache.commons.math3.exception.NotStrictlyPositiveException", &ILLEGAL_ARGUMENT);
+
 struct Strata {
     fractions: Value,
     seed: i64,
@@ -93,7 +102,7 @@ impl Strata {
         let fraction: f64 = strata.fractions.apply(cx, [key])?.get(cx)?;
         let copies = match &mut strata.uniform {
             Some(uniform) => (uniform.next_double() < fraction).into(),
-            None if fraction <= 0.0 => 0,
+            None if fraction <= 0.0 => return Err(NOT_POSITIVE.throw(cx, "mean (0)")),
             None => strata
                 .poissons
                 .entry(fraction.to_bits())

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use super::{create, pass_through};
 use crate::engine::files::{self, InputFile, Lines, Split};
 use crate::engine::slicing::slice;
-use crate::engine::{Engine, Operation, Partition, Rdd, Recipe};
+use crate::engine::{ABORTED, CLASSIFIED, Engine, Operation, Partition, Rdd, Recipe, Task};
 use crate::runtime::collections::Range;
 use crate::runtime::exception::{Exception, ILLEGAL_ARGUMENT};
 use crate::runtime::pipeline::{Input, Pipeline};
-use crate::runtime::{Context, Kind, Pull, Result, Rows, Site, Value, pull_fn};
+use crate::runtime::{Context, Kind, Pull, Result, Rows, Site, Thrown, Value, pull_fn};
 
 const PARALLEL_COLLECTION: &str = "ParallelCollectionRDD";
 
@@ -42,7 +42,8 @@ impl Operation for Collection {
             }
             Content::Rows { slices, shared: true } => Input::Rows(vec![slices[partition.index].clone()]),
             Content::Rows { slices, .. } => {
-                Input::Rows(vec![Arc::new(Rows::clone(&slices[partition.index]).sent(cx)?)])
+                let own = Rows::clone(&slices[partition.index]).sent(cx);
+                Input::Rows(vec![Arc::new(own.map_err(|thrown| unsendable(cx, thrown))?)])
             }
         }))
     }
@@ -65,6 +66,16 @@ impl Operation for Collection {
 
     fn prepare(&self, cx: &mut Context, _: &[Arc<Rdd>]) -> Result<()> {
         if self.slices > 0 { Ok(()) } else { Err(ILLEGAL_ARGUMENT.throw(cx, "Positive number of partitions required")) }
+    }
+}
+
+/// The records are part of their task, so Spark fails before that starts.
+fn unsendable(cx: &mut Context, thrown: Thrown) -> Thrown {
+    let (Thrown::Exception(cause), Some(task)) = (&thrown, Task::current(cx)) else { return thrown };
+    let failure = format!("Failed to serialize task {}, not attempting to retry it.", task.id);
+    match cause.to_text(cx) {
+        Ok(cause) => CLASSIFIED.throw(cx, format!("{ABORTED}{failure} Exception during serialization: {cause}")),
+        Err(thrown) => thrown,
     }
 }
 

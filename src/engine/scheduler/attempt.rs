@@ -184,7 +184,7 @@ impl<'a> Shipment<'a> {
             let called = function.apply(cx, [&argument]);
             result = result.and_then(|result| called.map(|_| result));
         }
-        result
+        result.and_then(|result| task.accumulators.check_serializable(cx).map(|()| result))
     }
 
     fn report(&self, cx: &mut Context, task: &Task, outcome: TaskOutcome) -> Result<Attempt> {

@@ -14,7 +14,7 @@ use super::turns::Turns;
 use super::{Work, graph};
 use crate::engine::cache::Block;
 use crate::engine::faults::{Fault, MergeOrder};
-use crate::engine::{CLASSIFIED, Engine, Rdd};
+use crate::engine::{ABORTED, CLASSIFIED, Engine, Rdd};
 use crate::events::{AccumulatorId, Event, JobId, RddId, StageId, TaskOutcome};
 use crate::runtime::exception::{NOT_SERIALIZABLE, OUT_OF_MEMORY, SPARK, VIRTUAL_MACHINE};
 use crate::runtime::{Context, Result, STACK_SIZE, Stream, Thrown, Value};
@@ -266,12 +266,20 @@ impl<T> Committer<'_, T> {
         }
         let stage = format!("in stage {}.{}", self.shipment.stage.id, self.shipment.stage.attempt);
         let task = format!("task {index}.{} {stage} (TID {})", attempts.max(1) - 1, self.shipment.first_id + index);
-        aborted(cx, thrown, |unsendable, cause| match unsendable {
-            true => format!("{task} had a not serializable result: {cause}"),
-            false => format!(
+        if let Thrown::Exception(cause) = &thrown
+            && cause.is_instance_of(NOT_SERIALIZABLE.class())
+        {
+            // Spark gives this failure no cause.
+            return match cause.invoke(cx, "getMessage", []).and_then(|class| class.to_text(cx)) {
+                Ok(class) => SPARK.throw(cx, format!("{ABORTED}{task} had a not serializable result: {class}")),
+                Err(thrown) => thrown,
+            };
+        }
+        aborted(cx, thrown, |_, cause| {
+            format!(
                 "Task {index} {stage} failed {attempts} times, most recent failure: \
                  Lost {task} (localhost executor driver): {cause}"
-            ),
+            )
         })
     }
 }
@@ -282,7 +290,7 @@ fn aborted(cx: &mut Context, thrown: Thrown, reason: impl FnOnce(bool, &str) -> 
     match cause.to_text(cx) {
         Ok(text) => {
             let reason = reason(cause.is_instance_of(NOT_SERIALIZABLE.class()), &text);
-            SPARK.throw_caused(cx, format!("Job aborted due to stage failure: {reason}"), *cause)
+            SPARK.throw_caused(cx, format!("{ABORTED}{reason}"), *cause)
         }
         Err(thrown) => thrown,
     }

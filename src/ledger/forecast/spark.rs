@@ -296,7 +296,7 @@ impl<'a> Forecast<'a> {
 
     /// `zipWithIndex` counts all partitions but the last, on the nearest ancestor that can have another number of records.
     fn count_for_index(&mut self, mut rdd: NodeId, call: Call<'a>) {
-        while let node @ Node { cache: Cache::Off, marked: None, opaque: false, .. } = &self.sketch.nodes[rdd]
+        while let node @ Node { cache: Cache::Off, checkpointed: false, opaque: false, .. } = &self.sketch.nodes[rdd]
             && is_among("map keyBy keys values", &node.method)
             && let [Edge { node: parent, .. }] = node.parents[..]
         {

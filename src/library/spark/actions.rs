@@ -11,13 +11,16 @@ use crate::engine::narrow;
 use crate::engine::{Engine, Job, Rdd, SPARK_UNSUPPORTED};
 use crate::library::Body::Scala;
 use crate::library::Members;
-use crate::runtime::exception::SPARK;
+use crate::runtime::exception::{Exception, SPARK};
 use crate::runtime::pipeline::Drain;
 use crate::runtime::{Context, Iter, Result, Rows, Thrown, Value, pull_fn, weight_of};
 use crate::{members, rust};
 
 /// By how much `take` may widen its search in one round.
 const SCALE_UP: usize = 4;
+
+/// Merging the results of tasks has failed.
+static DRIVER_EXECUTION: Exception = Exception::new("org.apache.spark.SparkDriverExecutionException", &SPARK);
 
 pub const MEMBERS: Members = Members {
     of: "RDD[T]",
@@ -104,7 +107,7 @@ pub const MEMBERS: Members = Members {
         "private def present(result: Option[T]): T" =>
             rust!(|cx, _: &Value, result: Option<Value>| result.ok_or_else(|| empty(cx))?);
         "private def canChange(zero: Any): Boolean" => rust!(|cx, _: &Value, zero: &Value| zero.is_mutable(cx)?);
-        "private def copied[U](zero: U): U" => rust!(|cx, _: &Value, zero: &Value| zero.copy_if_mutable(cx)?);
+        "private def copied[U](zero: U): U" => rust!(|cx, _: &Value, zero: &Value| zero.sent(cx)?);
     },
     lacking: "collectAsync countApprox countAsync countByValueApprox foreachAsync \
               foreachPartitionAsync saveAsObjectFile takeAsync",
@@ -202,13 +205,14 @@ fn aggregate(
     between: &Value,
 ) -> Result<Option<Value>> {
     let job = Job::new(cx.site(), rdd).functions([within].into_iter().chain(zero).cloned());
-    let mut total = zero.map(|zero| zero.copy_if_mutable(cx)).transpose()?;
+    let mut total = zero.map(|zero| zero.sent(cx)).transpose()?;
     let parts = Engine::of(cx)?.run_job(cx, job, |cx, _, records, functions| {
         records.fold(cx, functions.get(1).cloned(), &functions[0])?.map(|result| result.sent(cx)).transpose()
     })?;
+    let on_driver = |cx: &Context, thrown| wrapped(cx, &DRIVER_EXECUTION, thrown, "Execution error".into());
     for part in parts.into_iter().flatten() {
         total = Some(match total {
-            Some(total) => between.apply(cx, [&total, &part])?,
+            Some(total) => between.apply(cx, [&total, &part]).map_err(|thrown| on_driver(cx, thrown))?,
             None => part,
         });
     }
@@ -222,15 +226,15 @@ fn save(cx: &mut Context, rdd: &Arc<Rdd>, path: &str) -> Result<()> {
     let job = Job::new(site, &lines);
     let written = Engine::of(cx)?.run_job(cx, job, |cx, partition, records, _| {
         let problem = || format!("[TASK_WRITE_FAILED] Task failed while writing rows to {path}. SQLSTATE: 58030");
-        output.write_part(cx, partition, records).map_err(|thrown| wrapped(cx, thrown, problem()))
+        output.write_part(cx, partition, records).map_err(|thrown| wrapped(cx, &SPARK, thrown, problem()))
     });
-    written.map_err(|thrown| wrapped(cx, thrown, "Job aborted.".into()))?;
+    written.map_err(|thrown| wrapped(cx, &SPARK, thrown, "Job aborted.".into()))?;
     output.commit(cx)
 }
 
-fn wrapped(cx: &Context, thrown: Thrown, message: String) -> Thrown {
+fn wrapped(cx: &Context, class: &Exception, thrown: Thrown, message: String) -> Thrown {
     match thrown {
-        Thrown::Exception(cause) => SPARK.throw_caused(cx, message, Value::clone(&cause)),
+        Thrown::Exception(cause) => class.throw_caused(cx, message, Value::clone(&cause)),
         other => other,
     }
 }

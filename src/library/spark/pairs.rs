@@ -120,12 +120,16 @@ pub const MEMBERS: Members = Members {
             "The pairs as a map on the driver, with the last value of each key.",
             of_pairs!(r#"collectAsMap()("a")"#) => "3";
         r#"def reduceByKeyLocally(func: (V, V) => V): collection.Map[K, V] = {
-              def add(all: java.util.HashMap[K, V], p: (K, V)) = { all.merge(p._1, p._2, func); all }
-              val all = folded[java.util.HashMap[K, V]](new java.util.HashMap[K, V], (all, p) => add(all, p))
-                .reduce((a, b) => { b.asScala.foreach(p => add(a, p)); a }).asScala
-            if (all.headOption.exists(p => p._1.isInstanceOf[Array[_]]))
-                throw new SparkException("reduceByKeyLocally() does not support array keys")
+          def add(all: java.util.HashMap[K, V], p: (K, V)) = {
+            val old = all.get(p._1)
+            all.put(p._1, if (old == null) p._2 else func(old, p._2))
             all
+          }
+          val all = folded[java.util.HashMap[K, V]](new java.util.HashMap[K, V], (all, p) => add(all, p))
+            .reduce((a, b) => { b.asScala.foreach(p => add(a, p)); a }).asScala
+          if (all.headOption.exists(p => p._1.isInstanceOf[Array[_]]))
+            throw new SparkException("reduceByKeyLocally() does not support array keys")
+          all
         }"# => Scala,
             "`reduceByKey` without a shuffle, into a map on the driver.",
             of_pairs!(r#"reduceByKeyLocally(_ + _)("a")"#) => "4";

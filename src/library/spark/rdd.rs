@@ -77,6 +77,11 @@ impl Native for Partition {
         }
     }
 
+    fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
+        let same = |other: &Partition| Arc::ptr_eq(&self.rdd, &other.rdd) && self.index == other.index;
+        Ok(other.as_native().is_some_and(same))
+    }
+
     fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
         let first = if self.rdd.class == "ParallelCollectionRDD" { 41 * (41 + self.rdd.id as i32) } else { 0 };
         Ok(Some(first + self.index))

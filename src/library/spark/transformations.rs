@@ -59,7 +59,7 @@ pub const MEMBERS: Members = Members {
         "def keyBy[K](f: T => K): RDD[(K, T)] = map(x => (f(x), x))" => Scala,
             "Pairs each record with a key.", of_six!("keyBy(_ % 2).first()") => "(1,1)";
         "def distinct(numPartitions: Int): RDD[T] =
-              if (partitioner.isDefined && numPartitions == getNumPartitions) mapPartitions(it => it.distinct, true)
+              if (partitioner.isDefined && numPartitions == getNumPartitions) mapPartitions(it => it.distinct.toList.iterator, true)
               else marked.reduceByKey((a, _) => a, numPartitions).keys" => Scala,
             "The records without repeats, in this many partitions.", of_six!("map(_ / 3).distinct(1).count()") => "3";
         "def distinct(): RDD[T] = distinct(getNumPartitions)" => Scala,

@@ -296,8 +296,9 @@ impl Table {
     #[inline(always)]
     fn find(&self, cx: &mut Context, order: Order, key: &Value, hash: i32) -> Result<Option<usize>> {
         for (index, theirs) in self.candidates(hash) {
-            // To Java, numbers of different types are never equal.
-            if key.equals(cx, theirs)? && (order != Order::Java || key.kind() == theirs.kind()) {
+            // To Java, numbers of different types are never equal, and NaN equals itself.
+            let is_equal = if order == Order::Java { key.java_equals(cx, theirs)? } else { key.equals(cx, theirs)? };
+            if is_equal {
                 return Ok(Some(index));
             }
         }

@@ -233,7 +233,7 @@ impl Native for Keyed {
 
     fn as_container(&self) -> Option<&dyn Container> {
         // The sorted ones hold an ordering too.
-        (!matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_))).then_some(self)
+        (!matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_)) && !self.is_of_hashed_keys()).then_some(self)
     }
 
     fn trace(&self, graph: &mut Graph) {
@@ -247,8 +247,13 @@ impl Native for Keyed {
             _ => Value::NULL,
         });
         parts.push(self.default.clone().unwrap_or_default());
-        let rebuild = |cx: &mut Context, like: &Value, parts| like.get::<&Keyed>(cx)?.blueprint().build(cx, parts);
-        Some(Structure { parts, mutable: self.is_mutable(), rebuild })
+        let rebuild = |cx: &mut Context, like: &Value, parts| {
+            let like: &Keyed = like.get(cx)?;
+            // Serialising the keys of a hashed map makes a set of them.
+            let role = if like.is_of_hashed_keys() { Role::Set } else { like.role };
+            Blueprint { role, ..like.blueprint() }.build(cx, parts)
+        };
+        Some(Structure { parts, mutable: self.is_mutable() || self.is_of_hashed_keys(), rebuild })
     }
 }
 
@@ -274,6 +279,9 @@ impl Native for LiveValues {
     }
 
     fn structure(&self) -> Option<Structure> {
+        if self.0.face == Face::Scala {
+            return Some(super::sequence::sent_as_list(self.0.values()));
+        }
         let rebuild = |cx: &mut Context, _: &Value, parts: Vec<Value>| {
             parts[0].get(cx).map(|map: &Keyed| LiveValues(map.clone()).into())
         };

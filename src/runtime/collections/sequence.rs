@@ -298,6 +298,11 @@ impl Sequence {
     }
 }
 
+/// The `values` of a map are a `List` once they have been serialised.
+pub(super) fn sent_as_list(parts: Vec<Value>) -> Structure {
+    Structure { parts, mutable: true, rebuild: |_, _, parts| Ok(SeqKind::List.of(parts)) }
+}
+
 impl Container for Sequence {
     fn all(&self, test: &mut dyn FnMut(&Value) -> bool) -> bool {
         self.runs().flatten().all(|element| element.identity().is_none() || test(element))
@@ -360,7 +365,7 @@ impl Native for Sequence {
     }
 
     fn as_container(&self) -> Option<&dyn Container> {
-        Some(self)
+        (self.kind != SeqKind::Values).then_some(self)
     }
 
     fn trace(&self, graph: &mut Graph) {
@@ -375,6 +380,9 @@ impl Native for Sequence {
     }
 
     fn structure(&self) -> Option<Structure> {
+        if self.kind == SeqKind::Values {
+            return Some(sent_as_list(self.to_vec()));
+        }
         let rebuild = |cx: &mut Context, like: &Value, parts| Ok(like.get::<&Sequence>(cx)?.kind.of(parts));
         Some(Structure { parts: self.to_vec(), mutable: false, rebuild })
     }

@@ -7,8 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::lazy::layered;
 use super::{Input, MIN_BATCHED, Pass, Pieces, Pipeline, Step};
+use crate::runtime::collections::stages::Peeking;
 use crate::runtime::kernel::Operator;
-use crate::runtime::{Context, Pull, Result, Rows, Shape, Thrown, Value, pull_fn};
+use crate::runtime::{Context, Pull, Result, Rows, Shape, Thrown, Value};
 
 const BATCH: usize = 1024;
 
@@ -46,23 +47,15 @@ impl Pipeline {
     }
 
     /// Pairs of the records at the same position. `unequal` is thrown when one side ends before the other.
-    pub fn zip(cx: &Context, sides: [Pipeline; 2], unequal: fn(&Context) -> Thrown) -> Pipeline {
-        let pair = move |cx: &mut Context, left: &mut dyn Pull, right: &mut dyn Pull| match (
-            left.next(cx)?,
-            right.next(cx)?,
-        ) {
-            (Some(left), Some(right)) => Ok(Some(Value::pair(left, right))),
-            (None, None) => Ok(None),
-            _ => Err(unequal(cx)),
-        };
+    pub fn zip(cx: &Context, sides: [Pipeline; 2], unequal: Unequal) -> Pipeline {
         if sides.iter().any(|side| side.input.len().is_none() || side.steps_ahead(cx) != Some(side.steps.len())) {
-            let [mut left, mut right] = sides.map(|side| side.read_ahead(cx));
-            return Pipeline::new(Input::Pull(pull_fn(move |cx| pair(cx, &mut *left, &mut *right))));
+            let [left, right] = sides.map(|side| Peeking::new(side.read_ahead(cx)));
+            return Pipeline::new(Input::Pull(Box::new(Zipped { left, right, unequal })));
         }
         let [mut left, mut right] = sides.map(|side| Ahead::new(side, 0));
         Pipeline::new(Input::Chain(Box::new(move |cx| {
             let pairs = match left.fill(cx)?.min(right.fill(cx)?) {
-                0 => pair(cx, &mut left, &mut right)?.map(|pair| Rows::from_values(&[pair])),
+                0 => next_pair(cx, &mut left, &mut right, unequal)?.map(|pair| Rows::from_values(&[pair])),
                 count => {
                     let parts = [&left, &right]
                         .map(|side| side.ready.column().part(side.unread.start..side.unread.start + count));
@@ -81,6 +74,33 @@ impl Pipeline {
         let suits = !matches!(self.input, Input::Pull(_) | Input::Chain(_));
         (suits && self.input.len().is_none_or(|len| len >= MIN_BATCHED))
             .then(|| self.steps.iter().take_while(is_pure).count())
+    }
+}
+
+type Unequal = fn(&Context) -> Thrown;
+
+struct Zipped {
+    left: Peeking,
+    right: Peeking,
+    unequal: Unequal,
+}
+
+impl Pull for Zipped {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+        next_pair(cx, &mut self.left, &mut self.right, self.unequal)
+    }
+
+    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
+        let more = self.left.has_next(cx)?;
+        if more == self.right.has_next(cx)? { Ok(Some(more)) } else { Err((self.unequal)(cx)) }
+    }
+}
+
+fn next_pair<P: Pull>(cx: &mut Context, left: &mut P, right: &mut P, unequal: Unequal) -> Result<Option<Value>> {
+    match (left.next(cx)?, right.next(cx)?) {
+        (Some(left), Some(right)) => Ok(Some(Value::pair(left, right))),
+        (None, None) => Ok(None),
+        _ => Err(unequal(cx)),
     }
 }
 

@@ -2,7 +2,8 @@
 //! steps at its end.
 
 use super::{Drain, Input, Pipeline};
-use crate::runtime::{Context, Pull, Result, Rows, pull_fn, pull_values};
+use crate::runtime::collections::stages::Peeking;
+use crate::runtime::{Context, Pull, Result, Rows, Value, pull_values};
 
 /// Starts the next pipeline, once the one before it has ended. Gives `None` from the end on.
 pub type Chain = Box<dyn FnMut(&mut Context) -> Result<Option<Pipeline>> + Send>;
@@ -48,15 +49,38 @@ pub(super) fn joined(mut pieces: Vec<Rows>) -> Rows {
     if pieces.len() == 1 { pieces.swap_remove(0) } else { Rows::concat(pieces.iter()) }
 }
 
-pub(super) fn pull(mut next: Chain) -> Box<dyn Pull> {
-    let mut current = pull_values([]);
-    pull_fn(move |cx| {
+pub(super) fn pull(links: Chain) -> Box<dyn Pull> {
+    Box::new(Linked { current: Peeking::new(pull_values([])), links })
+}
+
+struct Linked {
+    current: Peeking,
+    links: Chain,
+}
+
+impl Linked {
+    /// Gives whether there was another link.
+    fn advance(&mut self, cx: &mut Context) -> Result<bool> {
+        Ok((self.links)(cx)?.map(|link| self.current = Peeking::new(link.into_pull())).is_some())
+    }
+}
+
+impl Pull for Linked {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
         loop {
-            if let Some(record) = current.next(cx)? {
-                return Ok(Some(record));
+            let record = self.current.next(cx)?;
+            if record.is_some() || !self.advance(cx)? {
+                return Ok(record);
             }
-            let Some(link) = next(cx)? else { return Ok(None) };
-            current = link.into_pull();
         }
-    })
+    }
+
+    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
+        loop {
+            let more = self.current.has_next(cx)?;
+            if more || !self.advance(cx)? {
+                return Ok(Some(more));
+            }
+        }
+    }
 }

@@ -36,7 +36,8 @@ enum Partition {
 
 impl Pipeline {
     pub fn into_iterator(self) -> Value {
-        Iter::new(Box::new(Partition::Unread(self))).into()
+        let size = self.known_size();
+        Iter::of_size(Box::new(Partition::Unread(self)), size).into()
     }
 
     /// The elements of a partition's iterator, for a loop that calls these functions.

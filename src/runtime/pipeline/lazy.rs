@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Input, Pass, Pipeline, Step, chain};
+use crate::runtime::collections::stages::Peeking;
 use crate::runtime::kernel::Operator;
 use crate::runtime::{Context, Pull, Result, Rows, Value, pull_fn, pull_primitives};
 
@@ -89,7 +90,7 @@ pub(super) struct Lazy {
     /// A record that `hasNext` took from the source for a `map`, whose function has not run yet.
     peeked: Option<Value>,
     /// What is left of a `flatMap`'s last result, and for `flatMapValues` its key.
-    inner: Option<(Box<dyn Pull>, Option<Value>)>,
+    inner: Option<(Peeking, Option<Value>)>,
 }
 
 impl Lazy {
@@ -115,10 +116,24 @@ impl Lazy {
             Operator::Map => Some(result),
             Operator::Filter => result.get::<bool>(cx)?.then_some(record),
             Operator::FlatMap | Operator::FlatMapValues => {
-                self.inner = Some((result.iterate(cx)?, key));
+                self.inner = Some((Peeking::new(result.iterate(cx)?), key));
                 None
             }
         }))
+    }
+
+    /// Goes on to a result of a `flatMap` that has an element left, and gives whether there is one.
+    fn find_inner(&mut self, cx: &mut Context) -> Result<bool> {
+        loop {
+            if let Some((inner, _)) = &mut self.inner
+                && cx.in_pass(self.step.pass, |cx| inner.has_next(cx))?
+            {
+                return Ok(true);
+            }
+            if self.advance(cx)?.is_none() {
+                return Ok(false);
+            }
+        }
     }
 }
 
@@ -139,8 +154,10 @@ impl Pull for Lazy {
     }
 
     fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
-        if self.step.operator != Operator::Map {
-            return Ok(None);
+        match self.step.operator {
+            Operator::Map => {}
+            Operator::Filter => return Ok(None),
+            Operator::FlatMap | Operator::FlatMapValues => return self.find_inner(cx).map(Some),
         }
         if self.peeked.is_none() {
             if let Some(known) = self.source.has_next(cx)? {

@@ -15,10 +15,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 pub use chain::Chain;
 pub use fusion::{Handover, planned_step};
 
+use super::collections::stages::Peeking;
 use super::kernel::{Callee, Known, Operator, Plan, Run, Sink, Source};
 use super::table::Table;
 use super::value::tag;
-use super::{Column, Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_fn, pull_values};
+use super::{Column, Context, Kind, Layout, Pull, Result, Rows, Shape, Value, pull_values};
 
 /// Longer chains are rare, and slow to compile as one loop; their first steps run as iterators.
 const MAX_FUSED_STEPS: usize = 48;
@@ -116,22 +117,23 @@ impl Pipeline {
 
     /// Spark's way to count. It trusts an iterator that knows its size, and then runs none of the maps on it.
     pub fn size(self, cx: &mut Context) -> Result<u64> {
-        let only_maps = self.steps.iter().all(|step| step.operator == Operator::Map);
-        match &self.input {
-            Input::Pull(pull) if only_maps && let Some(size) = pull.known_size() => {
-                let sources = self.observers.iter().filter(|(steps_before, _)| *steps_before == 0);
-                sources.for_each(|(_, pass)| pass.report(size as u64, true));
-                Ok(size as u64)
-            }
-            _ => self.count(cx),
-        }
+        let Some(size) = self.known_size() else { return self.count(cx) };
+        let sources = self.observers.iter().filter(|(steps_before, _)| *steps_before == 0);
+        sources.for_each(|(_, pass)| pass.report(size as u64, true));
+        Ok(size as u64)
+    }
+
+    /// The `knownSize` of Spark's iterator. Only one that the program made has any, and only `map` keeps it.
+    fn known_size(&self) -> Option<usize> {
+        let Input::Pull(pull) = &self.input else { return None };
+        pull.known_size().filter(|_| self.steps.iter().all(|step| step.operator == Operator::Map))
     }
 
     /// For an operation of Spark's that has an iterator of its own, which does not know its size.
     pub fn of_unknown_size(self) -> Pipeline {
         match self.input {
-            Input::Pull(mut pull) if pull.known_size().is_some() => {
-                Pipeline { input: Input::Pull(pull_fn(move |cx| pull.next(cx))), ..self }
+            Input::Pull(pull) if pull.known_size().is_some() => {
+                Pipeline { input: Input::Pull(Box::new(Peeking::new(pull))), ..self }
             }
             _ => self,
         }

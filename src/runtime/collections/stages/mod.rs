@@ -14,7 +14,8 @@ use crate::runtime::kernel::Operator;
 use crate::runtime::partial::lifted;
 use crate::runtime::pipeline::planned_step;
 use crate::runtime::{Context, Iter, Result, Value, pull_values, pull_with};
-use sources::{Peeking, Source};
+pub use sources::Peeking;
+use sources::Source;
 
 type Pair<'a> = (&'a Value, &'a Value);
 

@@ -34,6 +34,17 @@ impl Peeking {
     }
 }
 
+/// It does not know its size.
+impl Pull for Peeking {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Value>> {
+        Peeking::next(self, cx)
+    }
+
+    fn has_next(&mut self, cx: &mut Context) -> Result<Option<bool>> {
+        Peeking::has_next(self, cx).map(Some)
+    }
+}
+
 impl Trace for Peeking {
     fn trace(&self, graph: &mut Graph) {
         self.source.trace(graph);
@@ -67,7 +78,7 @@ pub fn mapped<S: Trace + Send + 'static>(
         }
 
         fn trace(&self, graph: &mut Graph) {
-            self.source.trace(graph);
+            Trace::trace(&self.source, graph);
             self.held.trace(graph);
         }
     }
@@ -177,7 +188,7 @@ pub fn sliced(source: Source, skip: usize, most: usize) -> Source {
         }
 
         fn trace(&self, graph: &mut Graph) {
-            self.source.trace(graph);
+            Trace::trace(&self.source, graph);
         }
     }
     let size = source.known_size().map(|size| size.saturating_sub(skip).min(most));
