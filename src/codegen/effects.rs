@@ -27,7 +27,9 @@ fn is_pure_within(cx: &Context, function: &Value, reach: &mut usize) -> bool {
                 known(cx, function, flat, &operands[0]).is_some_and(|callee| is_pure_within(cx, &callee, reach))
             }
             Expr::Op(Op::Binary(..) | Op::Unary(..) | Op::Convert(..) | Op::Unbox(_) | Op::Same, ..) => true,
-            Expr::Op(Op::IsInstance(_) | Op::Make(_) | Op::Some | Op::IsSome | Op::SomeValue, ..) => true,
+            Expr::Op(Op::IsInstance(_) | Op::Make(_) | Op::Some | Op::IsSome | Op::IsDefined | Op::SomeValue, ..) => {
+                true
+            }
             Expr::Op(Op::TextLength | Op::CharAt, ..) => true,
             Expr::Op(..) => false,
             _ => true,

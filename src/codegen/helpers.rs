@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::{ptr, slice};
 
 use crate::runtime::collections::Gathering;
-use crate::runtime::exception::{ARITHMETIC, RETURN_KEY, RETURN_VALUE, class_cast, return_class};
+use crate::runtime::exception::{ARITHMETIC, NULL_POINTER, RETURN_KEY, RETURN_VALUE, class_cast, return_class};
 use crate::runtime::kernel::Run;
 use crate::runtime::strings::Text;
 use crate::runtime::value::{Raw, tag};
@@ -21,6 +21,7 @@ pub const EQUALS: RustFn = rust_fn!(|cx, a: &Value, b: &Value| a.equals(cx, b)?)
 pub const STOP: RustFn = RustFn::new(|cx, _| Err(cx.poll().err().unwrap_or(Thrown::Interrupted)));
 pub const THROW: RustFn = RustFn::new(|cx, args| Err(Thrown::exception(cx, args[0].clone())));
 pub const DIVIDE_BY_ZERO: RustFn = RustFn::new(|cx, _| Err(ARITHMETIC.throw(cx, "/ by zero")));
+pub const NULL_RECEIVER: RustFn = RustFn::new(|cx, _| Err(NULL_POINTER.throw(cx, Value::NULL)));
 pub const ARRAY_LENGTH: RustFn = rust_fn!(|cx, array: Array| array.len() as i32);
 pub const ARRAY_GET: RustFn =
     rust_fn!(|cx, array: Array, index: i32| array.get(index as usize).ok_or_else(|| array.out_of_bounds(cx, index))?);

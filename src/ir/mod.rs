@@ -80,6 +80,8 @@ pub enum Op {
     SetField(&'static Class, usize),
     Some,
     IsSome,
+    /// As `IsSome`, for a method of `Option`: it throws for null.
+    IsDefined,
     /// The content of an operand that is known to be a `Some`.
     SomeValue,
     /// Of the last operand.

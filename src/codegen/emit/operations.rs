@@ -97,6 +97,13 @@ impl<'a> Emitter<'a> {
             Op::SetField(class, index) => self.set_field(&all[0], class, index, &all[1]),
             Op::Some => self.some(all.swap_remove(0)),
             Op::IsSome => truth(self.is_some(&all[0])),
+            Op::IsDefined => {
+                if let Operand::Ref(option) = all[0] {
+                    let is_null = self.is(option.tag, tag::NULL.into());
+                    self.throw_if(is_null, helpers::NULL_RECEIVER);
+                }
+                truth(self.is_some(&all[0]))
+            }
             Op::SomeValue => self.some_value(&all[0]),
             Op::IsArray => truth(self.is_array(&all[all.len() - 1])),
             Op::ArrayLength => self.array_length(&all[0]),
