@@ -7,7 +7,7 @@ use super::ty::Type;
 use super::variables::setter_name;
 use super::{Checker, Fault, Outcome, Typed, fail};
 use crate::diagnostic::Diagnostic;
-use crate::ir::Expr;
+use crate::ir::{Expr, Local};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Ident};
 
@@ -66,6 +66,15 @@ impl Checker {
                 self.apply(method, [args].into(), span, Type::Unknown)
             }
         }
+    }
+
+    /// `receiver.name_=` for a `var`, which has no such method here.
+    pub(super) fn setter_function(&mut self, id: VariableId, mut receiver: Typed, span: Span) -> Outcome<Typed> {
+        let (ty, mut start) = (self.member_variable_type(id, receiver.ty)?, Vec::new());
+        receiver.keep(&mut start);
+        let value = Local::new("value", ty.kind(), false);
+        let store = self.store(id, Some(receiver.code), Expr::Local(value), span);
+        Ok(Typed::function(vec![value], &[ty], Typed::new(store, Type::UNIT)).after(start))
     }
 
     fn immutable(&self, callee: &Callee, span: Span) -> Fault {

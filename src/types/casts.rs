@@ -59,6 +59,9 @@ impl Checker {
         if ty.kind().is_primitive() {
             return Ok(Typed::op(Op::Unbox(ty.kind()), vec![value.code], ty, span));
         }
+        if value.ty == Type::NULL {
+            return self.zero_for_null(Typed::new(value.code, ty), span);
+        }
         // The library casts only what it knows, and to types that its callers decide.
         if self.in_library() || self.conforms(value.ty, ty) {
             return Ok(Typed::new(value.code, ty));

@@ -1,12 +1,13 @@
 //! Methods that Scala gives a class for what it extends. Those of case classes are the runtime's.
 
-use super::casts::{all_hold, any_holds};
+use super::casts::{all_hold, any_holds, is_null};
 use super::symbols::{ClassId, UserClass};
 use super::ty::Type;
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Expr, Local, Op};
-use crate::runtime::{Function, Kind};
+use crate::runtime::{Function, Kind, Site};
+use crate::source::Span;
 
 impl Checker {
     /// A function prints as `<function1>` and a collection as its elements, unless the program says otherwise.
@@ -74,6 +75,20 @@ impl Checker {
         let is_equal = any_holds(is_same.into_iter().chain([all_hold(tests)]).collect());
         self.add_derived(class, "equals", vec![this, other], is_equal);
         Ok(())
+    }
+
+    /// A value of a class that extends `AnyVal` is its field on the JVM, so one that was never set holds a zero.
+    pub(super) fn zero_for_null(&mut self, mut value: Typed, span: Span) -> Outcome<Typed> {
+        let Some(class) = value.ty.class().filter(|_| self.is_programs(value.ty)) else { return Ok(value) };
+        let [field] = self.user(class).params[..] else { return Ok(value) };
+        if !self.class_ancestors(class).contains(&Type::ANY_VAL) {
+            return Ok(value);
+        }
+        let zero = vec![Expr::constant(self.variable_type(field)?.kind().zero())];
+        let made = self.construct(class, self.user(class).constructors[0], None, zero, Site::new(span, "new"))?;
+        let mut start = Vec::new();
+        value.keep(&mut start);
+        Ok(Typed::new(Expr::branch(is_null(value.code.clone(), span), made, value.code), value.ty).after(start))
     }
 
     fn add_derived(&mut self, class: ClassId, name: &str, params: Vec<Local>, code: Expr) {

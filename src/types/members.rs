@@ -89,6 +89,12 @@ impl Checker {
                 let function = self.method_value(apply, span, Type::Unknown)?;
                 self.select(function, name, span)
             }
+            None if let Some(variable) = name.strip_suffix("_=")
+                && let Some(Member::Variable(id)) = self.find_member(receiver.ty, variable)?
+                && self[id].mutable =>
+            {
+                self.setter_function(id, receiver, span).map(Callee::Value)
+            }
             None => Err(self.unknown_member(receiver.ty, name, span)),
         }
     }

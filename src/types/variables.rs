@@ -289,7 +289,13 @@ impl Checker {
         }
         let has_kind = matches!(code, Expr::Local(local) if local.kind == ty.kind());
         let value = Typed::new(if has_kind { code } else { code.with_kind(ty.kind(), Site::new(span, name)) }, ty);
-        Ok(if may_be_null { value.perhaps_null() } else { value })
+        match (source, storage) {
+            _ if may_be_null => Ok(value.perhaps_null()),
+            (Source::Value(_), Storage::Field | Storage::Abstract | Storage::Global(_)) => {
+                self.zero_for_null(value, span)
+            }
+            _ => Ok(value),
+        }
     }
 
     /// A trait's generic variable gets its field in the class that mixes it in, with the type that it has there.

@@ -9,7 +9,7 @@ use crate::library::Runtime::Test;
 use crate::library::{ClassTag, Topic, Type, is};
 use crate::runtime::collections::elements;
 use crate::runtime::exception::{CONTROL, INTERRUPTED, REFUSAL, is_fatal};
-use crate::runtime::{Context, Instance, Native, Result, Shipping, Value};
+use crate::runtime::{Context, Graph, Instance, Native, Result, Shipping, Trace, Value};
 use crate::{members, rust};
 
 pub static TOPIC: Topic = Topic {
@@ -25,6 +25,9 @@ pub static TOPIC: Topic = Topic {
                 Catch::Classes(elements(cx, all)?.iter().map(|class| class.get::<&ClassName>(cx).cloned()).collect::<Result<_>>()?)
             }), "Catches those of these classes, apart from jumps and interruptions.",
                 "util.control.Exception.catching(classOf[ArithmeticException]).opt(1 / 0)" => "None";
+            "def catching[T](cases: PartialFunction[Throwable, T]): Catch[T]" => rust!(|cx, cases: Value| Catch::Cases(cases)),
+                "Likewise, those that have a case.",
+                "val all: PartialFunction[Throwable, Int] = { case _ => 0 }; util.control.Exception.catching(all).opt(1 / 0)" => "None";
         })
         .lacking(
             "allCatcher catchingPromiscuously failAsValue failing handling ignoring mkCatcher \
@@ -48,6 +51,7 @@ enum Catch {
     Everything,
     NonFatal,
     Classes(Vec<ClassName>),
+    Cases(Value),
 }
 
 impl Catch {
@@ -56,8 +60,11 @@ impl Catch {
         if [&CONTROL, &INTERRUPTED, &REFUSAL].iter().any(|it| exception.is_instance_of(it.class())) {
             return Ok(false);
         }
-        let Catch::Classes(classes) = self else {
-            return Ok(matches!(self, Catch::Everything) || !is_fatal(exception));
+        let classes = match self {
+            Catch::Everything => return Ok(true),
+            Catch::NonFatal => return Ok(!is_fatal(exception)),
+            Catch::Cases(cases) => return cases.invoke(cx, "isDefinedAt", [exception])?.get(cx),
+            Catch::Classes(classes) => classes,
         };
         for class in classes {
             let is_of_it = match &class.tag {
@@ -82,6 +89,7 @@ impl Native for Catch {
         let caught = match self {
             Catch::Everything => vec!["<everything>"],
             Catch::NonFatal => vec!["<non-fatal>"],
+            Catch::Cases(_) => Vec::new(),
             Catch::Classes(classes) => classes.iter().map(|class| class.name.as_str()).collect(),
         };
         Ok(Some(format!("Catch({})", caught.join(", "))))
@@ -89,5 +97,11 @@ impl Native for Catch {
 
     fn shipping(&self) -> Shipping {
         Shipping::Refused
+    }
+
+    fn trace(&self, graph: &mut Graph) {
+        if let Catch::Cases(cases) = self {
+            cases.trace(graph);
+        }
     }
 }

@@ -126,7 +126,8 @@ const OPTION: Members = table(
         "def toLeft[X](right: => X): Either[A, X] = if (isDefined) Left(content) else Right(right)" => Scala,
             "The value as a `Left`, or else a `Right`.", "Some(1).toLeft(0)" => "Left(1)";
     },
-);
+)
+.lacking("toJava toJavaPrimitive");
 
 const NESTED: Members = table(
     "Option[Option[A]]",

@@ -15,7 +15,7 @@ use crate::runtime::{Context, Result, Value};
 pub type Entry = (Value, Value);
 
 /// Up to this size, a plain map or set keeps the order of insertion.
-pub(super) const FEW: usize = 4;
+const FEW: usize = 4;
 
 const FIRST_BUCKETS: usize = 16;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::chains::{Chains, Order};
-use super::keyed::{FEW, Store};
+use super::keyed::Store;
 use super::mutable_sorted::MutableSorted;
 use super::sorted::Sorted;
 use super::walk::Walk;
@@ -59,7 +59,16 @@ impl Keyed {
         }
     }
 
+    /// Whether it is the `keySet` of a map, and arrives in a task as an ordinary set.
+    fn is_sent_as_set(&self) -> bool {
+        self.role == Role::Keys && self.face != Face::Java
+    }
+
+    /// That of what arrives when it is sent.
     pub fn blueprint(&self) -> Blueprint {
+        if self.is_sent_as_set() {
+            return Keyed::new(Role::Set, &self.derived_layout()).blueprint();
+        }
         let frame = match &self.store {
             Store::Few(_) => Frame::Few,
             Store::Trie(..) => Frame::Trie,
@@ -278,7 +287,7 @@ impl Native for Keyed {
     fn as_container(&self) -> Option<&dyn Container> {
         // The sorted ones hold an ordering too.
         let is_sorted = matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_));
-        (!is_sorted && !self.is_of_hashed_keys() && self.shipping() == Shipping::Copied).then_some(self)
+        (!is_sorted && !self.is_sent_as_set() && self.shipping() == Shipping::Copied).then_some(self)
     }
 
     fn trace(&self, graph: &mut Graph) {
@@ -291,18 +300,9 @@ impl Native for Keyed {
             Layout::Sorted(ordering) | Layout::MutableSorted(ordering) => ordering,
             _ => Value::NULL,
         });
-        parts.push(self.default.clone().unwrap_or_default());
-        let rebuild = |cx: &mut Context, like: &Value, parts| {
-            let like: &Keyed = like.get(cx)?;
-            // Serialising the keys of a hashed map makes a set of them.
-            let blueprint = match like.is_of_hashed_keys() {
-                true if like.len() <= FEW => Blueprint { role: Role::Set, frame: Frame::Few, ..like.blueprint() },
-                true => Blueprint { role: Role::Set, ..like.blueprint() },
-                false => like.blueprint(),
-            };
-            blueprint.build(cx, parts)
-        };
-        Some(Structure { parts, mutable: self.is_mutable() || self.is_of_hashed_keys(), rebuild })
+        parts.push(self.default.clone().filter(|_| !self.is_sent_as_set()).unwrap_or_default());
+        let rebuild = |cx: &mut Context, like: &Value, parts| like.get::<&Keyed>(cx)?.blueprint().build(cx, parts);
+        Some(Structure { parts, mutable: self.is_mutable() || self.is_sent_as_set(), rebuild })
     }
 }
 
