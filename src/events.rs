@@ -135,6 +135,8 @@ pub struct Site {
 #[derive(Clone, Debug, Default)]
 pub struct RddInfo {
     pub id: RddId,
+    /// The id that the program sees. A new context counts from 0 again.
+    pub number: usize,
     /// `MapPartitionsRDD`
     pub class: String,
     /// One call can make several RDDs, which then share a site.

@@ -120,7 +120,7 @@ fn candidates(cx: &mut Context, site: Site, pairs: &Arc<Rdd>, partitions: usize)
     let wanted = (SAMPLES_PER_PARTITION * partitions as f64).min(MAX_SAMPLES);
     let size = (3.0 * wanted / pairs.partitions(cx)? as f64).ceil() as usize;
     // Spark samples through RDDs of its own, and takes the seed from the id of the first.
-    let (shift, limit) = (engine.ids.rdds.take(2) as i32, engine.store.piece_limit());
+    let (shift, limit) = (engine.take_rdd_ids(&pairs.application, 2).1 as i32, engine.store.piece_limit());
     let sketches = engine.run_job(cx, Job::new(site, pairs).hidden(), |cx, partition, records, _| {
         let mut random = XorShift::new(scramble(partition as i32 ^ shift << 16).into());
         let (mut kept, mut count) = (Vec::new(), 0u64);
@@ -146,8 +146,8 @@ fn candidates(cx: &mut Context, site: Site, pairs: &Arc<Rdd>, partitions: usize)
         }
     }
     if !crowded.is_empty() {
-        engine.spend_ids(3);
-        let mut random = JavaRandom::new(scramble(-(pairs.id as i32) - 1).into());
+        engine.take_rdd_ids(&pairs.application, 3);
+        let mut random = JavaRandom::new(scramble(-(pairs.number as i32) - 1).into());
         let seeds: Vec<i64> = crowded.iter().map(|_| random.next_long()).collect();
         let job = Job::new(site, pairs).partitions(crowded.clone()).hidden();
         let samples = engine.run_job(cx, job, |cx, partition, records, _| {

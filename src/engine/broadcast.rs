@@ -51,7 +51,6 @@ pub fn require_valid(cx: &mut Context, broadcast: &Value) -> Result<()> {
 
 impl Engine {
     pub fn broadcast(&self, cx: &mut Context, value: &Value) -> Result<Value> {
-        self.require_running(cx)?;
         value.check_serializable(cx)?;
         let (broadcast, bytes) = (self.ids.broadcasts.take(1), value.weight() as u64);
         self.emit(Event::BroadcastCreated { broadcast, bytes });

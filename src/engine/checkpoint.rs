@@ -42,7 +42,9 @@ impl Directory {
         }
     }
 
-    pub fn remove_temporary(&self) {
+    /// Forgets the chosen one, and removes the temporary one.
+    pub fn reset(&self) {
+        self.chosen.lock().take();
         self.temporary.lock().take();
     }
 }
@@ -101,7 +103,7 @@ impl Engine {
     pub fn checkpoint(&self, cx: &Context, rdd: &Rdd) -> Result<()> {
         if !rdd.is_marked() {
             let directory = self.checkpoints.path().map_err(|error| IO.throw(cx, error.to_string()))?;
-            *rdd.checkpoint.lock() = Checkpoint::Marked(Some(directory.join(format!("rdd-{}", rdd.id))));
+            *rdd.checkpoint.lock() = Checkpoint::Marked(Some(directory.join(format!("rdd-{}", rdd.number))));
             self.emit(Event::CheckpointMarked { rdd: rdd.id, local: false });
         }
         Ok(())
@@ -161,7 +163,7 @@ impl Engine {
                 records.count(cx)
             })?;
         }
-        Ok(Missing { rdd: rdd.id, partitions })
+        Ok(Missing { rdd: rdd.number, partitions })
     }
 }
 

@@ -2,6 +2,7 @@
 //! and shared variables. It reports what it does as [events](crate::events), always on the driver's thread.
 
 pub mod accumulator;
+mod application;
 mod bounds;
 pub mod broadcast;
 mod cache;
@@ -28,12 +29,13 @@ pub mod wide;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
+pub use application::Application;
 pub use debug_string::size_text;
 pub use faults::MergeOrder;
 pub use partitioner::Partitioner;
@@ -42,7 +44,7 @@ pub use scheduler::{Job, Task};
 pub use settings::{Master, Settings, parse_bytes};
 
 use crate::events::{self, Event, RddId};
-use crate::runtime::exception::{Exception, ILLEGAL_STATE, SPARK, UNSUPPORTED};
+use crate::runtime::exception::{Exception, SPARK, UNSUPPORTED};
 use crate::runtime::{Context, Result, Shared, Site, Value};
 use crate::source::{Sources, Span};
 
@@ -59,12 +61,9 @@ pub type Listener = Box<dyn FnMut(&Event) + Send>;
 
 pub struct Engine {
     settings: Settings,
-    /// The one that the program named, if that counts.
-    proposed_master: OnceLock<Master>,
-    /// What the program has set through `spark.conf`. It changes nothing about how jobs run.
-    pub session_conf: Mutex<BTreeMap<String, String>>,
-    /// Those of `setLocalProperty`.
-    pub properties: Mutex<BTreeMap<String, Value>>,
+    /// That of `sc`.
+    pub first: Arc<Application>,
+    latest: Mutex<Arc<Application>>,
     /// The folders that `saveAsTextFile` has begun.
     pub saved: Mutex<Vec<(PathBuf, Site)>>,
     /// The files that the program wants removed when it ends.
@@ -82,8 +81,6 @@ pub struct Engine {
     store: Arc<store::Store>,
     faults: Mutex<faults::Faults>,
     accumulators: accumulator::Driver,
-    pool: OnceLock<rayon::ThreadPool>,
-    stopped: AtomicBool,
 }
 
 #[derive(Default)]
@@ -111,14 +108,16 @@ impl Engine {
     pub fn start(cx: &Context, settings: Settings) -> Arc<Engine> {
         let memory = &cx.shared().memory;
         settings.memory.inspect(|bytes| memory.set_budget(*bytes));
+        let name = ("spark.app.name".into(), settings.app_name.clone());
+        let first =
+            Application::new(settings.master.clone(), settings.conf.clone().into_iter().chain([name]).collect());
         let engine = Arc::new(Engine {
             store: store::Store::new(&settings, memory.budget()),
             settings,
             deleted_on_exit: Mutex::default(),
-            properties: Mutex::default(),
             saved: Mutex::default(),
-            proposed_master: OnceLock::new(),
-            session_conf: Mutex::default(),
+            latest: Mutex::new(first.clone()),
+            first,
             shared: Arc::downgrade(cx.shared()),
             sources: Arc::default(),
             listeners: Mutex::default(),
@@ -130,17 +129,15 @@ impl Engine {
             locations: scheduler::Locations::default(),
             faults: Mutex::default(),
             accumulators: accumulator::Driver::default(),
-            pool: OnceLock::new(),
-            stopped: AtomicBool::new(false),
         });
         cx.shared().set_host(engine.clone());
         engine
     }
 
-    /// One of the [properties](Engine::properties), or null. A task may ask too.
+    /// A [property](Application::property) of the latest application. A task may ask too.
     pub fn property(cx: &Context, key: &str) -> Value {
         let engine = cx.shared().host::<Arc<Engine>>();
-        engine.and_then(|engine| engine.properties.lock().get(key).cloned()).unwrap_or_default()
+        engine.map(|engine| engine.application().property(key)).unwrap_or_default()
     }
 
     /// The engine, for code that runs on the driver. In a task it throws.
@@ -156,21 +153,6 @@ impl Engine {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
-    }
-
-    pub fn master(&self) -> &Master {
-        self.proposed_master.get().unwrap_or(&self.settings.master)
-    }
-
-    /// Takes the first master that the program names, unless the command line named one or there is already an RDD.
-    pub fn propose_master(&self, master: Master) {
-        if !self.settings.master.named && self.ids.rdds.take(0) == 0 {
-            self.proposed_master.get_or_init(|| master);
-        }
-    }
-
-    pub fn default_parallelism(&self) -> usize {
-        self.settings.parallelism().unwrap_or_else(|| self.master().threads())
     }
 
     /// A listener must not call the engine.
@@ -199,35 +181,21 @@ impl Engine {
         }
     }
 
+    /// The latest RDD that has this [number](Rdd::number).
+    pub fn rdd_numbered(&self, number: usize) -> Option<Arc<Rdd>> {
+        let all: Vec<Arc<Rdd>> = self.rdds.lock().values().filter_map(Weak::upgrade).collect();
+        all.into_iter().rfind(|rdd| rdd.number == number)
+    }
+
     /// The RDD with this id, unless the program can no longer reach it.
     pub fn rdd(&self, id: RddId) -> Option<Arc<Rdd>> {
         self.rdds.lock().get(&id)?.upgrade()
     }
 
-    /// Skips the ids of RDDs that Spark makes for its own use.
-    pub fn spend_ids(&self, count: usize) {
-        self.ids.rdds.take(count);
-    }
-
-    pub fn set_stopped(&self, stopped: bool) {
-        self.stopped.store(stopped, Relaxed);
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Relaxed)
-    }
-
-    pub fn require_running(&self, cx: &Context) -> Result<()> {
-        if self.is_stopped() {
-            return Err(ILLEGAL_STATE.throw(cx, "Cannot call methods on a stopped SparkContext."));
-        }
-        Ok(())
-    }
-
     /// Deletes its temporary files, whatever still refers to them. No job may run afterwards.
     pub fn shut_down(&self) {
-        self.set_stopped(true);
-        self.checkpoints.remove_temporary();
+        self.application().stop();
+        self.checkpoints.reset();
         self.deleted_on_exit.lock().drain(..).rev().for_each(|path| _ = files::remove(&path));
         self.persisted.lock().clear();
         self.listeners.lock().clear();

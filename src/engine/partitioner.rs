@@ -34,7 +34,7 @@ impl Partitioner {
     /// For an operation on these RDDs that was given none: the largest of theirs, unless it is far too small.
     pub fn default_for(cx: &mut Context, rdds: &[Arc<Rdd>]) -> Result<Partitioner> {
         let most = rdds.iter().try_fold(0, |most, rdd| rdd.partitions(cx).map(|count| count.max(most)))?;
-        let default = Engine::of(cx)?.settings.parallelism().unwrap_or(most);
+        let default = Engine::of(cx)?.application().parallelism().unwrap_or(most);
         let largest = rdds.iter().rev().filter_map(|rdd| rdd.partitioner.as_ref()).max_by_key(|it| it.partitions());
         let suits = |count: usize| count > 0 && (most < count * 10 || default <= count);
         Ok(largest.filter(|it| suits(it.partitions())).cloned().unwrap_or(Partitioner::Hash(default)))

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::cache::Cache;
 use super::checkpoint::Checkpoint;
 use super::shuffle::Shuffle;
-use super::{Engine, Partitioner, Task, closure};
+use super::{Application, Engine, Partitioner, Task, closure};
 use crate::events::{self, AccumulatorId, Event, Parent, RddId, RddInfo};
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, REFUSAL};
 use crate::runtime::kernel::Operator;
@@ -112,6 +112,9 @@ impl From<&Dependency> for Parent {
 
 pub struct Rdd {
     pub id: RddId,
+    /// The id that the program sees, which counts only in its application.
+    pub number: usize,
+    pub application: Arc<Application>,
     pub class: &'static str,
     pub site: events::Site,
     pub partitioner: Option<Partitioner>,
@@ -194,7 +197,6 @@ impl Lineage {
 impl Engine {
     /// Throws, as Spark does, if the functions could not be sent to a task.
     pub fn create(&self, cx: &mut Context, site: Site, recipe: Recipe) -> Result<Arc<Rdd>> {
-        self.require_running(cx)?;
         let site = self.describe(site);
         let closure::Reach { accumulators, bystanders } = closure::check(cx, self, &recipe.functions)?;
         self.settle();
@@ -204,8 +206,11 @@ impl Engine {
             let cure = "`checkpoint()` followed by an action cuts it short";
             return Err(REFUSAL.throw(cx, format!("sprk allows a lineage {MAX_DEPTH} RDDs deep; {cure}")));
         }
+        let application = lineage.parents.first().map_or_else(|| self.application(), |it| it.application.clone());
+        let (id, number) = self.take_rdd_ids(&application, 1);
         let info = RddInfo {
-            id: self.ids.rdds.take(1),
+            id,
+            number,
             class: recipe.class.into(),
             site: site.clone(),
             parents: lineage.dependencies.iter().map(Parent::from).collect(),
@@ -214,7 +219,9 @@ impl Engine {
             bystanders,
         };
         let rdd = Arc::new(Rdd {
-            id: info.id,
+            id,
+            number,
+            application,
             class: recipe.class,
             site,
             partitioner: recipe.partitioner,
@@ -314,7 +321,7 @@ impl Rdd {
     /// `toString`: `MapPartitionsRDD[1] at map at <console>:1`.
     pub fn label(&self) -> String {
         let name = self.name().map_or_else(String::new, |name| name + " ");
-        format!("{name}{}[{}] at {} at {}", self.class, self.id, self.site.method, self.site.place)
+        format!("{name}{}[{}] at {} at {}", self.class, self.number, self.site.method, self.site.place)
     }
 }
 

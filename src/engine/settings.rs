@@ -23,11 +23,6 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// `spark.default.parallelism`, if it is set.
-    pub fn parallelism(&self) -> Option<usize> {
-        self.conf.get("spark.default.parallelism")?.parse().ok()
-    }
-
     pub(super) fn executor_of(&self, partition: usize) -> usize {
         partition % self.executors.max(1)
     }

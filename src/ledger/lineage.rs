@@ -22,6 +22,7 @@ pub struct Lineage {
 #[derive(Debug)]
 pub struct Rdd {
     pub id: RddId,
+    pub number: usize,
     pub class: String,
     pub name: Option<String>,
     pub site: Arc<Site>,
@@ -90,6 +91,7 @@ impl Lineage {
             Event::RddCreated(info) => {
                 let rdd = Rdd {
                     id: info.id,
+                    number: info.number,
                     class: info.class.clone(),
                     name: None,
                     site: Arc::new(info.site.clone()),

@@ -10,7 +10,7 @@ use super::collections::{Buffer, Face, Keyed, Layout, Sequence, is_iterable};
 use super::equality::fold;
 use super::exception::REFUSAL;
 use super::heap::{LAST_GENERATION, UNHASHED};
-use super::{Context, Result, RustFn, Stream, Value, View, murmur};
+use super::{Context, Kind, Result, RustFn, Stream, Value, View, murmur};
 use crate::rust_fn;
 
 /// What cannot change is shared when it is sent, until the program has code that could tell.
@@ -49,11 +49,19 @@ fn lacks_identity(value: &Value) -> bool {
     value.as_str().is_some() || value.is_some() || value.as_tuple().is_some()
 }
 
+/// The JVM keeps one box for each small whole number, and makes a new one for any other each time.
+fn is_boxed_anew(value: &Value) -> bool {
+    match value.kind() {
+        Kind::Float | Kind::Double => true,
+        Kind::Char | Kind::Short | Kind::Int | Kind::Long => i8::try_from(value.bits as i64).is_err(),
+        _ => false,
+    }
+}
+
 /// `eq` for values that may be shared where the JVM has copies.
 pub const SAME_IF_KNOWN: RustFn = rust_fn!(|cx, a: &Value, b: &Value| {
-    if lacks_identity(a) && a.equals(cx, b)? {
-        let lack =
-            "sprk does not support `eq` on equal strings, options or tuples, which have no identity here; use `==`";
+    if lacks_identity(a) && a.equals(cx, b)? || is_boxed_anew(a) && a.same(b) {
+        let lack = "sprk does not support `eq` on equal strings, options, tuples or numbers, which have no identity here; use `==`";
         return Err(REFUSAL.throw(cx, lack));
     }
     let were_shared = &cx.shared().identities.were_shared;

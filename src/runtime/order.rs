@@ -92,6 +92,15 @@ pub fn compare(cx: &mut Context, ordering: &Value, a: &Value, b: &Value) -> Resu
     }
 }
 
+/// `lt` or `gt`. Under an order that has no ties, such as `fromLessThan(_ <= _)`, these can both hold.
+#[inline]
+pub fn lies(cx: &mut Context, ordering: &Value, a: &Value, side: Ordering, b: &Value) -> Result<bool> {
+    match ordering.as_native::<Order>() {
+        Some(Order { rule: Rule::LessThan, parts }) => parts[0].test(cx, if side.is_lt() { [a, b] } else { [b, a] }),
+        _ => Ok(compare(cx, ordering, a, b)? == side),
+    }
+}
+
 /// [`compare`], for one of some records.
 #[inline]
 pub fn compare_at(cx: &mut Context, ordering: &Value, all: Column, index: usize, b: &Value) -> Result<Ordering> {

@@ -15,7 +15,13 @@ pub(super) fn definition(
     value: &Value,
 ) -> Result<(String, Option<Diagnostic>)> {
     let text = show(cx, value)?;
-    let gap = if text.contains('\n') { '\n' } else { ' ' };
+    let gap = if text.contains('\n') {
+        "\n"
+    } else if text.is_empty() {
+        ""
+    } else {
+        " "
+    };
     let line = format!("{prefix} ={gap}{text}");
     if line.chars().nth(MAX_LINE).is_none() {
         return Ok((line, None));

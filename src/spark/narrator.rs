@@ -101,6 +101,7 @@ impl Telling<'_> {
                 Event::RddCreated(RddInfo {
                     bystanders: Vec::new(),
                     id,
+                    number: id,
                     class: rdd.class.to_string(),
                     site: Site::clone(&rdd.site),
                     parents: rdd.parents.to_vec(),

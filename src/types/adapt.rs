@@ -31,6 +31,9 @@ impl Checker {
         {
             return Err(Diagnostic::unsupported(span, format!("`{}` as a value", module.path())).into());
         }
+        if expected.is_primitive() && value.ty.unboxed() == Some(expected) {
+            return Ok(Typed::op(Op::Unbox(expected.kind()), vec![value.code], expected, span));
+        }
         if self.conforms(value.ty, expected) {
             let is_forgotten = matches!(expected, Type::ANY | Type::ANY_REF)
                 || expected.args().iter().any(|it| matches!(it, Type::Wildcard(_)));

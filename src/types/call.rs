@@ -334,6 +334,10 @@ impl Checker {
             && result.as_function().is_none()
             && let Some(args) = lists.pop_front_if(|args| args.args.is_empty())
         {
+            if call.name == "toSet" {
+                let error = Diagnostic::error(args.span, "`toSet()` asks whether the set holds `()`");
+                return Err(error.with_hint("write `toSet`, without brackets").into());
+            }
             span = args.span;
         }
         let passes_evidence =

@@ -44,15 +44,14 @@ impl Checker {
             let variable = Variable::new(name, expr.span, Source::Given, Storage::Global(global));
             let variable = self.add(Variable { ty: Some(ty), ..variable });
             self.bind(self.place, name, Symbol::Variable(variable));
-            let shown = self.same_object(expr, ty).map(|name| format!("{name}.type"));
-            let shown = shown.or_else(|| self.spelling(expr, ty));
+            let shown = self.same_object(expr, ty).or_else(|| self.spelling(expr, ty));
             echo.extend(self.echo_variable(variable, shown));
         }
         Ok((vec![op(Op::SetGlobal(global), [value.code], expr.span)], echo))
     }
 
-    /// The `val` at the start of a chain of methods that each give `this.type`, as in `rows.cache()`.
-    fn same_object(&mut self, expr: &'static ast::Expr, ty: Type) -> Option<&'static str> {
+    /// The `.type` of the `val` at the start of a chain of methods that each give `this.type`, as in `rows.cache()`.
+    fn same_object(&mut self, expr: &'static ast::Expr, ty: Type) -> Option<String> {
         let (receiver, method) = match &expr.kind {
             ExprKind::Apply { function, .. } => return self.same_object(function, ty),
             ExprKind::Select { receiver, name, .. } => (receiver, name),
@@ -61,9 +60,26 @@ impl Checker {
         };
         let Member::Methods(candidates) = self.find_member(ty, &method.text).ok()?? else { return None };
         self.signature(candidates.first()?.method).ok()?.result.filter(|result| *result == Type::Receiver)?;
-        let ExprKind::Name(name) = &receiver.kind else { return self.same_object(receiver, ty) };
-        let Symbol::Variable(id) = self.latest(name)? else { return None };
-        (!self[id].mutable && self[id].ty == Some(ty)).then_some(name)
+        match self.stable_type(receiver) {
+            Some(own) => (own == ty).then(|| format!("{}.type", target_text(receiver))),
+            None => self.same_object(receiver, ty),
+        }
+    }
+
+    /// The type of a path of `val`s, objects and parts of tuples.
+    fn stable_type(&mut self, expr: &'static ast::Expr) -> Option<Type> {
+        match &expr.kind {
+            ExprKind::Name(_) => {}
+            ExprKind::Select { receiver, .. } => _ = self.stable_type(receiver)?,
+            _ => return None,
+        }
+        match self.callee(expr).ok()? {
+            Callee::Variable(id, ..) if self[id].mutable => None,
+            Callee::Variable(id, Some(receiver), _) => self.member_variable_type(id, receiver.ty).ok(),
+            Callee::Variable(id, ..) => self[id].ty,
+            Callee::Value(value) => Some(value.ty),
+            _ => None,
+        }
     }
 
     /// The type as the program wrote it, with its aliases, if the expression hands such a type on unchanged.
@@ -124,7 +140,10 @@ impl Checker {
                     let ty = self[variable].ty.filter(|_| matches!(val.pattern.kind, PatternKind::Variable(_)));
                     let shown = ty.and_then(|ty| match (&val.ty, &val.value) {
                         (Some(written), _) => Some(self.show_written(written, ty)),
-                        (_, Initial::Value(expr)) => self.spelling(expr, ty),
+                        (_, Initial::Value(expr)) if val.binding == ast::Binding::Var => {
+                            self.spelling(expr, ty).filter(|text| !text.ends_with(".type"))
+                        }
+                        (_, Initial::Value(expr)) => self.same_object(expr, ty).or_else(|| self.spelling(expr, ty)),
                         _ => None,
                     });
                     self.echo_variable(variable, shown)
@@ -149,7 +168,7 @@ impl Checker {
 
     fn echo_variable(&mut self, id: VariableId, shown: Option<String>) -> Option<Echo> {
         let Variable { name, ty, mutable, .. } = self[id];
-        self[id].spelling = shown.clone().filter(|text| !text.ends_with(".type") && self[id].constant.is_none());
+        self[id].spelling = shown.clone().filter(|_| self[id].constant.is_none());
         let ty = shown.or_else(|| Some(self.show_in_full(ty?)))?;
         let prefix = format!("{} {name}: {ty}", if mutable { "var" } else { "val" });
         Some(match self.global_of(id) {

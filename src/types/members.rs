@@ -152,7 +152,8 @@ impl Checker {
 
     pub(super) fn find_member(&mut self, ty: Type, name: &'static str) -> Outcome<Option<Member>> {
         let (ty, bound) = (ty.settled(), self.upper_bound(ty));
-        if operators::is_operator(bound, name) || name == "+" && self.is_library(bound, "String") {
+        let is_reference_test = matches!(name, "eq" | "ne") && ty.unboxed().is_some();
+        if operators::is_operator(bound, name) || is_reference_test || name == "+" && self.is_library(bound, "String") {
             return Ok(Some(Member::Operator));
         }
         let position = name.strip_prefix('_').and_then(|digits| digits.parse::<usize>().ok()?.checked_sub(1));

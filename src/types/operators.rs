@@ -108,9 +108,10 @@ impl Checker {
         if matches!(name, "==" | "!=") {
             return self.compare_values(left, name, right, is_boxed, whole);
         }
-        let right = self.as_primitive(right);
+        let right = if matches!(name, "eq" | "ne") { right } else { self.as_primitive(right) };
         match name {
             "eq" | "ne" => {
+                let left = if is_boxed { Typed::new(left.code, left.ty.boxed()) } else { left };
                 let test = if self.library_args(left.ty, "RDD").is_some() {
                     // Several handles may stand for one RDD, and only they are equal.
                     Op::Equals

@@ -215,10 +215,10 @@ impl Checker {
         }
     }
 
-    /// The least upper bound in which numbers widen: that of `Int` and `Double` is `Double`.
+    /// The least upper bound in which numbers widen: that of `Int` and `Double` is `Double`. With `Nothing` among them, as
+    /// when a third case throws, it is `AnyVal`.
     pub(super) fn weak_lub(&mut self, types: &[Type]) -> Type {
-        let mut values = types.iter().copied().filter(|ty| !matches!(*ty, Type::NOTHING | Type::Undecided));
-        match values.clone().all(Type::is_numeric).then(|| values.by_ref().reduce(Type::wider)).flatten() {
+        match types.iter().all(|ty| ty.is_numeric()).then(|| types.iter().copied().reduce(Type::wider)).flatten() {
             Some(number) => number,
             None => self.lub(types),
         }

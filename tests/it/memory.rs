@@ -161,7 +161,7 @@ import scala.collection.{immutable, mutable}
 case class Key(n: Int)
 def make(n: Int): Seq[Any] = {
   val (keys, java8) = (0 to n % 30, new java.util.HashMap[Int, String])
-  keys.foreach(k => java8.put(k * 99, "v" + k))
+  keys.take(11).foreach(k => java8.put(k * 99, "v" + k))
   val shrunk = mutable.Set(0 to 99: _*).filterInPlace(_ % 37 == n % 37)
   Seq(keys.map(k => Key(k) -> Set(k, n)).toMap, keys.toSet, java8, shrunk, mutable.LinkedHashMap(n -> 1, -n -> 2),
     immutable.TreeSet(keys: _*)(Ordering[Int].reverse) + 7, immutable.ListMap(2 -> n, 1 -> n), Map(1 -> n).keySet,

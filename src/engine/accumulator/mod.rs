@@ -81,7 +81,6 @@ struct Originals {
 
 impl Engine {
     pub fn register(&self, cx: &mut Context, site: Site, accumulator: &Value, name: Option<String>) -> Result<()> {
-        self.require_running(cx)?;
         let fields: Instance = accumulator.get(cx)?;
         if registration(accumulator).is_some() {
             return Err(ILLEGAL_STATE.throw(cx, "Cannot register an Accumulator twice."));

@@ -116,7 +116,8 @@ impl<'a> Shipment<'a> {
             };
             let retry = match &result {
                 Err(Thrown::Exception(exception)) => {
-                    failures < self.engine.master().attempts && !exception.is_instance_of(NOT_SERIALIZABLE.class())
+                    failures < self.stage.rdd.application.master().attempts
+                        && !exception.is_instance_of(NOT_SERIALIZABLE.class())
                 }
                 _ => !matches!(outcome, TaskOutcome::Succeeded | TaskOutcome::Killed),
             };

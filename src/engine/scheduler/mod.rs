@@ -17,6 +17,7 @@ pub use task::Task;
 use super::shuffle::Shuffle;
 use super::{Engine, Rdd, closure};
 use crate::events::{self, Event, JobId, JobInfo, JobKind, JobOutcome, StageId, StageInfo};
+use crate::runtime::exception::ILLEGAL_STATE;
 use crate::runtime::pipeline::Pipeline;
 use crate::runtime::{Context, Result, Site, Thrown, Value};
 use stage::Stage;
@@ -83,7 +84,9 @@ impl Engine {
 
     /// As [`Engine::run_job`], without the checkpoints.
     pub fn run_stages<T: Send>(&self, cx: &mut Context, job: Job, work: &dyn Work<T>) -> Result<Vec<T>> {
-        self.require_running(cx)?;
+        if job.rdd.application.is_stopped() {
+            return Err(ILLEGAL_STATE.throw(cx, "SparkContext has been shutdown"));
+        }
         let total = job.rdd.partitions(cx)?;
         let partitions = job.partitions.unwrap_or_else(|| (0..total).collect());
 

@@ -17,15 +17,12 @@ use crate::engine::faults::{Fault, MergeOrder};
 use crate::engine::{ABORTED, CLASSIFIED, Engine, Rdd};
 use crate::events::{AccumulatorId, Event, JobId, RddId, StageId, TaskOutcome};
 use crate::runtime::exception::{NOT_SERIALIZABLE, OUT_OF_MEMORY, REFUSAL, SPARK, VIRTUAL_MACHINE};
-use crate::runtime::{Context, Result, STACK_SIZE, Stream, Thrown, Value};
+use crate::runtime::{Context, Result, Stream, Thrown, Value};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// How long the tasks before a failed one may still take, at least. They might never end, and Spark would not wait.
 const GRACE: Duration = Duration::from_secs(5);
-
-/// `local[N]` gets its threads, but each reserves a large stack.
-const MAX_THREADS: usize = 256;
 
 pub struct Stage {
     pub job: JobId,
@@ -97,7 +94,7 @@ impl Engine {
     ) -> Result<()> {
         let assignments = self.assign(shipment);
         shipment.rdds.iter().for_each(|rdd| rdd.note_use(shipment.stage.id));
-        let (pool, block_limit) = (self.pool(cx)?, self.store.cache_limit() / 4);
+        let (pool, block_limit) = (shipment.stage.rdd.application.pool(cx)?, self.store.cache_limit() / 4);
         let (turns, next) = (Turns::new(cx.console.clone(), assignments.len()), AtomicUsize::new(0));
         let (sender, finished) = mpsc::channel();
         let run_worker = |sender: mpsc::Sender<_>| {
@@ -144,19 +141,6 @@ impl Engine {
             interrupt.store(false, Relaxed);
         }
         result
-    }
-
-    fn pool(&self, cx: &Context) -> Result<&rayon::ThreadPool> {
-        if let Some(pool) = self.pool.get() {
-            return Ok(pool);
-        }
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.master().threads().min(MAX_THREADS))
-            .stack_size(STACK_SIZE)
-            .thread_name(|index| format!("Executor task launch worker-{index}"));
-        let pool =
-            threads.build().map_err(|error| OUT_OF_MEMORY.throw(cx, format!("unable to create a thread: {error}")))?;
-        Ok(self.pool.get_or_init(|| pool))
     }
 
     /// The first task to read a partition gets its faults, and is the one to cache it.

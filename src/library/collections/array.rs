@@ -7,7 +7,7 @@ use super::transform::{FLAT_MAP, MAP, WITH_FILTER, flat_map, map};
 use crate::ir::Op;
 use crate::library::Body::{self, Scala};
 use crate::library::{ClassTag, Members, table};
-use crate::runtime::collections::{Family, WrappedArray, array_seq, sort, sorted_by, sorted_with};
+use crate::runtime::collections::{Family, WrappedArray, array_seq, quick_sort, sort, sorted_by, sorted_with};
 use crate::runtime::exception::ARRAY_INDEX;
 use crate::runtime::{Array, Context, Kind, Result, Value};
 use crate::{members, rust};
@@ -31,6 +31,8 @@ pub const ARRAY: Members = table(
             "for (n <- Array(1, 2) if n > 1) yield n" => "Array(2)";
         "def clone(): Array[A]" => TO_ARRAY,
             "A new array of the same elements.", "Array(1, 2).clone()" => "Array(1, 2)";
+        "def tapEach[U](f: A => U): collection.IndexedSeq[A] = shared.tapEach(f)" => Scala,
+            "The same elements as a sequence, with `f` run on each.", "Array(1, 2).tapEach(print)" => "12ArraySeq(1, 2)";
         "def mapInPlace(f: A => A): Array[A] = { for (i <- indices) update(i, f(apply(i))); this }" => Scala,
             "Replaces each element with the result of `f`.", "Array(1, 2).mapInPlace(_ * 2)" => "Array(2, 4)";
         "def sortInPlace()(implicit ord: Ordering[A]): collection.Seq[A]" =>
@@ -87,10 +89,11 @@ pub const SYSTEM: Members = table(
 pub const SORTING: Members = table(
     "object scala.util.Sorting",
     members! {
-        "def quickSort[A](a: Array[A])(implicit ord: Ordering[A]): Unit = a.sortInPlace()(ord)" => Scala,
-            "Sorts the array itself.", "val a = Array(2, 1); scala.util.Sorting.quickSort(a); a" => "Array(1, 2)";
+        "def quickSort[A](a: Array[A])(implicit ord: Ordering[A]): Unit" =>
+            rust!(|cx, a: &Value, ord: &Value| drop(rewrite(cx, a, |cx, mut all| quick_sort(cx, &mut all, ord).map(|()| all))?)),
+            "Sorts the array itself. Equal elements may change places.", "val a = Array(2, 1); scala.util.Sorting.quickSort(a); a" => "Array(1, 2)";
         "def stableSort[A](a: Array[A])(implicit ord: Ordering[A]): Unit = a.sortInPlace()(ord)" => Scala,
-            "The same.", "val a = Array(2, 1); scala.util.Sorting.stableSort(a); a" => "Array(1, 2)";
+            "The same, and they keep their places.", "val a = Array(2, 1); scala.util.Sorting.stableSort(a); a" => "Array(1, 2)";
         "def stableSort[A](a: Array[A], lt: (A, A) => Boolean): Unit = a.sortInPlaceWith(lt)" => Scala,
             "Sorts the array itself by a comparison.",
             "val a = Array(1, 2); scala.util.Sorting.stableSort(a, (x: Int, y: Int) => x > y); a" => "Array(2, 1)";

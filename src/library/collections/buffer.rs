@@ -69,6 +69,8 @@ pub const BUFFER: Members = table(
             "Adds an element at the front.", "collection.mutable.Buffer(1).prepend(0)" => "ArrayBuffer(0, 1)";
         "def +=:(elem: A): this.type" => PREPEND,
             "The same as `prepend`.", "0 +=: collection.mutable.Buffer(1)" => "ArrayBuffer(0, 1)";
+        "def prepend(elem1: A, elem2: A, elems: A*): this.type = prependAll(elem1 +: elem2 +: elems)" => Scala,
+            "Adds several elements at the front.", "collection.mutable.Buffer(3).prepend(1, 2)" => "ArrayBuffer(1, 2, 3)";
         "def prependAll(elems: IterableOnce[A]): this.type" => PREPEND_ALL,
             "Adds elements at the front.",
             "collection.mutable.Buffer(3).prependAll(List(1, 2))" => "ArrayBuffer(1, 2, 3)";
@@ -98,6 +100,8 @@ pub const BUFFER: Members = table(
             "val b = collection.mutable.Buffer(1, 2, 3); b.remove(0, 2); b" => "ArrayBuffer(3)";
         "def -=(elem: A): this.type = subtractOne(elem)" => Scala,
             "Removes the first equal element.", "collection.mutable.Buffer(1, 2, 1) -= 1" => "ArrayBuffer(2, 1)";
+        "def -=(elem1: A, elem2: A, elems: A*): this.type = subtractOne(elem1).subtractOne(elem2).subtractAll(elems)" => Scala,
+            "Removes several.", "collection.mutable.Buffer(1, 2, 1) -= (1, 2)" => "ArrayBuffer(1)";
         "def subtractOne(elem: A): this.type = { val i = indexOf(elem); if (i >= 0) remove(i); this }" => Scala,
             "The same as `-=`.", "collection.mutable.Buffer(1, 2).subtractOne(1)" => "ArrayBuffer(2)";
         "def --=(elems: IterableOnce[A]): this.type = become(diff(elems))" => Scala,

@@ -49,7 +49,7 @@ macro_rules! expansions {
             var started = false
             foreach { x =>
                 val key = f(x)
-                if (!started || sideOf(ord, key, bestKey) == side) { best = x; bestKey = key }
+                if (!started || lies(ord, key, side, bestKey)) { best = x; bestKey = key }
                 started = true
             }
             if (started) best else throw new UnsupportedOperationException(\"empty.\" + name)
@@ -98,8 +98,8 @@ pub const GATHERING: Members = table(
             rust!(|cx, this: &Value| Gathering::with_room(cx, known_len(this).unwrap_or(FEW))?);
         "private def fewGathering: AnyRef" => rust!(|cx, _this: &Value| Gathering::with_room(cx, FEW / 2)?);
         "private def gather(into: AnyRef, element: Any): Unit" => Body::Op(|| Op::Gather);
-        "private def sideOf(ord: AnyRef, a: Any, b: Any): Int" =>
-            rust!(|cx, _this: &Value, ord: &Value, a: &Value, b: &Value| order::compare(cx, ord, a, b)? as i32);
+        "private def lies(ord: AnyRef, a: Any, side: Int, b: Any): Boolean" =>
+            rust!(|cx, _this: &Value, ord: &Value, a: &Value, side: i32, b: &Value| order::lies(cx, ord, a, side.cmp(&0), b)?);
         "private def transformed(all: AnyRef): Any" =>
             rust!(|cx, this: &Value, all: &Gathering| rebuild_general(cx, this, all.take())?);
         "private def filtered(kept: AnyRef): Any" =>

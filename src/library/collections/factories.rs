@@ -14,7 +14,33 @@ use crate::{edit, members, rust};
 
 /// `$name` is the type as the library's signatures spell it, and `$path` as a program can without an import.
 macro_rules! sequence {
-    ($table:ident, $name:literal, $path:literal, $family:expr $(, lacking $lacking:literal)?) => {
+    // These count in `Int`s, whatever they are given.
+    (ints $table:ident, $name:literal, $path:literal, $family:expr) => {
+        sequence!(@ $table, $name, $path, $family;
+            concat!("def range(start: Int, end: Int, step: Int = 1): ", $name, "[Int]") =>
+                rust!(|cx, start: &Value, end: &Value, step: &Value| range(cx, start, end, step).and_then(|all| from_range(cx, $family, all))?),
+                "From `start` up to `end`, without it.", concat!($path, ".range(1, 6, 2).toList") => "List(1, 3, 5)";
+            concat!("def range(start: Long, end: Long, step: Long = 1L): ", $name, "[Long]") =>
+                rust!(|cx, start: &Value, end: &Value, step: &Value| range(cx, start, end, step).and_then(|all| from_range(cx, $family, all))?),
+                "The same for `Long`s.", concat!($path, ".range(1L, 3L).toList") => "List(1, 2)";
+        );
+    };
+    // A range is one of these already, and stays what it is.
+    (open $($rest:tt)*) => { sequence!(counting |_, _, range: Range| Ok(range.numeric()), $($rest)*); };
+    ($table:ident, $($rest:tt)*) => { sequence!(counting from_range, $table, $($rest)*); };
+    (counting $from_range:expr, $table:ident, $name:literal, $path:literal, $family:expr $(, lacking $lacking:literal)?) => {
+        sequence!(@ $table, $name, $path, $family $(, lacking $lacking)?;
+            concat!("def range[A](start: A, end: A)(implicit n: Integral[A]): ", $name, "[A] = range(start, end, n.one)") => Scala,
+                "From `start` up to `end`, without it.", concat!($path, ".range('a', 'c').toList") => "List(a, b)";
+            concat!("def range[A](start: A, end: A, step: A)(implicit n: Integral[A]): ", $name, "[A]") =>
+                rust!(|cx, start: &Value, end: &Value, step: &Value, _: &Value| {
+                    let (make, range): (fn(&mut Context, Family, Range) -> Result<Value>, _) = ($from_range, range(cx, start, end, step)?);
+                    make(cx, $family, range)?
+                }),
+                "The same, in steps.", concat!($path, ".range(1, 6, 2).toList") => "List(1, 3, 5)";
+        );
+    };
+    (@ $table:ident, $name:literal, $path:literal, $family:expr $(, lacking $lacking:literal)?; $($ranges:tt)*) => {
         pub const $table: Members = table(concat!("object ", $name), members! {
             concat!("def apply[A](elems: A*): ", $name, "[A]") => rust!(|cx, all: &Value| $family.convert(cx, all)?),
                 "Of these elements.", concat!($path, "(1, 2).toList") => "List(1, 2)";
@@ -45,12 +71,7 @@ macro_rules! sequence {
                 fill(n1)(fill(n2, n3)(elem))") => Scala,
                 "A cube of the results of an expression.",
                 concat!($path, ".fill(1, 1, 3)(2).flatten.map(_.sum).toList") => "List(6)";
-            concat!("def range(start: Int, end: Int, step: Int = 1): ", $name, "[Int]") =>
-                rust!(|cx, start: &Value, end: &Value, step: &Value| range(cx, $family, start, end, step)?),
-                "From `start` up to `end`, without it.", concat!($path, ".range(1, 6, 2).toList") => "List(1, 3, 5)";
-            concat!("def range(start: Long, end: Long, step: Long = 1L): ", $name, "[Long]") =>
-                rust!(|cx, start: &Value, end: &Value, step: &Value| range(cx, $family, start, end, step)?),
-                "The same for `Long`s.", concat!($path, ".range(1L, 3L).toList") => "List(1, 2)";
+            $($ranges)*
             concat!("def iterate[A](start: A, len: Int)(f: A => A): ", $name, "[A]") =>
                 rust!(|cx, start: Value, n: i32, f: Value| iterate(cx, $family, n, start, f)?),
                 "`start`, then `f` of each element before.",
@@ -68,19 +89,19 @@ macro_rules! sequence {
     };
 }
 
-sequence!(ITERATOR, "Iterator", "Iterator", Family::Iterator);
-sequence!(ITERABLE, "Iterable", "Iterable", Family::LIST, lacking "single");
+sequence!(ints ITERATOR, "Iterator", "Iterator", Family::Iterator);
+sequence!(open ITERABLE, "Iterable", "Iterable", Family::LIST, lacking "single");
 sequence!(LIST, "List", "List", Family::LIST);
-sequence!(SEQ, "Seq", "Seq", Family::LIST);
-sequence!(ANY_SEQ, "collection.Seq", "scala.collection.Seq", Family::LIST);
+sequence!(open SEQ, "Seq", "Seq", Family::LIST);
+sequence!(open ANY_SEQ, "collection.Seq", "scala.collection.Seq", Family::LIST);
 sequence!(VECTOR, "Vector", "Vector", Family::VECTOR);
-sequence!(INDEXED_SEQ, "IndexedSeq", "IndexedSeq", Family::VECTOR);
+sequence!(open INDEXED_SEQ, "IndexedSeq", "IndexedSeq", Family::VECTOR);
 sequence!(ARRAY_SEQ, "immutable.ArraySeq", "collection.immutable.ArraySeq", Family::Seq(SeqKind::ArraySeq),
     lacking "unsafeWrapArray untagged");
 sequence!(QUEUE, "immutable.Queue", "collection.immutable.Queue", Family::Seq(SeqKind::Queue));
 sequence!(LAZY_LIST, "LazyList", "LazyList", Family::LazyList(false));
 sequence!(STREAM, "Stream", "Stream", Family::LazyList(true));
-sequence!(ARRAY, "Array", "Array", Family::Array);
+sequence!(ints ARRAY, "Array", "Array", Family::Array);
 sequence!(MUTABLE_ITERABLE, "mutable.Iterable", "collection.mutable.Iterable", Family::Buffer(BufferKind::ArrayBuffer));
 sequence!(MUTABLE_SEQ, "mutable.Seq", "collection.mutable.Seq", Family::Buffer(BufferKind::ArrayBuffer));
 sequence!(
@@ -188,6 +209,8 @@ pub const BUILDER: Members = table(
     members! {
         "def +=(elem: A): this.type" => ADD_ONE,
             "Adds an element.", "(List.newBuilder[Int] += 1).result()" => "List(1)";
+        "def +=(elem1: A, elem2: A, elems: A*): this.type = addOne(elem1).addOne(elem2).addAll(elems)" => Scala,
+            "Adds several.", "(List.newBuilder[Int] += (1, 2)).result()" => "List(1, 2)";
         "def addOne(elem: A): this.type" => ADD_ONE,
             "The same as `+=`.", "List.newBuilder[Int].addOne(1).result()" => "List(1)";
         "def ++=(elems: IterableOnce[A]): this.type" => ADD_ALL,
@@ -256,8 +279,11 @@ fn iterate(cx: &mut Context, family: Family, len: i32, start: Value, f: Value) -
     generate(cx, family, len, iterated(start, f), |cx, elements, _| elements.next(cx).map(Option::unwrap_or_default))
 }
 
-fn range(cx: &mut Context, family: Family, start: &Value, end: &Value, step: &Value) -> Result<Value> {
-    let range = Range::between(cx, start, end, false)?.by(cx, step)?;
+fn range(cx: &Context, start: &Value, end: &Value, step: &Value) -> Result<Range> {
+    Range::between(cx, start, end, false)?.by(cx, step)
+}
+
+fn from_range(cx: &mut Context, family: Family, range: Range) -> Result<Value> {
     match family {
         // Unlike that of a range, it cannot be serialised.
         Family::Iterator => Ok(Iter::of_size(range.pull(), Some(range.len())).into()),

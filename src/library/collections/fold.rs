@@ -304,9 +304,15 @@ fn extreme(
     let mut best: Option<(Value, Value)> = None;
     each(cx, collection, |cx, element| {
         let computed = key.map(|key| key.apply(cx, [element])).transpose()?;
-        let key = computed.as_ref().unwrap_or(element);
-        if best.as_ref().map_or(Ok(side), |(best, _)| order::compare(cx, ordering, key, best))? == side {
-            best = Some((key.clone(), element.clone()));
+        let next = computed.as_ref().unwrap_or(element);
+        // Scala's `max` asks about the best so far, and its `maxBy` about the next.
+        let is_better = match &best {
+            None => true,
+            Some((best, _)) if key.is_some() => order::lies(cx, ordering, next, side, best)?,
+            Some((best, _)) => order::lies(cx, ordering, best, side.reverse(), next)?,
+        };
+        if is_better {
+            best = Some((next.clone(), element.clone()));
         }
         Ok(())
     })?;

@@ -173,7 +173,11 @@ pub fn windows(cx: &mut Context, this: &Value, size: i32, step: i32) -> Result<I
         }
         family => family,
     };
-    Ok(Iter::of_groups(stages::sliding(this.iterate(cx)?, size, step, family), size))
+    let mut windows = stages::sliding(this.iterate(cx)?, size, step, family);
+    if this.as_native().is_some_and(|map: &Keyed| map.default.is_some()) {
+        windows = stages::mapped(windows, this.clone(), |_, map, window| Ok(with_default_of(map, window)));
+    }
+    Ok(Iter::of_groups(windows, size))
 }
 
 /// The collection, and each that `shorten` makes from the one before, until one is empty.

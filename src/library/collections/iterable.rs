@@ -145,7 +145,7 @@ pub const PARTS: Members = table(
 )
 .lacking("asJava asJavaCollection stringPrefix iterableFactory canEqual companion repr toTraversable runWith elementWise mapResult result sizeHint sizeHintBounded \
     clearAndShrink trimToSize transform default keyStepper valueStepper mapFactory keysIteratorFrom \
-    valuesIteratorFrom removeAllReverse removeLastWhile ++:");
+    valuesIteratorFrom force removeAllReverse removeLastWhile ++:");
 
 /// An array and a string are wrapped; anything else is copied to the given kind.
 fn to_seq(cx: &mut Context, source: &Value, otherwise: SeqKind) -> Result<Value> {

@@ -71,6 +71,11 @@ pub const MAP: Members = table(
         "def remove(key: Any): V" => rust!(|cx, this: &Keyed, key: &Value| this.remove(cx, key)?.unwrap_or_default()),
             "Removes a key, and gives the value that it had, or null.",
             "new java.util.HashMap[Int, String]().remove(1)" => "null";
+        "private def holds(key: Any, value: Any): Boolean = containsKey(key) && Objects.equals(get(key), value)" => Scala;
+        "def remove(key: Any, value: Any): Boolean = changeable.holds(key, value) && { remove(key); true }" => Scala,
+            "Removes a key if it has this value.", "val m = new java.util.HashMap[Int, Int]; m.put(1, 5); m.remove(1, 5)" => "true";
+        "def replace(key: K, old: V, value: V): Boolean = changeable.holds(key, old) && { put(key, value); true }" => Scala,
+            "Sets the value for a key that has the old one.", "new java.util.HashMap[Int, Int]().replace(1, 5, 6)" => "false";
         "def size(): Int" => SIZE, "The number of entries.", "Map(1 -> 5).asJava.size()" => "1";
         "def isEmpty(): Boolean" => IS_EMPTY,
             "Whether there are no entries.", "Map(1 -> 5).asJava.isEmpty()" => "false";

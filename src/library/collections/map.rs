@@ -178,7 +178,8 @@ pub const VIEWS: Members = table(
         "def contains(key: K): Boolean" => CONTAINS,
             "Whether a key has a value.", "Map(1 -> 5).view.contains(1)" => "true";
         "def keys: Iterable[K] = map(_._1)" => Scala, "The keys.", "Map(1 -> 5).view.keys.toList" => "List(1)";
-        "def keySet: collection.Set[K] = collection.mutable.LinkedHashMap.from(this).keySet" => Scala,
+        "def keySet: collection.Set[K]" =>
+            rust!(|cx, this: &Value| Keyed::from(cx, Role::Map, &Layout::Linked, this)?.seen_as(Role::Keys, Face::WrappersKeys)),
             "The keys, as a set.", "Map(1 -> 5).view.keySet.contains(1)" => "true";
         "def keysIterator: Iterator[K] = iterator.map(_._1)" => Scala,
             "An iterator over the keys.", "Map(1 -> 5).view.keysIterator.next()" => "1";

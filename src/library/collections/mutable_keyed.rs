@@ -54,6 +54,8 @@ pub const MAP: Members = table(
             "The same as `++=`.", "collection.mutable.Map(1 -> 5).addAll(List(1 -> 6))" => "HashMap(1 -> 6)";
         "def -=(key: K): this.type" => SUBTRACT_ONE,
             "Removes a key.", "collection.mutable.Map(1 -> 5) -= 1" => "HashMap()";
+        "def -=(elem1: K, elem2: K, elems: K*): this.type = subtractOne(elem1).subtractOne(elem2).subtractAll(elems)" => Scala,
+            "Removes several.", "collection.mutable.Map(1 -> 5) -= (1, 2)" => "HashMap()";
         "def subtractOne(key: K): this.type" => SUBTRACT_ONE,
             "The same as `-=`.", "collection.mutable.Map(1 -> 5).subtractOne(1)" => "HashMap()";
         "def --=(keys: IterableOnce[K]): this.type" => SUBTRACT_ALL,
@@ -69,8 +71,10 @@ pub const MAP: Members = table(
         "def retain(p: (K, V) => Boolean): this.type = filterInPlace(p)" => Scala,
             "An older name of `filterInPlace`.",
             "collection.mutable.Map(1 -> 5).retain((k, v) => v > 5)" => "HashMap()";
+        "private def overwrite(key: K, value: V): Unit" =>
+            rust!(|cx, this: &Keyed, key: Value, value: Value| this.overwrite(cx, (key, value))?);
         "def mapValuesInPlace(f: (K, V) => V): this.type = {
-            foreachEntry((k, v) => update(k, f(k, v)))
+            toList.foreach(entry => overwrite(entry._1, f(entry._1, entry._2)))
             this
         }" => Scala,
             "Replaces each value.", "collection.mutable.Map(1 -> 5).mapValuesInPlace(_ + _)" => "HashMap(1 -> 6)";
@@ -112,6 +116,8 @@ pub const SET: Members = table(
             "The same as `++=`.", "collection.mutable.Set(1).addAll(List(2))" => "HashSet(1, 2)";
         "def -=(elem: A): this.type" => SUBTRACT_ONE,
             "Removes an element.", "collection.mutable.Set(1, 2) -= 1" => "HashSet(2)";
+        "def -=(elem1: A, elem2: A, elems: A*): this.type = subtractOne(elem1).subtractOne(elem2).subtractAll(elems)" => Scala,
+            "Removes several.", "collection.mutable.Set(1, 2, 3) -= (1, 2)" => "HashSet(3)";
         "def subtractOne(elem: A): this.type" => SUBTRACT_ONE,
             "The same as `-=`.", "collection.mutable.Set(1).subtractOne(1)" => "HashSet()";
         "def --=(elems: IterableOnce[A]): this.type" => SUBTRACT_ALL,

@@ -110,6 +110,8 @@ pub const PRIORITY: Members = table(
             "Adds elements.", "val q = collection.mutable.PriorityQueue(1); q.enqueue(5, 3); q.head" => "5";
         "def +=(elem: A): this.type" => HEAP_ADD,
             "Adds an element.", "(collection.mutable.PriorityQueue(1) += 5).head" => "5";
+        "def +=(elem1: A, elem2: A, elems: A*): this.type = addOne(elem1).addOne(elem2).addAll(elems)" => Scala,
+            "Adds several.", "(collection.mutable.PriorityQueue(1) += (5, 7)).head" => "7";
         "def addOne(elem: A): this.type" => HEAP_ADD,
             "The same as `+=`.", "collection.mutable.PriorityQueue(1).addOne(5).head" => "5";
         "def ++=(elems: IterableOnce[A]): this.type" => HEAP_ADD_ALL,

@@ -21,6 +21,8 @@ pub const RANGE: Members = table(
             "Whether the last bound may be an element.", "(1 to 9).isInclusive" => "true";
         "def by(step: Int): Range = Range.checked(start, end, step, isInclusive)" => Scala,
             "The same bounds with another step.", "(9 to 1 by -4).toList" => "List(9, 5, 1)";
+        "def tapEach[U](f: Int => U): Range = { foreach(f); this }" => Scala,
+            "Itself, with `f` run on each element.", "(1 to 2).tapEach(print)" => "12Range 1 to 2";
         "def inclusive: Range = Range.make(start, end, step, true)" => Scala,
             "The same range, with its last bound.", "(1 until 3).inclusive" => "Range 1 to 3";
         "def foreach[U](f: Int => U): Unit = {

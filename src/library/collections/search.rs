@@ -10,21 +10,21 @@ use super::fold::{CONTAINS, corresponds};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
-    Direct, Family, SeqKind, elements, is_indexed, len, lookup, scan, scan_back, scan_from, stages,
+    Direct, Family, SeqKind, elements, is_indexed, len, lookup, no_element_at, scan, scan_back, scan_from, stages,
 };
 use crate::runtime::{Class, Context, Field, Instance, Kind, Result, Value, order};
 use crate::{members, rust};
 
-pub const INDEX_OF: Body =
-    rust!(
-        |cx, this: &Value, wanted: &Value, from: i32| index_where(cx, this, count(from), |cx, x| wanted.equals(cx, x))?
-    );
+pub const INDEX_OF: Body = rust!(|cx, this: &Value, wanted: &Value, from: i32| {
+    index_where(cx, this, start_at(cx, this, from)?, |cx, x| wanted.equals(cx, x))?
+});
 pub const LAST_INDEX_OF: Body =
     rust!(|cx, this: &Value, wanted: &Value, end: i32| position(
         last_where(cx, this, end, |cx, x| wanted.equals(cx, x))?
     ));
 pub const INDEX_WHERE: Body =
-    rust!(|cx, this: &Value, p: &Value, from: i32| index_where(cx, this, count(from), |cx, x| p.test(cx, [x]))?);
+    rust!(|cx, this: &Value, p: &Value, from: i32| index_where(cx, this, start_at(cx, this, from)?, |cx, x| p
+        .test(cx, [x]))?);
 pub const SAME_ELEMENTS: Body =
     rust!(|cx, this: &Value, that: &Value| corresponds(cx, this, that, |cx, a, b| a.equals(cx, b))?);
 
@@ -131,6 +131,14 @@ fn search(cx: &mut Context, this: &Value, wanted: &Value, ordering: &Value) -> R
         }
     }
     Ok(Value::instance(result_class(false), [low.into()]))
+}
+
+/// A search of an array reads at once where it is told to start.
+fn start_at(cx: &Context, this: &Value, from: i32) -> Result<usize> {
+    match from {
+        ..0 if this.as_array().is_some() => Err(no_element_at(cx, this, from)),
+        _ => Ok(count(from)),
+    }
 }
 
 fn index_where(

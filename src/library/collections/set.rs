@@ -77,8 +77,10 @@ pub const COMPANION: Members = table(
             "The distinct results of computing the expression `n` times.", "Set.fill(2)(7)" => "Set(7)";
         "def tabulate[A](n: Int)(f: Int => A): Set[A] = Iterator.tabulate(n)(f).toSet" => Scala,
             "The distinct results of `f` for each position.", "Set.tabulate(3)(_ % 2)" => "Set(0, 1)";
-        "def range(start: Int, end: Int, step: Int = 1): Set[Int] = Range(start, end, step).toSet" => Scala,
+        "def range[A](start: A, end: A)(implicit n: Integral[A]): Set[A] = range(start, end, n.one)" => Scala,
             "From `start` up to `end`, without it.", "Set.range(1, 3)" => "Set(1, 2)";
+        "def range[A](start: A, end: A, step: A)(implicit n: Integral[A]): Set[A] = Seq.range(start, end, step).toSet" => Scala,
+            "The same, in steps.", "Set.range(1, 4, 2)" => "Set(1, 3)";
     },
 );
 

@@ -2,12 +2,12 @@
 
 use super::search::result_class;
 use crate::library::{Runtime, Type};
+use crate::runtime::Value;
 use crate::runtime::collections::{Buffer, BufferKind, Builder, Heap, Keyed, Layout, LazyList, LazyView, Range};
 use crate::runtime::collections::{
     SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq, is_set, known_len,
     unwrapped,
 };
-use crate::runtime::{Kind, Value};
 
 pub const fn general(header: &'static str, summary: &'static str, test: fn(&Value) -> bool) -> Type {
     Type::new("scala.collection", header, summary, Runtime::Test(test))
@@ -213,7 +213,7 @@ pub const ARRAYS: &[Type] = &[
     immutable(
         "sealed abstract class Range extends IndexedSeq[Int]",
         "Evenly spaced `Int`s, held as their bounds.",
-        |it| Range::of_ints(it).is_some(),
+        |it| it.is_instance_of(Range::class()),
     )
     .rebuilds_as("IndexedSeq")
     .predefined(),
@@ -221,13 +221,13 @@ pub const ARRAYS: &[Type] = &[
         "scala.collection.immutable.Range",
         "final class Inclusive extends Range",
         "A range that includes its end.",
-        Runtime::Test(|it| Range::of(it).is_some_and(|range| range.inclusive)),
+        Runtime::Test(|it| it.is_instance_of(Range::class()) && Range::of(it).is_some_and(|range| range.inclusive)),
     )
     .rebuilds_as("IndexedSeq"),
     immutable(
         "sealed abstract class NumericRange[A] extends IndexedSeq[A]",
         "Evenly spaced `Long`s, `Char`s or `BigInt`s.",
-        |it| Range::of(it).is_some_and(|range| range.kind != Kind::Int),
+        |it| Range::of(it).is_some() && !it.is_instance_of(Range::class()),
     )
     .rebuilds_as("IndexedSeq"),
     Type::new(

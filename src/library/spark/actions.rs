@@ -47,7 +47,7 @@ pub const MEMBERS: Members = Members {
             }),
             "Runs a function on each record, in tasks. Its adds to accumulators count once for each call.",
             "val total = sc.longAccumulator; sc.parallelize(1 to 4).foreach(total.add(_)); total.value" => "10";
-        "def foreachPartition(f: Iterator[T] => Unit): Unit = sc.runJob(this, f)" => Scala,
+        "def foreachPartition(f: Iterator[T] => Unit): Unit = context.runJob(this, f)" => Scala,
             "Runs a function on each partition, in tasks.",
             "val calls = sc.longAccumulator; sc.parallelize(1 to 9, 3).foreachPartition(_ => calls.add(1)); calls.value" => "3";
         "def reduce(f: (T, T) => T): T" =>

@@ -1,4 +1,4 @@
-//! `sc`. There is one context, and every way of asking for one leads to it.
+//! `sc`, and any context that a program makes after stopping it.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use super::rdd::all_of;
 use super::require;
 use super::setup::{Conf, Session};
 use crate::engine::accumulator::{self, collection_class, double_class, long_class};
-use crate::engine::{Engine, Job, Rdd, files, narrow};
+use crate::engine::{Application, Engine, Job, Rdd, files, narrow};
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Type, is};
-use crate::runtime::exception::ILLEGAL_ARGUMENT;
-use crate::runtime::{Class, Context, Native, Result, Shipping, Value, collections};
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, NULL_POINTER};
+use crate::runtime::{Class, Context, FromValue, Native, Result, Shipping, Value, collections};
 use crate::{members, rust};
 
 pub const TYPE: Type = Type::new(
@@ -36,7 +36,7 @@ pub const ALREADY_EXISTS_TYPE: Type = Type::new(
 
 const LOG_LEVELS: [&str; 8] = ["ALL", "DEBUG", "ERROR", "WARN", "INFO", "OFF", "FATAL", "TRACE"];
 
-pub struct SparkContext;
+pub struct SparkContext(pub Arc<Application>);
 
 impl Native for SparkContext {
     fn class_name(&self) -> &str {
@@ -44,7 +44,7 @@ impl Native for SparkContext {
     }
 
     fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
-        Ok(other.as_native::<SparkContext>().is_some())
+        Ok(other.as_native().is_some_and(|SparkContext(theirs)| Arc::ptr_eq(&self.0, theirs)))
     }
 
     fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
@@ -60,25 +60,20 @@ impl Native for SparkContext {
     }
 }
 
-impl SparkContext {
-    /// The context, running again if it was stopped. A master that sprk cannot serve is left to the command line.
-    pub fn start(cx: &Context, conf: Option<&Conf>) -> Result<SparkContext> {
-        let engine = Engine::of(cx)?;
-        engine.set_stopped(false);
-        if let Some(master) = conf.and_then(|conf| conf.get("spark.master")?.parse().ok()) {
-            engine.propose_master(master);
-        }
-        Ok(SparkContext)
-    }
+/// The engine, for a context or a session. Spark sends neither to a task.
+pub fn on_driver(cx: &Context) -> Result<Arc<Engine>> {
+    let lack = "the SparkContext is null in a task: only the driver can make RDDs and shared variables";
+    Engine::of(cx).map_err(|_| NULL_POINTER.throw(cx, lack))
 }
 
-/// What the command line set.
-pub fn settings(cx: &Context) -> Result<Conf> {
-    let engine = Engine::of(cx)?;
-    let settings = engine.settings();
-    let own =
-        [("spark.master".into(), engine.master().to_string()), ("spark.app.name".into(), settings.app_name.clone())];
-    Ok(Conf::of(settings.conf.clone().into_iter().chain(own).collect()))
+/// The receiver of a method that a stopped context refuses.
+struct Running<'a>(&'a Application);
+
+impl<'a> FromValue<'a> for Running<'a> {
+    fn from_value(cx: &Context, value: &'a Value) -> Result<Running<'a>> {
+        let SparkContext(application) = value.get::<&SparkContext>(cx)?;
+        application.require_running(cx).map(|()| Running(application))
+    }
 }
 
 fn built_in(cx: &mut Context, class: &'static Class, name: &Value) -> Result<Value> {
@@ -94,8 +89,10 @@ fn register(cx: &mut Context, accumulator: &Value, name: &Value) -> Result<()> {
 pub const PREDEFINED: Members = Members {
     of: "object Predef",
     list: members! {
-        "def sc: SparkContext" => rust!(|cx| SparkContext), "The context.", "sc.parallelize(1 to 3).count()" => "3";
-        "def spark: SparkSession" => rust!(|cx| Session), "The session.", "spark.sparkContext == sc" => "true";
+        "def sc: SparkContext" => rust!(|cx| SparkContext(on_driver(cx)?.first.clone())),
+            "The context.", "sc.parallelize(1 to 3).count()" => "3";
+        "def spark: SparkSession" => rust!(|cx| Session(on_driver(cx)?.first.clone())),
+            "The session.", "spark.sparkContext == sc" => "true";
     },
     lacking: "sql",
 };
@@ -103,8 +100,9 @@ pub const PREDEFINED: Members = Members {
 pub const COMPANION: Members = Members {
     of: "object SparkContext",
     list: members! {
-        "def getOrCreate(config: SparkConf = null): SparkContext" => rust!(|cx, conf: &Value| SparkContext::start(cx, conf.as_native())?),
-            "The running context.", "org.apache.spark.SparkContext.getOrCreate() == sc" => "true";
+        "def getOrCreate(config: SparkConf = null): SparkContext" =>
+            rust!(|cx, conf: &Value| SparkContext(Engine::of(cx)?.get_or_create(conf.as_native().map(Conf::all).unwrap_or_default()))),
+            "The running context, or after `stop` a new one.", "org.apache.spark.SparkContext.getOrCreate() == sc" => "true";
     },
     lacking: "jarOfClass jarOfObject",
 };
@@ -113,7 +111,7 @@ pub const MEMBERS: Members = Members {
     of: "SparkContext",
     list: members! {
         "def parallelize[T: ClassTag](seq: collection.Seq[T], numSlices: Int = defaultParallelism): RDD[T]" =>
-            rust!(|cx, _: &SparkContext, elements: &Value, slices: i32| narrow::parallelize(cx, cx.site(), elements, slices)?),
+            rust!(|cx, _: Running, elements: &Value, slices: i32| narrow::parallelize(cx, cx.site(), elements, slices)?),
             "An RDD of a collection, cut into even slices.", "sc.parallelize(1 to 5, 2).glom().first()" => "Array(1, 2)";
         "def makeRDD[T: ClassTag](seq: collection.Seq[(T, collection.Seq[String])]): RDD[T] =
           parallelize(seq.map(p => p._1), seq.size.max(1))" => Scala,
@@ -122,11 +120,11 @@ pub const MEMBERS: Members = Members {
         "def makeRDD[T: ClassTag](seq: collection.Seq[T], numSlices: Int = defaultParallelism): RDD[T] = parallelize(seq, numSlices)" => Scala,
             "`parallelize`.", "sc.makeRDD(List(4, 2)).count()" => "2";
         "def range(start: Long, end: Long, step: Long = 1L, numSlices: Int = defaultParallelism): RDD[Long]" =>
-            rust!(|cx, _: &SparkContext, start: i64, end: i64, step: i64, slices: i32| {
+            rust!(|cx, _: Running, start: i64, end: i64, step: i64, slices: i32| {
                 narrow::range(cx, cx.site(), start, end, step, slices)?
             }),
             "An RDD of the numbers from `start` up to, but without, `end`.", "sc.range(0, 9, 4).collect()" => "Array(0, 4, 8)";
-        "def emptyRDD[T: ClassTag]: RDD[T]" => rust!(|cx, _: &SparkContext| narrow::empty(cx, cx.site())?),
+        "def emptyRDD[T: ClassTag]: RDD[T]" => rust!(|cx, _: Running| narrow::empty(cx, cx.site())?),
             "An RDD without partitions.", "sc.emptyRDD[Int].getNumPartitions" => "0";
         "def union[T](rdds: collection.Seq[RDD[T]]): RDD[T]" =>
             rust!(|cx, _: &SparkContext, rdds: &Value| {
@@ -137,11 +135,11 @@ pub const MEMBERS: Members = Members {
         "def union[T](first: RDD[T], rest: RDD[T]*): RDD[T] = union(first +: rest)" => Scala,
             "The partitions of all these RDDs.", "sc.union(sc.range(0, 2), sc.range(0, 3)).count()" => "5";
         "def textFile(path: String, minPartitions: Int = defaultMinPartitions): RDD[String]" =>
-            rust!(|cx, _: &SparkContext, paths: &str, least: i32| narrow::text_file(cx, cx.site(), paths, least)?),
+            rust!(|cx, _: Running, paths: &str, least: i32| narrow::text_file(cx, cx.site(), paths, least)?),
             "The lines of a file, a folder, a glob, or several of these with commas between. Gzip is unpacked.",
             r#"sc.textFile("logs/*.gz").name"# => "logs/*.gz";
         "def wholeTextFiles(path: String, minPartitions: Int = defaultMinPartitions): RDD[(String, String)]" =>
-            rust!(|cx, _: &SparkContext, paths: &str, least: i32| {
+            rust!(|cx, _: Running, paths: &str, least: i32| {
                 narrow::whole_text_files(cx, cx.site(), paths, least)?
             }),
             "The address and the whole text of each file.", r#"sc.wholeTextFiles("notes").name"# => "notes";
@@ -166,7 +164,7 @@ pub const MEMBERS: Members = Members {
             "Lets tasks capture an accumulator. It can be done once, and not undone.",
             r#"val own = new org.apache.spark.util.LongAccumulator; sc.register(own, "own"); own.name"# => "Some(own)";
         "def broadcast[T: ClassTag](value: T): Broadcast[T]" =>
-            rust!(|cx, _: &SparkContext, value: &Value| {
+            rust!(|cx, _: Running, value: &Value| {
                 let cure = "Can not directly broadcast RDDs; instead, call collect() and broadcast the result.";
                 require(cx, value.as_native::<Arc<Rdd>>().is_none(), || cure.into())?;
                 Engine::of(cx)?.broadcast(cx, value)?
@@ -193,19 +191,19 @@ pub const MEMBERS: Members = Members {
         "def getPersistentRDDs: collection.Map[Int, RDD[_]]" =>
             rust!(|cx, _: &SparkContext| {
                 let persisted = Engine::of(cx)?.persisted().into_iter();
-                collections::map(cx, persisted.map(|rdd| (rdd.id as i32, rdd).into()).collect())?
+                collections::map(cx, persisted.map(|rdd| (rdd.number as i32, rdd).into()).collect())?
             }),
             "The persisted RDDs, by id.", "val kept = sc.range(0, 9).cache(); sc.getPersistentRDDs.contains(kept.id)" => "true";
 
         "def getRDDStorageInfo: Array[RDDInfo]" => rust!(|cx, _: &SparkContext| super::storage::infos(cx)?),
             "What is in the cache.", "sc.range(0, 9).cache().count(); sc.getRDDStorageInfo.nonEmpty" => "true";
 
-        "def defaultParallelism: Int" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.default_parallelism() as i32),
+        "def defaultParallelism: Int" => rust!(|cx, this: Running| this.0.default_parallelism() as i32),
             "How many slices `parallelize` makes: the master's threads, or `spark.default.parallelism`.",
             "sc.range(0, 9).getNumPartitions == sc.defaultParallelism" => "true";
         "def defaultMinPartitions: Int = math.min(defaultParallelism, 2)" => Scala,
             "How many partitions `textFile` aims for.", "sc.defaultMinPartitions <= 2" => "true";
-        "def getConf: SparkConf" => rust!(|cx, _: &SparkContext| settings(cx)?),
+        "def getConf: SparkConf" => rust!(|cx, this: &SparkContext| Conf::of(this.0.conf())),
             "A copy of the settings.", r#"sc.getConf.contains("spark.master")"# => "true";
         r#"def master: String = getConf.get("spark.master")"# => Scala, "Where work runs.", "sc.master.take(5)" => "local";
         r#"def appName: String = getConf.get("spark.app.name")"# => Scala, "The application's name.", "sc.appName" => "Spark shell";
@@ -232,14 +230,13 @@ pub const MEMBERS: Members = Members {
           setLocalProperty("spark.job.interruptOnCancel", interrupts)
         }"# => Scala;
         "def setLocalProperty(key: String, value: String): Unit" =>
-            rust!(|cx, _: &SparkContext, key: &str, value: Value| drop(Engine::of(cx)?.properties.lock().insert(key.into(), value))),
+            rust!(|cx, this: &SparkContext, key: &str, value: Value| drop(this.0.properties.lock().insert(key.into(), value))),
             "Sets a property that tasks can read. Null removes it.", r#"sc.setLocalProperty("pool", "a")"# => "()";
-        "def getLocalProperty(key: String): String" => rust!(|cx, _: &SparkContext, key: &str| Engine::property(cx, key)),
+        "def getLocalProperty(key: String): String" => rust!(|cx, this: &SparkContext, key: &str| this.0.property(key)),
             "A property, or null.", r#"sc.setLocalProperty("pool", "a"); sc.getLocalProperty("pool")"# => "a";
-        "def stop(): Unit" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.set_stopped(true)),
-            "Refuses further work, until `getOrCreate`.",
-            "sc.stop(); val stopped = sc.isStopped; org.apache.spark.SparkContext.getOrCreate(); stopped" => "true";
-        "def isStopped: Boolean" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.is_stopped()),
+        "def stop(): Unit" => rust!(|cx, this: &SparkContext| this.0.stop()),
+            "Refuses further work. A new context can then be made.", "def finish() = sc.stop(); sc.isStopped" => "false";
+        "def isStopped: Boolean" => rust!(|cx, this: &SparkContext| this.0.is_stopped()),
             "Whether it has been stopped.", "sc.isStopped" => "false";
     },
     lacking: "addArchive addFile addJar addJobTag addSparkListener applicationAttemptId binaryFiles binaryRecords \

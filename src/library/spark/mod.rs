@@ -94,6 +94,7 @@ pub static RDDS: Topic = Topic {
         numeric::MEMBERS,
         numeric::DOUBLES,
         rdd::MEMBERS,
+        rdd::COMPANION,
         structure::PARTITION,
         structure::DEPENDENCY,
         structure::SHUFFLE,

@@ -147,7 +147,7 @@ pub const MEMBERS: Members = Members {
         "def lookup(key: K): Seq[V] = partitioner match {
               case Some(placer) =>
                 val find = (it: Iterator[(K, V)]) => it.filter(p => p._1 == key).map(p => p._2).toList
-                sc.runJob(this, find, List(placer.getPartition(key))).head
+                context.runJob(this, find, List(placer.getPartition(key))).head
               case None => filter(p => p._1 == key).values.collect().toSeq
             }" => Scala,
             "The values of one key. With a partitioner it reads one partition only.",

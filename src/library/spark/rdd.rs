@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::context::SparkContext;
 use super::structure::{dependencies, partitions};
 use super::transformations::of_six;
 use crate::engine::{Engine, Rdd};
 use crate::events::StorageLevel;
 use crate::library::Body::Scala;
-use crate::library::{Members, Runtime, Type, is};
+use crate::library::{Members, Runtime, Type, is, table};
 use crate::runtime::{Context, Graph, Native, Result, Trace, Value, intern};
 use crate::{members, rust};
 
@@ -49,6 +50,11 @@ pub fn all_of(cx: &mut Context, rdds: &Value) -> Result<Vec<Arc<Rdd>>> {
     rdds.to_vec(cx)?.iter().map(|rdd| rdd.get::<&Arc<Rdd>>(cx).cloned()).collect()
 }
 
+pub const COMPANION: Members = table("object RDD", &[]).lacking(
+    "doubleRDDToDoubleRDDFunctions numericRDDToDoubleRDDFunctions rddToAsyncRDDActions rddToOrderedRDDFunctions \
+     rddToPairRDDFunctions rddToSequenceFileRDDFunctions",
+);
+
 pub const MEMBERS: Members = Members {
     of: "RDD[T]",
     list: members! {
@@ -85,7 +91,7 @@ pub const MEMBERS: Members = Members {
             "The folder of its checkpoint, once that is written.", of_six!("getCheckpointFile") => "None";
         "def toDebugString: String" => rust!(|cx, rdd: &Arc<Rdd>| rdd.debug_string(cx)?),
             "Its lineage, with a step to the right at each shuffle.", of_six!("toDebugString.take(12)") => "(2) Parallel";
-        "def id: Int" => rust!(|cx, rdd: &Arc<Rdd>| rdd.id as i32),
+        "def id: Int" => rust!(|cx, rdd: &Arc<Rdd>| rdd.number as i32),
             "Its number, in order of creation.", of_six!("map(_ + 1).id - rdd.id") => "1";
         "def name: String" => rust!(|cx, rdd: &Arc<Rdd>| rdd.name().map_or(Value::NULL, Value::from)),
             "Its name, or null.", of_six!("name") => "null";
@@ -105,8 +111,9 @@ pub const MEMBERS: Members = Members {
             "What placed its keys, if that is known.", of_six!("groupBy(_ % 2).partitioner.isDefined") => "true";
         "def dependencies: Seq[Dependency[_]]" => rust!(|cx, rdd: &Arc<Rdd>| dependencies(rdd)),
             "Its links to its parents.", of_six!("union(rdd).dependencies.length") => "2";
-        "def sparkContext: SparkContext = sc" => Scala, "`sc`.", of_six!("sparkContext == sc") => "true";
-        "def context: SparkContext = sc" => Scala, "`sc`.", of_six!("context == sc") => "true";
+        "def sparkContext: SparkContext" => rust!(|cx, rdd: &Arc<Rdd>| Engine::of(cx).map(|_| SparkContext(rdd.application.clone()))?),
+            "The context that made it.", of_six!("sparkContext == sc") => "true";
+        "def context: SparkContext = sparkContext" => Scala, "The same.", of_six!("context == sc") => "true";
     },
     lacking: "cleanShuffleDependencies compute getResourceProfile iterator preferredLocations toDF toDS toJavaRDD",
 };

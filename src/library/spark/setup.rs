@@ -1,11 +1,13 @@
-//! What whole programs begin with: `SparkConf` and `SparkSession.builder`. Both lead to the running context.
+//! What whole programs begin with: `SparkConf` and `SparkSession.builder`. Both lead to the running context, if there
+//! is one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::context::{self, SparkContext};
-use crate::engine::Engine;
+use super::context::{SparkContext, on_driver};
+use crate::engine::{Application, Engine};
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Type, is};
 use crate::members;
@@ -45,8 +47,8 @@ impl Conf {
         Conf(Mutex::new(settings))
     }
 
-    fn copy(&self) -> Conf {
-        Conf::of(self.0.lock().clone())
+    pub fn all(&self) -> BTreeMap<String, String> {
+        self.0.lock().clone()
     }
 
     pub fn get(&self, key: &str) -> Option<String> {
@@ -60,12 +62,12 @@ impl Native for Conf {
     }
 
     fn structure(&self) -> Option<Structure> {
-        let rebuild = |cx: &mut Context, this: &Value, _| Ok(this.get::<&Conf>(cx)?.copy().into());
+        let rebuild = |cx: &mut Context, this: &Value, _| Ok(Conf::of(this.get::<&Conf>(cx)?.all()).into());
         Some(Structure { parts: Vec::new(), mutable: true, rebuild })
     }
 }
 
-pub struct Session;
+pub struct Session(pub Arc<Application>);
 
 impl Native for Session {
     fn class_name(&self) -> &str {
@@ -73,7 +75,7 @@ impl Native for Session {
     }
 
     fn equals(&self, _: &mut Context, other: &Value) -> Result<bool> {
-        Ok(other.as_native::<Session>().is_some())
+        Ok(other.as_native().is_some_and(|Session(theirs)| Arc::ptr_eq(&self.0, theirs)))
     }
 
     fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
@@ -95,7 +97,7 @@ pub const CONF: Members = Members {
     of: "SparkConf",
     list: members! {
         "def this(loadDefaults: Boolean = true): SparkConf" =>
-            rust!(|cx, defaults: bool| if defaults { context::settings(cx)? } else { Conf::default() }),
+            rust!(|cx, defaults: bool| if defaults { Conf::of(Engine::of(cx)?.first.conf()) } else { Conf::default() }),
             "Settings that start as those of the command line, or empty.",
             "new org.apache.spark.SparkConf(false).getAll.length" => "0";
         "def set(key: String, value: String): SparkConf" =>
@@ -107,7 +109,7 @@ pub const CONF: Members = Members {
         r#"def setAppName(name: String): SparkConf = set("spark.app.name", name)"# => Scala,
             "Sets the application's name.", of_conf!(r#"setAppName("tides").get("spark.app.name")"#) => "tides";
         r#"def setMaster(master: String): SparkConf = set("spark.master", master)"# => Scala,
-            "Names a master. A local one is used unless `--master` was given or an RDD exists.",
+            "Names a master. A running context takes a local one, unless `--master` was given or an RDD exists.",
             of_conf!(r#"setMaster("local").get("spark.master")"#) => "local";
         "def setIfMissing(key: String, value: String): SparkConf = if (contains(key)) this else set(key, value)" =>
             Scala,
@@ -169,10 +171,12 @@ pub const SESSION_COMPANION: Members = Members {
     list: members! {
         "def builder(): SparkSession.Builder = new SparkConf(false).asInstanceOf[SparkSession.Builder]" => Scala,
             "Starts the settings of a session.", built!("", " == spark") => "true";
-        "def active: SparkSession = spark" => Scala,
+        r#"def active: SparkSession =
+              getActiveSession.getOrElse(throw new IllegalStateException("No active or default Spark session found"))"# => Scala,
             "The running session.", "org.apache.spark.sql.SparkSession.active == spark" => "true";
-        "def getActiveSession: Option[SparkSession] = Some(spark)" => Scala,
-            "The running session, of which there is always one.",
+        "def getActiveSession: Option[SparkSession]" =>
+            rust!(|cx| Engine::of(cx).ok().map(|it| it.application()).filter(|it| !it.is_stopped()).map(Session)),
+            "The running session, if there is one.",
             "org.apache.spark.sql.SparkSession.getActiveSession.isDefined" => "true";
     },
     lacking: "clearActiveSession clearDefaultSession getDefaultSession setActiveSession setDefaultSession",
@@ -184,7 +188,7 @@ pub const BUILDER: Members = Members {
         r#"def appName(name: String): SparkSession.Builder = config("spark.app.name", name)"# => Scala,
             "Sets the application's name.", built!(r#".appName("tides")"#, r#".conf.get("spark.app.name")"#) => "tides";
         r#"def master(master: String): SparkSession.Builder = config("spark.master", master)"# => Scala,
-            "Names a master. A local one is used unless `--master` was given or an RDD exists.",
+            "Names a master. A running context takes a local one, unless `--master` was given or an RDD exists.",
             built!(r#".master("yarn")"#, ".sparkContext.isLocal") => "true";
         r#"def config(key: String, value: Any): SparkSession.Builder =
               { this.asInstanceOf[SparkConf].set(key, "" + value); this }"# => Scala,
@@ -195,11 +199,11 @@ pub const BUILDER: Members = Members {
             built!(r#".config(sc.getConf.set("size", "4"))"#, r#".conf.get("size")"#) => "4";
         "def getOrCreate(): SparkSession" =>
             rust!(|cx, conf: &Conf| {
-                SparkContext::start(cx, Some(conf))?;
-                Engine::of(cx)?.session_conf.lock().extend(conf.0.lock().clone());
-                Session
+                let application = Engine::of(cx)?.get_or_create(conf.all());
+                application.session_conf.lock().extend(conf.all());
+                Session(application)
             }),
-            "The running session.", built!("", ".version") => "4.3.0";
+            "The running session, or after `stop` a new one.", built!("", ".version") => "4.3.0";
     },
     lacking: "enableHiveSupport remote withExtensions",
 };
@@ -207,14 +211,15 @@ pub const BUILDER: Members = Members {
 pub const SESSION: Members = Members {
     of: "SparkSession",
     list: members! {
-        "def sparkContext: SparkContext = sc" => Scala, "`sc`.", "spark.sparkContext == sc" => "true";
-        "def version: String = sc.version" => Scala,
+        "def sparkContext: SparkContext" => rust!(|cx, this: &Session| on_driver(cx).map(|_| SparkContext(this.0.clone()))?),
+            "Its context.", "spark.sparkContext == sc" => "true";
+        "def version: String = sparkContext.version" => Scala,
             "The version of Spark that sprk follows.", "spark.version" => "4.3.0";
         "def conf: RuntimeConfig = this.asInstanceOf[RuntimeConfig]" => Scala,
             "The session's settings.", r#"spark.conf.get("spark.master").take(5)"# => "local";
-        "def stop(): Unit = sc.stop()" => Scala,
+        "def stop(): Unit = sparkContext.stop()" => Scala,
             "Stops the context.", "def finish() = spark.stop(); sc.isStopped" => "false";
-        "def close(): Unit = sc.stop()" => Scala, "`stop`.", "def finish() = spark.close(); sc.isStopped" => "false";
+        "def close(): Unit = sparkContext.stop()" => Scala, "`stop`.", "def finish() = spark.close(); sc.isStopped" => "false";
         r#"def time[T](f: => T): T = {
               val start = System.nanoTime()
               val result = f
@@ -233,9 +238,9 @@ pub const RUNTIME_CONFIG: Members = Members {
     of: "RuntimeConfig",
     list: members! {
         "def set(key: String, value: Any): Unit" =>
-            rust!(|cx, _: &Value, key: &str, value: &Value| {
+            rust!(|cx, this: &Session, key: &str, value: &Value| {
                 let value = value.to_text(cx)?;
-                Engine::of(cx)?.session_conf.lock().insert(key.into(), value);
+                this.0.session_conf.lock().insert(key.into(), value);
             }),
             "Sets a value.", r#"spark.conf.set("size", 3); spark.conf.get("size")"# => "3";
         "def get(key: String): String = all.get(key)" => Scala,
@@ -247,11 +252,7 @@ pub const RUNTIME_CONFIG: Members = Members {
         "def getAll: Map[String, String] = all.getAll.toMap" => Scala,
             "Every setting.", r#"spark.conf.getAll.contains("spark.master")"# => "true";
         "private def all: SparkConf" =>
-            rust!(|cx, _: &Value| {
-                let all = context::settings(cx)?;
-                all.0.lock().extend(Engine::of(cx)?.session_conf.lock().clone());
-                all
-            });
+            rust!(|cx, this: &Session| Conf::of(this.0.conf().into_iter().chain(this.0.session_conf.lock().clone()).collect()));
     },
     lacking: "isModifiable unset",
 };

@@ -165,7 +165,7 @@ struct Info {
 /// Of the RDDs that have a partition in the cache.
 pub fn infos(cx: &Context) -> Result<Value> {
     let infos = Engine::of(cx)?.persisted().into_iter().map(|rdd| Info {
-        id: rdd.id,
+        id: rdd.number,
         name: rdd.name().unwrap_or_else(|| rdd.class.into()),
         level: rdd.level(),
         partitions: rdd.known_partitions(),

@@ -108,7 +108,7 @@ impl Native for Partition {
             "HadoopRDD" | "WholeTextFileRDD" => 31,
             _ => 0,
         };
-        Ok(Some(factor.wrapping_mul(factor + maker.id as i32).wrapping_add(self.index)))
+        Ok(Some(factor.wrapping_mul(factor + maker.number as i32).wrapping_add(self.index)))
     }
 }
 

@@ -143,6 +143,9 @@ const OBJECT: Members = Members {
             "The decimal that the number prints as.", "BigDecimal.decimal(0.1)" => "0.1";
         "def exact(text: String): BigDecimal = BigDecimal(text)" => Scala,
             "Reads a number.", r#"BigDecimal.exact("0.10")"# => "0.10";
+        "def exact(n: Long): BigDecimal = BigDecimal(n)" => Scala, "Of a whole number.", "BigDecimal.exact(3)" => "3";
+        "def exact(n: Double): BigDecimal = exact(new java.math.BigDecimal(n).toString)" => Scala,
+            "Of a `Double`'s own binary value.", "BigDecimal.exact(0.1).precision" => "55";
         "def defaultMathContext: MathContext = MathContext.DECIMAL128" => Scala,
             "What operators round to.", "BigDecimal.defaultMathContext" => "precision=34 roundingMode=HALF_EVEN";
     },

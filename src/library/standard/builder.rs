@@ -139,6 +139,9 @@ static JAVA_ONLY: &[Member] = members! {
         "Adds a part of a text.", r#"new StringBuffer().append("abc", 1, 2)"# => "b";
     "def insert(offset: Int, chars: Array[Char]): this.type = insert(offset, new String(chars))" => Scala,
         "Adds characters before an index.", r#"new StringBuffer("b").insert(0, Array('a'))"# => "ab";
+    "def insert(offset: Int, text: CharSequence, start: Int, end: Int): this.type =
+        insert(offset, text.toString.substring(start, end))" => Scala,
+        "Adds part of a text before an index.", r#"new StringBuffer("x").insert(0, "abc", 1, 2)"# => "bx";
     "def setCharAt(index: Int, c: Char): Unit" => SET_CHAR,
         "Replaces one unit.", r#"val b = new StringBuffer("ab"); b.setCharAt(0, 'x'); b"# => "xb";
     "def reverse(): this.type" => edit!(|cx, this: &Builder| this.reverse()),
@@ -163,14 +166,14 @@ const SCALA: Members = Members {
         r#"def last: Char =
             if (isEmpty) throw new NoSuchElementException("last of empty IndexedSeq") else charAt(length() - 1)"# => Scala,
             "The last unit.", r#"new StringBuilder("ab").last"# => "b";
-        "def +=(c: Char): StringBuilder = append(c)" => Scala, "Adds a character.", "new StringBuilder() += 'a'" => "a";
-        "def addOne(c: Char): StringBuilder = append(c)" => Scala,
+        "def +=(c: Char): this.type = append(c)" => Scala, "Adds a character.", "new StringBuilder() += 'a'" => "a";
+        "def addOne(c: Char): this.type = append(c)" => Scala,
             "The same as `+=`.", "new StringBuilder().addOne('a')" => "a";
-        "def ++=(text: String): StringBuilder = append(text)" => Scala,
+        "def ++=(text: String): this.type = append(text)" => Scala,
             "Adds a string.", r#"new StringBuilder() ++= "ab""# => "ab";
-        "def ++=(chars: IterableOnce[Char]): StringBuilder = addAll(chars)" => Scala,
+        "def ++=(chars: IterableOnce[Char]): this.type = addAll(chars)" => Scala,
             "Adds characters.", "new StringBuilder() ++= List('a', 'b')" => "ab";
-        "def addAll(chars: IterableOnce[Char]): StringBuilder = append(chars.iterator.mkString)" => Scala,
+        "def addAll(chars: IterableOnce[Char]): this.type = append(chars.iterator.mkString)" => Scala,
             "The same as `++=`.", r#"new StringBuilder().addAll("ab")"# => "ab";
         "def appendAll(chars: IterableOnce[Char]): StringBuilder = addAll(chars)" => Scala,
             "The same as `++=`.", r#"new StringBuilder().appendAll("ab")"# => "ab";

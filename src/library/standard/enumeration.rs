@@ -6,11 +6,9 @@ use std::sync::{LazyLock, OnceLock};
 use super::table;
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Topic, Type, is};
-use crate::runtime::collections::{Family, Layout};
+use crate::runtime::collections::{Keyed, LazyView, Step};
 use crate::runtime::exception::{ASSERTION, NO_SUCH_ELEMENT};
-use crate::runtime::{
-    Class, Context, Field, Function, Instance, Kind, Native, Pull, Result, Value, collections, pull_values,
-};
+use crate::runtime::{Class, Context, Field, Function, Instance, Kind, Native, Result, Value, order};
 use crate::{members, rust, rust_fn};
 
 pub static TOPIC: Topic = Topic {
@@ -30,11 +28,10 @@ pub static TOPIC: Topic = Topic {
         ),
         Type::new(
             "scala.Enumeration",
-            "final class ValueSet extends Iterable[Enumeration.Value]",
+            "final class ValueSet extends immutable.SortedSet[Enumeration.Value]",
             "Values of an enumeration, in the order of their ids.",
-            Runtime::Test(is::<ValueSet>),
-        )
-        .rebuilds_as("Iterable"),
+            Runtime::Test(|it| it.as_native().and_then(Keyed::enumeration).is_some()),
+        ),
         Type::new("scala.Enumeration", "final class ValueSets", "What `ValueSet` names, to make one.", Runtime::Erased),
     ],
     members: &[ENUMERATION, VALUE, VALUE_SET, VALUE_SETS],
@@ -68,9 +65,9 @@ const ENUMERATION: Members = table(
             "A new value with this name.", r#"object E extends Enumeration { val A = Value("a") }; E.A"# => "a";
         "private def owns(value: Enumeration.Value): Boolean" =>
             rust!(|cx, this: Instance, value: &Constant| value.owner == this.class());
-        "def values: Enumeration.ValueSet" => rust!(|cx, this: Instance| all(cx, this)?),
+        "def values: Enumeration.ValueSet" => rust!(|cx, this: Instance| all(this)),
             "All the values.", with_days!("Day.values") => "Day.ValueSet(Mon, Tue)";
-        "def ValueSet: Enumeration.ValueSets" => rust!(|cx, this: Instance| ValueSet { owner: this.class(), values: Vec::new() }),
+        "def ValueSet: Enumeration.ValueSets" => rust!(|cx, this: Instance| Keyed::value_set(this.class())),
             "Makes sets of values.", with_days!("Day.ValueSet(Day.Tue)") => "Day.ValueSet(Tue)";
         "def maxId: Int = values.foldLeft(0)((top, value) => top.max(value.id + 1))" => Scala,
             "One more than the highest id.", with_days!("Day.maxId") => "2";
@@ -90,7 +87,7 @@ const VALUE: Members = table(
     "Enumeration.Value",
     members! {
         "def id: Int" => rust!(|cx, this: &Constant| this.id), "Its number.", with_days!("Day.Tue.id") => "1";
-        "private def none: Enumeration.ValueSet" => rust!(|cx, this: &Constant| ValueSet { owner: this.owner, values: Vec::new() });
+        "private def none: Enumeration.ValueSet" => rust!(|cx, this: &Constant| Keyed::value_set(this.owner));
         "def +(that: Enumeration.Value): Enumeration.ValueSet = none + this + that" => Scala,
             "The set of both.", with_days!("Day.Tue + Day.Mon") => "Day.ValueSet(Mon, Tue)";
     },
@@ -111,51 +108,20 @@ const VALUE_SETS: Members = table(
 const VALUE_SET: Members = table(
     "Enumeration.ValueSet",
     members! {
-        "private def holding(values: List[Enumeration.Value]): Enumeration.ValueSet" =>
-            rust!(|cx, this: &ValueSet, values: &Value| ValueSet { owner: this.owner, values: values.to_vec(cx)? });
-        "def contains(v: Enumeration.Value): Boolean = exists(_ == v)" => Scala,
-            "Whether the value is among them.", with_days!("Day.values.contains(Day.Mon)") => "true";
-        "def apply(v: Enumeration.Value): Boolean = contains(v)" => Scala,
-            "The same.", with_days!("Day.values(Day.Mon)") => "true";
-        "def subsetOf(that: Enumeration.ValueSet): Boolean = forall(that.contains(_))" => Scala,
-            "Whether another has them all.", with_days!("Day.ValueSet.empty.subsetOf(Day.values)") => "true";
-        "def filter(p: Enumeration.Value => Boolean): Enumeration.ValueSet = holding(toList.filter(p))" => Scala,
-            "Those that pass a test.", with_days!("Day.values.filter(_.id > 0)") => "Day.ValueSet(Tue)";
-        "def withFilter(p: Enumeration.Value => Boolean): Enumeration.ValueSet = filter(p)" => Scala,
-            "The same, for a guard of a `for`.",
+        "def ordering: Ordering[Enumeration.Value]" => rust!(|cx, _: &Keyed| order::natural()),
+            "By id.", with_days!("Day.values.ordering.lt(Day.Mon, Day.Tue)") => "true";
+        "def map(f: Enumeration.Value => Enumeration.Value): This = empty ++ iterator.map(f)" => Scala,
+            "The set of the results. Those of another type make a sorted set.",
+            with_days!("Day.values.map(_ => Day.Mon)") => "Day.ValueSet(Mon)";
+        "def flatMap(f: Enumeration.Value => IterableOnce[Enumeration.Value]): This = empty ++ iterator.flatMap(f)" => Scala,
+            "Likewise, of all that `f` gives.", with_days!("Day.values.flatMap(List(_))") => "Day.ValueSet(Mon, Tue)";
+        "def withFilter(p: Enumeration.Value => Boolean): CC[Enumeration.Value]" =>
+            rust!(|cx, this: &Value, p: &Value| LazyView::new(this, Step::Guard, p)),
+            "The guard of a `for`, which then yields a sorted set.",
             with_days!("for (d <- Day.values if d.id > 0) yield d.id") => "TreeSet(1)";
-        "def filterNot(p: Enumeration.Value => Boolean): Enumeration.ValueSet = filter(!p(_))" => Scala,
-            "Those that fail a test.", with_days!("Day.values.filterNot(_.id > 0)") => "Day.ValueSet(Mon)";
-        "def -(value: Enumeration.Value): Enumeration.ValueSet = filter(_ != value)" => Scala,
-            "Without one value.", with_days!("Day.values - Day.Mon") => "Day.ValueSet(Tue)";
-        "def +(value: Enumeration.Value): Enumeration.ValueSet = holding((value :: toList).distinct.sorted)" => Scala,
-            "With one more.", with_days!("Day.values - Day.Mon + Day.Mon") => "Day.ValueSet(Mon, Tue)";
-        "def incl(value: Enumeration.Value): Enumeration.ValueSet = this + value" => Scala,
-            "The same.", with_days!("Day.ValueSet.empty.incl(Day.Mon)") => "Day.ValueSet(Mon)";
-        "def excl(value: Enumeration.Value): Enumeration.ValueSet = this - value" => Scala,
-            "The same as `-`.", with_days!("Day.values.excl(Day.Mon)") => "Day.ValueSet(Tue)";
-        "def ++(values: IterableOnce[Enumeration.Value]): Enumeration.ValueSet = holding((toList ++ values).distinct.sorted)" => Scala,
-            "With several more.", with_days!("Day.ValueSet.empty ++ List(Day.Mon)") => "Day.ValueSet(Mon)";
-        "def --(values: IterableOnce[Enumeration.Value]): Enumeration.ValueSet = this &~ (holding(Nil) ++ values)" => Scala,
-            "Without several.", with_days!("Day.values -- List(Day.Mon)") => "Day.ValueSet(Tue)";
-        "def |(that: Enumeration.ValueSet): Enumeration.ValueSet = this ++ that" => Scala,
-            "Those in either.", with_days!("Day.values | Day.ValueSet.empty") => "Day.ValueSet(Mon, Tue)";
-        "def union(that: Enumeration.ValueSet): Enumeration.ValueSet = this | that" => Scala,
-            "The same.", with_days!("Day.values.union(Day.values)") => "Day.ValueSet(Mon, Tue)";
-        "def &(that: Enumeration.ValueSet): Enumeration.ValueSet = filter(that.contains(_))" => Scala,
-            "Those in both.", with_days!("Day.values & Day.ValueSet(Day.Tue)") => "Day.ValueSet(Tue)";
-        "def intersect(that: Enumeration.ValueSet): Enumeration.ValueSet = this & that" => Scala,
-            "The same.", with_days!("Day.values.intersect(Day.ValueSet.empty)") => "Day.ValueSet()";
-        "def &~(that: Enumeration.ValueSet): Enumeration.ValueSet = filterNot(that.contains(_))" => Scala,
-            "Those in this alone.", with_days!("Day.values &~ Day.ValueSet(Day.Tue)") => "Day.ValueSet(Mon)";
-        "def diff(that: Enumeration.ValueSet): Enumeration.ValueSet = this &~ that" => Scala,
-            "The same.", with_days!("Day.values.diff(Day.values)") => "Day.ValueSet()";
-        "def map[B](f: Enumeration.Value => B)(implicit ord: Ordering[B]): immutable.SortedSet[B] =
-            collection.immutable.TreeSet(toList.map(f): _*)" => Scala,
-            "The sorted set of the results.", with_days!("Day.values.map(_.toString)") => "TreeSet(Mon, Tue)";
     },
 )
-.lacking("toBitMask unsorted");
+.lacking("toBitMask");
 
 const VALUES: usize = 0;
 const NEXT_ID: usize = 1;
@@ -170,27 +136,27 @@ fn class() -> &'static Class {
     &CLASS
 }
 
-fn all(cx: &mut Context, enumeration: Instance) -> Result<ValueSet> {
-    let values = Some(enumeration.get(VALUES)).filter(|values| !values.is_null());
-    Ok(ValueSet { owner: enumeration.class(), values: values.map_or(Ok(Vec::new()), |values| values.to_vec(cx))? })
+fn all(enumeration: Instance) -> Value {
+    Some(enumeration.get(VALUES))
+        .filter(|values| !values.is_null())
+        .unwrap_or_else(|| Keyed::value_set(enumeration.class()).into())
 }
 
 fn add(cx: &mut Context, enumeration: Instance, id: i32, name: Value) -> Result<Value> {
-    let ValueSet { owner, mut values } = all(cx, enumeration)?;
-    let id_of = |value: &Value| value.as_native::<Constant>().map(|constant| constant.id);
-    let Err(place) = values.binary_search_by_key(&Some(id), id_of) else {
-        return Err(ASSERTION.throw(cx, format!("assertion failed: Duplicate id: {id}")));
-    };
     let name = name.as_str().map(String::from).map_or_else(OnceLock::new, OnceLock::from);
-    let value = Value::from(Constant { owner, id, name });
-    values.insert(place, value.clone());
-    enumeration.set(VALUES, collections::vector(values));
+    let (value, earlier) = (Value::from(Constant { owner: enumeration.class(), id, name }), all(enumeration));
+    let earlier: &Keyed = earlier.get(cx)?;
+    if earlier.contains(cx, &value)? {
+        return Err(ASSERTION.throw(cx, format!("assertion failed: Duplicate id: {id}")));
+    }
+    enumeration.set(VALUES, earlier.with(cx, &value, &Value::UNIT)?);
     enumeration.set(NEXT_ID, id.wrapping_add(1).into());
     Ok(value)
 }
 
 fn find(cx: &mut Context, enumeration: Instance, test: impl Fn(&Constant) -> bool, otherwise: String) -> Result<Value> {
-    let found = all(cx, enumeration)?.values.into_iter().find(|value| value.as_native().is_some_and(&test));
+    let found =
+        all(enumeration).get::<&Keyed>(cx)?.elements().into_iter().find(|value| value.as_native().is_some_and(&test));
     found.ok_or_else(|| NO_SUCH_ELEMENT.throw(cx, otherwise))
 }
 
@@ -219,47 +185,5 @@ impl Native for Constant {
 
     fn compare(&self, _: &mut Context, other: &Value) -> Result<Option<Ordering>> {
         Ok(other.as_native::<Constant>().map(|other| self.id.cmp(&other.id)))
-    }
-}
-
-struct ValueSet {
-    owner: &'static Class,
-    values: Vec<Value>,
-}
-
-impl ValueSet {
-    fn as_set(&self, cx: &mut Context) -> Result<Value> {
-        Family::Set(Layout::Plain).build(cx, self.values.clone())
-    }
-}
-
-impl Native for ValueSet {
-    fn class_name(&self) -> &str {
-        "scala.Enumeration$ValueSet"
-    }
-
-    fn show(&self, cx: &mut Context) -> Result<Option<String>> {
-        let names = self.values.iter().map(|value| value.to_text(cx)).collect::<Result<Vec<_>>>()?;
-        Ok(Some(format!("{}.ValueSet({})", self.owner.simple_name(), names.join(", "))))
-    }
-
-    fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
-        self.as_set(cx)?.equals(cx, other)
-    }
-
-    fn invoke(&self, cx: &mut Context, _: &Value, name: &str, _: &[Value]) -> Result<Option<Value>> {
-        (name == "toSet").then(|| self.as_set(cx)).transpose()
-    }
-
-    fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
-        self.as_set(cx)?.hash_code(cx).map(Some)
-    }
-
-    fn iterate(&self, _: &mut Context, _: &Value) -> Result<Option<Box<dyn Pull>>> {
-        Ok(Some(pull_values(self.values.clone())))
-    }
-
-    fn as_slice(&self) -> Option<&[Value]> {
-        Some(&self.values)
     }
 }

@@ -33,7 +33,7 @@ pub static TOPIC: Topic = Topic {
         )
         .rebuilds_as("Iterable"),
     ],
-    members: &[NONE, SOME_OBJECT, SOME, OPTION_OBJECT, OPTION, NESTED, PAIRED],
+    members: &[NONE, SOME_OBJECT, SOME, OPTION_OBJECT, OPTION, NESTED, PAIRED, TRIPLED],
 };
 
 const NONE: Members = table(
@@ -142,5 +142,13 @@ const PAIRED: Members = table(
     members! {
         "def unzip: (Option[A], Option[B]) = (map(_._1), map(_._2))" => Scala,
             "An option for each half.", "Some((1, 2)).unzip" => "(Some(1),Some(2))";
+    },
+);
+
+const TRIPLED: Members = table(
+    "Option[(A, B, C)]",
+    members! {
+        "def unzip3: (Option[A], Option[B], Option[C]) = (map(_._1), map(_._2), map(_._3))" => Scala,
+            "An option for each third.", "Some((1, 2, 3)).unzip3" => "(Some(1),Some(2),Some(3))";
     },
 );

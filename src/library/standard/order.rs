@@ -1,5 +1,7 @@
 //! `Ordering`, `Ordered` and `Numeric`.
 
+use std::cmp::Ordering::{Greater, Less};
+
 use super::table;
 use crate::library::Body::{self, Scala, Virtual};
 use crate::library::{Members, Runtime, Topic, Type};
@@ -198,13 +200,15 @@ const ORDERING: Members = Members {
             rust!(|cx, this: &Value, x: &Value, y: &Value| order::compare(cx, this, x, y)? as i32);
         "def compare(x: T, y: T): Int" => Virtual,
             "Negative if `x` comes first, and 0 for a tie.", "Ordering.Int.compare(2, 1)" => "1";
-        "def lt(x: T, y: T): Boolean = sign(x, y) < 0" => Scala,
+        "def lt(x: T, y: T): Boolean" =>
+            rust!(|cx, this: &Value, x: &Value, y: &Value| order::lies(cx, this, x, Less, y)?),
             "Whether `x` comes first.", "Ordering.Int.lt(1, 2)" => "true";
-        "def lteq(x: T, y: T): Boolean = sign(x, y) <= 0" => Scala,
+        "def lteq(x: T, y: T): Boolean = !gt(x, y)" => Scala,
             "Whether `x` is not last.", "Ordering.Int.lteq(1, 1)" => "true";
-        "def gt(x: T, y: T): Boolean = sign(x, y) > 0" => Scala,
+        "def gt(x: T, y: T): Boolean" =>
+            rust!(|cx, this: &Value, x: &Value, y: &Value| order::lies(cx, this, x, Greater, y)?),
             "Whether `x` comes last.", "Ordering.Int.gt(1, 2)" => "false";
-        "def gteq(x: T, y: T): Boolean = sign(x, y) >= 0" => Scala,
+        "def gteq(x: T, y: T): Boolean = !lt(x, y)" => Scala,
             "Whether `x` is not first.", "Ordering.Int.gteq(1, 2)" => "false";
         "def equiv(x: T, y: T): Boolean = sign(x, y) == 0" => Scala,
             "Whether they tie.", "Ordering.Int.equiv(1, 1)" => "true";

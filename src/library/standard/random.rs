@@ -131,6 +131,8 @@ macro_rules! scala {
                 val n = nextDouble() * (maxExclusive - minInclusive) + minInclusive
                 if (n < maxExclusive) n else math.nextDown(maxExclusive)
             }"# => Scala, "From the one up to the other.", concat!($new, ".between(1.0, 2.0)") => "1.7308781907032909";
+            "def nextBytes(n: Int): Array[Byte] = { val bytes = new Array[Byte](n.max(0)); nextBytes(bytes); bytes }" => Scala,
+                "So many bytes.", concat!($new, ".nextBytes(2)") => "Array(115, -43)";
             "def nextPrintableChar(): Char = (nextInt(94) + 33).toChar" => Scala,
                 "A visible ASCII character.", concat!($new, ".nextPrintableChar()") => "\\";
             "def nextString(length: Int): String =

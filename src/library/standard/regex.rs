@@ -99,17 +99,19 @@ const REGEX: Members = table(
             rust!(|cx, this: &Regex, text: &Value| this.extract(cx, text)?.map(list)),
             "Makes it a pattern that binds its groups.",
             r#"val Pair = "(.)=(.)".r; "a=1" match { case Pair(k, v) => v }"# => "1";
+        "def unapplySeq(c: Char): Option[List[Char]] = unapplySeq(c.toString).map(_.flatMap(group => if (group == null) Nil else group.toList))" => Scala,
+            "The same, for a character.", r#"val Digit = "([0-9])".r; '7' match { case Digit(d) => d.asDigit }"# => "7";
         "def unapplySeq(found: Match): Option[List[String]]" =>
             rust!(|cx, this: &Regex, found: &Match| found.extracted_by(cx, this)?.map(list)),
             "The same, for a match.",
             r#"val Pair = "(.)=(.)".r; Pair.replaceAllIn("a=1", _ match { case Pair(k, v) => v + k })"# => "1a";
         "def findFirstMatchIn(text: String): Option[Match]" =>
-            rust!(|cx, this: &Regex, text: &Value| this.find(cx, text, 0, Extent::Anywhere)?),
+            rust!(|cx, this: &Regex, text: &Value| this.first(cx, text, Extent::Anywhere)?),
             "The first match.", r#""b+".r.findFirstMatchIn("abb").map(_.start)"# => "Some(1)";
         "def findFirstIn(text: String): Option[String] = findFirstMatchIn(text).map(_.matched)" => Scala,
             "The text of the first match.", r#""b+".r.findFirstIn("abb")"# => "Some(bb)";
         "def findPrefixMatchOf(text: String): Option[Match]" =>
-            rust!(|cx, this: &Regex, text: &Value| this.find(cx, text, 0, Extent::Prefix)?),
+            rust!(|cx, this: &Regex, text: &Value| this.first(cx, text, Extent::Prefix)?),
             "A match at the start.", r#""a+".r.findPrefixMatchOf("aab").map(_.end)"# => "Some(2)";
         "def findPrefixOf(text: String): Option[String] = findPrefixMatchOf(text).map(_.matched)" => Scala,
             "The text of a match at the start.", r#""b".r.findPrefixOf("ab")"# => "None";

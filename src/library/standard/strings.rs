@@ -180,6 +180,11 @@ const SEARCHING: Members = table(
             startsWith(other.slice(otherStart, otherStart + n), start)" =>
             Scala,
             "Whether two parts are equal.", r#""spark".regionMatches(2, "bar", 1, 2)"# => "true";
+    "def regionMatches(ignoreCase: Boolean, start: Int, other: String, otherStart: Int, n: Int): Boolean =
+        if (!ignoreCase) regionMatches(start, other, otherStart, n)
+        else start >= 0 && start <= length() - n && otherStart >= 0 && otherStart <= other.length() - n &&
+            slice(start, start + n).equalsIgnoreCase(other.slice(otherStart, otherStart + n))" => Scala,
+            "The same, perhaps in any case.", r#""Spark".regionMatches(true, 0, "sP", 0, 2)"# => "true";
     "def endsWith(suffix: String): Boolean" => rust!(|cx, this: &str, suffix: &str| this.ends_with(suffix)),
             "Whether it ends so.", r#""a.csv".endsWith(".csv")"# => "true";
         "def indexOf(part: String, from: Int = 0): Int" =>
@@ -355,7 +360,7 @@ const SCALA: Members = table(
         "def filterNot(p: Char => Boolean): String = filter(c => !p(c))" => Scala,
             "The characters that fail.", r#""a1b".filterNot(_.isLetter)"# => "1";
         "def indexWhere(p: Char => Boolean, from: Int = 0): Int = {
-            val n = length(); var i = from.max(0)
+            val n = length(); var i = from
             while (i < n && !p(charAt(i))) i += 1
             if (i < n) i else -1
         }" => Scala, "The position of the first character that passes, or -1.", r#""a1".indexWhere(_.isDigit)"# => "1";

@@ -152,6 +152,16 @@ impl Chains {
         self.table.lock().buckets.len()
     }
 
+    /// How many it has once it has been serialised and read. Java sizes the new table by its entries.
+    pub fn buckets_when_sent(&self, is_set: bool) -> usize {
+        let len = self.len();
+        match self.order {
+            Order::Java if is_set => (len * 4).div_ceil(3).next_power_of_two(),
+            Order::Java => (len * 4 / 3 + 1).max(16).next_power_of_two(),
+            _ => self.buckets(),
+        }
+    }
+
     /// Gives one in Scala's order the buckets that suit its size, and at least so many.
     pub fn fit(&self, fewest: usize) {
         let mut table = self.table.lock();
@@ -245,6 +255,14 @@ impl Chains {
             table.relink(self.order, buckets * 2);
         }
         Ok(old)
+    }
+
+    pub fn overwrite(&self, cx: &mut Context, entry: Entry) -> Result<()> {
+        let (mut table, hash, found) = self.find(cx, &entry.0)?;
+        self.note_change();
+        let _dropped_after_unlocking = table.store(cx, self.order, hash, found, entry)?;
+        drop(table);
+        Ok(())
     }
 
     /// As Java's `compute` and its like do it: the table grows first, and a new key goes to the front of its bucket.

@@ -51,7 +51,7 @@ pub enum Face {
     Java,
     /// A Java collection after `asScala`.
     Wrapper,
-    /// The `keySet` of such a map, which knows nothing of its kind.
+    /// The `keySet` of such a map or of a view, which knows nothing of its kind.
     WrappersKeys,
 }
 
@@ -399,6 +399,14 @@ impl Keyed {
                 chains.put_computed(cx, entry)
             }
             _ => self.put(cx, entry),
+        }
+    }
+
+    /// As [`Keyed::put`], for a key that is there. A plain hash map does not grow for it, and so keeps its order.
+    pub fn overwrite(&self, cx: &mut Context, entry: Entry) -> Result<()> {
+        match &self.store {
+            Store::Chains(chains) if self.face == Face::Scala && self.default.is_none() => chains.overwrite(cx, entry),
+            _ => self.put(cx, entry).map(drop),
         }
     }
 

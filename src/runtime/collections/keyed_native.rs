@@ -65,10 +65,18 @@ impl Keyed {
     }
 
     /// That of what arrives when it is sent.
-    pub fn blueprint(&self) -> Blueprint {
-        if self.is_sent_as_set() {
-            return Keyed::new(Role::Set, &self.derived_layout()).blueprint();
+    fn sent_blueprint(&self) -> Blueprint {
+        match &self.store {
+            _ if self.is_sent_as_set() => Keyed::new(Role::Set, &self.derived_layout()).blueprint(),
+            Store::Chains(chains) => {
+                let buckets = chains.buckets_when_sent(self.role == Role::Set);
+                Blueprint { frame: Frame::Chains(chains.order, buckets), ..self.blueprint() }
+            }
+            _ => self.blueprint(),
         }
+    }
+
+    pub fn blueprint(&self) -> Blueprint {
         let frame = match &self.store {
             Store::Few(_) => Frame::Few,
             Store::Trie(..) => Frame::Trie,
@@ -109,7 +117,7 @@ enum Frame {
 impl Blueprint {
     /// The parts are keys and values in turn, then the ordering and the default.
     pub fn build(self, cx: &mut Context, mut parts: Vec<Value>) -> Result<Value> {
-        let default = parts.pop().filter(|default| !default.is_null());
+        let default = parts.pop().filter(|default| !default.is_null() && self.role != Role::Set);
         let ordering = parts.pop().unwrap_or_default();
         let empty = |layout| Keyed::new(self.role, &layout).store;
         let store = match self.frame {
@@ -205,6 +213,7 @@ impl Native for Keyed {
             ($name:literal: $($inner:expr),*) => { [$(concat!("scala.collection.immutable.", $name, "$", $inner)),*] };
         }
         match self.general_name() {
+            _ if self.enumeration().is_some() => "scala.Enumeration$ValueSet",
             "scala.collection.immutable.Map" => by_size!("Map")[self.len()],
             "scala.collection.immutable.Set" => by_size!("Set")[self.len()],
             "scala.collection.BitSet" if let Store::Bits(bits) = &self.store => bits.class_name(),
@@ -213,7 +222,10 @@ impl Native for Keyed {
     }
 
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
-        let name = format!("{}(", self.general_name().rsplit('.').next().unwrap_or_default());
+        let name = match self.enumeration() {
+            Some(owner) => format!("{}.ValueSet(", owner.simple_name()),
+            None => format!("{}(", self.general_name().rsplit('.').next().unwrap_or_default()),
+        };
         let (start, arrow, end) = match (self.face, self.role) {
             (Face::Java, Role::Map) => ("{", "=", "}"),
             (Face::Java, _) => ("[", "", "]"),
@@ -229,11 +241,7 @@ impl Native for Keyed {
 
     fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {
         let sort = |keyed: &Keyed| (keyed.role == Role::Map, keyed.face == Face::Java, keyed.len());
-        let Some(other) = other.as_native::<Keyed>() else {
-            // The values of an enumeration are a set of another make.
-            let set = other.as_dyn().map_or(Ok(None), |native| native.invoke(cx, other, "toSet", &[]))?;
-            return set.map_or(Ok(false), |set| self.equals(cx, &set));
-        };
+        let Some(other) = other.as_native::<Keyed>() else { return Ok(false) };
         if sort(other) != sort(self) {
             return Ok(false);
         }
@@ -287,7 +295,9 @@ impl Native for Keyed {
     fn as_container(&self) -> Option<&dyn Container> {
         // The sorted ones hold an ordering too.
         let is_sorted = matches!(self.store, Store::Sorted(_) | Store::MutableSorted(_));
-        (!is_sorted && !self.is_sent_as_set() && self.shipping() == Shipping::Copied).then_some(self)
+        let is_resized =
+            matches!(&self.store, Store::Chains(it) if it.buckets() != it.buckets_when_sent(self.role == Role::Set));
+        (!is_sorted && !is_resized && !self.is_sent_as_set() && self.shipping() == Shipping::Copied).then_some(self)
     }
 
     fn trace(&self, graph: &mut Graph) {
@@ -300,8 +310,8 @@ impl Native for Keyed {
             Layout::Sorted(ordering) | Layout::MutableSorted(ordering) => ordering,
             _ => Value::NULL,
         });
-        parts.push(self.default.clone().filter(|_| !self.is_sent_as_set()).unwrap_or_default());
-        let rebuild = |cx: &mut Context, like: &Value, parts| like.get::<&Keyed>(cx)?.blueprint().build(cx, parts);
+        parts.push(self.default.clone().unwrap_or_default());
+        let rebuild = |cx: &mut Context, like: &Value, parts| like.get::<&Keyed>(cx)?.sent_blueprint().build(cx, parts);
         Some(Structure { parts, mutable: self.is_mutable() || self.is_sent_as_set(), rebuild })
     }
 }

@@ -27,6 +27,7 @@ pub mod stages;
 pub(super) mod sub_lists;
 mod tree;
 mod trie;
+mod value_set;
 mod view;
 mod walk;
 mod wrapped_array;
@@ -47,7 +48,7 @@ pub use parts::{End, drop_right, head, init, is_empty, last, slice, tail, take_r
 pub use range::Range;
 pub use read::*;
 pub use sequence::{SeqKind, Sequence};
-pub use sort::{permuted, sort, sorted_by, sorted_by_keys, sorted_indices, sorted_with};
+pub use sort::{permuted, quick_sort, sort, sorted_by, sorted_by_keys, sorted_indices, sorted_with};
 pub use view::{LazyView, Stage, Step, value_for};
 pub use wrapped_array::{WrappedArray, unwrapped};
 pub use wrapped_queue::WrappedQueue;

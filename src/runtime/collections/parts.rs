@@ -149,6 +149,17 @@ impl End {
             {
                 absent("empty tree")
             }
+            (Family::Set(Layout::MutableSorted(_)) | Family::Map(Layout::MutableSorted(_)), _)
+                if is_element && !empty.as_native().is_some_and(super::Keyed::is_bits) =>
+            {
+                absent("None.get")
+            }
+            (Family::Set(Layout::Linked), _) if is_element => {
+                absent(&format!("Cannot call .{word} on empty LinkedHashSet"))
+            }
+            (Family::Map(Layout::Linked), _) if is_element => {
+                absent(&format!("Cannot call .{word} on empty LinkedHashMap"))
+            }
             (Family::Seq(SeqKind::ArraySeq), _) if self == End::Tail => of("array"),
             (Family::Seq(SeqKind::Queue), _) if self != End::Init => absent(&format!("{word} on empty queue")),
             (Family::LazyList(is_stream), _) if matches!(self, End::Head | End::Tail) => {

@@ -12,7 +12,7 @@ use crate::rust_fn;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Range {
-    /// `Int`, `Long` or `Char`; `Any` for `BigInt`.
+    /// That of a whole number or `Char`; `Any` for `BigInt`.
     pub kind: Kind,
     pub start: i64,
     pub end: i64,
@@ -21,7 +21,7 @@ pub struct Range {
     pub inclusive: bool,
 }
 
-/// A range of anything but `Int`s.
+/// A range of anything but `Int`s, or one that `Seq.range` made.
 struct NumericRange(Range);
 
 const CLASS_NAME: &str = "scala.collection.immutable.Range";
@@ -38,7 +38,7 @@ impl Range {
             });
             for (name, arity, body) in [
                 ("iterator", 1, iterator),
-                ("toString", 1, rust_fn!(|cx, range: Range| range.show(cx)?)),
+                ("toString", 1, rust_fn!(|cx, range: Range| range.show(cx, "Range")?)),
                 ("hashCode", 1, rust_fn!(|cx, range: Range| contract::seq_hash(cx, range.iter())?)),
                 ("equals", 2, rust_fn!(|cx, range: Range, other: &Value| range.equals(cx, other)?)),
                 ("apply", 2, rust_fn!(|cx, this: &Value, index: i32| super::element_at(cx, this, index)?)),
@@ -116,6 +116,8 @@ impl Range {
         match self.kind {
             Kind::Int => (number as i32).into(),
             Kind::Char => (number as u16).into(),
+            Kind::Byte => (number as i8).into(),
+            Kind::Short => (number as i16).into(),
             Kind::Any => BigInteger::scala(number).into(),
             _ => number.into(),
         }
@@ -194,17 +196,20 @@ impl Range {
         }
     }
 
+    pub fn numeric(self) -> Value {
+        NumericRange(self).into()
+    }
+
     fn word(self) -> &'static str {
         if self.inclusive { "to" } else { "until" }
     }
 
-    fn show(self, cx: &mut Context) -> Result<String> {
-        let prefix = match self.kind {
+    fn show(self, cx: &mut Context, name: &str) -> Result<String> {
+        let prefix = match name {
             _ if self.is_empty() => "empty ",
-            Kind::Int if (self.end - self.start) % self.step != 0 => "inexact ",
+            "Range" if (self.end - self.start) % self.step != 0 => "inexact ",
             _ => "",
         };
-        let name = if self.kind == Kind::Int { "Range" } else { "NumericRange" };
         let (start, end) = (self.element(self.start).to_text(cx)?, self.element(self.end).to_text(cx)?);
         let by = if self.step == 1 { String::new() } else { format!(" by {}", self.element(self.step).to_text(cx)?) };
         Ok(format!("{prefix}{name} {start} {} {end}{by}", self.word()))
@@ -224,7 +229,7 @@ fn bound(cx: &Context, number: &Value) -> Result<i64> {
 impl From<Range> for Value {
     fn from(range: Range) -> Value {
         if range.kind != Kind::Int {
-            return NumericRange(range).into();
+            return range.numeric();
         }
         let [start, end, step] = [range.start, range.end, range.step].map(|number| range.element(number));
         Value::instance(Range::class(), [start, end, step, range.inclusive.into()])
@@ -243,7 +248,7 @@ impl Native for NumericRange {
     }
 
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
-        self.0.show(cx).map(Some)
+        self.0.show(cx, "NumericRange").map(Some)
     }
 
     fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {

@@ -368,6 +368,7 @@ pub fn element_at(cx: &mut Context, sequence: &Value, index: i32) -> Result<Valu
 
 #[cold]
 pub fn no_element_at(cx: &Context, sequence: &Value, index: i32) -> Thrown {
+    let sequence = sequence.as_native().and_then(LazyView::whole).unwrap_or(sequence);
     let sequence = unwrapped(sequence).unwrap_or(sequence);
     let len = known_len(sequence);
     let as_the_jvm_says = format!("Index {index} out of bounds for length {}", len.unwrap_or(0));

@@ -88,6 +88,11 @@ impl LazyView {
         self.layers().last().map(|view| &view.source).filter(|base| base.as_native::<LazyView>().is_none())
     }
 
+    /// The collection behind it, if each element has the same position there.
+    pub(super) fn whole(&self) -> Option<&Value> {
+        self.base().filter(|_| self.layers().all(|view| matches!(view.step, Step::Whole | Step::Map)))
+    }
+
     /// Scala counts a view of a set by reading it.
     pub(super) fn known_len(&self) -> Option<usize> {
         let whole = self.base().filter(|base| Access::of(base) != Access::Plain).and_then(super::known_len)?;

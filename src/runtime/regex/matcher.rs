@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::{Extent, Groups, after, compiled, parts};
+use super::{Extent, Groups, Start, after, compiled, parts};
 use crate::runtime::exception::{ARRAY_INDEX, ILLEGAL_ARGUMENT, ILLEGAL_STATE, INDEX, NO_SUCH_ELEMENT};
 use crate::runtime::strings::Text;
 use crate::runtime::{Context, Native, Pull, Result, Shipping, Value};
@@ -42,8 +42,11 @@ impl Regex {
         Ok(Regex { written: pattern.clone(), ..Regex::new(cx, &format!("(?{flags}){body}").into(), Vec::new())? })
     }
 
-    /// The first match at or after a byte.
-    pub fn find(&self, cx: &Context, source: &Value, from: usize, extent: Extent) -> Result<Option<Match>> {
+    pub fn first(&self, cx: &Context, source: &Value, extent: Extent) -> Result<Option<Match>> {
+        self.find(cx, source, Start::default(), extent)
+    }
+
+    fn find(&self, cx: &Context, source: &Value, from: Start, extent: Extent) -> Result<Option<Match>> {
         let groups = compiled(cx, self.pattern.get(cx)?)?.captures(cx, source.get(cx)?, from, extent)?;
         Ok(groups.map(|groups| Match { regex: self.clone(), source: source.clone(), groups }))
     }
@@ -164,7 +167,7 @@ pub fn replace(cx: &mut Context, regex: &Regex, text: Text, replacement: &Value,
     let halved = compiled.halved(cx, text)?;
     let text = halved.as_ref().and_then(Text::of).unwrap_or(text);
     let plain = replacement.as_str().filter(|replacement| !replacement.contains(['$', '\\']));
-    let (mut out, mut copied, mut from) = (String::with_capacity(text.text.len()), 0, 0);
+    let (mut out, mut copied, mut from) = (String::with_capacity(text.text.len()), 0, Start::default());
     for _ in 0..limit {
         let (whole, found) = match plain {
             Some(_) => (compiled.find(cx, text.text, from)?, None),
@@ -182,7 +185,7 @@ pub fn replace(cx: &mut Context, regex: &Regex, text: Text, replacement: &Value,
             },
         }
     }
-    Ok(if from == 0 { text.value.clone() } else { (out + &text.text[copied..]).into() })
+    Ok(if from.byte == 0 { text.value.clone() } else { (out + &text.text[copied..]).into() })
 }
 
 /// Java's `Matcher`, and Scala's `MatchIterator`, whose elements are the matched strings.
@@ -195,7 +198,7 @@ pub struct Matcher {
 
 #[derive(Default)]
 struct Search {
-    from: usize,
+    from: Start,
     last: Option<Match>,
     /// `hasNext` has found `last`, and `next` has not yet given it.
     is_ahead: bool,
@@ -222,8 +225,12 @@ impl Matcher {
     }
 
     fn search_from(&self, cx: &Context, state: &mut Search, extent: Extent) -> Result<bool> {
-        state.last =
-            self.regex.find(cx, &self.source, if extent == Extent::Anywhere { state.from } else { 0 }, extent)?;
+        state.last = self.regex.find(
+            cx,
+            &self.source,
+            if extent == Extent::Anywhere { state.from } else { Start::default() },
+            extent,
+        )?;
         state.from = state.last.as_ref().map_or(state.from, |found| after(found.text(), &found.whole()));
         Ok(state.last.is_some())
     }
@@ -245,7 +252,7 @@ impl Matcher {
 
     /// The latest match. An iterator that has not begun looks for its first.
     pub fn current(&self, cx: &Context) -> Result<Match> {
-        if self.is_iterator && self.state.lock().from == 0 {
+        if self.is_iterator && self.state.lock().from.byte == 0 {
             self.has_next(cx)?;
         }
         let message = || if self.is_iterator { Value::NULL } else { "No match found".into() };

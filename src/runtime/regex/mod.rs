@@ -15,7 +15,7 @@ use foldhash::HashMap;
 pub use matcher::{Match, Matcher, Regex, replace};
 
 use self::simple::{Program, Slots, UNSET};
-use self::translate::BACKTRACK;
+use self::translate::{BACKTRACK, LAST_END};
 use super::collections::room_for;
 use super::exception::{PATTERN_SYNTAX, REFUSAL, STACK_OVERFLOW};
 use super::strings::{Text, split};
@@ -38,12 +38,21 @@ pub enum Extent {
     Whole,
 }
 
+/// Where a search starts.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Start {
+    byte: usize,
+    /// Whether the last match was empty, and so ended a character earlier.
+    is_past_end: bool,
+}
+
 struct Compiled {
     source: String,
     translation: translate::Translation,
     simple: Option<Program>,
-    /// For each extent, and whether the text ends in a line ending.
-    variants: [[OnceCell<Variant>; 2]; 3],
+    minds_last_end: bool,
+    /// For each extent, whether the text ends in a line ending, and whether the search starts past `\G`.
+    variants: [[[OnceCell<Variant>; 2]; 2]; 3],
 }
 
 struct Variant {
@@ -66,7 +75,9 @@ fn compiled(cx: &Context, pattern: &str) -> Result<Rc<Compiled>> {
             return Err(REFUSAL.throw(cx, format!("sprk cannot run the regex `{pattern}`: it lacks {part}")));
         }
         let simple = Program::compile(&translation.pattern);
-        let new = Compiled { source: pattern.into(), translation, simple, variants: Default::default() };
+        let minds_last_end = translation.pattern.contains(LAST_END);
+        let new =
+            Compiled { source: pattern.into(), translation, simple, minds_last_end, variants: Default::default() };
         Ok(cache.entry(pattern.into()).or_insert(Rc::new(new)).clone())
     })
 }
@@ -99,18 +110,19 @@ impl Compiled {
     }
 
     /// The regex to search with from this byte on.
-    fn variant(&self, cx: &Context, text: &str, from: usize, extent: Extent) -> Result<&fancy_regex::Regex> {
-        let is_terminated = self.is_terminated(text);
-        let cell = &self.variants[extent as usize][usize::from(is_terminated)];
+    fn variant(&self, cx: &Context, text: &str, from: Start, extent: Extent) -> Result<&fancy_regex::Regex> {
+        let (is_terminated, is_past_end) = (self.is_terminated(text), from.is_past_end && self.minds_last_end);
+        let cell = &self.variants[extent as usize][usize::from(is_terminated)][usize::from(is_past_end)];
         let Variant { exact, quick } = match cell.get() {
             Some(variant) => variant,
-            None => self.build(cx, is_terminated, extent).map(|variant| cell.get_or_init(|| variant))?,
+            None => self.build(cx, is_terminated, is_past_end, extent).map(|variant| cell.get_or_init(|| variant))?,
         };
-        Ok(quick.as_ref().filter(|quick| matches!(quick.find_from_pos(text, from), Ok(None))).unwrap_or(exact))
+        Ok(quick.as_ref().filter(|quick| matches!(quick.find_from_pos(text, from.byte), Ok(None))).unwrap_or(exact))
     }
 
-    fn build(&self, cx: &Context, is_terminated: bool, extent: Extent) -> Result<Variant> {
+    fn build(&self, cx: &Context, is_terminated: bool, is_past_end: bool, extent: Extent) -> Result<Variant> {
         let pattern = translated(cx, &self.source, is_terminated)?.pattern;
+        let pattern = if is_past_end { pattern.replace(LAST_END, r"(?:(?=(?s:.)\G))") } else { pattern };
         let pattern = match extent {
             Extent::Anywhere => pattern,
             Extent::Prefix => format!(r"\A(?:{pattern})"),
@@ -123,20 +135,20 @@ impl Compiled {
     }
 
     #[inline(always)]
-    fn find(&self, cx: &Context, text: &str, from: usize) -> Result<Option<Range<usize>>> {
-        let run = self.simple.as_ref().and_then(|program| program.find_run(text.as_bytes(), from));
+    fn find(&self, cx: &Context, text: &str, from: Start) -> Result<Option<Range<usize>>> {
+        let run = self.simple.as_ref().and_then(|program| program.find_run(text.as_bytes(), from.byte));
         run.map_or_else(|| self.find_any(cx, text, from), Ok)
     }
 
-    fn find_any(&self, cx: &Context, text: &str, from: usize) -> Result<Option<Range<usize>>> {
-        if from > text.len() {
+    fn find_any(&self, cx: &Context, text: &str, from: Start) -> Result<Option<Range<usize>>> {
+        if from.byte > text.len() {
             return Ok(None);
         }
         let mut slots = [UNSET; _];
-        if let Some(found) = self.search_simply(text, from, Extent::Anywhere, &mut slots) {
+        if let Some(found) = self.search_simply(text, from.byte, Extent::Anywhere, &mut slots) {
             return Ok(found.then(|| slots[0]..slots[1]));
         }
-        let found = self.variant(cx, text, from, Extent::Anywhere)?.find_from_pos(text, from);
+        let found = self.variant(cx, text, from, Extent::Anywhere)?.find_from_pos(text, from.byte);
         Ok(searched(cx, found)?.map(|found| found.range()))
     }
 
@@ -151,15 +163,15 @@ impl Compiled {
 
     #[cold]
     fn halve_pairs(&self, cx: &Context, mut text: String) -> Result<Option<Value>> {
-        let (mut from, len) = (0, text.len());
+        let (mut from, len) = (Start::default(), text.len());
         while let Some(found) = self.find(cx, &text, from)? {
             from = after(&text, &found);
-            let Some(passed) = text.get(found.end..from).map(String::from) else { break };
+            let Some(passed) = text.get(found.end..from.byte).map(String::from) else { break };
             if let [high, low] = text::units(&passed).map(text::char_of).collect::<Vec<_>>()[..] {
-                text.replace_range(found.end..from, &String::from_iter([high, low]));
+                text.replace_range(found.end..from.byte, &String::from_iter([high, low]));
                 // Each half takes as many bytes as the pair did.
-                if self.find(cx, &text, from)?.is_none_or(|next| next.start != from) {
-                    text.replace_range(found.end..from + low.len_utf8(), &passed);
+                if self.find(cx, &text, from)?.is_none_or(|next| next.start != from.byte) {
+                    text.replace_range(found.end..from.byte + low.len_utf8(), &passed);
                 }
             }
         }
@@ -174,19 +186,21 @@ impl Compiled {
             Some(found) => {
                 found.then(|| parts(text, (1..self.translation.groups + 1).map(|group| span(&slots, group))))
             }
-            None => self.captures(cx, text.text, 0, extent)?.map(|groups| parts(text, groups[1..].iter().cloned())),
+            None => self
+                .captures(cx, text.text, Start::default(), extent)?
+                .map(|groups| parts(text, groups[1..].iter().cloned())),
         })
     }
 
-    fn captures(&self, cx: &Context, text: &str, from: usize, extent: Extent) -> Result<Option<Groups>> {
-        if self.translation.groups == 0 && extent == Extent::Anywhere || from > text.len() {
+    fn captures(&self, cx: &Context, text: &str, from: Start, extent: Extent) -> Result<Option<Groups>> {
+        if self.translation.groups == 0 && extent == Extent::Anywhere || from.byte > text.len() {
             return Ok(self.find(cx, text, from)?.map(|whole| vec![Some(whole)]));
         }
         let mut slots = [UNSET; _];
-        if let Some(found) = self.search_simply(text, from, extent, &mut slots) {
+        if let Some(found) = self.search_simply(text, from.byte, extent, &mut slots) {
             return Ok(found.then(|| (0..=self.translation.groups).map(|group| span(&slots, group)).collect()));
         }
-        let found = searched(cx, self.variant(cx, text, from, extent)?.captures_from_pos(text, from))?;
+        let found = searched(cx, self.variant(cx, text, from, extent)?.captures_from_pos(text, from.byte))?;
         Ok(found.map(|groups| (0..=self.translation.groups).map(|index| Some(groups.get(index)?.range())).collect()))
     }
 }
@@ -210,15 +224,16 @@ fn searched<T>(cx: &Context, result: fancy_regex::Result<T>) -> Result<T> {
 
 /// Where the search goes on. Unlike Rust, Java allows an empty match right after one that is not.
 #[inline]
-fn after(text: &str, found: &Range<usize>) -> usize {
-    found.end + if found.is_empty() { text[found.end..].chars().next().map_or(1, char::len_utf8) } else { 0 }
+fn after(text: &str, found: &Range<usize>) -> Start {
+    let step = if found.is_empty() { text[found.end..].chars().next().map_or(1, char::len_utf8) } else { 0 };
+    Start { byte: found.end + step, is_past_end: found.is_empty() }
 }
 
 pub fn matches(cx: &Context, pattern: &str, text: &str, extent: Extent) -> Result<bool> {
     let compiled = compiled(cx, pattern)?;
     match compiled.search_simply(text, 0, extent, &mut [UNSET; _]) {
         Some(found) => Ok(found),
-        None => searched(cx, compiled.variant(cx, text, 0, extent)?.is_match(text)),
+        None => searched(cx, compiled.variant(cx, text, Start::default(), extent)?.is_match(text)),
     }
 }
 
@@ -228,7 +243,7 @@ pub fn split(cx: &Context, pattern: &str, text: Text, limit: i32) -> Result<Valu
     if let Some(separator) = as_literal(pattern) {
         return split::literally(text, separator, limit);
     }
-    let (compiled, mut from) = (compiled(cx, pattern)?, 0);
+    let (compiled, mut from) = (compiled(cx, pattern)?, Start::default());
     let halved = compiled.halved(cx, text)?;
     let text = halved.as_ref().and_then(Text::of).unwrap_or(text);
     split::fields(text, limit, |_| {

@@ -55,6 +55,9 @@ const UNICODE_PROPERTIES: [(&str, &str); 11] = [
 /// Java does. Its other search rejects such a round.
 pub const BACKTRACK: &str = "(?=)";
 
+/// `\G`. To `fancy_regex` it is where the search starts.
+pub const LAST_END: &str = r"(?:\G)";
+
 /// A description, and the index that it points to.
 pub type Fault = (String, isize);
 
@@ -206,20 +209,30 @@ impl Translator {
     /// Gives the item's quantifier.
     fn repeat(&mut self, first: char, item: Item) -> Result<String, Fault> {
         let quantifier = self.quantifier(first)?;
+        // Other engines read `a++` as `(a+)+`.
+        let Some(greedy) = quantifier.strip_suffix('+').filter(|rest| !rest.is_empty()) else {
+            return Ok(self.repeated(item, quantifier));
+        };
+        let rest = self.repeated(item, greedy.into());
+        self.out.pattern.insert_str(item.start, "(?>");
+        Ok(rest + ")")
+    }
+
+    fn repeated(&mut self, item: Item, quantifier: String) -> String {
         let may_be_left_out = ["*", "?", "{0"].iter().any(|start| quantifier.starts_with(start));
         self.level.solid_items -= usize::from(item.is_solid && may_be_left_out);
         self.level.item.is_shy |= may_be_left_out && quantifier[1..].ends_with('?');
-        if item.is_solid || first == '?' {
-            return Ok(quantifier);
+        if item.is_solid || item.can_take && quantifier.starts_with('?') {
+            return quantifier;
         }
         // What a group holds after these depends on which of its kinds of loop Java picks.
         if self.out.groups > item.groups_before
-            && if item.can_take { item.is_shy && first == '{' } else { may_be_left_out }
+            && if item.can_take { item.is_shy && quantifier.starts_with('{') } else { may_be_left_out }
         {
             self.refuse("this way to repeat a group that can be empty");
         }
         self.out.pattern.insert_str(item.start, "(?:");
-        Ok(format!("{BACKTRACK}){quantifier}"))
+        format!("{BACKTRACK}){quantifier}")
     }
 
     /// Gives the innermost group's level.
@@ -366,7 +379,8 @@ impl Translator {
     /// After the backslash.
     fn escape_outside_class(&mut self) -> Result<String, Fault> {
         let group = match self.next() {
-            Some(c @ ('b' | 'B' | 'A' | 'z' | 'G')) => return Ok(format!(r"(?:\{c})")),
+            Some(c @ ('b' | 'B' | 'A' | 'z')) => return Ok(format!(r"(?:\{c})")),
+            Some('G') => return Ok(LAST_END.into()),
             Some('X' | 'N') => return Ok(self.refuse(r"`\X` and `\N`")),
             Some('Z') => return Ok(self.end_of_line(false)),
             Some('R') => return Ok(format!(r"(?:\r\n|[{VERTICAL}])")),

@@ -45,7 +45,7 @@ fn with_plan<T>(desk: &mut Desk, session: &Session, entry: &str, read: impl FnOn
         let is_accumulator = |name| session.variable(name).is_some_and(|value| accumulator_of(&value).is_some());
         words(session.sources().text(code).unwrap_or_default()).any(|name| is_changed(name) && !is_accumulator(name))
     };
-    let parallelism = engine.default_parallelism();
+    let parallelism = engine.application().default_parallelism();
     ledger.report(|reporter| {
         let (earlier, placement, has_changed) = (&definitions.list, &placement, &has_changed);
         let setting = Setting { reporter, variables: &variables, earlier, placement, has_changed, parallelism };

@@ -19,7 +19,7 @@ pub fn accumulator_of(value: &Value) -> Option<AccumulatorId> {
 /// The argument is an expression, or an id.
 pub fn rdd(session: &mut Session, expression: &str) -> Result<Arc<Rdd>, Complaint> {
     let found = match expression.parse() {
-        Ok(id) => session.engine().rdd(id),
+        Ok(number) => session.engine().rdd_numbered(number),
         Err(_) => session.evaluate(expression)?.as_native::<Arc<Rdd>>().cloned(),
     };
     found.ok_or_else(|| {

@@ -48,7 +48,7 @@ pub fn row(book: &Book, facts: &Facts, rdd: &Rdd) -> pane::Rdd {
     let name = rdd.name.as_ref().map_or(String::new(), |name| format!("{name} "));
     let cache = Cache { held: rdd.blocks.len(), partitions, bytes: rdd.blocks.values().sum() };
     pane::Rdd {
-        class: format!("{name}{}[{}]", rdd.class, rdd.id),
+        class: format!("{name}{}[{}]", rdd.class, rdd.number),
         operation: rdd.site.method.clone(),
         rest: format!(" at {}", rdd.site.place),
         computed: computed(&rdd.computed, partitions),

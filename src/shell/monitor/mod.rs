@@ -164,7 +164,8 @@ impl Monitor {
         let partitions = self.sampler.lock().sample(session, id)?;
         let display = self.display.lock();
         let variable = display.facts.variables.get(&Subject::Rdd(id));
-        Some(Sample { of: variable.map_or_else(|| format!("RDD {id}"), String::clone), partitions })
+        let number = session.engine().rdd(id).map_or(id, |rdd| rdd.number);
+        Some(Sample { of: variable.map_or_else(|| format!("RDD {number}"), String::clone), partitions })
     }
 }
 

@@ -102,6 +102,7 @@ fn formatted_text(mut text: &str, previous: Option<&mut Part>, span: Span) -> Bu
         resolved.push(match after.chars().next() {
             Some('%') => '%',
             Some('n') => '\n',
+            Some('<') => return Err(Diagnostic::unsupported(span, "`%<` in `f\"…\"`")),
             _ => {
                 return Err(Diagnostic::error(span, "in `f\"…\"`, a format must follow a value, as in `$price%.2f`")
                     .with_hint("write `%%` for a percent sign"));

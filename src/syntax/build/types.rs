@@ -88,7 +88,8 @@ impl Builder {
     }
 
     pub(super) fn types(&mut self, pair: Pair) -> Built<Vec<Type>> {
-        pair.into_inner().filter(|part| part.as_rule() != Rule::WITH).map(|part| self.ty(part)).collect()
+        let parts = pair.into_inner().filter(|part| !matches!(part.as_rule(), Rule::WITH | Rule::annotation));
+        parts.map(|part| self.ty(part)).collect()
     }
 
     /// `(A, B) => C` has two parameters, and `((A, B)) => C` has one.

@@ -272,7 +272,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// There is only ever one context, and it is already running.
+    /// A context is already running, unless the program has stopped it.
     fn new_context(&mut self, whole: Span, parent: &Parent) {
         let TypeKind::Named { path, .. } = &parent.ty.kind else { return };
         if path.last().is_none_or(|name| name.text != "SparkContext") {

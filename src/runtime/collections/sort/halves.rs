@@ -24,7 +24,7 @@ pub fn sort(items: &mut [u32], spare: &mut Vec<u32>, order: &mut impl Order) -> 
     Ok(())
 }
 
-fn insertion_sort(items: &mut [u32], order: &mut impl Order) -> Result<()> {
+pub fn insertion_sort(items: &mut [u32], order: &mut impl Order) -> Result<()> {
     if items.len() > 1 && order.is_greater(items[0], items[1])? {
         items.swap(0, 1);
     }

@@ -2,6 +2,7 @@
 
 mod halves;
 mod plain;
+mod quick;
 mod runs;
 
 use std::cmp::Ordering;
@@ -75,6 +76,19 @@ pub fn sort(cx: &mut Context, elements: &mut Vec<Value>, ordering: &Value) -> Re
         }
         _ => *elements = sorted_by_keys(cx, elements, elements, ordering)?,
     }
+    Ok(())
+}
+
+/// Not stable.
+pub fn quick_sort(cx: &mut Context, elements: &mut Vec<Value>, ordering: &Value) -> Result<()> {
+    if direction(ordering).is_some()
+        && (primitive_kind(elements).is_some() || elements.iter().all(|it| it.as_str().is_some()))
+    {
+        return sort(cx, elements, ordering);
+    }
+    let mut indices = Vec::from_iter(0..elements.len() as u32);
+    quick::sort(&mut indices, &mut ByKeys { cx, keys: elements, lies: by(ordering) })?;
+    *elements = permuted(elements, indices);
     Ok(())
 }
 
