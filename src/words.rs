@@ -28,3 +28,8 @@ pub fn signed(text: String) -> String {
 pub fn visible(value: String) -> String {
     if value.is_empty() { "\"\"".to_owned() } else { value }
 }
+
+/// Whether only real Spark can serve a master.
+pub fn is_cluster(master: &str) -> bool {
+    master == "yarn" || ["spark://", "k8s://", "mesos://", "local-cluster["].iter().any(|it| master.starts_with(it))
+}

@@ -7,9 +7,10 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::passed::Passed;
-use crate::engine::{Master, Settings, parse_bytes};
+use crate::engine::{Master, Settings, Unfit, parse_bytes};
 use crate::shell::{Options, lesson_names};
-use crate::spark::{self, Home, Launch};
+use crate::spark::{Home, Launch};
+use crate::words::is_cluster;
 
 const STATUSES: &str = "Exit status: 0 done, 1 the script failed, 2 it was rejected or the call was wrong, \
                         3 findings (check, --strict) or a difference (verify).";
@@ -146,7 +147,7 @@ pub struct Verdict {
 
 impl Spark {
     pub fn options(&self) -> Result<Options, String> {
-        if self.real || self.master().is_some_and(spark::is_cluster) {
+        if self.real || self.master().is_some_and(is_cluster) {
             return self.for_real_spark();
         }
         match self.passed.0.first() {
@@ -161,7 +162,7 @@ impl Spark {
             return Err("verify keeps no ledger: use --strict and --ledger with run".to_owned());
         }
         // Real Spark is running before the code can name a master, so here too the code must not decide.
-        let master = self.master().filter(|master| !spark::is_cluster(master)).unwrap_or("local[*]");
+        let master = self.master().filter(|master| !is_cluster(master)).unwrap_or("local[*]");
         Ok([self.for_embedded(Some(master))?, self.for_real_spark()?])
     }
 
@@ -185,12 +186,15 @@ impl Spark {
             memory: memory.transpose()?,
             conf: self.conf.iter().cloned().collect(),
         };
+        if let Some(unfit) = Unfit::of(&settings.conf) {
+            return Err(unfit.to_string());
+        }
         Ok(Options { settings, launch: None, quiet: self.quiet, hosted: None })
     }
 
     fn for_real_spark(&self) -> Result<Options, String> {
         let master = self.master().unwrap_or("local[*]");
-        if !spark::is_cluster(master) {
+        if !is_cluster(master) {
             local_master(master)?;
         }
         let mode = self.passed.0.windows(2).rfind(|pair| pair[0] == "--deploy-mode").map(|pair| pair[1].clone());

@@ -8,13 +8,17 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::{Counter, Engine, Master};
+use super::settings::PARALLELISM;
+use super::{Counter, Engine, Master, Unfit};
 use crate::events::RddId;
-use crate::runtime::exception::{ILLEGAL_STATE, OUT_OF_MEMORY};
+use crate::runtime::exception::{ILLEGAL_STATE, NUMBER_FORMAT, OUT_OF_MEMORY, REFUSAL, SPARK};
 use crate::runtime::{Context, Result, STACK_SIZE, Value};
+use crate::words::is_cluster;
 
 /// `local[N]` gets its threads, but each reserves a large stack.
 const MAX_THREADS: usize = 256;
+
+pub(super) const ID: &str = "spark.app.id";
 
 pub type Conf = BTreeMap<String, String>;
 
@@ -56,7 +60,11 @@ impl Application {
 
     /// `spark.default.parallelism`, if it is set.
     pub fn parallelism(&self) -> Option<usize> {
-        self.conf.get("spark.default.parallelism")?.parse().ok()
+        self.number(PARALLELISM)
+    }
+
+    pub fn number(&self, property: &str) -> Option<usize> {
+        self.conf.get(property)?.parse().ok()
     }
 
     pub fn default_parallelism(&self) -> usize {
@@ -109,22 +117,28 @@ impl Engine {
     }
 
     /// The running application, or else a new one. One that is running takes only a master from `conf`: the first that is
-    /// named, unless the command line named one or there is already an RDD. A master that sprk cannot serve is left to the
-    /// command line.
-    pub fn get_or_create(&self, conf: Conf) -> Arc<Application> {
+    /// named, unless the command line named one or there is already an RDD. A cluster is left to the command line.
+    pub fn get_or_create(&self, cx: &Context, conf: Conf) -> Result<Arc<Application>> {
         let (latest, master) = (self.application(), conf.get("spark.master").and_then(|text| text.parse().ok()));
         if !latest.is_stopped() {
             if let Some(master) = master.filter(|_| !latest.master.named && latest.rdds.take(0) == 0) {
                 latest.proposed_master.get_or_init(|| master);
             }
-            return latest;
+            return Ok(latest);
+        }
+        if let Some(text) = conf.get("spark.master").filter(|text| master.is_none() && !is_cluster(text)) {
+            return Err(SPARK.throw(cx, format!("Could not parse Master URL: '{text}'")));
+        }
+        if let Some(unfit) = Unfit::of(&conf) {
+            return Err(if let Unfit::Lacked(_) = unfit { &REFUSAL } else { &NUMBER_FORMAT }.throw(cx, unfit.to_string()));
         }
         // Until now, the pane could still show what the stopped one had kept.
         self.persisted().iter().for_each(|rdd| self.unpersist(rdd));
         self.checkpoints.reset();
-        let conf = self.first.conf.clone().into_iter().chain(conf).collect();
+        let id = (ID.into(), format!("local-{}", self.ids.applications.take(1) + 1));
+        let conf = self.first.conf.clone().into_iter().chain(conf).chain([id]).collect();
         let new = Application::new(master.unwrap_or_else(|| self.first.master().clone()), conf);
         *self.latest.lock() = new.clone();
-        new
+        Ok(new)
     }
 }

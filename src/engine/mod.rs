@@ -41,7 +41,7 @@ pub use faults::MergeOrder;
 pub use partitioner::Partitioner;
 pub use rdd::{Dependency, Operation, Partition, PassThrough, Rdd, Recipe};
 pub use scheduler::{Job, Task};
-pub use settings::{Master, Settings, parse_bytes};
+pub use settings::{FIRST_TAKEN, Master, SCALE_UP, Settings, Unfit, parse_bytes};
 
 use crate::events::{self, Event, RddId};
 use crate::runtime::exception::{Exception, SPARK, UNSUPPORTED};
@@ -85,6 +85,7 @@ pub struct Engine {
 
 #[derive(Default)]
 struct Ids {
+    applications: Counter,
     rdds: Counter,
     jobs: Counter,
     stages: Counter,
@@ -108,9 +109,9 @@ impl Engine {
     pub fn start(cx: &Context, settings: Settings) -> Arc<Engine> {
         let memory = &cx.shared().memory;
         settings.memory.inspect(|bytes| memory.set_budget(*bytes));
-        let name = ("spark.app.name".into(), settings.app_name.clone());
+        let own = [("spark.app.name".into(), settings.app_name.clone()), (application::ID.into(), "local-0".into())];
         let first =
-            Application::new(settings.master.clone(), settings.conf.clone().into_iter().chain([name]).collect());
+            Application::new(settings.master.clone(), settings.conf.clone().into_iter().chain(own).collect());
         let engine = Arc::new(Engine {
             store: store::Store::new(&settings, memory.budget()),
             settings,

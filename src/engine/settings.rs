@@ -28,6 +28,51 @@ impl Settings {
     }
 }
 
+pub const PARALLELISM: &str = "spark.default.parallelism";
+/// How many partitions `take` reads first, and by how much it may multiply them for each further round.
+pub const FIRST_TAKEN: &str = "spark.rdd.limit.initialNumPartitions";
+pub const SCALE_UP: &str = "spark.rdd.limit.scaleUpFactor";
+
+/// Properties that change what a program gives on Spark, and that sprk lacks, with their defaults.
+const LACKED: [(&str, &str); 13] = [
+    ("spark.checkpoint.dir", ""),
+    ("spark.hadoop.mapred.max.split.size", ""),
+    ("spark.hadoop.mapred.min.split.size", "0"),
+    ("spark.hadoop.mapred.output.compress", "false"),
+    ("spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs", "true"),
+    ("spark.hadoop.mapreduce.input.fileinputformat.split.maxsize", ""),
+    ("spark.hadoop.mapreduce.input.fileinputformat.split.minsize", "0"),
+    ("spark.hadoop.mapreduce.input.linerecordreader.line.maxlength", ""),
+    ("spark.hadoop.mapreduce.output.fileoutputformat.compress", "false"),
+    ("spark.hadoop.fs.local.block.size", "33554432"),
+    ("spark.hadoop.textinputformat.record.delimiter", ""),
+    ("spark.hadoopRDD.ignoreEmptySplits", "true"),
+    ("spark.task.cpus", "1"),
+];
+
+/// Why a context cannot start with some properties.
+pub enum Unfit {
+    Lacked(&'static str),
+    NotANumber(&'static str, String),
+}
+
+impl Unfit {
+    pub fn of(conf: &BTreeMap<String, String>) -> Option<Unfit> {
+        let lacked = LACKED.iter().find(|(key, default)| conf.get(*key).is_some_and(|value| value != default));
+        let not_a_number = |key| Some(Unfit::NotANumber(key, conf.get(key).filter(|it| it.parse::<i32>().is_err())?.clone()));
+        lacked.map(|(key, _)| Unfit::Lacked(key)).or_else(|| [PARALLELISM, FIRST_TAKEN, SCALE_UP].into_iter().find_map(not_a_number))
+    }
+}
+
+impl fmt::Display for Unfit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Unfit::Lacked(key) => write!(f, "sprk does not support the property `{key}`; real Spark does: add --spark"),
+            Unfit::NotANumber(key, value) => write!(f, "Illegal value for config key {key}: For input string: \"{value}\""),
+        }
+    }
+}
+
 /// `local`, `local[N]`, `local[*]` or `local[N,F]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Master {

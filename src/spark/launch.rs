@@ -32,11 +32,6 @@ pub struct Launch {
     pub options: Vec<String>,
 }
 
-/// Whether only real Spark can serve the master.
-pub fn is_cluster(master: &str) -> bool {
-    master == "yarn" || ["spark://", "k8s://", "mesos://", "local-cluster["].iter().any(|it| master.starts_with(it))
-}
-
 impl Launch {
     pub fn shows_log(&self) -> bool {
         self.options.iter().any(|option| option == "--verbose")

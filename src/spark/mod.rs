@@ -25,7 +25,7 @@ pub use self::compare::{Likeness, Openness};
 pub use self::home::Home;
 pub use self::input::Input;
 pub use self::inspect::Inspection;
-pub use self::launch::{Launch, is_cluster};
+pub use self::launch::Launch;
 pub use self::process::stop_all;
 pub use self::protocol::{Code, Ending, Reply, Request};
 pub use self::speller::Speller;

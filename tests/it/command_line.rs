@@ -44,6 +44,18 @@ fn options_reach_the_context_and_arguments_reach_main() {
 }
 
 #[test]
+fn a_property_that_would_change_the_result_is_refused_by_name() {
+    let (folder, key) = (tempdir().unwrap(), "spark.hadoop.textinputformat.record.delimiter");
+    let given = sprk(folder.path(), &["run", "--conf", &format!("{key}=;"), "-e", "println(1)"], "");
+    let code = format!(r#"sc.stop(); new org.apache.spark.SparkContext(sc.getConf.set("{key}", ";")); println(1)"#);
+    for (run, status) in [(given, 2), (sprk(folder.path(), &["run", "-e", &code], ""), 1)] {
+        assert_eq!((run.status, run.out.as_str()), (status, ""));
+        assert!(run.err.contains(&format!("sprk does not support the property `{key}`")), "{}", run.err);
+    }
+    assert_eq!(sprk(folder.path(), &["run", "--conf", "spark.task.cpus=1", "-e", "println(1)"], "").out, "1\n");
+}
+
+#[test]
 fn warnings_go_to_standard_error_unless_it_is_quiet() {
     let folder = tempdir().unwrap();
     assert!(sprk(folder.path(), &["run", "-e", DEMO], "").err.contains("200"));

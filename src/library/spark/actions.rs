@@ -8,16 +8,13 @@ use super::least::least;
 use super::transformations::of_six;
 use crate::engine::files::Output;
 use crate::engine::narrow;
-use crate::engine::{Engine, Job, Rdd, SPARK_UNSUPPORTED};
+use crate::engine::{Engine, FIRST_TAKEN, Job, Rdd, SCALE_UP, SPARK_UNSUPPORTED};
 use crate::library::Body::Scala;
 use crate::library::Members;
 use crate::runtime::exception::{Exception, REFUSAL, SPARK};
 use crate::runtime::pipeline::Drain;
 use crate::runtime::{Context, Iter, Result, Rows, Thrown, Value, pull_fn, weight_of};
 use crate::{members, rust};
-
-/// By how much `take` may widen its search in one round.
-const SCALE_UP: usize = 4;
 
 /// Merging the results of tasks has failed.
 static DRIVER_EXECUTION: Exception = Exception::new("org.apache.spark.SparkDriverExecutionException", &SPARK);
@@ -163,13 +160,15 @@ fn fetch(cx: &mut Context, job: Job) -> Result<Vec<Rows>> {
 
 fn take(cx: &mut Context, rdd: &Arc<Rdd>, wanted: i32) -> Result<Vec<Value>> {
     let (site, engine, wanted) = (cx.site(), Engine::of(cx)?, wanted.max(0) as usize);
+    let first_round = rdd.application.number(FIRST_TAKEN).unwrap_or(1).max(1);
+    let scale_up = rdd.application.number(SCALE_UP).unwrap_or(4).max(2);
     let (mut found, mut scanned) = (Vec::new(), 0);
     while found.len() < wanted && scanned < rdd.partitions(cx)? {
         let left = wanted - found.len();
         let round = match found.len() {
-            _ if scanned == 0 => 1,
-            0 => scanned * SCALE_UP,
-            got => ((1.5 * left as f64 * scanned as f64 / got as f64).ceil() as usize).min(scanned * SCALE_UP),
+            _ if scanned == 0 => first_round,
+            0 => scanned * scale_up,
+            got => ((1.5 * left as f64 * scanned as f64 / got as f64).ceil() as usize).min(scanned * scale_up),
         };
         let end = rdd.known_partitions().min(scanned + round);
         let parts =

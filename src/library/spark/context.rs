@@ -9,7 +9,7 @@ use crate::engine::accumulator::{self, collection_class, double_class, long_clas
 use crate::engine::{Application, Engine, Job, Rdd, files, narrow};
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Type, is};
-use crate::runtime::exception::{ILLEGAL_ARGUMENT, NULL_POINTER};
+use crate::runtime::exception::{ILLEGAL_ARGUMENT, NULL_POINTER, REFUSAL};
 use crate::runtime::{Class, Context, FromValue, Native, Result, Shipping, Value, collections};
 use crate::{members, rust};
 
@@ -101,7 +101,7 @@ pub const COMPANION: Members = Members {
     of: "object SparkContext",
     list: members! {
         "def getOrCreate(config: SparkConf = null): SparkContext" =>
-            rust!(|cx, conf: &Value| SparkContext(Engine::of(cx)?.get_or_create(conf.as_native().map(Conf::all).unwrap_or_default()))),
+            rust!(|cx, conf: &Value| SparkContext(Engine::of(cx)?.get_or_create(cx, conf.as_native().map(Conf::all).unwrap_or_default())?)),
             "The running context, or after `stop` a new one.", "org.apache.spark.SparkContext.getOrCreate() == sc" => "true";
     },
     lacking: "jarOfClass jarOfObject",
@@ -207,7 +207,7 @@ pub const MEMBERS: Members = Members {
             "A copy of the settings.", r#"sc.getConf.contains("spark.master")"# => "true";
         r#"def master: String = getConf.get("spark.master")"# => Scala, "Where work runs.", "sc.master.take(5)" => "local";
         r#"def appName: String = getConf.get("spark.app.name")"# => Scala, "The application's name.", "sc.appName" => "Spark shell";
-        r#"def applicationId: String = "local-0""# => Scala, "The application's id.", "sc.applicationId.take(6)" => "local-";
+        r#"def applicationId: String = getConf.get("spark.app.id")"# => Scala, "The application's id.", "sc.applicationId.take(6)" => "local-";
         r#"def deployMode: String = "client""# => Scala, "Where the driver runs.", "sc.deployMode" => "client";
         "def isLocal: Boolean = true" => Scala, "Whether work runs on this machine.", "sc.isLocal" => "true";
         r#"def version: String = "4.3.0""# => Scala, "The version of Spark that sprk follows.", "sc.version" => "4.3.0";
@@ -230,7 +230,12 @@ pub const MEMBERS: Members = Members {
           setLocalProperty("spark.job.interruptOnCancel", interrupts)
         }"# => Scala;
         "def setLocalProperty(key: String, value: String): Unit" =>
-            rust!(|cx, this: &SparkContext, key: &str, value: Value| drop(this.0.properties.lock().insert(key.into(), value))),
+            rust!(|cx, this: &SparkContext, key: &str, value: Value| {
+                if key == "spark.checkpoint.checkpointAllMarkedAncestors" && value.as_str() == Some("true") {
+                    return Err(REFUSAL.throw(cx, format!("sprk does not support the property `{key}`")));
+                }
+                this.0.properties.lock().insert(key.into(), value);
+            }),
             "Sets a property that tasks can read. Null removes it.", r#"sc.setLocalProperty("pool", "a")"# => "()";
         "def getLocalProperty(key: String): String" => rust!(|cx, this: &SparkContext, key: &str| this.0.property(key)),
             "A property, or null.", r#"sc.setLocalProperty("pool", "a"); sc.getLocalProperty("pool")"# => "a";

@@ -199,7 +199,7 @@ pub const BUILDER: Members = Members {
             built!(r#".config(sc.getConf.set("size", "4"))"#, r#".conf.get("size")"#) => "4";
         "def getOrCreate(): SparkSession" =>
             rust!(|cx, conf: &Conf| {
-                let application = Engine::of(cx)?.get_or_create(conf.all());
+                let application = Engine::of(cx)?.get_or_create(cx, conf.all())?;
                 application.session_conf.lock().extend(conf.all());
                 Session(application)
             }),
@@ -252,7 +252,10 @@ pub const RUNTIME_CONFIG: Members = Members {
         "def getAll: Map[String, String] = all.getAll.toMap" => Scala,
             "Every setting.", r#"spark.conf.getAll.contains("spark.master")"# => "true";
         "private def all: SparkConf" =>
-            rust!(|cx, this: &Session| Conf::of(this.0.conf().into_iter().chain(this.0.session_conf.lock().clone()).collect()));
+            rust!(|cx, this: &Session| {
+                let defaults = [("spark.sql.shuffle.partitions".into(), "200".into())];
+                Conf::of(defaults.into_iter().chain(this.0.conf()).chain(this.0.session_conf.lock().clone()).collect())
+            });
     },
     lacking: "isModifiable unset",
 };
