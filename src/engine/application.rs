@@ -130,7 +130,9 @@ impl Engine {
             return Err(SPARK.throw(cx, format!("Could not parse Master URL: '{text}'")));
         }
         if let Some(unfit) = Unfit::of(&conf) {
-            return Err(if let Unfit::Lacked(_) = unfit { &REFUSAL } else { &NUMBER_FORMAT }.throw(cx, unfit.to_string()));
+            return Err(
+                if let Unfit::Lacked(_) = unfit { &REFUSAL } else { &NUMBER_FORMAT }.throw(cx, unfit.to_string())
+            );
         }
         // Until now, the pane could still show what the stopped one had kept.
         self.persisted().iter().for_each(|rdd| self.unpersist(rdd));

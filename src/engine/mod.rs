@@ -110,8 +110,7 @@ impl Engine {
         let memory = &cx.shared().memory;
         settings.memory.inspect(|bytes| memory.set_budget(*bytes));
         let own = [("spark.app.name".into(), settings.app_name.clone()), (application::ID.into(), "local-0".into())];
-        let first =
-            Application::new(settings.master.clone(), settings.conf.clone().into_iter().chain(own).collect());
+        let first = Application::new(settings.master.clone(), settings.conf.clone().into_iter().chain(own).collect());
         let engine = Arc::new(Engine {
             store: store::Store::new(&settings, memory.budget()),
             settings,

@@ -59,8 +59,11 @@ pub enum Unfit {
 impl Unfit {
     pub fn of(conf: &BTreeMap<String, String>) -> Option<Unfit> {
         let lacked = LACKED.iter().find(|(key, default)| conf.get(*key).is_some_and(|value| value != default));
-        let not_a_number = |key| Some(Unfit::NotANumber(key, conf.get(key).filter(|it| it.parse::<i32>().is_err())?.clone()));
-        lacked.map(|(key, _)| Unfit::Lacked(key)).or_else(|| [PARALLELISM, FIRST_TAKEN, SCALE_UP].into_iter().find_map(not_a_number))
+        let not_a_number =
+            |key| Some(Unfit::NotANumber(key, conf.get(key).filter(|it| it.parse::<i32>().is_err())?.clone()));
+        lacked
+            .map(|(key, _)| Unfit::Lacked(key))
+            .or_else(|| [PARALLELISM, FIRST_TAKEN, SCALE_UP].into_iter().find_map(not_a_number))
     }
 }
 
@@ -68,7 +71,9 @@ impl fmt::Display for Unfit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Unfit::Lacked(key) => write!(f, "sprk does not support the property `{key}`; real Spark does: add --spark"),
-            Unfit::NotANumber(key, value) => write!(f, "Illegal value for config key {key}: For input string: \"{value}\""),
+            Unfit::NotANumber(key, value) => {
+                write!(f, "Illegal value for config key {key}: For input string: \"{value}\"")
+            }
         }
     }
 }

@@ -207,7 +207,7 @@ impl Checker {
                     self.operator(call.receiver.unwrap_or(Typed::UNIT), call.name, call.span, &mut lists)?
                 }
                 Callee::Methods(call) => {
-                    let call = self.with_decided_receiver(call, &mut lists)?;
+                    let call = self.with_decided_receiver(call, &mut lists, expected)?;
                     self.call(call, &mut lists, span, expected, false)?
                 }
                 Callee::Operator(receiver, name, span)
@@ -241,22 +241,28 @@ impl Checker {
         is_path.then(|| self.argument(arg, Type::Unknown).err())?
     }
 
-    /// In `Map() ++ pairs`, what is added decides the type of the empty collection.
-    fn with_decided_receiver(&mut self, call: Call, lists: &mut VecDeque<Args>) -> Outcome<Call> {
+    /// The type of an empty collection is decided by what is added, in `Map() ++ pairs`, and by what is expected, in
+    /// `Map().withDefaultValue(0)`.
+    fn with_decided_receiver(&mut self, call: Call, lists: &mut VecDeque<Args>, expected: Type) -> Outcome<Call> {
         let (Some(receiver), Some([arg])) = (&call.receiver, lists.front_mut().map(|args| &mut args.args[..])) else {
             return Ok(call);
         };
-        let (Type::Class(class, [Type::Undecided, ..]), "+" | "+=" | "++" | "++=") = (receiver.ty, call.name) else {
-            return Ok(call);
-        };
-        let value = self.argument(arg, Type::Unknown)?;
-        let added = if call.name.starts_with("++") { value.ty } else { self.library_type("Iterable", &[value.ty])? };
-        arg.value = ArgValue::Typed(value);
+        let Type::Class(class, [Type::Undecided, ..]) = receiver.ty else { return Ok(call) };
         let own = self.own_type(class);
-        let Some(elements) = self.library_args(own, "IterableOnce") else { return Ok(call) };
-        let wanted = self.library_type("IterableOnce", elements)?;
+        let (found, wanted) = match call.name {
+            "withDefault" | "withDefaultValue" if expected.is_known() && !expected.args().is_empty() => (own, expected),
+            "+" | "+=" | "++" | "++=" => {
+                let value = self.argument(arg, Type::Unknown)?;
+                let is_many = call.name.starts_with("++");
+                let added = if is_many { value.ty } else { self.library_type("Iterable", &[value.ty])? };
+                arg.value = ArgValue::Typed(value);
+                let Some(elements) = self.library_args(own, "IterableOnce") else { return Ok(call) };
+                (added, self.library_type("IterableOnce", elements)?)
+            }
+            _ => return Ok(call),
+        };
         let args = self.solve_for(own.args(), Type::NOTHING, |checker, vars| {
-            checker.conforms(added, wanted.substitute(own.args(), vars))
+            checker.conforms(found.substitute(own.args(), vars), wanted.substitute(own.args(), vars))
         });
         let Some(args) = args else { return Ok(call) };
         match self.select(Typed::new(receiver.code.clone(), own.with_args(&args)), call.name, call.span)? {
@@ -297,8 +303,8 @@ impl Checker {
         self.instantiated(ty, &instance.candidate, instance.signature.type_params, &instance.type_args)
     }
 
-    /// Lets the expected type guide inference, if the result can have that type at all.
-    pub(super) fn expect_result(&mut self, instance: &Instance, result: Type, expected: Type) {
+    /// Lets the expected type guide inference, and tells whether the result can have that type at all.
+    pub(super) fn expect_result(&mut self, instance: &Instance, result: Type, expected: Type) -> bool {
         match (expected, result) {
             (Type::ANY, Type::Var(var)) => self.expect_any(var),
             (Type::ANY | Type::UNIT, _) => {}
@@ -307,9 +313,10 @@ impl Checker {
                     matches!(expected.as_function(), Some(([_], _))) || self.is_library(expected, "PartialFunction");
                 let applied = is_function.then(|| self.applied_types(result)).flatten();
                 let result = applied.map_or(result, |types| expected.with_args(&types));
-                self.attempt(&instance.type_args, |checker| checker.conforms(result, expected));
+                return self.attempt(&instance.type_args, |checker| checker.conforms(result, expected));
             }
         }
+        true
     }
 
     /// Takes as many of `lists` as the method has. With too few, or if `as_function`, it gives a function of the rest.

@@ -53,8 +53,12 @@ impl Checker {
             return if self.conforms(joined, expected) { joined } else { expected };
         }
         let joined = self.weak_lub(&types);
-        for branch in branches.into_iter().filter(|branch| branch.ty.widens_to(joined)) {
-            *branch = std::mem::replace(branch, Typed::UNIT).converted(joined, span);
+        for branch in branches {
+            *branch = match std::mem::replace(branch, Typed::UNIT) {
+                value if value.ty.widens_to(joined) => value.converted(joined, span),
+                value if joined == Type::ANY => value.erased(),
+                value => value,
+            };
         }
         joined
     }

@@ -126,7 +126,8 @@ impl Checker {
             Target::Copy(_) => true,
             Target::Library(..) if self.in_library() => false,
             Target::Library(member, _) if receiver.ty.unboxed().is_some() => {
-                member.name().ends_with("Value") || matches!(member.name(), "toString" | "compareTo")
+                member.name().ends_with("Value")
+                    || matches!(member.name(), "toString" | "compareTo" | "isNaN" | "isInfinite")
             }
             // These two do not read a collection. Scala wraps an array or a string first, null or not.
             Target::Library(member, _) if matches!(member.name(), "toSeq" | "view") => {

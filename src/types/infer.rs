@@ -78,7 +78,7 @@ impl Checker {
                 let upper = self.vars[var].upper.clone();
                 upper.into_iter().all(|upper| widest.widens_to(upper) || self.conforms(widest, upper))
             }
-            wanted => found.widens_to(wanted) || self.conforms(found, wanted),
+            wanted => found.unboxed().unwrap_or(found).widens_to(wanted) || self.conforms(found, wanted),
         }
     }
 

@@ -26,6 +26,8 @@ struct Trial {
     converts: bool,
     /// Whether it is a method of the program that the arguments do not fill.
     needs_defaults: bool,
+    /// Whether its result can have the expected type, or be converted to it.
+    may_be_expected: bool,
 }
 
 /// A candidate's first list, and the parameter there for each argument.
@@ -87,6 +89,11 @@ impl Checker {
             trials.retain(Result::is_ok);
         }
         let mut trials = trials.into_iter().collect::<Outcome<Vec<_>>>()?;
+        // With the others gone, the expected type reaches a function's body, as in `val n: Option[Long] = Some(1).map(_ + 1)`.
+        let is_function = |arg: &Arg| matches!(arg.value, ArgValue::Written(expr) if matches!(expr.kind, ExprKind::Lambda { .. } | ExprKind::Cases(_)));
+        if args.args.iter().any(is_function) && trials.iter().any(|trial| trial.may_be_expected) {
+            trials.retain(|trial| trial.may_be_expected);
+        }
         self.narrow(call, &mut trials, args)?;
         let least = trials.iter().map(|trial| (trial.converts, trial.needs_defaults)).min();
         trials.retain(|trial| Some((trial.converts, trial.needs_defaults)) == least);
@@ -109,16 +116,19 @@ impl Checker {
 
     fn trial(&mut self, call: &Call, (candidate, list, positions): Fit, args: &Args, expected: Type) -> Outcome<Trial> {
         let instance = self.instantiate(candidate, call)?;
+        let mut may_be_expected = true;
         if let Some(result) = instance.signature.result.filter(|_| instance.signature.explicit().len() == 1) {
             let result = self.formal(&instance, result);
-            self.expect_result(&instance, result, expected);
+            // A string's `map` is overloaded in Scala too, where a conversion of its result does not count.
+            may_be_expected = self.expect_result(&instance, result, expected)
+                || !self.is_library(result, "String") && self.view(self.approximate(result), expected).is_some();
         }
         let formals = self.formals(&instance, &list.params, args, &positions)?;
         let is_left_out =
             |(position, param): (usize, &Param)| param.default.is_some() && !positions.contains(&position);
         let needs_defaults =
             !self[candidate.method].span.is_builtin() && list.params.iter().enumerate().any(is_left_out);
-        Ok(Trial { instance, list, positions, formals, converts: false, needs_defaults })
+        Ok(Trial { instance, list, positions, formals, converts: false, needs_defaults, may_be_expected })
     }
 
     /// Checks arguments until one candidate is left. Functions come last, when their parameter types are best known.

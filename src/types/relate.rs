@@ -233,10 +233,20 @@ impl Checker {
         if a != b && a.class() == b.class() && self.is_of_enumeration(a) {
             return a.with_args(&[]);
         }
-        if self.conforms(b, a) && (is_iterable_once(self, a) || !self.conforms(a, b) || b.settled() != b || a == b) {
+        // A box and its primitive each pass for the other, but only the box has room for null.
+        if a.unboxed() == Some(b) {
             return a;
         }
-        if self.conforms(a, b) {
+        let has_box = |ty: Type| ty.contains(&|part| part.unboxed().is_some());
+        let joins_args =
+            a != b && (has_box(a) || has_box(b)) && [a, b].iter().all(|it| matches!(it, Type::Class(_, [_, ..])));
+        if !joins_args
+            && self.conforms(b, a)
+            && (is_iterable_once(self, a) || !self.conforms(a, b) || b.settled() != b || a == b)
+        {
+            return a;
+        }
+        if !joins_args && self.conforms(a, b) {
             return b;
         }
         if depth == 0 || a == Type::NULL || b == Type::NULL {

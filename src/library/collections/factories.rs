@@ -3,12 +3,13 @@
 use super::buffer::extend;
 use super::count;
 use super::iterator::iterated;
+use super::types::is_mutable;
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
     Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, copy_of, elements, stages,
 };
-use crate::runtime::collections::{Keyed, Role};
+use crate::runtime::collections::{Keyed, LazyView, Role, is_immutable_seq, is_indexed, is_iterable, wrapped_string};
 use crate::runtime::{Context, Iter, Result, RustFn, Trace, Value, pull_primitives, pull_with};
 use crate::{edit, members, rust};
 
@@ -16,7 +17,7 @@ use crate::{edit, members, rust};
 macro_rules! sequence {
     // These count in `Int`s, whatever they are given.
     (ints $table:ident, $name:literal, $path:literal, $family:expr) => {
-        sequence!(@ $table, $name, $path, $family;
+        sequence!(@ |_| false, $table, $name, $path, $family;
             concat!("def range(start: Int, end: Int, step: Int = 1): ", $name, "[Int]") =>
                 rust!(|cx, start: &Value, end: &Value, step: &Value| range(cx, start, end, step).and_then(|all| from_range(cx, $family, all))?),
                 "From `start` up to `end`, without it.", concat!($path, ".range(1, 6, 2).toList") => "List(1, 3, 5)";
@@ -25,22 +26,22 @@ macro_rules! sequence {
                 "The same for `Long`s.", concat!($path, ".range(1L, 3L).toList") => "List(1, 2)";
         );
     };
-    // A range is one of these already, and stays what it is.
-    (open $($rest:tt)*) => { sequence!(counting |_, _, range: Range| Ok(range.numeric()), $($rest)*); };
-    ($table:ident, $($rest:tt)*) => { sequence!(counting from_range, $table, $($rest)*); };
-    (counting $from_range:expr, $table:ident, $name:literal, $path:literal, $family:expr $(, lacking $lacking:literal)?) => {
-        sequence!(@ $table, $name, $path, $family $(, lacking $lacking)?;
+    ($table:ident, $name:literal, $path:literal, $family:expr $(, lacking $lacking:literal)?) => {
+        sequence!(keeping |_| false, $table, $name, $path, $family $(, lacking $lacking)?);
+    };
+    // `from` gives back a collection that passes the test, being of this type already.
+    (keeping $keeps:expr, $table:ident, $name:literal, $path:literal, $family:expr $(, lacking $lacking:literal)?) => {
+        sequence!(@ $keeps, $table, $name, $path, $family $(, lacking $lacking)?;
             concat!("def range[A](start: A, end: A)(implicit n: Integral[A]): ", $name, "[A] = range(start, end, n.one)") => Scala,
                 "From `start` up to `end`, without it.", concat!($path, ".range('a', 'c').toList") => "List(a, b)";
             concat!("def range[A](start: A, end: A, step: A)(implicit n: Integral[A]): ", $name, "[A]") =>
                 rust!(|cx, start: &Value, end: &Value, step: &Value, _: &Value| {
-                    let (make, range): (fn(&mut Context, Family, Range) -> Result<Value>, _) = ($from_range, range(cx, start, end, step)?);
-                    make(cx, $family, range)?
+                    range(cx, start, end, step).and_then(|all| from(cx, $family, $keeps, &all.numeric()))?
                 }),
                 "The same, in steps.", concat!($path, ".range(1, 6, 2).toList") => "List(1, 3, 5)";
         );
     };
-    (@ $table:ident, $name:literal, $path:literal, $family:expr $(, lacking $lacking:literal)?; $($ranges:tt)*) => {
+    (@ $keeps:expr, $table:ident, $name:literal, $path:literal, $family:expr $(, lacking $lacking:literal)?; $($ranges:tt)*) => {
         pub const $table: Members = table(concat!("object ", $name), members! {
             concat!("def apply[A](elems: A*): ", $name, "[A]") => rust!(|cx, all: &Value| $family.convert(cx, all)?),
                 "Of these elements.", concat!($path, "(1, 2).toList") => "List(1, 2)";
@@ -48,7 +49,7 @@ macro_rules! sequence {
             concat!("def empty[A]: ", $name, "[A]") => rust!(|cx| $family.build(cx, Vec::new())?),
                 "Without elements.", concat!($path, ".empty[Int].size") => "0";
             concat!("def from[A](source: IterableOnce[A]): ", $name, "[A]") =>
-                rust!(|cx, all: &Value| $family.convert(cx, all)?),
+                rust!(|cx, all: &Value| from(cx, $family, $keeps, all)?),
                 "Of the elements of a collection.", concat!($path, ".from(1 to 2).toList") => "List(1, 2)";
             concat!("def fill[A](n: Int)(elem: => A): ", $name, "[A]") =>
                 rust!(|cx, n: i32, f: Value| fill(cx, $family, n, f)?),
@@ -90,12 +91,18 @@ macro_rules! sequence {
 }
 
 sequence!(ints ITERATOR, "Iterator", "Iterator", Family::Iterator);
-sequence!(open ITERABLE, "Iterable", "Iterable", Family::LIST, lacking "single");
+sequence!(keeping |it| is_iterable(it) && !is_mutable(it) && it.as_native::<LazyView>().is_none(), ITERABLE, "Iterable", "Iterable", Family::LIST, lacking "single");
 sequence!(LIST, "List", "List", Family::LIST);
-sequence!(open SEQ, "Seq", "Seq", Family::LIST);
-sequence!(open ANY_SEQ, "collection.Seq", "scala.collection.Seq", Family::LIST);
+sequence!(keeping is_immutable_seq, SEQ, "Seq", "Seq", Family::LIST);
+sequence!(keeping is_immutable_seq, ANY_SEQ, "collection.Seq", "scala.collection.Seq", Family::LIST);
 sequence!(VECTOR, "Vector", "Vector", Family::VECTOR);
-sequence!(open INDEXED_SEQ, "IndexedSeq", "IndexedSeq", Family::VECTOR);
+sequence!(
+    keeping | it | is_immutable_seq(it) && is_indexed(it),
+    INDEXED_SEQ,
+    "IndexedSeq",
+    "IndexedSeq",
+    Family::VECTOR
+);
 sequence!(ARRAY_SEQ, "immutable.ArraySeq", "collection.immutable.ArraySeq", Family::Seq(SeqKind::ArraySeq),
     lacking "unsafeWrapArray untagged");
 sequence!(QUEUE, "immutable.Queue", "collection.immutable.Queue", Family::Seq(SeqKind::Queue));
@@ -277,6 +284,11 @@ fn tabulate(cx: &mut Context, family: Family, len: i32, f: Value) -> Result<Valu
 
 fn iterate(cx: &mut Context, family: Family, len: i32, start: Value, f: Value) -> Result<Value> {
     generate(cx, family, len, iterated(start, f), |cx, elements, _| elements.next(cx).map(Option::unwrap_or_default))
+}
+
+fn from(cx: &mut Context, family: Family, keeps: fn(&Value) -> bool, source: &Value) -> Result<Value> {
+    let source = source.as_str().map_or_else(|| source.clone(), wrapped_string);
+    if keeps(&source) { Ok(source) } else { family.convert(cx, &source) }
 }
 
 fn range(cx: &Context, start: &Value, end: &Value, step: &Value) -> Result<Range> {

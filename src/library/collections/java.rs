@@ -142,15 +142,22 @@ const LIST: Members = table(
         "def set(index: Int, elem: A): A" =>
             rust!(|cx, this: &Buffer, index: i32, element: Value| this.set(cx, index, element)?),
             "Replaces an element, and gives the old one.", "java.util.Arrays.asList(5).set(0, 6)" => "5";
+        "def addAll(index: Int, that: java.util.Collection[_ <: A]): Boolean = {
+            val more = that.asScala.toList
+            more.reverse.foreach(elem => add(index, elem))
+            more.nonEmpty
+        }" => Scala,
+            "Adds elements at a position.",
+            "val l = new java.util.ArrayList[Int]; l.add(3); l.addAll(0, java.util.List.of(1, 2)); l" => "[1, 2, 3]";
         "def add(index: Int, elem: A): Unit" => buffer::INSERT,
             "Adds an element at a position.",
             "val l = new java.util.ArrayList[Int]; l.add(2); l.add(0, 1); l" => "[1, 2]";
         "def remove(index: Int): A" => buffer::REMOVE,
             "Removes the element at a position, and gives it.",
             "val l = new java.util.ArrayList[Int]; l.add(5); l.remove(0)" => "5";
-        "def indexOf(elem: Any): Int = asScala.indexOf(elem)" => Scala,
+        "def indexOf(elem: Any): Int = asScala.indexWhere(own => Objects.equals(elem, own))" => Scala,
             "The position of the first equal element, or -1.", "java.util.List.of(5, 6).indexOf(6)" => "1";
-        "def lastIndexOf(elem: Any): Int = asScala.lastIndexOf(elem)" => Scala,
+        "def lastIndexOf(elem: Any): Int = asScala.lastIndexWhere(own => Objects.equals(elem, own))" => Scala,
             "The position of the last equal element, or -1.", "java.util.List.of(5, 5).lastIndexOf(5)" => "1";
         "def subList(from: Int, until: Int): java.util.List[A] = {
             if (from < 0) throw new IndexOutOfBoundsException(\"fromIndex = \" + from)

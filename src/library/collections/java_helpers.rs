@@ -93,6 +93,8 @@ pub const COLLECTIONS: Members = table(
             "val l = java.util.Arrays.asList(1, 2); java.util.Collections.sort(l, Ordering.Int.reverse); l" => "[2, 1]";
         "def reverseOrder[A](): Comparator[A] = Comparator.reverseOrder[A]()" => Scala,
             "Descending.", "java.util.Collections.reverseOrder[Int]().compare(1, 2)" => "1";
+        "def reverseOrder[A](order: Comparator[A]): Comparator[A] = order.reversed()" => Scala,
+            "The opposite of an order.", "java.util.Collections.reverseOrder(Ordering.Int).compare(1, 2)" => "1";
         "def swap[A](list: java.util.List[A], i: Int, j: Int): Unit = list.set(i, list.set(j, list.get(i)))" => Scala,
             "Exchanges two elements.",
             "val l = java.util.Arrays.asList(1, 2); java.util.Collections.swap(l, 0, 1); l" => "[2, 1]";

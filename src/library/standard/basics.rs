@@ -76,6 +76,12 @@ const ARROW: Members = table(
         "def ensuring(condition: A => Boolean, message: => Any): A =
             { assert(condition(this), message); this }" => Scala,
             "The same, with a message.", r#"3.ensuring(_ > 0, "negative")"# => "3";
+        "def ensuring(condition: Boolean): A = { assert(condition); this }" => Scala,
+            "The same, for a plain condition.", "3.ensuring(true)" => "3";
+        "def ensuring(condition: Boolean, message: => Any): A = { assert(condition, message); this }" => Scala,
+            "The same, with a message.", r#"3.ensuring(true, "false")"# => "3";
+        "def formatted(template: String): String = template.format(this)" => Scala,
+            "Fills in one `%` specifier.", r#"2.5.formatted("%.2f")"# => "2.50";
     },
 );
 

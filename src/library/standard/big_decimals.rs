@@ -35,11 +35,13 @@ pub static TOPIC: Topic = Topic {
         OBJECT,
         SCALA,
         shared!("BigDecimal", "BigDecimal"),
-        table("object scala.math.BigDecimal.RoundingMode", MODES),
+        table("object scala.math.BigDecimal.RoundingMode", MODES)
+            .lacking("Value RoundingMode values withName apply maxId"),
         JAVA_OBJECT,
         JAVA,
         shared!("java.math.BigDecimal", "new java.math.BigDecimal"),
-        table("object java.math.RoundingMode", MODES),
+        table("object java.math.RoundingMode", MODES).lacking("valueOf values"),
+        table("java.math.RoundingMode", &[]).lacking("id name ordinal"),
         CONTEXT_OBJECT,
         CONTEXT,
     ],
@@ -282,6 +284,8 @@ const JAVA: Members = Members {
         "def divide(that: java.math.BigDecimal, mode: java.math.RoundingMode): java.math.BigDecimal =
             divide(that, scale(), mode)" => Scala,
             "The quotient at this number's scale.", java!("n.divide(new BigDecimal(3), RoundingMode.UP)") => "0.84";
+        "def divide(that: java.math.BigDecimal, mode: Int): java.math.BigDecimal = divide(that, scale(), mode)" => Scala,
+            "The same, with a `ROUND_` constant.", java!("n.divide(new BigDecimal(3), BigDecimal.ROUND_UP)") => "0.84";
         "def divideToIntegralValue(that: java.math.BigDecimal): java.math.BigDecimal" => QUOTIENT,
             "The whole part of the quotient.", java!("n.divideToIntegralValue(BigDecimal.ONE)") => "2.00";
         "def pow(exponent: Int, mc: MathContext): java.math.BigDecimal" =>

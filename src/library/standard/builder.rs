@@ -122,7 +122,7 @@ const SHARED: Members = Members {
             "The part from here on.", r#"new StringBuilder("abc").substring(1)"# => "bc";
         "def indexOf(part: String, from: Int = 0): Int = toString().indexOf(part, from)" => Scala,
             "Where a string first occurs, or -1.", r#"new StringBuilder("aba").indexOf("a")"# => "0";
-        "def lastIndexOf(part: String): Int = toString().lastIndexOf(part)" => Scala,
+        "def lastIndexOf(part: String, from: Int = Int.MaxValue): Int = toString().lastIndexOf(part, from)" => Scala,
             "Where a string last occurs, or -1.", r#"new StringBuilder("aba").lastIndexOf("a")"# => "2";
     },
     lacking: "capacity ensureCapacity trimToSize appendCodePoint codePointAt getChars subSequence chars",
@@ -177,6 +177,8 @@ const SCALA: Members = Members {
             "The same as `++=`.", r#"new StringBuilder().addAll("ab")"# => "ab";
         "def appendAll(chars: IterableOnce[Char]): StringBuilder = addAll(chars)" => Scala,
             "The same as `++=`.", r#"new StringBuilder().appendAll("ab")"# => "ab";
+        "def clone(): StringBuilder = new StringBuilder(toString())" => Scala,
+            "Another with the same text.", r#"new StringBuilder("a").clone()"# => "a";
         "def clear(): Unit = setLength(0)" => Scala,
             "Empties it.", r#"val b = new StringBuilder("a"); b.clear(); b.length"# => "0";
     },

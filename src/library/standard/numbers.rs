@@ -114,6 +114,8 @@ macro_rules! number {
         table($name, members! {
             concat!("def this(n: ", $name, ")") => rust!(|cx, n: Value| n),
                 "Java's older way to box it.", "new Integer(7)" => "7";
+            concat!("def this(text: String): ", $name, " = text.to", $name) => Scala,
+                "The same, from its digits.", r#"new Integer("7")"# => "7";
             "def toString(): String" => TO_STRING, "Its digits.", concat!("7.to", $name, ".toString.head") => "7";
             concat!("def abs: ", $name) => Body::Op(|| Op::Unary(Unary::Abs, Kind::$kind)),
                 "The magnitude.", concat!("(-7).to", $name, ".abs == 7") => "true";
@@ -150,8 +152,6 @@ macro_rules! number {
                 "The same as `toFloat`.", concat!("7.to", $name, ".floatValue") => "7.0";
             "def doubleValue(): Double = this.toDouble" => Scala,
                 "The same as `toDouble`.", concat!("7.to", $name, ".doubleValue") => "7.0";
-            "def formatted(template: String): String = template.format(this)" => Scala,
-                "Fills in one `%` specifier.", concat!("7.to", $name, r#".formatted("%.1s")"#) => "7";
         })
     };
 }
@@ -176,6 +176,10 @@ macro_rules! whole {
                     "Itself, as a `Float`.", concat!("5.to", stringify!($kind), ".floor") => "5.0";
                 "def ceil: Float = this.toFloat" => Scala,
                     "Itself, as a `Float`.", concat!("5.to", stringify!($kind), ".ceil") => "5.0";
+                "def toRadians: Float = this.toFloat.toRadians" => Scala,
+                    "From degrees.", concat!("0.to", stringify!($kind), ".toRadians") => "0.0";
+                "def toDegrees: Float = this.toFloat.toDegrees" => Scala,
+                    "From radians.", concat!("0.to", stringify!($kind), ".toDegrees") => "0.0";
                 "def isNaN: Boolean = false" => Scala,
                     "Never.", concat!("5.to", stringify!($kind), ".isNaN") => "false";
             },

@@ -168,6 +168,8 @@ const SEARCHING: Members = table(
     members! {
         "def contains(part: CharSequence): Boolean" => rust!(|cx, this: &str, part: &str| strings::contains(this, part)),
             "Whether a string occurs in it.", r#""spark".contains("par")"# => "true";
+        "def contains(part: AbstractStringBuilder): Boolean = contains(part.toString())" => Scala,
+            "The same, for a builder's text.", r#""spark".contains(new StringBuilder("par"))"# => "true";
         "def contains(c: Char): Boolean" => rust!(|cx, this: Text, c: u16| this.index_of_code(c.into(), 0) >= 0),
             "Whether a character occurs in it.", r#""spark".contains('z')"# => "false";
         "def startsWith(prefix: String): Boolean" => rust!(|cx, this: &str, prefix: &str| this.starts_with(prefix)),
@@ -427,6 +429,8 @@ const SCALA: Members = table(
             r#""%-4s|%,.1f".format("a", 1234.56)"# => "a   |1,234.6";
         "def formatLocal(locale: Locale, args: Any*): String = format(args: _*)" => Scala,
             "The same, with a locale.", r#""%.1f".formatLocal(java.util.Locale.US, 2.0)"# => "2.0";
+        "def union(that: String): Seq[Char] = (this + that).toSeq" => Scala,
+            "The characters of both.", r#""ab".union("c")"# => "abc";
         "def formatted(args: Any*): String = format(args: _*)" => Scala,
             "The same as `format`.", r#""%s!".formatted("a")"# => "a!";
     },

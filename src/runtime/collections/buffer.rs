@@ -335,9 +335,17 @@ impl Native for Buffer {
         if !self.kind.is_java() {
             return contract::equals_seq(cx, elements.len(), elements.iter(), other);
         }
-        let is_java =
-            self.kind.is_java_list() && other.as_native().is_some_and(|other: &Buffer| other.kind.is_java_list());
-        Ok(is_java && contract::same_elements(cx, elements.iter(), other)?)
+        let Some(other) =
+            other.as_native().filter(|other: &&Buffer| self.kind.is_java_list() && other.kind.is_java_list())
+        else {
+            return Ok(false);
+        };
+        for (ours, theirs) in elements.iter().zip(other.to_vec()) {
+            if !ours.java_equals(cx, &theirs)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn hash(&self, cx: &mut Context) -> Result<Option<i32>> {
