@@ -2,6 +2,7 @@
 //! master and settings, and numbers its RDDs from 0.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -12,7 +13,7 @@ use super::settings::PARALLELISM;
 use super::{Counter, Engine, Master, Unfit};
 use crate::events::RddId;
 use crate::runtime::exception::{ILLEGAL_STATE, NUMBER_FORMAT, OUT_OF_MEMORY, REFUSAL, SPARK};
-use crate::runtime::{Context, Result, STACK_SIZE, Value};
+use crate::runtime::{Context, Result, STACK_SIZE, Value, text};
 use crate::words::is_cluster;
 
 /// `local[N]` gets its threads, but each reserves a large stack.
@@ -20,24 +21,27 @@ const MAX_THREADS: usize = 256;
 
 pub(super) const ID: &str = "spark.app.id";
 
-pub type Conf = BTreeMap<String, String>;
+type Properties = BTreeMap<String, String>;
 
 pub struct Application {
-    conf: Conf,
+    conf: Properties,
     master: Master,
     /// The one that the program named while this was running, if that counts.
     proposed_master: OnceLock<Master>,
     /// What the program has set through `spark.conf`. It changes nothing about how jobs run.
-    pub session_conf: Mutex<Conf>,
+    pub session_conf: Mutex<Properties>,
     /// Those of `setLocalProperty`.
     pub properties: Mutex<BTreeMap<String, Value>>,
     rdds: Counter,
-    pool: OnceLock<rayon::ThreadPool>,
+    /// That of `setCheckpointDir`.
+    pub(super) checkpoint_dir: Mutex<Option<PathBuf>>,
+    /// From the first job until it is stopped.
+    pool: Mutex<Option<Arc<rayon::ThreadPool>>>,
     stopped: AtomicBool,
 }
 
 impl Application {
-    pub(super) fn new(master: Master, conf: Conf) -> Arc<Application> {
+    pub(super) fn new(master: Master, conf: Properties) -> Arc<Application> {
         Arc::new(Application {
             conf,
             master,
@@ -45,16 +49,22 @@ impl Application {
             session_conf: Mutex::default(),
             properties: Mutex::default(),
             rdds: Counter::default(),
-            pool: OnceLock::new(),
+            checkpoint_dir: Mutex::default(),
+            pool: Mutex::default(),
             stopped: AtomicBool::new(false),
         })
+    }
+
+    /// The same on every run.
+    pub fn hash_code(&self) -> i32 {
+        text::hash(&self.conf[ID])
     }
 
     pub fn master(&self) -> &Master {
         self.proposed_master.get().unwrap_or(&self.master)
     }
 
-    pub fn conf(&self) -> Conf {
+    pub fn conf(&self) -> Properties {
         self.conf.clone().into_iter().chain([("spark.master".into(), self.master().to_string())]).collect()
     }
 
@@ -76,8 +86,8 @@ impl Application {
         self.properties.lock().get(key).cloned().unwrap_or_default()
     }
 
-    pub(super) fn pool(&self, cx: &Context) -> Result<&rayon::ThreadPool> {
-        if let Some(pool) = self.pool.get() {
+    pub(super) fn pool(&self, cx: &Context) -> Result<Arc<rayon::ThreadPool>> {
+        if let Some(pool) = self.pool.lock().clone() {
             return Ok(pool);
         }
         let threads = rayon::ThreadPoolBuilder::new()
@@ -86,11 +96,12 @@ impl Application {
             .thread_name(|index| format!("Executor task launch worker-{index}"));
         let pool =
             threads.build().map_err(|error| OUT_OF_MEMORY.throw(cx, format!("unable to create a thread: {error}")))?;
-        Ok(self.pool.get_or_init(|| pool))
+        Ok(self.pool.lock().insert(Arc::new(pool)).clone())
     }
 
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);
+        self.pool.lock().take();
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -118,7 +129,7 @@ impl Engine {
 
     /// The running application, or else a new one. One that is running takes only a master from `conf`: the first that is
     /// named, unless the command line named one or there is already an RDD. A cluster is left to the command line.
-    pub fn get_or_create(&self, cx: &Context, conf: Conf) -> Result<Arc<Application>> {
+    pub fn get_or_create(&self, cx: &Context, conf: Properties) -> Result<Arc<Application>> {
         let (latest, master) = (self.application(), conf.get("spark.master").and_then(|text| text.parse().ok()));
         if !latest.is_stopped() {
             if let Some(master) = master.filter(|_| !latest.master.named && latest.rdds.take(0) == 0) {
@@ -130,13 +141,11 @@ impl Engine {
             return Err(SPARK.throw(cx, format!("Could not parse Master URL: '{text}'")));
         }
         if let Some(unfit) = Unfit::of(&conf) {
-            return Err(
-                if let Unfit::Lacked(_) = unfit { &REFUSAL } else { &NUMBER_FORMAT }.throw(cx, unfit.to_string())
-            );
+            let exception = if let Unfit::Lacked(_) = unfit { &REFUSAL } else { &NUMBER_FORMAT };
+            return Err(exception.throw(cx, unfit.to_string()));
         }
         // Until now, the pane could still show what the stopped one had kept.
         self.persisted().iter().for_each(|rdd| self.unpersist(rdd));
-        self.checkpoints.reset();
         let id = (ID.into(), format!("local-{}", self.ids.applications.take(1) + 1));
         let conf = self.first.conf.clone().into_iter().chain(conf).chain([id]).collect();
         let new = Application::new(master.unwrap_or_else(|| self.first.master().clone()), conf);

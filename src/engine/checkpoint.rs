@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::rdd::Lineage;
 use super::store::{Chunk, Stream, Tape};
-use super::{CLASSIFIED, Dependency, Engine, Job, Operation, Partition, PassThrough, Rdd, Recipe, files};
+use super::{Application, CLASSIFIED, Dependency, Engine, Job, Operation, Partition, PassThrough, Rdd, Recipe, files};
 use crate::events::{Event, RddId, StorageLevel};
 use crate::runtime::exception::{ASSERTION, IO};
 use crate::runtime::pipeline::{Drain, Pipeline};
@@ -25,27 +25,20 @@ pub enum Checkpoint {
     Written(Option<PathBuf>),
 }
 
+/// The directory for a program that chooses none.
 #[derive(Default)]
-pub struct Directory {
-    chosen: Mutex<Option<PathBuf>>,
-    /// For a program that chooses none.
-    temporary: Mutex<Option<TempDir>>,
-}
+pub struct Temporary(Mutex<Option<TempDir>>);
 
-impl Directory {
+impl Temporary {
     fn path(&self) -> std::io::Result<PathBuf> {
-        let mut temporary = self.temporary.lock();
-        match (&*self.chosen.lock(), &*temporary) {
-            (Some(chosen), _) => Ok(chosen.clone()),
-            (None, Some(made)) => Ok(made.path().into()),
-            (None, None) => Ok(temporary.insert(TempDir::with_prefix("sprk-checkpoints-")?).path().into()),
+        match &mut *self.0.lock() {
+            Some(made) => Ok(made.path().into()),
+            none => Ok(none.insert(TempDir::with_prefix("sprk-checkpoints-")?).path().into()),
         }
     }
 
-    /// Forgets the chosen one, and removes the temporary one.
-    pub fn reset(&self) {
-        self.chosen.lock().take();
-        self.temporary.lock().take();
+    pub fn remove(&self) {
+        self.0.lock().take();
     }
 }
 
@@ -86,24 +79,34 @@ fn due(rdd: &Arc<Rdd>) -> Vec<Arc<Rdd>> {
     marked
 }
 
-impl Engine {
+impl Application {
     pub fn set_checkpoint_dir(&self, cx: &Context, path: &str) -> Result<()> {
         let [a, b] = [fresh_seed(), fresh_seed()].map(|bits| format!("{bits:016x}"));
         let unique = format!("{}-{}-{}-{}-{}", &a[..8], &a[8..12], &a[12..], &b[..4], &b[4..]);
         let directory = files::resolve(cx, path)?.join(unique);
         std::fs::create_dir_all(&directory).map_err(|error| files::failure(cx, &directory, error))?;
-        *self.checkpoints.chosen.lock() = Some(directory);
+        *self.checkpoint_dir.lock() = Some(directory);
         Ok(())
     }
 
     pub fn checkpoint_dir(&self) -> Option<String> {
-        self.checkpoints.chosen.lock().as_deref().map(files::uri)
+        self.checkpoint_dir.lock().as_deref().map(files::uri)
     }
+}
 
+impl Engine {
     pub fn checkpoint(&self, cx: &Context, rdd: &Rdd) -> Result<()> {
         if !rdd.is_marked() {
-            let directory = self.checkpoints.path().map_err(|error| IO.throw(cx, error.to_string()))?;
-            *rdd.checkpoint.lock() = Checkpoint::Marked(Some(directory.join(format!("rdd-{}", rdd.number))));
+            let directory = match &*rdd.application.checkpoint_dir.lock() {
+                Some(chosen) => chosen.join(format!("rdd-{}", rdd.number)),
+                // All applications share it.
+                None => self
+                    .checkpoints
+                    .path()
+                    .map_err(|error| IO.throw(cx, error.to_string()))?
+                    .join(format!("rdd-{}", rdd.id)),
+            };
+            *rdd.checkpoint.lock() = Checkpoint::Marked(Some(directory));
             self.emit(Event::CheckpointMarked { rdd: rdd.id, local: false });
         }
         Ok(())

@@ -76,7 +76,7 @@ pub struct Engine {
     /// RDDs that have gone since that was last reported.
     released: Arc<Mutex<Vec<RddId>>>,
     persisted: Mutex<BTreeMap<RddId, Arc<Rdd>>>,
-    checkpoints: checkpoint::Directory,
+    checkpoints: checkpoint::Temporary,
     locations: scheduler::Locations,
     store: Arc<store::Store>,
     faults: Mutex<faults::Faults>,
@@ -125,7 +125,7 @@ impl Engine {
             rdds: Mutex::default(),
             released: Arc::default(),
             persisted: Mutex::default(),
-            checkpoints: checkpoint::Directory::default(),
+            checkpoints: checkpoint::Temporary::default(),
             locations: scheduler::Locations::default(),
             faults: Mutex::default(),
             accumulators: accumulator::Driver::default(),
@@ -195,7 +195,7 @@ impl Engine {
     /// Deletes its temporary files, whatever still refers to them. No job may run afterwards.
     pub fn shut_down(&self) {
         self.application().stop();
-        self.checkpoints.reset();
+        self.checkpoints.remove();
         self.deleted_on_exit.lock().drain(..).rev().for_each(|path| _ = files::remove(&path));
         self.persisted.lock().clear();
         self.listeners.lock().clear();

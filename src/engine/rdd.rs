@@ -206,7 +206,8 @@ impl Engine {
             let cure = "`checkpoint()` followed by an action cuts it short";
             return Err(REFUSAL.throw(cx, format!("sprk allows a lineage {MAX_DEPTH} RDDs deep; {cure}")));
         }
-        let application = lineage.parents.first().map_or_else(|| self.application(), |it| it.application.clone());
+        let applications = lineage.parents.iter().map(|parent| &parent.application);
+        let application = applications.min_by_key(|it| it.is_stopped()).map_or_else(|| self.application(), Arc::clone);
         let (id, number) = self.take_rdd_ids(&application, 1);
         let info = RddInfo {
             id,

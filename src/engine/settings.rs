@@ -58,9 +58,11 @@ pub enum Unfit {
 
 impl Unfit {
     pub fn of(conf: &BTreeMap<String, String>) -> Option<Unfit> {
-        let lacked = LACKED.iter().find(|(key, default)| conf.get(*key).is_some_and(|value| value != default));
+        let lacked = LACKED
+            .iter()
+            .find(|(key, default)| conf.get(*key).is_some_and(|value| !value.eq_ignore_ascii_case(default)));
         let not_a_number =
-            |key| Some(Unfit::NotANumber(key, conf.get(key).filter(|it| it.parse::<i32>().is_err())?.clone()));
+            |key| Some(Unfit::NotANumber(key, conf.get(key).filter(|it| it.parse::<u32>().is_err())?.clone()));
         lacked
             .map(|(key, _)| Unfit::Lacked(key))
             .or_else(|| [PARALLELISM, FIRST_TAKEN, SCALE_UP].into_iter().find_map(not_a_number))

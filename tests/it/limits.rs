@@ -137,3 +137,20 @@ fn an_entry_that_may_have_left_its_map_is_refused_and_never_guessed_at() {
     assert_eq!((run.status, &*run.out), (1, ""));
     assert!(run.err.contains("sprk does not support an entry whose key may have changed"), "{}", run.err);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_stopped_context_gives_up_its_threads() {
+    let script = r#"
+        sc.stop()
+        val kept = for (_ <- 1 to 30) yield {
+          val context = new org.apache.spark.SparkContext("local[8]", "one of many")
+          context.parallelize(1 to 8).count()
+          context.stop()
+          context
+        }
+        def threads = new java.io.File("/proc/self/task").list().length
+        // They end in their own time.
+        println((1 to 6000).exists { _ => Thread.sleep(10); threads < 30 })"#;
+    assert_prints(script, true);
+}

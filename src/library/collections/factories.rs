@@ -3,13 +3,13 @@
 use super::buffer::extend;
 use super::count;
 use super::iterator::iterated;
-use super::types::is_mutable;
+use super::types::{is_immutable, is_immutable_indexed};
 use crate::library::Body::{self, Scala};
 use crate::library::{Members, table};
 use crate::runtime::collections::{
     Buffer, BufferKind, Builder, Family, Layout, Range, SeqKind, copy_of, elements, stages,
 };
-use crate::runtime::collections::{Keyed, LazyView, Role, is_immutable_seq, is_indexed, is_iterable, wrapped_string};
+use crate::runtime::collections::{Keyed, Role, is_immutable_seq, wrapped_string};
 use crate::runtime::{Context, Iter, Result, RustFn, Trace, Value, pull_primitives, pull_with};
 use crate::{edit, members, rust};
 
@@ -36,7 +36,7 @@ macro_rules! sequence {
                 "From `start` up to `end`, without it.", concat!($path, ".range('a', 'c').toList") => "List(a, b)";
             concat!("def range[A](start: A, end: A, step: A)(implicit n: Integral[A]): ", $name, "[A]") =>
                 rust!(|cx, start: &Value, end: &Value, step: &Value, _: &Value| {
-                    range(cx, start, end, step).and_then(|all| from(cx, $family, $keeps, &all.numeric()))?
+                    range(cx, start, end, step).and_then(|all| from(cx, $family, $keeps, &all.into()))?
                 }),
                 "The same, in steps.", concat!($path, ".range(1, 6, 2).toList") => "List(1, 3, 5)";
         );
@@ -91,18 +91,12 @@ macro_rules! sequence {
 }
 
 sequence!(ints ITERATOR, "Iterator", "Iterator", Family::Iterator);
-sequence!(keeping |it| is_iterable(it) && !is_mutable(it) && it.as_native::<LazyView>().is_none(), ITERABLE, "Iterable", "Iterable", Family::LIST, lacking "single");
+sequence!(keeping is_immutable, ITERABLE, "Iterable", "Iterable", Family::LIST, lacking "single");
 sequence!(LIST, "List", "List", Family::LIST);
 sequence!(keeping is_immutable_seq, SEQ, "Seq", "Seq", Family::LIST);
 sequence!(keeping is_immutable_seq, ANY_SEQ, "collection.Seq", "scala.collection.Seq", Family::LIST);
 sequence!(VECTOR, "Vector", "Vector", Family::VECTOR);
-sequence!(
-    keeping | it | is_immutable_seq(it) && is_indexed(it),
-    INDEXED_SEQ,
-    "IndexedSeq",
-    "IndexedSeq",
-    Family::VECTOR
-);
+sequence!(keeping is_immutable_indexed, INDEXED_SEQ, "IndexedSeq", "IndexedSeq", Family::VECTOR);
 sequence!(ARRAY_SEQ, "immutable.ArraySeq", "collection.immutable.ArraySeq", Family::Seq(SeqKind::ArraySeq),
     lacking "unsafeWrapArray untagged");
 sequence!(QUEUE, "immutable.Queue", "collection.immutable.Queue", Family::Seq(SeqKind::Queue));

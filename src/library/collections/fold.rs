@@ -337,7 +337,7 @@ fn empty(cx: &Context, method: &str) -> Thrown {
 /// A range takes its extremes from its ends, and fails as they do.
 fn no_extreme(cx: &Context, collection: &Value, method: &str, end: End) -> Thrown {
     match Range::of(collection) {
-        Some(range) => if range.kind == Kind::Int { end } else { End::Head }.missing(cx, collection),
+        Some(range) => if !range.is_numeric { end } else { End::Head }.missing(cx, collection),
         None if collection.as_native().is_some_and(Keyed::is_bits) => {
             empty(cx, if end == End::Head { "smallestInt" } else { "largestInt" })
         }

@@ -9,7 +9,7 @@ use crate::runtime::collections::{
     stages, with_default_of,
 };
 use crate::runtime::exception::ILLEGAL_ARGUMENT;
-use crate::runtime::{Context, Iter, Kind, Result, Value, pull_with};
+use crate::runtime::{Context, Iter, Result, Value, pull_with};
 use crate::{members, rust};
 
 pub const GROUPS: Members = table(
@@ -140,7 +140,7 @@ fn by_key<G: Default>(
 }
 
 fn groups(cx: &mut Context, this: &Value, size: i32) -> Result<Iter> {
-    let is_numeric = Range::of(this).is_some_and(|range| range.kind != Kind::Int);
+    let is_numeric = Range::of(this).is_some_and(|range| range.is_numeric);
     let source = if is_numeric { Family::Iterator.convert(cx, this)? } else { this.clone() };
     windows(cx, &source, size, size)
 }

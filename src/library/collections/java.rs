@@ -142,11 +142,12 @@ const LIST: Members = table(
         "def set(index: Int, elem: A): A" =>
             rust!(|cx, this: &Buffer, index: i32, element: Value| this.set(cx, index, element)?),
             "Replaces an element, and gives the old one.", "java.util.Arrays.asList(5).set(0, 6)" => "5";
-        "def addAll(index: Int, that: java.util.Collection[_ <: A]): Boolean = {
-            val more = that.asScala.toList
-            more.reverse.foreach(elem => add(index, elem))
-            more.nonEmpty
-        }" => Scala,
+        "def addAll(index: Int, that: java.util.Collection[_ <: A]): Boolean" =>
+            rust!(|cx, this: &Buffer, index: i32, that: &Value| {
+                let more = elements(cx, that)?;
+                let has_more = !more.is_empty();
+                this.splice(cx, index, 0, more).map(|_| has_more)?
+            }),
             "Adds elements at a position.",
             "val l = new java.util.ArrayList[Int]; l.add(3); l.addAll(0, java.util.List.of(1, 2)); l" => "[1, 2, 3]";
         "def add(index: Int, elem: A): Unit" => buffer::INSERT,

@@ -10,7 +10,7 @@ use crate::runtime::collections::{
 use crate::runtime::collections::{rebuild_general, room_for};
 use crate::runtime::exception::NULL_POINTER;
 use crate::runtime::partial::lifted;
-use crate::runtime::{Context, Iter, Kind, Result, Value};
+use crate::runtime::{Context, Iter, Result, Value};
 use crate::{members, rust};
 
 pub const MAP: Body = rust!(|cx, this: &Value, f: &Value| map(cx, this, &general(this), f)?);
@@ -22,7 +22,7 @@ pub const DROP: Body = rust!(|cx, this: &Value, n: i32| fitted(slice(cx, this, c
 pub const SLICE: Body = rust!(|cx, this: &Value, from: i32, until: i32| {
     let part = slice(cx, this, count(from), count(until))?;
     match Range::of(&part) {
-        Some(range) if range.kind != Kind::Int => Family::VECTOR.convert(cx, &part)?,
+        Some(range) if range.is_numeric => Family::VECTOR.convert(cx, &part)?,
         _ => fitted(part),
     }
 });
@@ -211,7 +211,7 @@ pub fn passing(cx: &mut Context, this: &Value, p: &Value) -> Result<Option<usize
 /// What `takeWhile` gives when this many elements pass. Only a range of `Int`s stays a range.
 pub fn passed(cx: &mut Context, this: &Value, count: usize) -> Result<Value> {
     match Range::of(this) {
-        Some(range) if range.kind != Kind::Int => Ok(vector(range.take(count).iter().collect())),
+        Some(range) if range.is_numeric => Ok(vector(range.take(count).iter().collect())),
         _ => slice(cx, this, 0, count),
     }
 }
@@ -219,7 +219,7 @@ pub fn passed(cx: &mut Context, this: &Value, count: usize) -> Result<Value> {
 /// The same for `dropWhile`.
 pub fn after_passed(cx: &mut Context, this: &Value, count: usize) -> Result<Value> {
     match Range::of(this) {
-        Some(range) if range.kind == Kind::Int => Ok(range.rest(count).into()),
+        Some(range) if !range.is_numeric => Ok(range.rest(count).into()),
         Some(range) => Ok(vector(range.drop(count).iter().collect())),
         None => slice(cx, this, count, usize::MAX),
     }

@@ -3,7 +3,9 @@
 use super::search::result_class;
 use crate::library::{Runtime, Type};
 use crate::runtime::Value;
-use crate::runtime::collections::{Buffer, BufferKind, Builder, Heap, Keyed, Layout, LazyList, LazyView, Range};
+use crate::runtime::collections::{
+    Buffer, BufferKind, Builder, Heap, Keyed, Layout, LazyList, LazyView, LiveValues, Range,
+};
 use crate::runtime::collections::{
     SeqKind, Sequence, is_immutable_seq, is_indexed, is_iterable, is_iterator, is_map, is_seq, is_set, known_len,
     unwrapped,
@@ -68,9 +70,7 @@ pub const SHARED: &[Type] = &[
     .rebuilds_as("Iterator"),
     general("trait Iterable[+A] extends IterableOnce[A]", "Any collection.", is_iterable).predefined(),
     Type::new("scala", "type Traversable[+A] = Iterable[A]", "An older name of `Iterable`.", Runtime::Erased),
-    immutable("sealed trait Iterable[+A] extends Iterable[A]", "A collection that never changes.", |it| {
-        is_iterable(it) && !is_mutable(it)
-    }),
+    immutable("sealed trait Iterable[+A] extends Iterable[A]", "A collection that never changes.", is_immutable),
     general(
         "sealed trait View[+A] extends Iterable[A]",
         "A collection that is computed again each time that it is read.",
@@ -144,7 +144,7 @@ pub const SEQUENCES: &[Type] = &[
     immutable(
         "sealed trait IndexedSeq[+A] extends Seq[A] with collection.IndexedSeq[A]",
         "A sequence with quick access by position.",
-        |it| is_immutable_seq(it) && is_indexed(it),
+        is_immutable_indexed,
     )
     .predefined(),
     immutable(
@@ -213,7 +213,7 @@ pub const ARRAYS: &[Type] = &[
     immutable(
         "sealed abstract class Range extends IndexedSeq[Int]",
         "Evenly spaced `Int`s, held as their bounds.",
-        |it| it.is_instance_of(Range::class()),
+        |it| Range::of_ints(it).is_some(),
     )
     .rebuilds_as("IndexedSeq")
     .predefined(),
@@ -221,13 +221,13 @@ pub const ARRAYS: &[Type] = &[
         "scala.collection.immutable.Range",
         "final class Inclusive extends Range",
         "A range that includes its end.",
-        Runtime::Test(|it| it.is_instance_of(Range::class()) && Range::of(it).is_some_and(|range| range.inclusive)),
+        Runtime::Test(|it| Range::of_ints(it).is_some_and(|range| range.inclusive)),
     )
     .rebuilds_as("IndexedSeq"),
     immutable(
         "sealed abstract class NumericRange[A] extends IndexedSeq[A]",
         "Evenly spaced `Long`s, `Char`s or `BigInt`s.",
-        |it| Range::of(it).is_some() && !it.is_instance_of(Range::class()),
+        |it| Range::of(it).is_some_and(|range| range.is_numeric),
     )
     .rebuilds_as("IndexedSeq"),
     Type::new(
@@ -398,6 +398,18 @@ pub fn is_mutable(value: &Value) -> bool {
         || value.as_native::<Heap>().is_some()
         || value.as_native().is_some_and(Keyed::is_mutable)
         || value.as_native::<crate::runtime::strings::builder::Builder>().is_some()
+}
+
+/// A view and the `values` of a map are neither mutable nor immutable.
+pub fn is_immutable(value: &Value) -> bool {
+    let is_neither = value.as_native::<LazyView>().is_some()
+        || value.as_native::<LiveValues>().is_some()
+        || is_sequence(value, SeqKind::Values);
+    is_iterable(value) && !is_mutable(value) && !is_neither
+}
+
+pub fn is_immutable_indexed(value: &Value) -> bool {
+    is_immutable_seq(value) && is_indexed(value)
 }
 
 pub fn layout(value: &Value) -> Option<Layout> {

@@ -6,7 +6,7 @@ use super::rdd::all_of;
 use super::require;
 use super::setup::{Conf, Session};
 use crate::engine::accumulator::{self, collection_class, double_class, long_class};
-use crate::engine::{Application, Engine, Job, Rdd, files, narrow};
+use crate::engine::{Application, Engine, Job, Rdd, Unfit, files, narrow};
 use crate::library::Body::Scala;
 use crate::library::{Members, Runtime, Type, is};
 use crate::runtime::exception::{ILLEGAL_ARGUMENT, NULL_POINTER, REFUSAL};
@@ -34,6 +34,8 @@ pub const ALREADY_EXISTS_TYPE: Type = Type::new(
     Runtime::Class(|| files::ALREADY_EXISTS.class()),
 );
 
+const ALL_MARKED: &str = "spark.checkpoint.checkpointAllMarkedAncestors";
+
 const LOG_LEVELS: [&str; 8] = ["ALL", "DEBUG", "ERROR", "WARN", "INFO", "OFF", "FATAL", "TRACE"];
 
 pub struct SparkContext(pub Arc<Application>);
@@ -48,7 +50,7 @@ impl Native for SparkContext {
     }
 
     fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
-        Ok(Some(1))
+        Ok(Some(self.0.hash_code()))
     }
 
     fn shipping(&self) -> Shipping {
@@ -183,10 +185,10 @@ pub const MEMBERS: Members = Members {
             "The result of a function for each task and its partition.",
             "sc.runJob(sc.range(0, 4, 1, 2), (t: org.apache.spark.TaskContext, it: Iterator[Long]) => t.partitionId)" => "Array(0, 1)";
         "def setCheckpointDir(directory: String): Unit" =>
-            rust!(|cx, _: &SparkContext, path: &str| Engine::of(cx)?.set_checkpoint_dir(cx, path)?),
+            rust!(|cx, this: &SparkContext, path: &str| this.0.set_checkpoint_dir(cx, path)?),
             "Where checkpoints go. Without it, sprk uses a temporary folder.",
             r#"def prepare() = sc.setCheckpointDir("checkpoints"); sc.getCheckpointDir"# => "None";
-        "def getCheckpointDir: Option[String]" => rust!(|cx, _: &SparkContext| Engine::of(cx)?.checkpoint_dir()),
+        "def getCheckpointDir: Option[String]" => rust!(|cx, this: &SparkContext| this.0.checkpoint_dir()),
             "The folder of this context's checkpoints.", "sc.getCheckpointDir" => "None";
         "def getPersistentRDDs: collection.Map[Int, RDD[_]]" =>
             rust!(|cx, _: &SparkContext| {
@@ -231,8 +233,8 @@ pub const MEMBERS: Members = Members {
         }"# => Scala;
         "def setLocalProperty(key: String, value: String): Unit" =>
             rust!(|cx, this: &SparkContext, key: &str, value: Value| {
-                if key == "spark.checkpoint.checkpointAllMarkedAncestors" && value.as_str() == Some("true") {
-                    return Err(REFUSAL.throw(cx, format!("sprk does not support the property `{key}`")));
+                if key == ALL_MARKED && value.as_str() == Some("true") {
+                    return Err(REFUSAL.throw(cx, Unfit::Lacked(ALL_MARKED).to_string()));
                 }
                 this.0.properties.lock().insert(key.into(), value);
             }),

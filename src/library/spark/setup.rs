@@ -79,7 +79,7 @@ impl Native for Session {
     }
 
     fn hash(&self, _: &mut Context) -> Result<Option<i32>> {
-        Ok(Some(1))
+        Ok(Some(self.0.hash_code()))
     }
 
     fn is_interned(&self) -> bool {

@@ -30,7 +30,7 @@ pub fn equals_seq(
     Ok(is_seq(other) && known_len(other).is_none_or(|theirs| theirs == len) && same_elements(cx, elements, other)?)
 }
 
-pub fn same_elements(cx: &mut Context, mut ours: impl Iterator<Item: Borrow<Value>>, other: &Value) -> Result<bool> {
+fn same_elements(cx: &mut Context, mut ours: impl Iterator<Item: Borrow<Value>>, other: &Value) -> Result<bool> {
     let all = scan(cx, other, |cx, theirs| ours.next().map_or(Ok(false), |ours| ours.borrow().equals(cx, theirs)))?;
     Ok(all && ours.next().is_none())
 }

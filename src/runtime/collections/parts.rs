@@ -4,7 +4,7 @@ use super::{Buffer, BufferKind, Family, Heap, Keyed, Layout, LazyList, LazyView,
 use super::{Step, each, fitted, known_len, len, lookup, rebuild, stages, vector};
 use crate::runtime::exception::{NO_SUCH_ELEMENT, UNSUPPORTED};
 use crate::runtime::strings::{Text, builder::Builder};
-use crate::runtime::{Context, Iter, Kind, Result, Thrown, Value};
+use crate::runtime::{Context, Iter, Result, Thrown, Value};
 
 /// What an empty collection cannot give.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +53,7 @@ pub fn tail(cx: &mut Context, collection: &Value) -> Result<Value> {
 pub fn init(cx: &mut Context, collection: &Value) -> Result<Value> {
     match Range::of(collection) {
         _ if is_empty(cx, collection)? => Err(End::Init.missing(cx, collection)),
+        Some(range) if range.is_numeric => Ok(Range { end: range.end.wrapping_sub(range.step), ..range }.into()),
         Some(range) => Ok(range.drop_right(1).into()),
         _ if let Some(keyed) = collection.as_native::<Keyed>()
             && let Some(rest) = keyed.without_nth(cx, keyed.len() - 1)? =>
@@ -65,7 +66,7 @@ pub fn init(cx: &mut Context, collection: &Value) -> Result<Value> {
 
 pub fn drop_right(cx: &mut Context, collection: &Value, count: usize) -> Result<Value> {
     match (Range::of(collection), known_len(collection)) {
-        (Some(range), _) if range.kind == Kind::Int => Ok(range.drop_right(count).into()),
+        (Some(range), _) if !range.is_numeric => Ok(range.drop_right(count).into()),
         (Some(range), _) => Ok(vector(range.drop_right(count).iter().collect())),
         (_, Some(len)) => slice(cx, collection, 0, len.saturating_sub(count)),
         _ => Family::of(collection).staged(cx, collection, stages::drop_right, &(count as i32).into()),
@@ -74,7 +75,7 @@ pub fn drop_right(cx: &mut Context, collection: &Value, count: usize) -> Result<
 
 pub fn take_right(cx: &mut Context, collection: &Value, count: usize) -> Result<Value> {
     match (Range::of(collection), known_len(collection)) {
-        (Some(range), _) if range.kind != Kind::Int => {
+        (Some(range), _) if range.is_numeric => {
             Ok(vector(range.drop(len(cx, collection)?.saturating_sub(count)).iter().collect()))
         }
         (_, Some(len)) => slice(cx, collection, len.saturating_sub(count), usize::MAX),
@@ -137,7 +138,7 @@ impl End {
         let of = |name: &str| (is_element, format!("{word} of empty {name}").into());
         let absent = |message: &str| (true, Value::from(message));
         let (is_absent, message) = match (Family::of(empty), Range::of(empty)) {
-            (_, Some(range)) if range.kind == Kind::Int => absent(&format!("{word} on empty Range")),
+            (_, Some(range)) if !range.is_numeric => absent(&format!("{word} on empty Range")),
             (Family::Seq(SeqKind::List), _) if super::is_seq(empty) => of("list"),
             (_, Some(_)) => of("list"),
             (Family::Seq(SeqKind::Vector), _) if self == End::Last => absent("empty.tail"),

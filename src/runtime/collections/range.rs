@@ -19,9 +19,10 @@ pub struct Range {
     /// Never zero.
     pub step: i64,
     pub inclusive: bool,
+    /// Whether it is a `NumericRange`, as all are but the `Int`s that `to` and `until` give.
+    pub is_numeric: bool,
 }
 
-/// A range of anything but `Int`s, or one that `Seq.range` made.
 struct NumericRange(Range);
 
 const CLASS_NAME: &str = "scala.collection.immutable.Range";
@@ -38,7 +39,7 @@ impl Range {
             });
             for (name, arity, body) in [
                 ("iterator", 1, iterator),
-                ("toString", 1, rust_fn!(|cx, range: Range| range.show(cx, "Range")?)),
+                ("toString", 1, rust_fn!(|cx, range: Range| range.show(cx)?)),
                 ("hashCode", 1, rust_fn!(|cx, range: Range| contract::seq_hash(cx, range.iter())?)),
                 ("equals", 2, rust_fn!(|cx, range: Range, other: &Value| range.equals(cx, other)?)),
                 ("apply", 2, rust_fn!(|cx, this: &Value, index: i32| super::element_at(cx, this, index)?)),
@@ -60,17 +61,25 @@ impl Range {
             end: end.bits as i64,
             step: step.bits as i64,
             inclusive: inclusive.bits != 0,
+            is_numeric: false,
         })
     }
 
     /// Scala's `Range` proper, which has more methods of its own than a `NumericRange`.
     pub fn of_ints(value: &Value) -> Option<Range> {
-        Range::of(value).filter(|range| range.kind == Kind::Int)
+        Range::of(value).filter(|range| !range.is_numeric)
     }
 
-    /// From bounds of one whole-number type.
+    /// A numeric one, from bounds of one whole-number type.
     pub fn between(cx: &Context, start: &Value, end: &Value, inclusive: bool) -> Result<Range> {
-        Ok(Range { kind: start.kind(), start: bound(cx, start)?, end: bound(cx, end)?, step: 1, inclusive })
+        Ok(Range {
+            kind: start.kind(),
+            start: bound(cx, start)?,
+            end: bound(cx, end)?,
+            step: 1,
+            inclusive,
+            is_numeric: true,
+        })
     }
 
     pub fn by(self, cx: &Context, step: &Value) -> Result<Range> {
@@ -96,7 +105,7 @@ impl Range {
     pub fn checked_len(self, cx: &Context) -> Result<usize> {
         let message = match self.len() {
             len if len <= i32::MAX as usize => return Ok(len),
-            _ if self.kind != Kind::Int => "More than Int.MaxValue elements.".to_string(),
+            _ if self.is_numeric => "More than Int.MaxValue elements.".to_string(),
             _ => {
                 let Range { start, end, step, .. } = self;
                 format!("{start} {} {end} by {step}: seqs cannot contain more than Int.MaxValue elements.", self.word())
@@ -155,8 +164,8 @@ impl Range {
     pub fn take(self, count: usize) -> Range {
         match count {
             _ if count == 0 || self.is_empty() => self.empty_at(self.start),
-            _ if count >= self.len() && self.kind == Kind::Int => self,
-            _ => Range { end: self.number(count.min(self.len()) - 1), inclusive: true, ..self },
+            _ if count >= self.len() => self,
+            _ => Range { end: self.number(count - 1), inclusive: true, ..self },
         }
     }
 
@@ -196,18 +205,15 @@ impl Range {
         }
     }
 
-    pub fn numeric(self) -> Value {
-        NumericRange(self).into()
-    }
-
     fn word(self) -> &'static str {
         if self.inclusive { "to" } else { "until" }
     }
 
-    fn show(self, cx: &mut Context, name: &str) -> Result<String> {
-        let prefix = match name {
+    fn show(self, cx: &mut Context) -> Result<String> {
+        let name = if self.is_numeric { "NumericRange" } else { "Range" };
+        let prefix = match self.is_numeric {
             _ if self.is_empty() => "empty ",
-            "Range" if (self.end - self.start) % self.step != 0 => "inexact ",
+            false if (self.end - self.start) % self.step != 0 => "inexact ",
             _ => "",
         };
         let (start, end) = (self.element(self.start).to_text(cx)?, self.element(self.end).to_text(cx)?);
@@ -228,8 +234,8 @@ fn bound(cx: &Context, number: &Value) -> Result<i64> {
 
 impl From<Range> for Value {
     fn from(range: Range) -> Value {
-        if range.kind != Kind::Int {
-            return range.numeric();
+        if range.is_numeric {
+            return NumericRange(range).into();
         }
         let [start, end, step] = [range.start, range.end, range.step].map(|number| range.element(number));
         Value::instance(Range::class(), [start, end, step, range.inclusive.into()])
@@ -248,7 +254,7 @@ impl Native for NumericRange {
     }
 
     fn show(&self, cx: &mut Context) -> Result<Option<String>> {
-        self.0.show(cx, "NumericRange").map(Some)
+        self.0.show(cx).map(Some)
     }
 
     fn equals(&self, cx: &mut Context, other: &Value) -> Result<bool> {

@@ -20,6 +20,8 @@ const SHORT: usize = 32;
 /// Scala sorts a shorter array of primitives by plain merging, which never notices a contradiction.
 const MERGED: usize = 300;
 
+const CONTRADICTION: &str = "Comparison method violates its general contract!";
+
 /// Compares elements by their positions.
 trait Order {
     fn is_less(&mut self, a: u32, b: u32) -> Result<bool>;
@@ -53,7 +55,7 @@ impl<F: FnMut(&mut Context, &Value, &Value, Ordering) -> Result<bool>> Order for
     }
 
     fn contradiction(&self) -> Thrown {
-        ILLEGAL_ARGUMENT.throw(self.cx, "Comparison method violates its general contract!")
+        ILLEGAL_ARGUMENT.throw(self.cx, CONTRADICTION)
     }
 }
 
@@ -87,7 +89,7 @@ pub fn quick_sort(cx: &mut Context, elements: &mut Vec<Value>, ordering: &Value)
         return sort(cx, elements, ordering);
     }
     let mut indices = Vec::from_iter(0..elements.len() as u32);
-    quick::sort(&mut indices, &mut ByKeys { cx, keys: elements, lies: by(ordering) })?;
+    quick::sort(&mut indices, &mut quick::Threeway { cx, elements, ordering })?;
     *elements = permuted(elements, indices);
     Ok(())
 }
