@@ -221,7 +221,9 @@ impl Checker {
             formals.push(formal);
         }
         let is_mentioned = |var: &&Type| is_last || formals.iter().any(|formal| formal.contains(&|part| part == **var));
-        let vars: Vec<Type> = instance.type_args.iter().filter(is_mentioned).copied().collect();
+        // As in Scala, a `B >: A` that only a later list mentions is `A` by then.
+        let is_due = |var: &&Type| is_mentioned(var) || self.has_lower_bound(**var);
+        let vars: Vec<Type> = instance.type_args.iter().filter(is_due).copied().collect();
         self.solve(&vars, is_last);
 
         // Defaults are evaluated after all that is written.
@@ -243,8 +245,9 @@ impl Checker {
             }
             passed[position].push(value);
         }
-        for ((position, _), value) in omitted.iter().zip(defaults) {
-            passed[*position].push(value);
+        for (((position, _), value), formal) in omitted.iter().zip(defaults).zip(&formals[args.args.len()..]) {
+            let wanted = self.solved(*formal);
+            passed[*position].push(if value.ty.widens_to(wanted) { value.converted(wanted, args.span) } else { value });
         }
         let has_splat = args.args.iter().any(|arg| arg.is_splat);
         operands

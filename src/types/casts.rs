@@ -124,7 +124,10 @@ impl Checker {
 
     /// A type that a value is tested for. That of `x.type` is known only as the class of `x`.
     pub(super) fn tested_type(&mut self, written: &'static ast::Type) -> Outcome<Type> {
-        let ty = self.resolve_type(written)?;
+        let ty = self.resolve_type(written).map_err(|fault| match type_variable(written) {
+            Some(span) => Diagnostic::unsupported(span, "a type variable in a pattern").with_hint("write `_`").into(),
+            None => fault,
+        })?;
         let is_object =
             self.object_name(ty).is_some() || ty.class().is_some_and(|class| self[class].name.ends_with('$'));
         if matches!(written.kind, TypeKind::Singleton(_)) && !is_object {
@@ -195,6 +198,14 @@ impl Checker {
         };
         Ok(Typed::op(Op::Rust(RUN_TEST), vec![Expr::constant(test), code], Type::BOOLEAN, span).code)
     }
+}
+
+/// The `t` of `case xs: List[t]`.
+fn type_variable(written: &ast::Type) -> Option<Span> {
+    let TypeKind::Named { args, .. } = &written.kind else { return None };
+    let is_letter = |name: &str| name.len() == 1 && name.starts_with(char::is_lowercase);
+    let is_variable = |arg: &&ast::Type| matches!(&arg.kind, TypeKind::Named { path, .. } if matches!(&path[..], [name] if is_letter(&name.text)));
+    args.iter().find(is_variable).map(|arg| arg.span)
 }
 
 pub fn all_hold(tests: Vec<Expr>) -> Expr {

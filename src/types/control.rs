@@ -52,7 +52,14 @@ impl Checker {
             let joined = self.lub(&types);
             return if self.conforms(joined, expected) { joined } else { expected };
         }
-        let joined = self.weak_lub(&types);
+        let mut joined = self.weak_lub(&types);
+        // An array or a string passes for an `IterableOnce`, but what it shares with `Nil` does not.
+        if self.is_library(expected, "IterableOnce") && !self.conforms(joined, expected) {
+            let iterated: Vec<Type> =
+                types.iter().map(|ty| self.as_iterable_once(*ty, expected).unwrap_or(*ty)).collect();
+            let all = self.lub(&iterated);
+            joined = expected.class().and_then(|class| self.base_type(all, class)).unwrap_or(joined);
+        }
         for branch in branches {
             *branch = match std::mem::replace(branch, Typed::UNIT) {
                 value if value.ty.widens_to(joined) => value.converted(joined, span),

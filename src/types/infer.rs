@@ -65,6 +65,10 @@ impl Checker {
             && self.vars[var].lower.clone().into_iter().all(|lower| self.conforms(lower, bound))
     }
 
+    pub(super) fn has_lower_bound(&self, ty: Type) -> bool {
+        matches!(ty, Type::Var(var) if !self.vars[var].lower.is_empty())
+    }
+
     pub(super) fn expect_any(&mut self, var: usize) {
         self.vars[var].is_any_expected = true;
     }

@@ -22,7 +22,7 @@ struct Trial {
     /// For each argument: its parameter, and the type that it has to have.
     positions: Vec<usize>,
     formals: Vec<Type>,
-    /// Whether an argument needs an implicit conversion.
+    /// Whether an argument, or a string that it gives, needs an implicit conversion.
     converts: bool,
     /// Whether it is a method of the program that the arguments do not fill.
     needs_defaults: bool,
@@ -89,9 +89,11 @@ impl Checker {
             trials.retain(Result::is_ok);
         }
         let mut trials = trials.into_iter().collect::<Outcome<Vec<_>>>()?;
-        // With the others gone, the expected type reaches a function's body, as in `val n: Option[Long] = Some(1).map(_ + 1)`.
+        // With the others gone, the expected type reaches the arguments, as in `val n: Option[Long] = Some(1).map(_ + 1)`.
         let is_function = |arg: &Arg| matches!(arg.value, ArgValue::Written(expr) if matches!(expr.kind, ExprKind::Lambda { .. } | ExprKind::Cases(_)));
-        if args.args.iter().any(is_function) && trials.iter().any(|trial| trial.may_be_expected) {
+        let is_guided =
+            args.args.iter().any(is_function) || !expected.args().is_empty() && expected.unboxed().is_none();
+        if is_guided && trials.iter().any(|trial| trial.may_be_expected) {
             trials.retain(|trial| trial.may_be_expected);
         }
         self.narrow(call, &mut trials, args)?;
@@ -116,19 +118,21 @@ impl Checker {
 
     fn trial(&mut self, call: &Call, (candidate, list, positions): Fit, args: &Args, expected: Type) -> Outcome<Trial> {
         let instance = self.instantiate(candidate, call)?;
-        let mut may_be_expected = true;
+        let (mut may_be_expected, mut converts) = (true, false);
         if let Some(result) = instance.signature.result.filter(|_| instance.signature.explicit().len() == 1) {
             let result = self.formal(&instance, result);
-            // A string's `map` is overloaded in Scala too, where a conversion of its result does not count.
-            may_be_expected = self.expect_result(&instance, result, expected)
-                || !self.is_library(result, "String") && self.view(self.approximate(result), expected).is_some();
+            if !self.expect_result(&instance, result, expected) {
+                may_be_expected = self.view(self.approximate(result), expected).is_some();
+                // A string's `map` is overloaded in Scala too, which prefers a result that needs no conversion.
+                converts = self.is_library(result, "String");
+            }
         }
         let formals = self.formals(&instance, &list.params, args, &positions)?;
         let is_left_out =
             |(position, param): (usize, &Param)| param.default.is_some() && !positions.contains(&position);
         let needs_defaults =
             !self[candidate.method].span.is_builtin() && list.params.iter().enumerate().any(is_left_out);
-        Ok(Trial { instance, list, positions, formals, converts: false, needs_defaults, may_be_expected })
+        Ok(Trial { instance, list, positions, formals, converts, needs_defaults, may_be_expected })
     }
 
     /// Checks arguments until one candidate is left. Functions come last, when their parameter types are best known.

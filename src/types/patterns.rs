@@ -4,7 +4,7 @@ use super::casts::is_null;
 use super::resolve::within_arity;
 use super::scope::{Place, ScopeKind};
 use super::symbols::{ClassId, ImportId, ParamId, Progress, VariableId};
-use super::ty::Type;
+use super::ty::{Type, list};
 use super::{Checker, Outcome, Typed, fail, op};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Label, Local, Op};
@@ -81,6 +81,7 @@ impl Checker {
                     self.doubt_cast(ty);
                 }
                 self.require_owner(&value, known, written, matcher)?;
+                let value = self.with_own_type(value, known);
                 self.pattern(pattern, value, matcher)
             }
             PatternKind::Tuple(parts) => self.tuple_pattern(parts, value, span, matcher),
@@ -192,8 +193,45 @@ impl Checker {
         matcher.bounds.extend(self.implied_bounds(value.ty, ty));
         // `case xs: List[_]` loses nothing of what is known about the elements.
         let is_vague = ty.args().iter().any(|arg| matches!(arg, Type::Wildcard(_))) && self.conforms(value.ty, ty);
-        let ty = if is_vague { value.ty } else { ty };
+        let ty = if is_vague { value.ty } else { self.with_known_args(ty, value.ty) };
         Ok(Typed::new(value.code, ty))
+    }
+
+    /// An `Option[Int]` that is a `Some[_]` is a `Some[Int]`.
+    fn with_known_args(&mut self, ty: Type, known: Type) -> Type {
+        let (Type::Class(class, args), Type::Class(base, known)) = (ty, self.upper_bound(known)) else { return ty };
+        let Some(inherited) = self.base_type(self.own_type(class), base) else { return ty };
+        let (own, others) = (self.variances(class), self.variances(base));
+        let known_arg = |(index, (arg, param)): (usize, (&Type, &Type))| {
+            let place = inherited
+                .args()
+                .iter()
+                .position(|it| it == param)
+                .filter(|_| matches!(arg, Type::Wildcard([Type::ANY])));
+            match place.map(|place| (own[index], others[place], known[place])) {
+                Some((Variance::Covariant, _, known) | (_, Variance::Invariant, known)) => known,
+                Some((Variance::Invariant, Variance::Covariant, known)) => {
+                    Type::Wildcard(list(&[known.without_wildcard()]))
+                }
+                _ => *arg,
+            }
+        };
+        ty.with_args(&args.iter().zip(self[class].params).enumerate().map(known_arg).collect::<Vec<_>>())
+    }
+
+    /// A value that turns out to have a trait of the program keeps the members of its own type.
+    fn with_own_type(&mut self, value: Typed, known: Type) -> Typed {
+        match (known, value.ty) {
+            (Type::Class(own, _), Type::Class(found, _))
+                if self.is_programs(known)
+                    && self.is_programs(value.ty)
+                    && !self.extends(found, own)
+                    && !self.extends(own, found) =>
+            {
+                Typed::new(value.code, Type::And(list(&[known, value.ty])))
+            }
+            _ => value,
+        }
     }
 
     /// Tests that an instance of an inner class, or a value of an enumeration, has the owner that its type names.

@@ -188,7 +188,7 @@ impl Checker {
     }
 
     /// Strings and arrays can be iterated as they are, with no conversion.
-    fn as_iterable_once(&mut self, ty: Type, wanted: Type) -> Option<Type> {
+    pub(super) fn as_iterable_once(&mut self, ty: Type, wanted: Type) -> Option<Type> {
         let ty = self.upper_bound(ty);
         self.is_library(wanted, "IterableOnce").then(|| self.acts_as(ty)).flatten()
     }

@@ -59,6 +59,9 @@ pub static TOPIC: Topic = Topic {
                 "def tupled: ((A, B, C, D)) => R = (t: (A, B, C, D)) => this(t._1, t._2, t._3, t._4)" => Scala,
                     "The function of one tuple.",
                     "((a: Int, b: Int, c: Int, d: Int) => a + d).tupled((1, 2, 3, 4))" => "5";
+                "def curried: A => B => C => D => R = (a: A) => (b: B) => (c: C) => (d: D) => this(a, b, c, d)" => Scala,
+                    "The function of one argument at a time.",
+                    "((a: Int, b: Int, c: Int, d: Int) => a + d).curried(1)(2)(3)(4)" => "5";
             },
         ),
         table(
@@ -68,6 +71,10 @@ pub static TOPIC: Topic = Topic {
                     (t: (A, B, C, D, E)) => this(t._1, t._2, t._3, t._4, t._5)" => Scala,
                     "The function of one tuple.",
                     "((a: Int, b: Int, c: Int, d: Int, e: Int) => e).tupled((1, 2, 3, 4, 5))" => "5";
+                "def curried: A => B => C => D => E => R =
+                    (a: A) => (b: B) => (c: C) => (d: D) => (e: E) => this(a, b, c, d, e)" => Scala,
+                    "The function of one argument at a time.",
+                    "((a: Int, b: Int, c: Int, d: Int, e: Int) => e).curried(1)(2)(3)(4)(5)" => "5";
             },
         ),
         table(
